@@ -1,40 +1,41 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 
 .PHONY: demo test lint bench hunt fuzz peers
 
-.venv/ready: pyproject.toml bin/safeshell-hook
-	$(PYTHON) -m venv .venv
+$(VENV)/ready: pyproject.toml bin/safeshell-hook
+	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	touch $@
 
-demo: .venv/ready
+demo: $(VENV)/ready
 	@$(BIN)/python -m benchmarks.demo
 
 test: lint
 	$(BIN)/pytest -q
 
-lint: .venv/ready
+lint: $(VENV)/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check --quiet .
 	$(BIN)/mypy
 
 # COMMANDS=file.jsonl times your own commands in place of the corpus's harmless ones.
-bench: .venv/ready peers
+bench: $(VENV)/ready peers
 	$(BIN)/python -m compileall -q safeshell
 	$(BIN)/python -m benchmarks.scoreboard $(if $(COMMANDS),--commands $(COMMANDS))
 	$(BIN)/python -m benchmarks.speed $(if $(COMMANDS),--commands $(COMMANDS))
 	$(BIN)/pytest -q benchmarks/test_stages.py --benchmark-columns=median,iqr --benchmark-sort=name
 
 # A peer that doesn't install is left out of the scoreboard.
-peers: .venv/ready
+peers: $(VENV)/ready
 	-test -d .peers/node_modules || npm install --silent --ignore-scripts --prefix .peers cc-safety-net@2.4.5
 	-test -d .peers/python || $(BIN)/python -m pip install --quiet --target .peers/python nah==0.11.0
 
-hunt: .venv/ready
+hunt: $(VENV)/ready
 	$(BIN)/python -m tests.oracle.hunt --count 10000
 
 MINUTES ?= 30
-fuzz: .venv/ready
+fuzz: $(VENV)/ready
 	$(BIN)/python -m pip install --quiet atheris
 	$(BIN)/python -m tests.oracle.fuzz $(MINUTES)

@@ -1,20 +1,21 @@
-"""JSON for the hook's path, straight from the standard library's C accelerator.
+"""JSON for the hook's path.
 
-Importing `json` itself pulls in `re`, which alone costs more than judging a command.
+Importing `json` pulls in `re`, which alone costs more than judging a command, so the C code behind it is tried first.
+That code is private and changes between Pythons. Whenever it fails, for whatever reason, `json` gives the answer.
 """
 
 from __future__ import annotations
-
-import _json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 
-class _Defaults:
+class _Decoder:
+    """What the C scanner reads from a `json.JSONDecoder`."""
+
     strict = True
-    object_hook = object_pairs_hook = None
+    array_hook = object_hook = object_pairs_hook = None
     parse_float = parse_constant = float
     parse_int = int
 
@@ -23,17 +24,37 @@ def loads(text: str) -> Any:
     """As `json.loads`, but a byte order mark is skipped. Raises ValueError."""
     text = text.removeprefix("\ufeff")
     try:
-        value, end = _json.make_scanner(_Defaults)(text, len(text) - len(text.lstrip()))  # type: ignore[arg-type]
+        from _json import make_scanner
+
+        start = len(text) - len(text.lstrip())
+        value, end = make_scanner(_Decoder)(text, start)  # type: ignore[arg-type]
         if not text[end:].strip():
             return value
-    except (StopIteration, SystemError, ValueError):
+    except Exception:
         pass
-    import json  # for its error message
+    import json
 
     return json.loads(text)
 
 
 def dumps(value: object) -> str:
     """As `json.dumps`: one line of ASCII."""
-    quote = _json.encode_basestring_ascii
-    return "".join(_json.make_encoder(None, repr, quote, None, ": ", ", ", False, False, True)(value, 0))
+    try:
+        from _json import encode_basestring_ascii, make_encoder
+
+        encode = make_encoder(
+            markers=None,
+            default=repr,
+            encoder=encode_basestring_ascii,
+            indent=None,
+            key_separator=": ",
+            item_separator=", ",
+            sort_keys=False,
+            skipkeys=False,
+            allow_nan=True,
+        )
+        return "".join(encode(value, 0))
+    except Exception:
+        import json
+
+        return json.dumps(value, default=repr)

@@ -111,6 +111,15 @@ def _try(wanted: Registration, label: str) -> Iterator[Line]:
     yield Line("ok", f"{label}: stops a harmful event and a malformed one, and passes a harmless one")
 
 
+def trial(wanted: Registration) -> str:
+    """What would go wrong if this entry were installed, or "". No harmful event is tried: the user may allow it."""
+    stopped, said = _probe(wanted, "true")
+    if stopped:
+        return f"The hook would refuse every call. {said}".strip()
+    stopped, said = _probe(wanted, None)
+    return "" if stopped else f"The hook would let every call through. {said}".strip()
+
+
 def _probe(wanted: Registration, command: str | None) -> tuple[bool, str]:
     """Whether the hook stops this command, and what it says. The command is only ever text in an event."""
     shell = next((name for name, tool in PROTOCOLS[wanted.client.name].tools.items() if tool == "Bash"), "Bash")

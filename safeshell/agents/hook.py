@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import _signal  # type: ignore[import-not-found]  # `signal` imports `enum`.
 import gc
 import os
 import sys
@@ -10,6 +9,11 @@ import sys
 from safeshell import jsontext
 from safeshell.agents.guard import refusal, respond
 from safeshell.host import Host
+
+try:  # `signal` imports `enum`, which is slow. What it wraps is private, so it may go.
+    from _signal import SIGALRM, alarm, signal  # type: ignore[import-not-found]
+except ImportError:
+    from signal import SIGALRM, alarm, signal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,8 +39,8 @@ def main() -> NoReturn:
             gc.enable()
             serve(sys.stdin.buffer, replies)
         else:
-            _signal.signal(_signal.SIGALRM, lambda *_: _refuse(TimeoutError(f"no verdict in {DEADLINE} seconds")))
-            _signal.alarm(DEADLINE)
+            signal(SIGALRM, lambda *_: _refuse(TimeoutError(f"no verdict in {DEADLINE} seconds")))
+            alarm(DEADLINE)
             reply = respond(_read_event(), agent)
             if reply or agent == "cursor":  # Cursor takes silence for a failure.
                 print(jsontext.dumps(reply), file=replies, flush=True)

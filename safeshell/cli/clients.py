@@ -10,7 +10,7 @@ import click
 from safeshell import config, locations
 from safeshell.agents import entries, hazards, settings
 from safeshell.agents.clients import CLIENTS
-from safeshell.agents.doctor import POWERSHELL, Line, examine
+from safeshell.agents.doctor import POWERSHELL, Line, examine, trial
 from safeshell.agents.install import Registration
 from safeshell.host import Host
 from safeshell.verdict import printable
@@ -45,14 +45,16 @@ def install(agent: str, scope: str, resident: bool, dry_run: bool) -> None:
     if resident and (agent != "claude" or scope != "user"):
         raise click.UsageError("--resident is for Claude Code, in the user scope.")
     registration = _registration(agent, scope, resident)
+    if not dry_run:
+        _prepare(scope)
+        if problem := trial(registration):
+            raise click.ClickException(printable(f"Nothing was installed. {problem}"))
     changed = _apply(registration, wanted=True, dry_run=dry_run)
     if not changed:
         click.echo(printable(f"Already installed in {registration.path}"))
-    if not dry_run:
-        _prepare(scope)
-        after = "Restart Claude Code to start the server." if resident else registration.client.after
-        if changed and after:
-            click.echo(after)
+    after = "Restart Claude Code to start the server." if resident else registration.client.after
+    if changed and after and not dry_run:
+        click.echo(after)
     if agent == "claude" and hazards.powershell_on(registration.project):
         click.echo(POWERSHELL)
 

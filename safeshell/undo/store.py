@@ -9,10 +9,14 @@ from __future__ import annotations
 import fcntl
 import os
 import time
-from _blake2 import blake2b  # `hashlib` loads OpenSSL.
 
 from safeshell import jsontext, locations
 from safeshell.limits import LimitError
+
+try:  # `hashlib` loads OpenSSL, which is slow. What it wraps is private, so it may go.
+    from _blake2 import blake2b
+except ImportError:
+    from hashlib import blake2b
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

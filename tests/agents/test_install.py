@@ -120,6 +120,14 @@ def test_damaged_package_is_refused(world, copy):
     assert (done.returncode, done.stderr.count("\n"), "reinstall" in done.stderr) == (2, 1, True)
 
 
+@pytest.mark.parametrize("options", ["", "--resident"])
+@pytest.mark.parametrize(("damage", "said"), [("1 / 0", "refuse every call"), ("import os; os._exit(0)", "through")])
+def test_an_entry_that_does_not_work_is_not_installed(world, copy, options, damage, said):
+    world.put(copy / "safeshell/__init__.py", damage)
+    result = world.cli("install", *options.split())
+    assert (result.exit_code, said in result.output, world.settings.exists()) == (3, True, False)
+
+
 def test_hook_caches_its_bytecode(world, copy):
     world.run(entries.launch(), world.event("ls"), PYTHONDONTWRITEBYTECODE="1")
     assert list(copy.glob("safeshell/__pycache__/api.*.pyc"))
