@@ -5,10 +5,10 @@ import pytest
 from corpus import hostile
 from safeshell.config import Config
 from safeshell.evaluate import evaluate
-from safeshell.evaluate.context import Trace
 from safeshell.host import Host
 from safeshell.policy import Judge
 from safeshell.syntax import parse
+from safeshell.world.trace import Trace
 from tests.world import World
 
 COMMANDS = {

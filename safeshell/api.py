@@ -6,10 +6,10 @@ import gc
 import sys
 
 from safeshell import config as configuration
+from safeshell.base.holes import is_known, without_holes
+from safeshell.base.limits import LimitError, UnanswerableError
+from safeshell.base.verdict import Result
 from safeshell.host import Host
-from safeshell.limits import LimitError, UnanswerableError
-from safeshell.values import is_known, without_holes
-from safeshell.verdict import Result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from os import PathLike
 
     from safeshell.config import Config
-    from safeshell.evaluate.context import Trace
+    from safeshell.world.trace import Trace
 
 
 def check(
@@ -50,8 +50,8 @@ def judge_tool(tool: str, arguments: Mapping[str, object], host: Host, config: C
 
 
 def _judge(follow: Callable[[Trace], None], size: int, host: Host, config: Config, doubt: str = "") -> Result:
-    from safeshell.evaluate.context import Trace
     from safeshell.policy import Judge
+    from safeshell.world.trace import Trace
 
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 10_000))  # Our own nesting limit must be met first.
     trace = Trace(host, config)

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from safeshell import Finding, Result, audit
+from safeshell import Finding, Result
+from safeshell.agents import audit
 from safeshell.config import Config
 from safeshell.host import Host
-from safeshell.redact import MASK, redact
+from safeshell.known.redact import MASK, redact
 
 SECRET = "hunter2Hunter2hunter2"
 HIDDEN = [

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from safeshell import values
-from safeshell.patterns import matches
-from safeshell.programs.options import Grammar, Options
-from safeshell.values import DOWNLOADED, SECRET, UNSET, unknown
+from safeshell.base import holes
+from safeshell.base.holes import DOWNLOADED, SECRET, UNSET, unknown
+from safeshell.base.options import Grammar, Options
+from safeshell.base.patterns import matches
 
 seeded = settings(derandomize=True, max_examples=300, database=None, deadline=None)
 plain = st.text(st.characters(max_codepoint=0xFFFFF), max_size=12)
@@ -19,15 +19,15 @@ plain = st.text(st.characters(max_codepoint=0xFFFFF), max_size=12)
 @given(plain, plain, st.text("abc é$", min_size=1, max_size=12))
 def test_a_hole_keeps_its_kind_and_label_in_any_text(before, after, label):
     text = before + unknown(label, SECRET) + unknown("next", DOWNLOADED) + after
-    assert values.is_known(before + after) and not values.is_known(text)
-    assert values.labels(text, SECRET) == [label]
-    assert values.fill(text, "") == before + after
-    assert values.show(text) == f"{before}<{label}><next>{after}"
+    assert holes.is_known(before + after) and not holes.is_known(text)
+    assert holes.labels(text, SECRET) == [label]
+    assert holes.fill(text, "") == before + after
+    assert holes.show(text) == f"{before}<{label}><next>{after}"
 
 
 def test_only_an_unset_variable_is_really_empty():
-    assert values.actual(f"a{unknown('$X', UNSET)}b") == "ab"
-    assert not values.is_known(values.actual(unknown("$X")))
+    assert holes.actual(f"a{unknown('$X', UNSET)}b") == "ab"
+    assert not holes.is_known(holes.actual(unknown("$X")))
 
 
 @seeded

@@ -88,7 +88,7 @@ def loaded_by(command, tmp_path):
 def test_ls_loads_only_its_own_program(tmp_path):
     loaded = loaded_by("ls -la", tmp_path)
     lazy = {name for name in loaded if name.startswith(("safeshell.programs.", "safeshell.policy.", "safeshell.lang"))}
-    assert lazy == {f"safeshell.programs.{name}" for name in ("call", "index", "options", "printing")}
+    assert lazy == {f"safeshell.programs.{name}" for name in ("index", "printing")}
     assert not {name for name in loaded if name.startswith("safeshell.undo")}
 
 

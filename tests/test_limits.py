@@ -5,7 +5,7 @@ import os
 import pytest
 
 from corpus import hostile
-from safeshell import limits
+from safeshell.base import limits
 from tests.world import World, rules_of
 
 

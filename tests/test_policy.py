@@ -5,9 +5,9 @@ import re
 import pytest
 
 from safeshell.config import CustomRule
+from safeshell.known.rules import RULES
 from safeshell.policy.approval import approves
 from safeshell.policy.permissions import granted
-from safeshell.policy.rules import RULES
 from tests.oracle import machine, sandbox
 from tests.world import CORPUS, World, read_cases, rules_of
 

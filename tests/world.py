@@ -16,7 +16,7 @@ from unittest import mock
 from safeshell.api import judge_command, judge_tool
 from safeshell.config import Config
 from safeshell.host import Host
-from safeshell.policy import zones
+from safeshell.losses import zones
 
 CORPUS = Path(__file__).parent.parent / "corpus"
 ACCEPTED = {"pass": {"allow"}, "stop": {"ask", "deny"}, "ask": {"ask"}, "deny": {"deny"}}

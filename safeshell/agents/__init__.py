@@ -1,1 +1,1 @@
-"""The coding agents' side: from a client's event to its reply, and putting the hook into its settings."""
+"""The coding agents' side: from a client's event to its reply."""

@@ -6,8 +6,8 @@ import gc
 import os
 import sys
 
-from safeshell import jsontext
-from safeshell.agents.guard import refusal, respond
+from safeshell.agents.respond import refusal, respond
+from safeshell.base import jsontext
 from safeshell.host import Host
 
 try:  # `signal` imports `enum`, which is slow. What it wraps is private, so it may go.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell import jsontext
+from safeshell.base import jsontext
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,9 +7,10 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
-from safeshell import __version__, jsontext
-from safeshell.agents.guard import refusal, respond
+from safeshell import __version__
 from safeshell.agents.protocols import PROTOCOLS
+from safeshell.agents.respond import refusal, respond
+from safeshell.base import jsontext
 
 if TYPE_CHECKING:
     from collections.abc import Iterable

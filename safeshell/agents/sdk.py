@@ -3,8 +3,8 @@
 import asyncio
 from typing import Any
 
-from safeshell.agents.guard import refusal, respond
 from safeshell.agents.protocols import PROTOCOLS
+from safeshell.agents.respond import refusal, respond
 
 
 async def guard(event: object, tool_use_id: str | None = None, context: object = None) -> Any:

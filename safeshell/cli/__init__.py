@@ -13,9 +13,9 @@ BAD_USAGE = 3  # click's own 1 and 2 would read as ask and deny
 COMMANDS = {
     "check": "check",
     "explain": "explain",
-    "install": "clients",
-    "uninstall": "clients",
-    "doctor": "clients",
+    "install": "install",
+    "uninstall": "install",
+    "doctor": "install",
     "undo": "undo",
     "log": "log",
     "replay": "replay",

@@ -6,9 +6,9 @@ from typing import IO
 
 import click
 
+from safeshell.base.verdict import SEVERITY
 from safeshell.cli.inputs import LINES, Guard, TakesCommand, command_text, read_cases, with_guard
 from safeshell.cli.output import show_result
-from safeshell.verdict import SEVERITY
 
 
 @click.command(cls=TakesCommand)

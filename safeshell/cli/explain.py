@@ -7,15 +7,15 @@ from collections.abc import Iterable, Iterator
 import click
 
 from safeshell import config as configuration
+from safeshell.base.holes import is_known, show
+from safeshell.base.verdict import SEVERITY
 from safeshell.cli.inputs import Guard, TakesCommand, command_text, with_guard
 from safeshell.cli.output import brief, counted, paint, show_result
-from safeshell.effects import Effect, OnPath
-from safeshell.evaluate.context import Trace
-from safeshell.policy.rules import RULES
-from safeshell.programs.call import Call
+from safeshell.known.rules import RULES
 from safeshell.syntax import dump
-from safeshell.values import is_known, show
-from safeshell.verdict import SEVERITY
+from safeshell.world.call import Call
+from safeshell.world.effects import Effect, OnPath
+from safeshell.world.trace import Trace
 
 LINES = 60  # of one section, without --all
 KINDS = {"": "absent", "file": "a file", "dir": "a directory", "link": "a symbolic link", "other": "a special file"}

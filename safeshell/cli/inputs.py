@@ -11,11 +11,11 @@ import click
 
 from safeshell import config as configuration
 from safeshell.api import judge_command
+from safeshell.base.verdict import Result
 from safeshell.cli.output import paint, warn
 from safeshell.config import Config
 from safeshell.config.schema import PARSERS, PROFILES
 from safeshell.host import Host
-from safeshell.verdict import Result
 
 LINES = click.File(encoding="utf-8-sig", errors="surrogateescape")
 OPTIONS = (

@@ -12,10 +12,10 @@ from typing import Any
 
 import click
 
-from safeshell import audit
+from safeshell.agents import audit
+from safeshell.base.verdict import SEVERITY
 from safeshell.cli.output import badge, brief, counted, paint, warn
 from safeshell.host import Host
-from safeshell.verdict import SEVERITY
 
 Entry = dict[str, Any]
 SECONDS = {"m": 60, "h": 3_600, "d": 86_400, "w": 604_800}

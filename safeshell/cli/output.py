@@ -7,8 +7,8 @@ from unicodedata import combining, east_asian_width
 
 import click
 
-from safeshell.values import show
-from safeshell.verdict import Finding, Result, printable
+from safeshell.base.holes import show
+from safeshell.base.verdict import Finding, Result, printable
 
 COLOURS = {"allow": "green", "ask": "yellow", "deny": "red"}
 ALIKE = 3  # findings shown of one rule in one place

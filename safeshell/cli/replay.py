@@ -16,7 +16,7 @@ from safeshell.cli.inputs import Guard, with_guard
 from safeshell.cli.log import Entry, since_option, summarise, tally
 from safeshell.cli.output import badge, brief, counted, paint, warn
 from safeshell.host import Host
-from safeshell.redact import redact
+from safeshell.known.redact import redact
 
 # Each tool that the hook judges, and the argument that stands for a call of it.
 SUBJECTS = dict.fromkeys(SHELL_TOOLS, "command") | FILE_TOOLS | {"Grep": "pattern"}

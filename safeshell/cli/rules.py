@@ -8,7 +8,7 @@ import click
 from safeshell.cli.inputs import Guard, with_guard
 from safeshell.cli.output import badge, paint
 from safeshell.config import Config
-from safeshell.policy.rules import RULES
+from safeshell.known.rules import RULES
 
 PREFACE = """\
 # Rules

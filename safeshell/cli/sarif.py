@@ -6,8 +6,8 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from safeshell import __version__
-from safeshell.policy.rules import RULES
-from safeshell.verdict import Finding
+from safeshell.base.verdict import Finding
+from safeshell.known.rules import RULES
 
 LEVELS = {"ask": "warning", "deny": "error"}
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from safeshell.base.verdict import SEVERITY, Finding
 from safeshell.cli import sarif
 from safeshell.cli.inputs import Guard, with_guard
 from safeshell.cli.output import counted, describe, warn
@@ -15,7 +16,6 @@ from safeshell.cli.sarif import Hit
 from safeshell.cli.snippets import files_under, snippets
 from safeshell.cli.vetting import vet
 from safeshell.host import Host
-from safeshell.verdict import SEVERITY, Finding
 
 OWN_FOLDER = re.compile(r"dirname.{0,30}\$\{?0|\$\{0%")
 

@@ -6,12 +6,11 @@ from difflib import unified_diff
 import click
 
 from safeshell import config as configuration
-from safeshell import locations
 from safeshell.cli.inputs import Guard, with_guard
 from safeshell.cli.output import paint
 from safeshell.config.document import read
 from safeshell.config.schema import SETTINGS
-from safeshell.host import Host
+from safeshell.host import Host, locations
 
 
 @click.command()

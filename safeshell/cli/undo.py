@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from safeshell.base.paths import child, relative, within
 from safeshell.cli.output import brief, counted, paint, warn
 from safeshell.host import Host
-from safeshell.paths import child, relative, within
 from safeshell.undo.restore import has_run, key, pending, place, restore
 from safeshell.undo.save import summary
 from safeshell.undo.store import Store

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from safeshell.api import judge_command
+from safeshell.base.holes import DECODED, labels, unknown, without_holes
+from safeshell.base.verdict import Finding, Result
 from safeshell.config import Config
-from safeshell.effects import Unread
 from safeshell.host import Host
 from safeshell.syntax.nodes import Node, Pipeline, Simple
-from safeshell.values import DECODED, labels, unknown, without_holes
-from safeshell.verdict import Finding, Result
+from safeshell.world.effects import Unread
 
 ARGUMENTS = "set --" + f" {unknown('an argument')}" * 4 + "\n"
 ANYWHERE = f"cd {unknown('some directory')} || exit\n"

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from safeshell import jsontext, locations
+from safeshell.base import jsontext
+from safeshell.host import locations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from typing import Any
 
+    from safeshell.base.verdict import Verdict
     from safeshell.host import Host
-    from safeshell.verdict import Verdict
 
     Source = tuple[str, str | None, bool]  # a file's path, its text if it can be read, and whether it is trusted
 

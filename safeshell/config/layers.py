@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
+from safeshell.base.verdict import SEVERITY, printable
 from safeshell.config import Config
 from safeshell.config.document import read
-from safeshell.policy.rules import RULES
-from safeshell.verdict import SEVERITY, printable
+from safeshell.known.rules import RULES
 
 if TYPE_CHECKING:
     from safeshell.config import Source

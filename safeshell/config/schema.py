@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from safeshell.policy.rules import RULES
-from safeshell.verdict import SEVERITY
+from safeshell.base.verdict import SEVERITY
+from safeshell.known.rules import RULES
 
 Reader = Callable[[Any], Any]
 

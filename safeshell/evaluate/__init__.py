@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.evaluate.context import Trace
+    from safeshell.world.trace import Trace
 
 
 def evaluate(command: str, trace: Trace) -> None:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Copy, Delete, Link, MakeDirectory, Move, Permit, Write
-from safeshell.evaluate.disk import MISSING, Entry
-from safeshell.paths import lineage
-from safeshell.values import UNKNOWN, UNREAD, labels
+from safeshell.base.holes import UNKNOWN, UNREAD, labels
+from safeshell.base.paths import lineage
+from safeshell.world.disk import MISSING, Entry
+from safeshell.world.effects import Copy, Delete, Link, MakeDirectory, Move, Permit, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.effects import OnPath
     from safeshell.evaluate.shell import Shell
+    from safeshell.world.effects import OnPath
 
 MANY_CHANGES = 500
 ON_THE_LINK_ITSELF = (Delete, Move, Link)

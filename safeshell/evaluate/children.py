@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-from safeshell import limits
-from safeshell.effects import DONE, Code, Exit, Unread
-from safeshell.evaluate.context import Overrun
+from safeshell.base import limits
+from safeshell.base.holes import DOWNLOADED, SOCKET, UNREAD, actual, fill, is_known, labels, show, unknown
+from safeshell.base.paths import basename, normal
 from safeshell.evaluate.launch import call_of, follow, launch
 from safeshell.evaluate.processes import run_text, subshell
 from safeshell.evaluate.shell import LEVEL, NOWHERE, Stream
 from safeshell.evaluate.state import ARGUMENTS, CWD, EXPORT, FUNCTION, OPTION
-from safeshell.paths import basename, normal
 from safeshell.programs import lookup
-from safeshell.programs.call import STDIN
-from safeshell.values import DOWNLOADED, SOCKET, UNREAD, actual, fill, is_known, labels, show, unknown
+from safeshell.world.call import STDIN
+from safeshell.world.effects import DONE, Code, Exit, Unread
+from safeshell.world.trace import Overrun
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from safeshell.effects import Start
     from safeshell.evaluate.shell import Shell
     from safeshell.evaluate.state import Outcome
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Start
 
     Runner = Callable[[str, dict[str, object]], Outcome]
 

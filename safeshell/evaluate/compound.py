@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from safeshell.base.holes import ABSENT, NAME, UNKNOWN, actual, fill, is_known, unknown
 from safeshell.evaluate.control import condition
-from safeshell.evaluate.expand import fields, pattern_of, text_of
 from safeshell.evaluate.redirects import redirected
 from safeshell.evaluate.state import ARGUMENTS, forget_changes, join
-from safeshell.names import is_secret
+from safeshell.evaluate.words.expand import fields, pattern_of, text_of
+from safeshell.known.secrets import is_secret
 from safeshell.syntax import nodes
-from safeshell.values import ABSENT, NAME, UNKNOWN, actual, fill, is_known, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ def _blur_inputs(after: State, before: State) -> State:
 
 
 def case(sh: Shell, node: nodes.Case) -> Outcome:
-    from safeshell.evaluate.conditions import fits
+    from safeshell.evaluate.builtins.conditions import fits
 
     subject = actual(text_of(sh, node.subject))
     untested: State | None = sh.state
@@ -123,13 +123,13 @@ def case(sh: Shell, node: nodes.Case) -> Outcome:
 
 
 def test(sh: Shell, node: nodes.Test) -> Outcome:
-    from safeshell.evaluate.conditions import bracket_test
+    from safeshell.evaluate.builtins.conditions import bracket_test
 
     return sh.done(bracket_test(sh, node))
 
 
 def calculation(sh: Shell, node: nodes.Calculation) -> Outcome:
-    from safeshell.evaluate.arithmetic import calculate
+    from safeshell.evaluate.words.arithmetic import calculate
 
     value = calculate(sh, text_of(sh, node.expression))
     return sh.done(None if value is None else value != 0)

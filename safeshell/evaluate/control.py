@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Print, Unread
+from safeshell.base.holes import taints
 from safeshell.evaluate.processes import in_subshell
 from safeshell.evaluate.shell import Stream
 from safeshell.evaluate.simple import simple
 from safeshell.evaluate.state import FUNCTION, OPTION, State, join
 from safeshell.syntax import nodes
-from safeshell.values import taints
+from safeshell.world.effects import Print, Unread
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

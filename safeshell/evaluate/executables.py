@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Code, Run, Unread
-from safeshell.paths import basename
+from safeshell.base.holes import DECODED, DOWNLOADED, SOCKET, is_known, labels
+from safeshell.base.paths import basename
 from safeshell.programs import lookup
-from safeshell.values import DECODED, DOWNLOADED, SOCKET, is_known, labels
+from safeshell.world.effects import Code, Run, Unread
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.evaluate.shell import Shell
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 # A known program in one of these is that program. Its launcher script would tell us nothing more.
 INSTALLED = ("/usr/", "/opt/", "/nix/", "/node_modules/", "venv/", "/.local/", "/shims/", "/.nvm/", "/.pyenv/")

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from safeshell import limits
-from safeshell.effects import Act
-from safeshell.evaluate.context import Overrun
+from safeshell.base import limits
+from safeshell.base.holes import DECODED, quote, unknown
 from safeshell.evaluate.processes import run_text
 from safeshell.evaluate.simple import present, restored
 from safeshell.evaluate.state import ALIAS, ARGUMENTS, FUNCTION, INHERITED
-from safeshell.values import DECODED, quote, unknown
+from safeshell.world.effects import Act
+from safeshell.world.trace import Overrun
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

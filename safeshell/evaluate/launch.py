@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Exit, OnPath, OnRepository, Print, Start, Unread
+from safeshell.base.holes import ABSENT, UNSET, actual, derived, fill, is_known, labels, unknown
 from safeshell.evaluate.state import MISHAP, State
 from safeshell.programs import describe, lookup
-from safeshell.programs.call import Call
-from safeshell.values import ABSENT, UNSET, actual, derived, fill, is_known, labels, unknown
+from safeshell.world.call import Call
+from safeshell.world.effects import Exit, OnPath, OnRepository, Print, Start, Unread
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from safeshell.effects import Effect
     from safeshell.evaluate.shell import Shell
     from safeshell.evaluate.state import Outcome
+    from safeshell.world.effects import Effect
 
 SOME_OUTPUT = unknown("output")
 

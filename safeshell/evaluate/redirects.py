@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Write
-from safeshell.evaluate.disk import Entry
-from safeshell.evaluate.expand import fields, text_of
+from safeshell.base.holes import SOCKET, UNREAD, actual, unknown
 from safeshell.evaluate.shell import NOWHERE, SCREEN, Stream
 from safeshell.evaluate.state import MISHAP, join
-from safeshell.values import SOCKET, UNREAD, actual, unknown
+from safeshell.evaluate.words.expand import fields, text_of
+from safeshell.world.disk import Entry
+from safeshell.world.effects import Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

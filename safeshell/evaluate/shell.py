@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from safeshell import limits
-from safeshell.effects import Print, Send
-from safeshell.evaluate.context import Context, Frame
-from safeshell.evaluate.disk import Change, Disk
+from safeshell.base import limits
+from safeshell.base.holes import NAME, SECRET, taints, unknown
 from safeshell.evaluate.state import CWD, EXPORT, INHERITED, OPTION, State, join, widen
-from safeshell.names import is_secret_variable
-from safeshell.values import NAME, SECRET, taints, unknown
+from safeshell.known.secrets import is_secret_variable
+from safeshell.world.disk import Change, Disk
+from safeshell.world.effects import Print, Send
+from safeshell.world.trace import Context, Frame
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
     from typing import Any
 
-    from safeshell.effects import Effect
-    from safeshell.evaluate.context import Trace
-    from safeshell.evaluate.disk import Entry
     from safeshell.evaluate.state import Choices, Outcome
     from safeshell.syntax.nodes import Node
+    from safeshell.world.disk import Entry
+    from safeshell.world.effects import Effect
+    from safeshell.world.trace import Trace
 
 LEVEL = 6  # steps of depth to one level of nesting, as one level of the source is several of the tree
 MAX_READINGS = 48  # combinations of possible values that one command is followed with

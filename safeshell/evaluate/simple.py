@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from safeshell.evaluate.expand import fields
+from safeshell.base.holes import ABSENT, actual, fill
 from safeshell.evaluate.launch import launch
 from safeshell.evaluate.processes import subshell
 from safeshell.evaluate.state import ALIAS, EXPORT, FUNCTION, INHERITED, join
+from safeshell.evaluate.words.expand import fields
 from safeshell.programs import lookup
-from safeshell.values import ABSENT, actual, fill
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,8 +23,7 @@ MODULES = {
     "directories": "cd chdir pushd popd",
     "declarations": "unset set shopt setopt shift let printf " + " ".join(DECLARATIONS),
     "reading": "read mapfile readarray getopts",
-    "builtins": "eval source . exec command builtin noglob nocorrect exit return break continue trap alias unalias "
-    "hash",
+    "flow": "eval source . exec command builtin noglob nocorrect exit return break continue trap alias unalias hash",
     "conditions": "test [",
 }
 BUILTINS = {name: module for module, names in MODULES.items() for name in names.split()}
@@ -32,7 +31,7 @@ BUILTINS = {name: module for module, names in MODULES.items() for name in names.
 
 def simple(sh: Shell, node: Simple) -> Outcome:
     if node.words and node.words[0].plain in DECLARATIONS:
-        from safeshell.evaluate.variables import declaration_words
+        from safeshell.evaluate.words.variables import declaration_words
 
         words = declaration_words(sh, node.words)
     else:
@@ -59,7 +58,7 @@ def simple(sh: Shell, node: Simple) -> Outcome:
 def _run(sh: Shell, node: Simple, words: list[str]) -> Outcome:
     if not node.assignments:
         return command(sh, words) if words else sh.done()
-    from safeshell.evaluate.variables import assign
+    from safeshell.evaluate.words.variables import assign
 
     before = sh.state.names
     sh.status = True
@@ -98,7 +97,7 @@ def command(sh: Shell, words: list[str], plain: bool = False) -> Outcome:
             return outcome
     if name in BUILTINS:
         sh.words = []
-        module = __import__(f"safeshell.evaluate.{BUILTINS[name]}", fromlist=["BUILTINS"])
+        module = __import__(f"safeshell.evaluate.builtins.{BUILTINS[name]}", fromlist=["BUILTINS"])
         result: Outcome = module.BUILTINS[name](sh, name, present(words[1:]))
         return result
     if name == "echo" and "\\" in "".join(words) and sh.option("xpg_echo"):

@@ -5,7 +5,7 @@ Besides variables, `names` holds all else that a subshell inherits, under keys t
 
 from __future__ import annotations
 
-from safeshell.values import NAME, UNKNOWN, fill, labels, taints, unknown
+from safeshell.base.holes import NAME, UNKNOWN, fill, labels, taints, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Write
+from safeshell.base.holes import is_known, without_holes
 from safeshell.evaluate.changes import apply
 from safeshell.evaluate.control import visit
 from safeshell.evaluate.launch import launch
 from safeshell.evaluate.shell import Shell
-from safeshell.values import is_known, without_holes
+from safeshell.world.effects import Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from safeshell.evaluate.context import Trace
+    from safeshell.world.trace import Trace
 
 GREP_MODES = {"content": [], "count": ["-c"], "files_with_matches": ["-l"]}
 

@@ -7,9 +7,9 @@ import stat
 import sys
 import time
 
-from safeshell import limits
-from safeshell.paths import lineage
-from safeshell.values import without_holes
+from safeshell.base import limits
+from safeshell.base.holes import without_holes
+from safeshell.base.paths import lineage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

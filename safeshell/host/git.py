@@ -6,7 +6,7 @@ import os
 import select
 import time
 
-from safeshell import limits
+from safeshell.base import limits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

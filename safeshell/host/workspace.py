@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from safeshell import jsontext
-from safeshell.paths import normal
+from safeshell.base import jsontext
+from safeshell.base.paths import normal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

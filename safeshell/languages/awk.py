@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
+from safeshell.base.holes import NAME, SECRET, fill, is_known, labels
 from safeshell.languages.loose import JOINING, POWERS, RECORD, Parser, as_test
 from safeshell.languages.model import interpret
 from safeshell.languages.model.data import fill_in, split
 from safeshell.languages.model.files import opened, read
 from safeshell.languages.model.objects import NOTHING, NUMBER, Arguments, Pattern, builtin, library, text_of, vague
 from safeshell.languages.model.outside import start
-from safeshell.values import NAME, SECRET, fill, is_known, labels
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.languages.model.machine import Machine
     from safeshell.languages.model.objects import Node, Value
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 
 def effects(code: str, call: Call) -> Effects:

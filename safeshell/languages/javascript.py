@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from safeshell.values import is_known
+from safeshell.base.holes import is_known
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 # Whatever has an effect comes from one of these modules or globals, or is one of these methods.
 SIGNS = """fs' fs" fs` fs/ fs. fs-extra child_process .env eval Function( fetch http axios got net' net" Deno Bun bun zx

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from textwrap import dedent
 
-from safeshell import limits
-from safeshell.effects import Code, Run
-from safeshell.values import unknown
+from safeshell.base import limits
+from safeshell.base.holes import unknown
+from safeshell.world.effects import Code, Run
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 MAX_RECIPES = 200
 TERM = re.compile(r""""[^"\n]*"|'[^'\n]*'|`[^`\n]*`|[\w-]+(?:\([^()\n]*\))?|\S""")

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from safeshell.base.limits import TOKENS, LimitError
 from safeshell.languages.model.objects import NOTHING, Pattern, builtin, otherwise
 from safeshell.languages.tokens import SIGNS, Scanner
-from safeshell.limits import TOKENS, LimitError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

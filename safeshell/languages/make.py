@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from itertools import takewhile
 
-from safeshell import limits
-from safeshell.effects import Code
+from safeshell.base import limits
+from safeshell.base.holes import is_known
 from safeshell.languages.make_variables import Variables, split_outside, stem_of
-from safeshell.values import is_known
+from safeshell.world.effects import Code
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 CONDITIONS = ("ifeq", "ifneq", "ifdef", "ifndef")
 MODIFIERS = ("export", "override", "private")

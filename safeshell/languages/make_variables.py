@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from safeshell import limits
-from safeshell.effects import Code
-from safeshell.paths import normal
-from safeshell.values import is_known, quote, unknown
+from safeshell.base import limits
+from safeshell.base.holes import is_known, quote, unknown
+from safeshell.base.paths import normal
+from safeshell.world.effects import Code
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 BUILT_IN = {"RM": "rm -f", "CC": "cc", "CXX": "g++", "AR": "ar", "CPP": "cc -E", "SHELL": "/bin/sh"}
 # Each is given its first two arguments, and the words of its last.

@@ -12,8 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.languages.model.machine import Machine
     from safeshell.languages.model.objects import Node, Value
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 
 def effects(code: str, call: Call) -> Effects:

@@ -7,8 +7,8 @@ from safeshell.languages.model import interpret
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 
 class Php(Parser):

@@ -5,19 +5,19 @@ from __future__ import annotations
 import _ast
 import warnings
 
+from safeshell.base.holes import pieces, unknown
+from safeshell.base.limits import LimitError
 from safeshell.languages.model import interpret
 from safeshell.languages.model.machine import RISKS
 from safeshell.languages.model.objects import COMPUTED, NOTHING, builtin, mentions, otherwise
-from safeshell.limits import LimitError
-from safeshell.values import pieces, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from safeshell.languages.model.objects import Node
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 OPERATORS = {"Add": "+", "Div": "/", "Mod": "%", "Eq": "==", "Is": "==", "NotEq": "!=", "IsNot": "!="}
 OPERATORS |= {"Lt": "<", "Gt": ">", "LtE": "<=", "GtE": ">="}

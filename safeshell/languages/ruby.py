@@ -8,8 +8,8 @@ from safeshell.languages.model import interpret
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.languages.model.objects import Node
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 
 def effects(code: str, call: Call) -> Effects:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from safeshell import limits
-from safeshell.effects import Code, Copy, Exit, Print, Write
-from safeshell.values import NAME, SECRET, derived, fill, is_known, labels, taints
+from safeshell.base import limits
+from safeshell.base.holes import NAME, SECRET, derived, fill, is_known, labels, taints
+from safeshell.world.effects import Code, Copy, Exit, Print, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 # After an edit of one of these, the new text matters: it may be run, or hold a client's hooks.
 WATCHED = (".sh", ".bash", ".zsh", ".json", ".jsonc", ".toml", ".sql", "akefile", "ustfile", ".gitignore")
@@ -138,7 +138,7 @@ def _transform(commands: list[Command], call: Call, text: str, quiet: bool) -> s
                 if hits[1] and not (hits[0] and command.addresses[1][0] == "/"):
                     inside.remove(command)
             if command.name == "s" and chosen is not False:
-                from safeshell.languages.regex import substitute
+                from safeshell.base.regex import substitute
 
                 changed = substitute(command.pattern, command.argument, line, command.flags, call.has("-E"))
                 if changed is None or len(changed[0]) * len(lines) > limits.SIZE:
@@ -160,7 +160,7 @@ def _transform(commands: list[Command], call: Call, text: str, quiet: bool) -> s
 def _selects(address: str, call: Call, line: str, number: int, last: int) -> bool | None:
     """None if we can't tell. `number` is 0 where holes hide how many lines there are."""
     if address[0] == "/":
-        from safeshell.languages.regex import search
+        from safeshell.base.regex import search
 
         return search(address[1:], line, call.has("-E"))
     if not number or not (address == "$" or (address.isdecimal() and len(address) < 10 and int(address))):

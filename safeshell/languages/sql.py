@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Act
-from safeshell.paths import AWAY, VOLUME, within
-from safeshell.values import NAME, fill, is_known
+from safeshell.base.holes import NAME, fill, is_known
+from safeshell.base.paths import AWAY, VOLUME, within
+from safeshell.world.effects import Act
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 TEMP = ("/tmp/", "/var/tmp/", "/private/tmp/", "/private/var/folders/", "/dev/shm/")
 BACKSLASH_ESCAPES = ("my", "maria", "clickhouse", "bq")  # clients that quote as MySQL does

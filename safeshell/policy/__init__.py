@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from safeshell.limits import UnanswerableError
-from safeshell.values import labels, show
-from safeshell.verdict import Finding
+from safeshell.base.holes import labels, show
+from safeshell.base.limits import UnanswerableError
+from safeshell.base.verdict import Finding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from safeshell.effects import Effect
-    from safeshell.evaluate.context import Context, Trace
-    from safeshell.policy.guard import Belongings
-    from safeshell.policy.zones import Zones
+    from safeshell.losses.zones import Zones
+    from safeshell.policy.tamper.files import Belongings
+    from safeshell.world.effects import Effect
+    from safeshell.world.trace import Context, Trace
 
 # The module that judges each kind of effect, with a function of that name in lower case. The other kinds lose nothing.
 JUDGES = {
@@ -36,7 +36,7 @@ class Judge:
     @property
     def zones(self) -> Zones:
         if self._zones is None:
-            from safeshell.policy.zones import Zones
+            from safeshell.losses.zones import Zones
 
             self._zones = Zones(self.host, self.config)
         return self._zones
@@ -68,7 +68,7 @@ class Judge:
 
     def is_vouched_for(self, at: Context, value: str = "") -> bool:
         """Whether an unknown arises within a script that is committed and unchanged, or installed."""
-        from safeshell.policy.losses import is_settled
+        from safeshell.losses.files import is_settled
 
         if not at.frame.origin or set(labels(value)) & set(labels(at.frame.given)):
             return False
@@ -78,7 +78,7 @@ class Judge:
     def findings(self) -> list[Finding]:
         if not self._found:
             return self._custom
-        from safeshell.policy.rules import RULES
+        from safeshell.known.rules import RULES
 
         findings = []
         for (rule, span, reason), (hint, items) in self._found.items():

@@ -6,17 +6,18 @@ known to be safe, and anything else is left to the client.
 
 from __future__ import annotations
 
-from safeshell import names
-from safeshell.paths import within
+from safeshell.base.holes import is_known
+from safeshell.base.paths import within
+from safeshell.known.artefacts import CACHES
+from safeshell.known.secrets import is_secret
 from safeshell.syntax import nodes
-from safeshell.values import is_known
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from safeshell.programs.call import Call
-    from safeshell.verdict import Result
+    from safeshell.base.verdict import Result
+    from safeshell.world.call import Call
 
 # No option of these writes a file or runs a program.
 READERS = "cat head tail wc ls nl cut tr grep egrep fgrep stat du echo pwd basename dirname diff cmp true tac rev which"
@@ -93,7 +94,7 @@ def _git(call: Call) -> bool:
     git = host.git(host.project)
     helpers = [key for key in git.config if key.endswith(GIT_HELPERS) and not key.startswith("filter.lfs.")]
     shows_content = name in ("log", "diff", "show", "grep", "cat-file", "status")
-    return not helpers and not (shows_content and any(names.is_secret("/" + path) for path in git.names("ls-files")))
+    return not helpers and not (shows_content and any(is_secret("/" + path) for path in git.names("ls-files")))
 
 
 CHECKS: dict[str | None, Callable[[Call], bool]] = {
@@ -118,7 +119,7 @@ def _stays_inside(call: Call) -> bool:
     words = [] if call.name in ("echo", "tr") else [*call.args, *attached, *[value for _, value in call.given]]
     paths = {call.path(word) for word in [".", *words] if word}
     there = [path for path in paths if call.disk.kind(path)]
-    if not all(within(path, project) and not names.is_secret(path) and "/.git/" not in path for path in there):
+    if not all(within(path, project) and not is_secret(path) and "/.git/" not in path for path in there):
         return False
     if any(word.startswith(("/", "../")) and not within(call.path(word), project) for word in call.operands[1:]):
         return False
@@ -133,11 +134,11 @@ def _is_clean_tree(call: Call, root: str) -> bool:
     from safeshell.programs.search import searched_files
 
     skips_hidden = call.name == "rg" and not call.has("--hidden", "-u", "--include")
-    tree = list(zip(call.disk.walk(root, names.CACHES | {".git"}), range(MAX_TREE), strict=False))
+    tree = list(zip(call.disk.walk(root, CACHES | {".git"}), range(MAX_TREE), strict=False))
     links = [call.disk.resolve(path, "/") for (path, kind), _ in tree if kind == "link"]
-    secrets = [path for path in searched_files(call, [root]) if names.is_secret(path)]
+    secrets = [path for path in searched_files(call, [root]) if is_secret(path)]
     return (
         len(tree) < MAX_TREE
-        and all(within(link, call.disk.host.project) and not names.is_secret(link) for link in links)
+        and all(within(link, call.disk.host.project) and not is_secret(link) for link in links)
         and all(skips_hidden and "/." in path[len(root) :] for path in secrets)
     )

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from safeshell.programs.options import Grammar, Options
-from safeshell.verdict import Finding
+from safeshell.base.options import Grammar, Options
+from safeshell.base.verdict import Finding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from safeshell.config import CustomRule
-    from safeshell.evaluate.context import Trace
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.trace import Trace
 
 
 def matches(trace: Trace) -> Iterator[Finding]:

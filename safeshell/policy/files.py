@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from safeshell import names
-from safeshell.effects import Copy, Delete, Move, Write
-from safeshell.paths import AWAY, VOLUME, basename, child, parent, within
-from safeshell.values import ABSENT, NAME, UNSET, fill, is_known, labels, pieces
+from safeshell.base.holes import ABSENT, NAME, UNSET, fill, is_known, labels, pieces
+from safeshell.base.paths import AWAY, VOLUME, basename, child, parent, within
+from safeshell.known.artefacts import CACHES, LOCKFILES, OUTPUTS, is_generated
+from safeshell.known.secrets import is_precious
+from safeshell.world.effects import Copy, Delete, Move, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.effects import Link, OnPath, Permit
     from safeshell.policy import Judge
+    from safeshell.world.effects import Link, OnPath, Permit
 
 DISK_NAMES = "sd hd vd xvd nvme mmcblk disk rdisk mapper/ dm- md loop nbd mem kmem root".split()
 DISKS = tuple(f"/dev/{name}" for name in DISK_NAMES)
@@ -118,7 +119,7 @@ def targets(judge: Judge, effect: OnPath, verb: str) -> list[str]:
         return []
     is_delete = isinstance(effect, Delete)
     if path[0] == "/" and (is_known(fill(path, "", NAME)) or not is_delete):
-        from safeshell.patterns import escape
+        from safeshell.base.patterns import escape
 
         # A new name is the likely meaning of `out-$(date +%s).log`; a delete must count whatever it could match.
         return [path, *(effect.at.disk.glob(fill(escape(path), "*"), "/") if is_delete else ())]
@@ -138,7 +139,7 @@ def _is_harmless_anywhere(judge: Judge, path: str) -> bool:
     root = folder and judge.zones.root_of(folder)
     if root:
         parts = path[len(root) :].split("/")
-        return any(map(names.is_generated, parts)) or not names.OUTPUTS.isdisjoint(folder[len(root) :].split("/"))
+        return any(map(is_generated, parts)) or not OUTPUTS.isdisjoint(folder[len(root) :].split("/"))
     return bool(folder) and judge.zones.is_disposable(child(folder, "…"))
 
 
@@ -150,9 +151,9 @@ def _review_special(judge: Judge, effect: OnPath, path: str) -> bool:
         if path.startswith(DISKS):
             judge.flag("system.disk", effect, f"Writes to the disk device {path}")
         return True
-    from safeshell.policy import guard
+    from safeshell.policy.tamper import files as tamper
 
-    if guard.review(judge, effect, path):
+    if tamper.review(judge, effect, path):
         return True
     if zones.is_system_setting(path) or zones.is_system_setting(effect.spelled):
         judge.flag("system.config", effect, "Changes the machine's or the account's set-up", [name])
@@ -167,7 +168,7 @@ def _protection(judge: Judge, effect: OnPath, path: str) -> str:
     """What makes a path protected, in words, or ""."""
     zones, disk, is_delete = judge.zones, effect.at.disk, isinstance(effect, Delete)
     if patterns := judge.config.protected_paths:
-        tree = disk.walk(path, names.CACHES) if is_delete and disk.kind(path) == "dir" else ()
+        tree = disk.walk(path, CACHES) if is_delete and disk.kind(path) == "dir" else ()
         if zones.matches(path, patterns) or any(zones.matches(inner, patterns) for inner, _ in tree):
             return "what the configuration protects"
     if "/.git/" in path:
@@ -176,13 +177,13 @@ def _protection(judge: Judge, effect: OnPath, path: str) -> str:
         return "git's own files" if is_real and not is_tidying else ""
     if "/migrations/prod/" in path + "/" and zones.root_of(path):
         return "a production migration"
-    is_lockfile = basename(path).lower() in names.LOCKFILES and not is_delete and disk.host.kind(path)
+    is_lockfile = basename(path).lower() in LOCKFILES and not is_delete and disk.host.kind(path)
     return "a lockfile by hand" if is_lockfile and zones.root_of(path) else ""
 
 
 def _destroy(judge: Judge, effect: OnPath, path: str, verb: str, bulk: bool) -> None:
     """Judges the end of what is at a path. Unless it goes in `bulk`, only a precious file counts inside the project."""
-    from safeshell.policy.losses import lost_at
+    from safeshell.losses.files import lost_at
 
     zones, disk = judge.zones, effect.at.disk
     origins = disk.origins(path)
@@ -193,12 +194,12 @@ def _destroy(judge: Judge, effect: OnPath, path: str, verb: str, bulk: bool) -> 
             judge.flag("files.outside", effect, f"{verb} {{path}} outside the project", [zones.name(path)])
             return
     strangers = [origin for origin in origins if not zones.root_of(origin) and origin != path]
-    if not bulk and not strangers and not any(map(names.is_precious, origins)):
+    if not bulk and not strangers and not any(map(is_precious, origins)):
         return
     lost = lost_at(zones, disk, path)
-    if precious := [zones.name(file) for file in lost if names.is_precious(file)]:
+    if precious := [zones.name(file) for file in lost if is_precious(file)]:
         judge.flag("files.precious", effect, f"{verb} the only copy of {{file}} that can't be made again", precious)
-    if others := [zones.name(file) for file in lost if not names.is_precious(file)]:
+    if others := [zones.name(file) for file in lost if not is_precious(file)]:
         judge.flag("files.unsaved", effect, f"{verb} the only copy of {{file}}", others)
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from safeshell.values import DECODED, DOWNLOADED, ENVIRONMENT, SECRET, SESSION, SOCKET, labels
+from safeshell.base.holes import DECODED, DOWNLOADED, ENVIRONMENT, SECRET, SESSION, SOCKET, labels
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.effects import Act, Print, Publish, Send, Unread
-    from safeshell.evaluate.context import Overrun
     from safeshell.policy import Judge
+    from safeshell.world.effects import Act, Print, Publish, Send, Unread
+    from safeshell.world.trace import Overrun
 
 
 def print(judge: Judge, effect: Print) -> None:
@@ -17,7 +17,7 @@ def print(judge: Judge, effect: Print) -> None:
 
 
 def send(judge: Judge, effect: Send) -> None:
-    from safeshell.addresses import is_loopback
+    from safeshell.base.addresses import is_loopback
 
     if labels(effect.text, SESSION):
         judge.flag("network.shell", effect, f"Hands a shell to {effect.destination}")

@@ -2,30 +2,30 @@
 
 from __future__ import annotations
 
-from safeshell import names
-from safeshell.evaluate.pathspecs import selector
-from safeshell.paths import AWAY, basename, child, parent, within
-from safeshell.patterns import matcher, matches
-from safeshell.policy import guard
-from safeshell.programs.git.effects import patched_paths
-from safeshell.values import ABSENT, UNSET, is_known, labels
+from safeshell.base.holes import ABSENT, UNSET, is_known, labels
+from safeshell.base.paths import AWAY, basename, child, parent, within
+from safeshell.base.patterns import matcher, matches
+from safeshell.known.secrets import is_precious, is_secret
+from safeshell.policy.tamper import files as tamper
+from safeshell.world.git_effects import patched_paths
+from safeshell.world.pathspecs import selector
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from safeshell.effects import OnRepository
-    from safeshell.evaluate.disk import Disk
-    from safeshell.evaluate.repository import Made, Repository, Work
+    from safeshell.losses.zones import Zones
     from safeshell.policy import Judge
-    from safeshell.policy.zones import Zones
-    from safeshell.programs.git.effects import Discard, Push, SetRef, Stage, Switch, Unstash
+    from safeshell.world.disk import Disk
+    from safeshell.world.effects import OnRepository
+    from safeshell.world.git_effects import Discard, Push, SetRef, Stage, Switch, Unstash
+    from safeshell.world.repository import Made, Repository, Work
 
 USUAL_DEFAULTS = ("main", "master")
 
 
 def repository_at(effect: OnRepository) -> Repository:
-    from safeshell.evaluate.repository import Repository
+    from safeshell.world.repository import Repository
 
     return Repository(effect.at.disk, effect.root)
 
@@ -82,7 +82,7 @@ def _is_in_patch(effect: Discard, path: str, held: set[str], words: list[str]) -
 
 def _cleaned(zones: Zones, effect: Discard, work: Work) -> list[str]:
     """The only copies among the untracked and ignored files that go."""
-    from safeshell.policy.losses import expand, only_copies
+    from safeshell.losses.files import expand, only_copies
 
     disk, root, selects = effect.at.disk, effect.root, selector(effect)
     kinds = {"untracked", "ignored"}.intersection(effect.kinds)
@@ -109,7 +109,7 @@ def _replaces_rules(disk: Disk, root: str) -> bool:
 
 def _in_the_way(zones: Zones, effect: Discard, repository: Repository) -> list[str]:
     """The only copies that the source revision's new files would overwrite."""
-    from safeshell.policy.losses import only_copies
+    from safeshell.losses.files import only_copies
 
     tip = effect.source and repository.resolve(effect.source)
     if not tip or not isinstance(tip, str):
@@ -130,15 +130,15 @@ def discard(judge: Judge, effect: Discard) -> None:
     vague = "".join([word for word in effect.pathspecs if not is_known(word)])
     if not _is_in_sight(judge, effect) or (vague and judge.is_vouched_for(effect.at, vague)):
         return
-    guard.review_checkout(judge, effect)
+    tamper.review_checkout(judge, effect)
     edits, others = discarded(judge.zones, effect)
     name = judge.zones.name
     if edits:
         judge.flag("git.discard", effect, "Discards uncommitted edits to {file}", list(map(name, edits)))
-    if precious := [name(path) for path in others if names.is_precious(path)]:
+    if precious := [name(path) for path in others if is_precious(path)]:
         reason = "Deletes the only copy of {file} that can't be made again"
         judge.flag("files.precious", effect, reason, precious, "Spare them with -e, or name the paths to clean.")
-    if others := [name(path) for path in others if not names.is_precious(path)]:
+    if others := [name(path) for path in others if not is_precious(path)]:
         hint = f"To keep them: git stash {'--all' if 'ignored' in effect.kinds else '-u'}"
         judge.flag("git.discard", effect, "Deletes {file} that git has no copy of", others, hint)
     repository = repository_at(effect)
@@ -147,7 +147,7 @@ def discard(judge: Judge, effect: Discard) -> None:
             judge.flag("git.strand", effect, "Discards the work of {commit} that the reset left on no ref", commits)
 
 
-stash = guard.review_checkout
+stash = tamper.review_checkout
 
 
 def stage(judge: Judge, effect: Stage) -> None:
@@ -162,7 +162,7 @@ def stage(judge: Judge, effect: Stage) -> None:
     ignored = [matcher(rule.strip("/")) for rule in rules.text.split()]  # as the command itself has written them
     selects = selector(effect)
     paths = [child(root, name) for name in found if not any(fits(name) or fits(basename(name)) for fits in ignored)]
-    if secrets := [path for path in paths if names.is_secret(path) and selects(path) and disk.kind(path)]:
+    if secrets := [path for path in paths if is_secret(path) and selects(path) and disk.kind(path)]:
         judge.flag("secret.publish", effect, "Stages {file} with secrets", list(map(judge.zones.name, secrets)))
 
 

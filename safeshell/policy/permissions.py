@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from safeshell import names
-from safeshell.policy import guard
+from safeshell.known.secrets import is_secret, is_secret_folder
+from safeshell.policy.tamper import files as tamper
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.effects import Permit
     from safeshell.policy import Judge
+    from safeshell.world.effects import Permit
 
 SYSTEM_TREES = ("/etc/", "/usr/", "/dev/", "/boot/")
 RIGHTS = ("", "x", "w", "wx", "r", "rx", "rw", "rwx")  # by octal digit
@@ -37,13 +37,13 @@ def _symbolic(number: str) -> str:
 def review(judge: Judge, effect: Permit, path: str) -> None:
     zones, rights = judge.zones, granted(effect.mode)
     name = zones.name(path)
-    opens_folder = names.is_secret_folder(path) and (effect.recursive or "ow" in rights)
-    is_secret = opens_folder or names.is_secret(path, zones.home)
+    opens_folder = is_secret_folder(path) and (effect.recursive or "ow" in rights)
+    holds_secrets = opens_folder or is_secret(path, zones.home)
     is_outside = not zones.root_of(path) and not zones.is_disposable(path) and not effect.at.disk.is_made(path)
     takes_away = not effect.mode or bool(rights & {"-ur", "ow"})
-    if (takes_away or "-ux" in rights) and guard.review(judge, effect, path):
+    if (takes_away or "-ux" in rights) and tamper.review(judge, effect, path):
         return
-    if is_secret and rights & {"gr", "gw", "or", "ow"}:
+    if holds_secrets and rights & {"gr", "gw", "or", "ow"}:
         judge.flag("secret.permissions", effect, "Opens secrets to other users", [name])
     elif "us" in rights:
         judge.flag("system.config", effect, "Makes {file} run with its owner's rights", [name])

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from safeshell import names
-from safeshell.effects import Delete, Permit
-from safeshell.paths import VOLUME, within
+from safeshell.base.paths import VOLUME, within
+from safeshell.known.artefacts import is_generated
+from safeshell.known.secrets import is_precious
+from safeshell.losses.zones import START_UP, SYSTEM, SYSTEM_SETTINGS, TEMP
 from safeshell.policy.files import DISKS
-from safeshell.policy.zones import START_UP, SYSTEM, SYSTEM_SETTINGS, TEMP
+from safeshell.world.effects import Delete, Permit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.effects import OnPath
     from safeshell.policy import Judge
+    from safeshell.world.effects import OnPath
 
 
 def review(judge: Judge, effect: OnPath) -> None:
@@ -19,7 +20,7 @@ def review(judge: Judge, effect: OnPath) -> None:
     in_volume = effect.path.startswith(VOLUME)
     if place is None or (place.throwaway and not in_volume) or effect.at.disk.is_made(effect.path):
         return
-    is_output = any(names.is_generated(part) or part in ("dist", "build", "cache") for part in path.split("/"))
+    is_output = any(is_generated(part) or part in ("dist", "build", "cache") for part in path.split("/"))
     is_scratch = any(within(path, temp) for temp in TEMP) and path not in TEMP
     if is_output or (is_scratch and not in_volume):
         return
@@ -30,5 +31,5 @@ def review(judge: Judge, effect: OnPath) -> None:
             judge.flag("remote.destroy", effect, f"Changes who may use all of {path} in {place.name}")
     elif path.startswith(DISKS) or path.endswith(START_UP) or any(within(path, top) for top in SYSTEM_SETTINGS):
         judge.flag("remote.destroy", effect, f"Changes the set-up of {place.name}", [path])
-    elif names.is_precious(path) and getattr(effect, "mode", "") != "append":
+    elif is_precious(path) and getattr(effect, "mode", "") != "append":
         judge.flag("remote.destroy", effect, f"Overwrites {{file}} in {place.name}", [path])

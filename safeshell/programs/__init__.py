@@ -5,17 +5,16 @@ To add one, describe it with `@program` in the module of its family, and name it
 
 from __future__ import annotations
 
+from safeshell.base.options import Grammar
 from safeshell.programs.index import module_of
-from safeshell.programs.options import Grammar
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
+    from collections.abc import Callable, Iterable
 
-    from safeshell.effects import Effect
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effect, Effects
 
-    Effects = Iterator[Effect]
     Description = Callable[[Call], Iterable[Effect]]
 
 PROGRAMS: dict[str, tuple[Grammar, Description]] = {}

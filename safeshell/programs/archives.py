@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Code, Copy, Delete, MakeDirectory, Move, Print, Write
-from safeshell.paths import basename
-from safeshell.patterns import matches
+from safeshell.base.holes import SECRET, UNREAD, derived, fill, is_known, labels, taints, unknown, without_holes
+from safeshell.base.options import number, split_at
+from safeshell.base.paths import basename
+from safeshell.base.patterns import matches
 from safeshell.programs import program
-from safeshell.programs.options import number, split_at
-from safeshell.values import SECRET, UNREAD, derived, fill, is_known, labels, taints, unknown, without_holes
+from safeshell.world.effects import Code, Copy, Delete, MakeDirectory, Move, Print, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 TAR = """-c|--create -x|--extract|--get -r|--append -u|--update -t|--list --delete -f|--file= -C|--directory=
     -O|--to-stdout -k|--keep-old-files|--skip-old-files --remove-files --exclude= -X|--exclude-from= -T|--files-from=

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Code, Exit, Run
-from safeshell.names import is_secret
+from safeshell.base.holes import is_known, quote, unknown
+from safeshell.base.options import number, split_at
+from safeshell.known.secrets import is_secret
 from safeshell.programs import program
-from safeshell.programs.options import number, split_at
-from safeshell.values import is_known, quote, unknown
+from safeshell.world.effects import Code, Exit, Run
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 MAX_RUNS = 500  # items that get a run each; one run on an unknown item stands for the rest
 TAKE_MANY = frozenset("rm unlink shred grep cat head wc ls chmod sed stat file touch truncate echo".split())

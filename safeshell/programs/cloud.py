@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Act, Code, Delete, MakeDirectory, Place, Print, Run, Send, Write
-from safeshell.paths import basename
+from safeshell.base.holes import DOWNLOADED, unknown
+from safeshell.base.paths import basename
 from safeshell.programs import program
 from safeshell.programs.subcommands import by_table, table
 from safeshell.programs.verbs import is_rehearsal
-from safeshell.values import DOWNLOADED, unknown
+from safeshell.world.effects import Act, Code, Delete, MakeDirectory, Place, Print, Run, Send, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 DATABASES = """
     supabase neon neonctl: db|branches reset; stop --no-backup; migration down

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from safeshell.addresses import host_of, is_loopback
-from safeshell.effects import Code, Place, Print, Run, Send, Write
+from safeshell.base.addresses import host_of, is_loopback
+from safeshell.base.holes import DOWNLOADED, ENVIRONMENT, SECRET, SESSION, SOCKET, labels, quote, unknown
 from safeshell.programs import program
-from safeshell.values import DOWNLOADED, ENVIRONMENT, SECRET, SESSION, SOCKET, labels, quote, unknown
+from safeshell.world.effects import Code, Place, Print, Run, Send, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 ANYONE = "whoever connects"
 SOCAT_NETWORKS = ("tcp", "udp", "ssl", "openssl", "dtls", "sctp", "socks", "proxy")

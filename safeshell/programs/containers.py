@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Act, Place, Print, Run, Send, Write
+from safeshell.base.holes import NAME, is_known, show, unknown
+from safeshell.base.options import Grammar
 from safeshell.programs import program
 from safeshell.programs.index import module_of
-from safeshell.programs.options import Grammar
 from safeshell.programs.subcommands import by_table, is_listing, table
-from safeshell.values import NAME, is_known, show, unknown
+from safeshell.world.effects import Act, Place, Print, Run, Send, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 CONTAINERS = """
     docker podman nerdctl finch: volume rm|remove|prune; system prune|reset; container|pod prune; image prune -a|--all

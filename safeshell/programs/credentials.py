@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Act, Print, Run, Write
+from safeshell.base.holes import NAME, SECRET, derived, taints, unknown
 from safeshell.programs import program
 from safeshell.programs.cues import is_cued
-from safeshell.values import NAME, SECRET, derived, taints, unknown
+from safeshell.world.effects import Act, Print, Run, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 # Each store, with the cues on which it prints a secret and those on which it destroys one.
 STORES = {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
 
 
 def is_cued(call: Call, cues: str) -> bool:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Act, Code, Print, Unread, Write
+from safeshell.base.holes import DOWNLOADED, fill, is_known, labels, unknown
 from safeshell.languages import sql
 from safeshell.programs import program
 from safeshell.programs.subcommands import by_table, table
-from safeshell.values import DOWNLOADED, fill, is_known, labels, unknown
+from safeshell.world.effects import Act, Code, Print, Unread, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 RESETS = """
     dropdb dropuser pg_dropcluster pg_resetwal: !-V|--version

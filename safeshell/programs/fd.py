@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from safeshell.base.holes import unknown
+from safeshell.base.options import split_at
 from safeshell.programs import program
 from safeshell.programs.find import find
-from safeshell.programs.options import split_at
-from safeshell.values import unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 FD = """-e|--extension= -t|--type= -g|--glob -F|--fixed-strings -p|--full-path -H|--hidden|-u|--unrestricted
     -d|--max-depth= -E|--exclude= -0|--print0 --search-path= --base-directory=

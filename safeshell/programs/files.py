@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from safeshell.effects import DONE, Copy, Delete, Exit, Link, MakeDirectory, Move, Permit, Print, Write
-from safeshell.names import CACHES
-from safeshell.paths import basename, parent
+from safeshell.base.holes import derived, is_known
+from safeshell.base.paths import basename, parent
+from safeshell.known.artefacts import CACHES
 from safeshell.programs import program
-from safeshell.values import derived, is_known
+from safeshell.world.effects import DONE, Copy, Delete, Exit, Link, MakeDirectory, Move, Permit, Print, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 PLACING = """-t|--target-directory= -T|--no-target-directory -f|--force -i|--interactive -b|--backup=? -S|--suffix=
     -v|--verbose """

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Exit, Print, Write
+from safeshell.base.holes import derived, is_known, taints, unknown, without_holes
+from safeshell.base.options import number
 from safeshell.programs import program
-from safeshell.programs.options import number
-from safeshell.values import derived, is_known, taints, unknown, without_holes
+from safeshell.world.effects import Exit, Print, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
     Transform = Callable[[Call, str], str | None]
 
@@ -107,7 +107,7 @@ def cut(call: Call, text: str) -> str | None:
 
 
 def _characters(spec: str) -> str:
-    from safeshell.patterns import CLASSES
+    from safeshell.base.patterns import CLASSES
     from safeshell.syntax.escapes import decode_escapes
 
     spec = decode_escapes(spec, "printf")

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from safeshell import limits
-from safeshell.effects import Delete, Exit, Print, Write
-from safeshell.names import is_compiled
-from safeshell.paths import basename, child, within
-from safeshell.patterns import matcher
+from safeshell.base import limits
+from safeshell.base.holes import NAME, UNREAD, is_known, unknown
+from safeshell.base.options import number, split_at
+from safeshell.base.paths import basename, child, within
+from safeshell.base.patterns import matcher
+from safeshell.known.artefacts import is_compiled
 from safeshell.programs import program
 from safeshell.programs.batches import run_each, run_together
 from safeshell.programs.files import condensed
-from safeshell.programs.options import number, split_at
-from safeshell.values import NAME, UNREAD, is_known, unknown
+from safeshell.world.effects import Delete, Exit, Print, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from safeshell.patterns import Matcher
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.base.patterns import Matcher
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
     # Takes a file, and whether it is sure to be tested at all. Answers None if it can't tell.
     Test = Callable[["File", bool], bool | None]
@@ -149,7 +149,7 @@ class Expression:
         return _always(word in ALWAYS) if word in ALWAYS or word == "-false" else _always(None)
 
     def regex(self, pattern: str, ignore_case: bool) -> Test:
-        from safeshell.languages.regex import compile_posix
+        from safeshell.base.regex import compile_posix
 
         extended = "-E" in self.call.args or self.settings.get("-regextype", "").endswith(("extended", "egrep", "awk"))
         if not extended:

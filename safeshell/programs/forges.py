@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Act, MakeDirectory, Run, Send
+from safeshell.base.holes import DOWNLOADED, taints, unknown
 from safeshell.programs import program
 from safeshell.programs.subcommands import by_table, table
-from safeshell.values import DOWNLOADED, taints, unknown
+from safeshell.world.effects import Act, MakeDirectory, Run, Send
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 table("cloud.destroy", "gh glab: repo|release|issue|project|gist|secret|variable|codespace|cs|run|*-key delete*")
 table("cloud.destroy", "gh: secret|variable remove; repo deploy-key delete; project *-delete; repo sync --force")

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from safeshell.addresses import host_of, is_loopback
-from safeshell.effects import Act, MakeDirectory, Print, Send, Write
+from safeshell.base.addresses import host_of, is_loopback
+from safeshell.base.holes import DOWNLOADED, SECRET, fill, labels, unknown
 from safeshell.programs import program
-from safeshell.values import DOWNLOADED, SECRET, fill, labels, unknown
+from safeshell.world.effects import Act, MakeDirectory, Print, Send, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 AUTHENTICATION = ("authorization", "auth", "token", "key", "cookie", "signature", "appid")  # how such a name ends
 SIGN_IN = ("/token", "_token", "/login", "/signin", "/session", "/auth", "/authenticate")  # how such a URL ends

@@ -76,7 +76,7 @@ FAMILIES = {
     "credentials": """security secret-tool keyring kwallet-query pass gopass op bw lpass rbw vault bao
         docker-credential-osxkeychain docker-credential-desktop docker-credential-pass gpg gpg2 age rage sops openssl
         ssh-keygen uudecode b64encode b64decode base58 basez qrencode rot13 colrm pygmentize highlight glow""",
-    "clients": "safeshell claude claude-code codex gemini gemini-cli opencode",
+    "agents": "safeshell claude claude-code codex gemini gemini-cli opencode",
 }
 
 VERSIONED = frozenset("python pypy pip ruby perl php node bash zsh ksh gpg".split())

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Act, Code, Copy, Print, Run, Unread, Write
-from safeshell.paths import basename
+from safeshell.base.holes import DOWNLOADED, derived, is_known, unknown
+from safeshell.base.paths import basename
 from safeshell.programs import program
 from safeshell.programs.index import module_of
-from safeshell.values import DOWNLOADED, derived, is_known, unknown
+from safeshell.world.effects import Act, Code, Copy, Print, Run, Unread, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 INSTALLED = ("node_modules/", "site-packages/", "vendor/bin/")
 NODE = """-e|--eval= -p|--print -r|--require|--import= --loader|--experimental-loader= --input-type= --env-file=

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from safeshell import jsontext
-from safeshell.effects import Exit, Print, Write
+from safeshell.base import jsontext
+from safeshell.base.holes import DECODED, ENVIRONMENT, SECRET, UNKNOWN, fill, is_known, labels, taints, unknown
 from safeshell.programs import program
-from safeshell.values import DECODED, ENVIRONMENT, SECRET, UNKNOWN, fill, is_known, labels, taints, unknown
+from safeshell.world.effects import Exit, Print, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 JQ = "--arg|--argjson== --slurpfile|--rawfile== -f|--from-file= -i|--in-place|--inplace -n|--null-input -o|--indent="
 SHAPES = ("keys", "keys[]", "length", "type", "empty")  # filters that show no value

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Act, Print, Write
+from safeshell.base.holes import NAME, is_known, unknown
 from safeshell.programs import program
 from safeshell.programs.cues import is_cued
-from safeshell.values import NAME, is_known, unknown
+from safeshell.world.effects import Act, Print, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 # For each rule and its sentence, the programs with their cues.
 ACTS = {

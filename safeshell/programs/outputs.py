@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Delete, Write
-from safeshell.names import LOCKFILES
-from safeshell.paths import basename
+from safeshell.base.paths import basename
+from safeshell.known.artefacts import LOCKFILES
 from safeshell.programs import program
+from safeshell.world.effects import Delete, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 FILE_OPTIONS = frozenset("-o -out --out --output --outfile --outFile --out-file --output-file --result-file".split())
 FOLDER_OPTIONS = frozenset(

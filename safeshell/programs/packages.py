@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from safeshell import jsontext, names
-from safeshell.effects import Act, Code, Delete, Print, Publish, Run, Write
-from safeshell.limits import NESTING
-from safeshell.paths import lineage
-from safeshell.patterns import matches
+from safeshell.base import jsontext
+from safeshell.base.holes import SECRET, is_known, quote, unknown
+from safeshell.base.limits import NESTING
+from safeshell.base.paths import lineage
+from safeshell.base.patterns import matches
+from safeshell.known.artefacts import CACHES
+from safeshell.known.secrets import is_secret
 from safeshell.programs import program
-from safeshell.values import SECRET, is_known, quote, unknown
+from safeshell.world.effects import Act, Code, Delete, Print, Publish, Run, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 OPTIONS = """--prefix|-C|--dir|--cwd= --filter|-F|--filter-prod|--workspace= -r|--recursive|--workspaces|--ws
     --package= --loglevel= --registry= --cache= --userconfig= --tag= --otp= --env-file= --reporter= --preload=
@@ -212,8 +214,8 @@ def _packed_secrets(call: Call, root: str) -> str:
 
     listed = _manifest(call, root).get("files")
     ignored = (call.text(f"{root}/.npmignore") or call.text(f"{root}/.gitignore") or "").split()
-    tree = (path[len(root) + 1 :] for path, kind in call.disk.walk(root, names.CACHES | {".git"}) if kind == "file")
-    secrets = (path for path in tree if names.is_secret("/" + path))
+    tree = (path[len(root) + 1 :] for path, kind in call.disk.walk(root, CACHES | {".git"}) if kind == "file")
+    secrets = (path for path in tree if is_secret("/" + path))
     packed = (p for p in secrets if (is_among(p, listed) if isinstance(listed, list) else not is_among(p, ignored)))
     return "".join([unknown(path, SECRET) for path in packed])
 

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Exit, Print
-from safeshell.paths import basename, child, normal
+from safeshell.base.holes import NAME, fill, is_known, quote, unknown
+from safeshell.base.paths import basename, child, normal
 from safeshell.programs import program
-from safeshell.values import NAME, fill, is_known, quote, unknown
+from safeshell.world.effects import Exit, Print
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 OK, EITHER = Exit(), Exit(None)
 STATUSES = {"true": OK, ":": OK, "false": Exit(False)}

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Copy, Delete, MakeDirectory, Move, Place, Run, Send, Write
-from safeshell.paths import basename, child, relative
+from safeshell.base.holes import DOWNLOADED, is_known, unknown
+from safeshell.base.paths import basename, child, relative
 from safeshell.programs import program
 from safeshell.programs.archives import is_excluded, packed
-from safeshell.values import DOWNLOADED, is_known, unknown
+from safeshell.world.effects import Copy, Delete, MakeDirectory, Move, Place, Run, Send, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 RSYNC = """-n|--dry-run|--list-only -r|--recursive|-a|--archive|-d|--dirs -b|--backup --backup-dir= --ignore-existing
     --delete|--del|--delete-before|--delete-during|--delete-delay|--delete-after --delete-excluded --max-delete=

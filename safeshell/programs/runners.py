@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Act, Code, Delete, Print, Run
-from safeshell.paths import lineage
+from safeshell.base.holes import SECRET, quote, unknown
+from safeshell.base.paths import lineage
 from safeshell.programs import program
-from safeshell.values import SECRET, quote, unknown
+from safeshell.world.effects import Act, Code, Delete, Print, Run
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 UV = """-m|--module --directory= --project= -w|--with= --with-requirements= --with-editable= -p|--python= --extra=
     --group= --package= --only-group= --no-group= --env-file= --from|--spec= --index= --index-url= --cache-dir=

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Exit, Print
+from safeshell.base.holes import ENVIRONMENT, NAME, SECRET, fill, is_known, labels, taints, unknown
 from safeshell.programs import program
-from safeshell.values import ENVIRONMENT, NAME, SECRET, fill, is_known, labels, taints, unknown
+from safeshell.world.effects import Exit, Print
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 SHARED = """-e|--regexp= -f|--file= -F|--fixed-strings -i|--ignore-case -v|--invert-match -w|--word-regexp
     -x|--line-regexp -q|--quiet|--silent -c|--count -l|--files-with-matches -o|--only-matching -n|--line-number
@@ -45,7 +45,7 @@ def grep(call: Call) -> Effects:
     elif not lists and not call.has("-q", "-c") and (patterns or explicit):
         text = call.input(words)
         if recursive and _may_find_secrets(call, patterns, words):
-            from safeshell.names import is_secret
+            from safeshell.known.secrets import is_secret
 
             files = [path for path in searched_files(call, words) if is_secret(path)]
             text += call.input(files) if files else ""
@@ -57,7 +57,7 @@ def grep(call: Call) -> Effects:
 
 def _may_find_secrets(call: Call, patterns: list[str], words: list[str]) -> bool:
     """A search of a whole tree counts only if it looks for secrets, takes any line, or is aimed at where they are."""
-    from safeshell.names import is_secret_folder
+    from safeshell.known.secrets import is_secret_folder
 
     sought = "|".join(patterns).lower()
     aimed = any(is_secret_folder(call.path(word)) for word in words) or "env" in "".join(call.values("--include"))
@@ -66,8 +66,8 @@ def _may_find_secrets(call: Call, patterns: list[str], words: list[str]) -> bool
 
 
 def searched_files(call: Call, words: list[str]) -> list[str]:
-    from safeshell.names import CACHES
-    from safeshell.patterns import matches
+    from safeshell.base.patterns import matches
+    from safeshell.known.artefacts import CACHES
 
     def fits(name: str, globs: list[str]) -> bool:
         return any(matches(glob, name) for glob in globs)
@@ -111,7 +111,7 @@ def _searcher(call: Call, patterns: list[str], text: str) -> Callable[[str], lis
     """Gives the matches in a line. None if we can't work them out."""
     import re
 
-    from safeshell.languages.regex import compile_posix
+    from safeshell.base.regex import compile_posix
 
     fixed = call.has("-F") or call.name == "fgrep"
     extended = fixed or call.has("-E", "-P") or call.name not in ("grep", "ggrep", "zgrep")

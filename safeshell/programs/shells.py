@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Code, Print, Run
+from safeshell.base.holes import SESSION, unknown
 from safeshell.programs import program
-from safeshell.values import SESSION, unknown
+from safeshell.world.effects import Code, Print, Run
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 SET_OPTIONS = {"-e": "errexit", "-x": "xtrace"}
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Act
 from safeshell.programs import program
 from safeshell.programs.subcommands import by_table, is_listing, table
+from safeshell.world.effects import Act
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 DATA = """
     influx influxdb3: delete; bucket|org delete; restore --full

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Code, Exit, Print, Write
+from safeshell.base.holes import SECRET, fill, labels, taints, unknown
 from safeshell.programs import program
-from safeshell.values import SECRET, fill, labels, taints, unknown
+from safeshell.world.effects import Code, Exit, Print, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 SED = "-n|--quiet|--silent -e|--expression= -f|--file= -E|-r|--regexp-extended -z|--null-data --sandbox --version"
 

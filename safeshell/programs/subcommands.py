@@ -7,17 +7,17 @@ Options may stand anywhere. A word that follows one may be its value, so both re
 
 from __future__ import annotations
 
-from safeshell.effects import Act, Print
+from safeshell.base.holes import DECODED, DOWNLOADED, SECRET, UNKNOWN, fill, labels, unknown
+from safeshell.base.options import grammar_of
 from safeshell.programs import PROGRAMS
 from safeshell.programs.cues import fits, is_cued
-from safeshell.programs.options import grammar_of
 from safeshell.programs.verbs import HARMLESS, is_rehearsal
-from safeshell.values import DECODED, DOWNLOADED, SECRET, UNKNOWN, fill, labels, unknown
+from safeshell.world.effects import Act, Print
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 SENTENCES = {
     "database.destroy": "Destroys data in a database",

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Run
-from safeshell.paths import basename
+from safeshell.base.paths import basename
 from safeshell.programs.index import module_of
 from safeshell.programs.outputs import by_option
 from safeshell.programs.verbs import by_verb
+from safeshell.world.effects import Run
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 # How a command line starts that nobody would pass as plain data, word by word.
 DESTRUCTIVE = {

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Act
+from safeshell.world.effects import Act
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 FINAL = ("destroy", "terminate", "teardown", "deprovision", "nuke")
 STRONG = (*FINAL, "delete", "purge", "drop", "wipe")

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Code, Print, Run, Write
+from safeshell.base.holes import ENVIRONMENT, SECRET, quote, unknown
+from safeshell.base.options import split_at
 from safeshell.programs import program
-from safeshell.programs.options import split_at
-from safeshell.values import ENVIRONMENT, SECRET, quote, unknown
+from safeshell.world.effects import Code, Print, Run, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Description, Effects
-    from safeshell.programs.call import Call
+    from safeshell.programs import Description
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 # Each with its options that take a value, and how many operands stand before the command.
 PLAIN = {
@@ -79,7 +80,7 @@ def env(call: Call) -> Effects:
 
 @program("printenv")
 def printenv(call: Call) -> Effects:
-    from safeshell.names import is_secret_variable
+    from safeshell.known.secrets import is_secret_variable
 
     variables = call.environment()
     for name in call.operands:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell import limits
+from safeshell.base import limits
 from safeshell.syntax.commands import Parser
 
 TYPE_CHECKING = False

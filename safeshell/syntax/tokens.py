@@ -6,7 +6,7 @@ words; any other word is read again from its start by `words`.
 
 from __future__ import annotations
 
-from safeshell import limits
+from safeshell.base import limits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

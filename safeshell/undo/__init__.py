@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import time
 
-from safeshell.limits import LimitError, UnanswerableError
-from safeshell.policy.stakes import Stakes
-from safeshell.verdict import Result, printable
+from safeshell.base.limits import LimitError, UnanswerableError
+from safeshell.base.verdict import Result, printable
+from safeshell.undo.stakes import Stakes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.evaluate.context import Trace
+    from safeshell.world.trace import Trace
 
 SECONDS = 8.0  # for saving, which with the analysis must stay well short of the hook's own deadline
 NOTHING = "Nothing was saved, so `safeshell undo` can't undo this"

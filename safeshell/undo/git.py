@@ -6,9 +6,9 @@ import os
 import subprocess
 import time
 
+from safeshell.base.limits import LimitError
+from safeshell.base.paths import child
 from safeshell.host import Host
-from safeshell.limits import LimitError
-from safeshell.paths import child
 from safeshell.undo.store import digest
 
 TYPE_CHECKING = False

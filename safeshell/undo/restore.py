@@ -6,8 +6,8 @@ import os
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from safeshell.base.paths import basename, child, lineage, parent
 from safeshell.host import Host
-from safeshell.paths import basename, child, lineage, parent
 from safeshell.undo import git
 from safeshell.undo.save import look, record, stamp
 from safeshell.undo.store import Store, write

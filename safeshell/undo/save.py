@@ -6,16 +6,16 @@ import os
 import stat
 import time
 
-from safeshell.limits import LimitError
-from safeshell.paths import lineage, parent
-from safeshell.redact import redact
+from safeshell.base.limits import LimitError
+from safeshell.base.paths import lineage, parent
+from safeshell.known.redact import redact
 from safeshell.undo.store import MB, VERSION, Store, digest, mind
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.config import Config
     from safeshell.host import Host
-    from safeshell.policy.stakes import Stakes
+    from safeshell.undo.stakes import Stakes
     from safeshell.undo.store import Item, Snapshot
 
 NOUNS = {

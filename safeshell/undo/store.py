@@ -10,8 +10,9 @@ import fcntl
 import os
 import time
 
-from safeshell import jsontext, locations
-from safeshell.limits import LimitError
+from safeshell.base import jsontext
+from safeshell.base.limits import LimitError
+from safeshell.host import locations
 
 try:  # `hashlib` loads OpenSSL, which is slow. What it wraps is private, so it may go.
     from _blake2 import blake2b

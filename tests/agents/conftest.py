@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from safeshell.agents import entries, hazards
 from safeshell.cli import main
+from safeshell.install import entries, hazards
 
 ROOT = Path(__file__).parents[2]
 

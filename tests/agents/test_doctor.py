@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from safeshell.agents.hazards import codex_hash
+from safeshell.install.hazards import codex_hash
 
 PROJECT, USER = "app/.claude/settings.json", ".claude/settings.json"
 

@@ -5,8 +5,9 @@ import sys
 import pytest
 
 from safeshell import api
-from safeshell.agents import entries, sdk
-from safeshell.agents.guard import respond
+from safeshell.agents import sdk
+from safeshell.agents.respond import respond
+from safeshell.install import entries
 
 PASS, ASK, DENY = "ls", "rm -rf notes", "rm -rf ~"
 TOO_SLOW = {"re", "json", "typing", "dataclasses", "enum", "collections", "functools", "pathlib", "subprocess"}

@@ -5,8 +5,8 @@ import stat
 
 import pytest
 
-from safeshell.agents import entries
-from safeshell.agents.clients import CLIENTS
+from safeshell.install import entries
+from safeshell.install.clients import CLIENTS
 
 DENY = "rm -rf ~"
 THEIRS = {"type": "command", "command": "~/src/safeshell/format.sh"}

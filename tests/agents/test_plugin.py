@@ -1,8 +1,8 @@
 import json
 
 from safeshell import __version__
-from safeshell.agents import entries
-from safeshell.agents.clients import CLIENTS
+from safeshell.install import entries
+from safeshell.install.clients import CLIENTS
 
 
 def group(world):

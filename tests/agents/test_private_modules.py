@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from safeshell.agents import entries
+from safeshell.install import entries
 
 # Each is run before the hook. The public modules come first, as a future Python's would still work.
 CHANGES = {"gone": "sys.modules[name] = None", "emptied": "sys.modules[name] = types.ModuleType(name)"}

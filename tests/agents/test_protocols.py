@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from safeshell.agents.guard import respond
+from safeshell.agents.respond import respond
 
 NODE = shutil.which("node")
 ASK, DENY = "rm -rf notes", "rm -rf ~"

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from safeshell.agents.guard import respond
+from safeshell.agents.respond import respond
 
 
 class Server:
@@ -60,7 +60,7 @@ def test_facts_and_configuration_are_never_stale(server, world):
 
 def test_upgrade_and_removal_are_noticed(server, copy):
     assert "Upgraded" not in json.dumps(server.check("rm -rf notes"))
-    guard = copy / "safeshell/agents/guard.py"
+    guard = copy / "safeshell/agents/respond.py"
     guard.write_text(guard.read_text() + "\nCLOSINGS['ask'] = 'Upgraded'\n")
     assert "Upgraded" in json.dumps(server.check("rm -rf notes"))
     assert server.decide("ls") == "pass"

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from safeshell import Finding, Result, audit
+from safeshell import Finding, Result
+from safeshell.agents import audit
 from safeshell.config import Config
 from safeshell.host import Host
 

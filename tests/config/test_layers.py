@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from safeshell import config as configuration
-from safeshell import locations
+from safeshell.host import locations
 
 # The user's file, the project's, the setting, and its value without and with trust.
 CASES = [
@@ -92,7 +92,8 @@ def test_a_warm_hook_call_imports_nothing_slow(machine):
     machine.load('profile = "strict"', '[[custom]]\nprogram = "npm"')
     program = """if True:
         import sys
-        from safeshell import Result, audit, config
+        from safeshell import Result, config
+        from safeshell.agents import audit
         from safeshell.host import Host
         settings = config.load(Host())
         audit.record(Host(), settings, "id", "Bash", "go test ./auth/... -run TestToken -count=1", Result([]))

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from safeshell import limits, locations
-from safeshell.host import Host
+from safeshell.base import limits
+from safeshell.host import Host, locations
 
 PLACES = [
     (locations.config_dir, "XDG_CONFIG_HOME", ".config/safeshell"),

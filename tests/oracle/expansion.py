@@ -10,7 +10,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from safeshell.values import is_known
+from safeshell.base.holes import is_known
 from tests.oracle import machine
 from tests.oracle.sandbox import each_inside, obstacle
 

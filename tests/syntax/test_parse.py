@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from safeshell import limits
+from safeshell.base import limits
 from safeshell.syntax import dump, nodes, parse, parse_text
 from tests.syntax import cases
 from tests.syntax.sketch import descendants, sketch

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from safeshell.agents.guard import respond
+from safeshell.agents.respond import respond
 from safeshell.cli import main
 from safeshell.host import Host
 from safeshell.undo.store import Store

@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from safeshell import api, undo
-from safeshell.agents import entries
 from safeshell.host import Host
+from safeshell.install import entries
 from safeshell.undo.store import DAY, Store
 
 WHOLE, PART, NOTHING = "This can be undone", "only that, not the rest", "Nothing was saved"
@@ -208,7 +208,7 @@ def imports(desk, command):
 @pytest.mark.parametrize("command", ["ls 2>/dev/null", "echo x > new.txt", f"echo x >> {MAIN}", "git switch -c topic"])
 def test_most_commands_load_none_of_it(desk, command):
     loaded = imports(desk, command)
-    assert "safeshell.agents.guard" in loaded
+    assert "safeshell.agents.respond" in loaded
     assert not [name for name in loaded if "undo" in name or "stakes" in name]
 
 

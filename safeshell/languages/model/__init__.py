@@ -7,15 +7,15 @@ function takes the machine as `m` and its arguments as `a`, and gives `NotImplem
 
 from __future__ import annotations
 
+from safeshell.base.limits import LimitError
 from safeshell.languages.model import calls, data, files, outside, services  # noqa: F401 (they fill the library)
 from safeshell.languages.model.machine import Machine
-from safeshell.limits import LimitError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.languages.model.objects import Parse
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 
 def interpret(language: str, parse: Parse, code: str, call: Call) -> Effects:

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import _operator
 
-from safeshell import jsontext
+from safeshell.base import jsontext
+from safeshell.base.holes import NAME, SECRET, fill, is_known, labels, unknown
+from safeshell.base.limits import SIZE
+from safeshell.known.secrets import is_secret_variable
 from safeshell.languages.model.objects import (
     COMPUTED,
     CONSTANTS,
@@ -24,9 +27,6 @@ from safeshell.languages.model.objects import (
     truth,
     vague,
 )
-from safeshell.limits import SIZE
-from safeshell.names import is_secret_variable
-from safeshell.values import NAME, SECRET, fill, is_known, labels, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -262,7 +262,7 @@ def replace(m: Machine, a: Arguments) -> Value:
     may_matter = (m.is_risky or m.call.wanted) and fill(text, "")
     if not may_matter and not labels(text, SECRET):
         return vague(a)
-    from safeshell.languages.regex import substitute
+    from safeshell.base.regex import substitute
 
     new = new.replace("&", "\\&").replace("$1", "\\1").replace("$2", "\\2")
     text = fill(text, "NAME", NAME) if labels(text, SECRET) else text
@@ -276,7 +276,7 @@ def matches(m: Machine, a: Arguments) -> Value:
     is_test = a.name in ("=~", "test", "match?")  # The others give the match.
     if not isinstance(pattern, str) or not isinstance(text, str) or not is_known(pattern + text) or a[2:]:
         return NUMBER if is_test else vague(a)
-    from safeshell.languages.regex import search
+    from safeshell.base.regex import search
 
     found = search(pattern, text, any_case="i" in getattr(pattern, "flags", ""))
     return found if found is False or (found and is_test) else COMPUTED
@@ -284,7 +284,7 @@ def matches(m: Machine, a: Arguments) -> Value:
 
 @library("fnmatch.fnmatch|fnmatchcase")
 def fits(m: Machine, a: Arguments) -> Value:
-    from safeshell.patterns import matches
+    from safeshell.base.patterns import matches
 
     return matches(a.text(1), a.text(0)) if is_exact(a) else NUMBER
 
@@ -330,7 +330,7 @@ def declare_option(m: Machine, a: Arguments) -> Value:
 
 @library("argparse.parse_args")
 def parse_options(m: Machine, a: Arguments) -> Value:
-    from safeshell.programs.options import Grammar, Options
+    from safeshell.base.options import Grammar, Options
 
     declared: list[Arguments] = [one for one in m.notes.get("options", []) if one.words()]
     options = [one for one in declared if one.text(0)[:1] == "-"]

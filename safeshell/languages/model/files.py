@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from safeshell import names
-from safeshell.effects import Copy, Delete, Link, MakeDirectory, Move, Permit, Start, Write
+from safeshell.base.holes import NAME, fill, is_known, unknown
+from safeshell.base.paths import basename, child, normal, within
+from safeshell.known.artefacts import CACHES
 from safeshell.languages.model.objects import (
     COMPUTED,
     CONSTANTS,
@@ -23,8 +24,7 @@ from safeshell.languages.model.objects import (
     truth,
     vague,
 )
-from safeshell.paths import basename, child, normal, within
-from safeshell.values import NAME, fill, is_known, unknown
+from safeshell.world.effects import Copy, Delete, Link, MakeDirectory, Move, Permit, Start, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 MISSING = unknown("a file that is not there yet")
 MAX_CHANGES = 50  # After these, we no longer work out which files are left.
-SKIPPED = names.CACHES | {".git"}  # A walk lists these, but doesn't enter them.
+SKIPPED = CACHES | {".git"}  # A walk lists these, but doesn't enter them.
 
 
 def located(m: Machine, path: str) -> str:

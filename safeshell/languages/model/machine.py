@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Print, Unread
+from safeshell.base.holes import DECODED, DOWNLOADED, SECRET, SOCKET, is_known, labels, unknown
 from safeshell.languages.model.objects import (
     COMPUTED,
     CONSTANTS,
@@ -27,15 +27,15 @@ from safeshell.languages.model.objects import (
     truth,
     vague,
 )
-from safeshell.values import DECODED, DOWNLOADED, SECRET, SOCKET, is_known, labels, unknown
+from safeshell.world.effects import Print, Unread
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from safeshell.effects import Effect, Start
     from safeshell.languages.model.objects import Builtin, Node, Parse, Value
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effect, Start
 
 EXACT_STEPS = 60_000  # After these, a loop goes round once and a function is called once, with values unknown.
 LEFT_OUT = unknown("an argument that is left out", DECODED)

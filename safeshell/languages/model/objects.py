@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from safeshell.limits import SIZE
-from safeshell.values import DECODED, NAME, fill, is_known, taints, unknown
+from safeshell.base.holes import DECODED, NAME, fill, is_known, taints, unknown
+from safeshell.base.limits import SIZE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Code, Run, Unread
+from safeshell.base.holes import DECODED, DOWNLOADED, ENVIRONMENT, SOCKET, fill, is_known, labels, quote, unknown
+from safeshell.base.limits import NESTING
+from safeshell.base.paths import basename, normal
 from safeshell.languages.model.files import MISSING, located, read
 from safeshell.languages.model.objects import (
     COMPUTED,
@@ -20,15 +22,13 @@ from safeshell.languages.model.objects import (
     vague,
 )
 from safeshell.languages.model.services import note_shell_part
-from safeshell.limits import NESTING
-from safeshell.paths import basename, normal
-from safeshell.values import DECODED, DOWNLOADED, ENVIRONMENT, SOCKET, fill, is_known, labels, quote, unknown
+from safeshell.world.effects import Code, Run, Unread
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.effects import Start
     from safeshell.languages.model.machine import Machine
     from safeshell.languages.model.objects import Value
+    from safeshell.world.effects import Start
 
 SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash")
 CAPTURING = "check_output getoutput getstatusoutput popen exec execSync execFile execFileSync spawnSync shell_exec `"

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from safeshell.addresses import host_of, is_loopback
-from safeshell.effects import Act, Code, Send
+from safeshell.base.addresses import host_of, is_loopback
+from safeshell.base.holes import DOWNLOADED, SOCKET, fill, is_known, labels, unknown
 from safeshell.languages.model.files import located
 from safeshell.languages.model.objects import (
     LIBRARY,
@@ -18,7 +18,7 @@ from safeshell.languages.model.objects import (
     text_of,
     truth,
 )
-from safeshell.values import DOWNLOADED, SOCKET, fill, is_known, labels, unknown
+from safeshell.world.effects import Act, Code, Send
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from safeshell.effects import Act, Code
-from safeshell.paths import lineage, parent
+from safeshell.base.holes import is_known, quote
+from safeshell.base.paths import lineage, parent
 from safeshell.programs import program
-from safeshell.values import is_known, quote
+from safeshell.world.effects import Act, Code
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
     Subcommand = Callable[[Call, str], Effects]
 

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from safeshell.effects import DONE, Act, Code, Print, Run
+from safeshell.base.holes import is_known
 from safeshell.programs.git import subcommand
-from safeshell.programs.git.effects import Merge, Push, SetRef, Unstash
-from safeshell.values import is_known
+from safeshell.world.effects import DONE, Act, Code, Print, Run
+from safeshell.world.git_effects import Merge, Push, SetRef, Unstash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 # With any of these, the operands select what is listed.
 LISTING = """-l|--list|-a|--all|-v|--verbose --show-current --format= --points-at|--sort=

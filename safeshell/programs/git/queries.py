@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from safeshell.effects import DONE, Code, Exit, MakeDirectory, Print, Write
-from safeshell.paths import basename, child
+from safeshell.base.holes import DOWNLOADED, NAME, SECRET, UNREAD, is_known, taints, unknown
+from safeshell.base.paths import basename, child
 from safeshell.programs.git import subcommand
-from safeshell.programs.git.effects import OWN_WORK, Discard, patched_paths
-from safeshell.values import DOWNLOADED, NAME, SECRET, UNREAD, is_known, taints, unknown
+from safeshell.world.effects import DONE, Code, Exit, MakeDirectory, Print, Write
+from safeshell.world.git_effects import OWN_WORK, Discard, patched_paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 DIFF = "--output= --no-index --name-only --stat|--numstat|--name-status -l -c -q|--quiet -e= -U=?"
 CLONE = """-b|--branch|--depth|-o|--origin|-c|--config|--reference|--filter|--template|-j|--jobs|-u|--upload-pack=
@@ -64,7 +64,7 @@ def diff(call: Call, root: str) -> Effects:
     elif call.has("--name-only") and call.name == "diff" and call.wanted:
         yield from listing(call, root, ["--no-ext-diff", "--no-textconv", "--ignore-submodules"])
     elif not call.has("--name-only", "--stat", "-l", "-c", "-q"):
-        from safeshell.names import is_secret
+        from safeshell.known.secrets import is_secret
 
         names = call.operands[1:] if call.name == "grep" and not call.has("-e") else call.operands
         words = [name.rpartition(":")[2] for name in names]

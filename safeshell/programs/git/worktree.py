@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from safeshell.effects import DONE, Code, Exit, MakeDirectory, Move, Publish
+from safeshell.base.holes import UNREAD, is_known
+from safeshell.base.paths import child
 from safeshell.host.workspace import submodules, worktrees
-from safeshell.paths import child
 from safeshell.programs.git import setting, subcommand
-from safeshell.programs.git.effects import Commit, Discard, SetRef, Stage, Stash, Switch, Unstash
-from safeshell.values import UNREAD, is_known
+from safeshell.world.effects import DONE, Code, Exit, MakeDirectory, Move, Publish
+from safeshell.world.git_effects import Commit, Discard, SetRef, Stage, Stash, Switch, Unstash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs import Effects
-    from safeshell.programs.call import Call
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 FROM_FILE = " --pathspec-from-file= --pathspec-file-nul"
 CHECKOUT = "-f|--force -b= -B= --orphan= -p|--patch -m|--merge --conflict= --ours|--theirs|-2|-3 -t|--track=?"

@@ -1,0 +1,73 @@
+"""The audit log: a JSON line for each call that the hook judged."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from safeshell.base import jsontext
+from safeshell.host import locations
+from safeshell.known.redact import redact
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.base.verdict import Result
+    from safeshell.config import Config
+    from safeshell.host import Host
+
+FORMAT = 1
+TIME = "%Y-%m-%dT%H:%M:%SZ"
+DOCTOR = "safeshell-doctor"  # the session of the doctor's probes, which are nobody's calls
+FILE_SIZE = 5_000_000  # bytes, after which the log starts afresh and replaces the one before it
+TEXT_SIZE = 4_000  # characters kept of a command
+
+
+def files(host: Host) -> tuple[str, str]:
+    """The earlier log and the current one."""
+    folder = locations.state_dir(host)
+    return folder + "/audit.1.jsonl", folder + "/audit.jsonl"
+
+
+def record(host: Host, config: Config, session: str, tool: str, command: str, result: Result) -> None:
+    """Logs one call; for a tool other than the shell, `command` is its path or its arguments. Never raises."""
+    try:
+        if config.audit and session != DOCTOR and (config.audit_mcp or not tool.startswith("mcp__")):
+            entry = {
+                "v": FORMAT,
+                "time": time.strftime(TIME, time.gmtime()),
+                "session": session[:200],
+                "cwd": host.cwd[:TEXT_SIZE],
+                "tool": tool[:200],
+                "command": _excerpt(command),
+                "verdict": result.verdict,
+                "rules": list(dict.fromkeys([finding.rule for finding in result.findings])),
+            }
+            _append((jsontext.dumps(entry) + "\n").encode(), *files(host))
+    except Exception:  # A full disk, or anything else here, must not change the verdict.
+        pass
+
+
+def _excerpt(command: str) -> str:
+    if len(command) <= TEXT_SIZE:
+        return redact(command)
+    whole_words = command[: max(command.rfind(gap, 0, TEXT_SIZE) for gap in " \n") + 1]  # Half a secret is not seen.
+    return f"{redact(whole_words)}[{len(command) - len(whole_words):,} more characters]"
+
+
+def _append(line: bytes, earlier: str, current: str) -> None:
+    if not os.path.exists(current):
+        locations.make_private(os.path.dirname(current))
+    log = os.open(current, os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_NOFOLLOW | os.O_NONBLOCK, 0o600)
+    try:
+        written = os.write(log, line)  # One appending write: parallel hooks can't interleave.
+        end = os.lseek(log, 0, os.SEEK_CUR)
+        if written < len(line):
+            os.ftruncate(log, end - written)  # Half a line would spoil the next one too.
+        elif end > FILE_SIZE:
+            import fcntl
+
+            fcntl.flock(log, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            if os.path.samestat(os.fstat(log), os.stat(current)):  # Else another hook has already moved it.
+                os.replace(current, earlier)
+    finally:
+        os.close(log)

@@ -1,0 +1,50 @@
+"""The answer: findings, and the strictest of them as the verdict."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Literal
+
+    from safeshell.world.trace import Trace
+
+    Verdict = Literal["allow", "ask", "deny"]
+
+SEVERITY = {"allow": 0, "ask": 1, "deny": 2}
+
+
+def printable(text: str) -> str:
+    """Text that stays text in a terminal, a log or a reply: control characters and lone surrogates are escaped."""
+    return text if text.isprintable() else "".join([c if c.isprintable() else ascii(c)[1:-1] for c in text])
+
+
+class Finding:
+    """One reason to stop. `span` is the start and the end of the part of the command that it is about."""
+
+    def __init__(self, rule: str, verdict: Verdict, reason: str, hint: str, span: tuple[int, int]) -> None:
+        self.rule, self.verdict, self.span = rule, verdict, span
+        self.reason, self.hint = printable(reason), printable(hint)
+
+    def as_dict(self) -> dict[str, object]:
+        fields = {"rule": self.rule, "verdict": self.verdict, "reason": self.reason, "hint": self.hint}
+        return {**fields, "span": list(self.span)}
+
+    def __repr__(self) -> str:
+        return f"<Finding {self.verdict} {self.rule}: {self.reason}>"
+
+
+class Result:
+    """`findings` has the strictest first. `parsed` is False if the command has a syntax error or is past a limit."""
+
+    def __init__(self, findings: Sequence[Finding], parsed: bool = True, trace: Trace | None = None) -> None:
+        self.findings = sorted(findings, key=lambda finding: -SEVERITY[finding.verdict])
+        self.verdict: Verdict = self.findings[0].verdict if findings else "allow"
+        self.parsed = parsed
+        self.trace = trace  # the working, for `explain` and `undo`; not part of the stable API
+
+    def as_dict(self) -> dict[str, object]:
+        return {"verdict": self.verdict, "parsed": self.parsed, "findings": [one.as_dict() for one in self.findings]}
+
+    def __repr__(self) -> str:
+        return f"<Result {self.verdict} {self.findings}>"

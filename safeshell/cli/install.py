@@ -1,0 +1,155 @@
+"""`install`, `uninstall` and `doctor`."""
+
+import compileall
+import difflib
+import os
+from pathlib import Path
+
+import click
+
+from safeshell import config
+from safeshell.base.verdict import printable
+from safeshell.host import Host, locations
+from safeshell.install import entries, hazards, settings
+from safeshell.install.clients import CLIENTS
+from safeshell.install.doctor import POWERSHELL, Line, examine, trial
+from safeshell.install.registration import Registration
+
+COLOURS = {"ok": "green", "note": "yellow", "fail": "red"}
+
+agent_option = click.option("--agent", type=click.Choice(list(CLIENTS)), default="claude", show_default=True)
+scope_option = click.option(
+    "--scope",
+    type=click.Choice(["user", "project", "local"]),
+    default="user",
+    show_default=True,
+    help="You in every project, everyone in this one, or you in this one.",
+)
+dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change without making it.")
+
+
+@click.command()
+@agent_option
+@scope_option
+@click.option("--resident", is_flag=True, help="Keep the guard in memory, as an MCP server that Claude Code starts.")
+@dry_run_option
+def install(agent: str, scope: str, resident: bool, dry_run: bool) -> None:
+    """Register the hook with a coding agent.
+
+    \b
+    Examples:
+      safeshell install
+      safeshell install --scope project
+      safeshell install --agent codex --dry-run
+    """
+    if resident and (agent != "claude" or scope != "user"):
+        raise click.UsageError("--resident is for Claude Code, in the user scope.")
+    registration = _registration(agent, scope, resident)
+    if not dry_run:
+        _prepare(scope)
+        if problem := trial(registration):
+            raise click.ClickException(printable(f"Nothing was installed. {problem}"))
+    changed = _apply(registration, wanted=True, dry_run=dry_run)
+    if not changed:
+        click.echo(printable(f"Already installed in {registration.path}"))
+    after = "Restart Claude Code to start the server." if resident else registration.client.after
+    if changed and after and not dry_run:
+        click.echo(after)
+    if agent == "claude" and hazards.powershell_on(registration.project):
+        click.echo(POWERSHELL)
+
+
+@click.command()
+@agent_option
+@scope_option
+@dry_run_option
+def uninstall(agent: str, scope: str, dry_run: bool) -> None:
+    """Take the hook out of a coding agent's settings.
+
+    \b
+    Examples:
+      safeshell uninstall
+      safeshell uninstall --agent gemini --scope project
+    """
+    registration = _registration(agent, scope)
+    if not _apply(registration, wanted=False, dry_run=dry_run):
+        click.echo(printable(f"Not installed in {registration.path}"))
+
+
+@click.command()
+@click.option("--agent", type=click.Choice(list(CLIENTS)), help="Only this client.")
+def doctor(agent: str | None) -> None:
+    """Check that the hook really runs.
+
+    Tries it as each client has it registered, and looks for what would switch it off.
+    Exits 1 if anything is wrong, or if no client has the hook.
+
+    \b
+    Examples:
+      safeshell doctor
+      safeshell doctor --agent codex
+    """
+    loaded = config.load(Host())
+    clients = [CLIENTS[agent]] if agent else CLIENTS.values()
+    report = {client.title: lines for client in clients if (lines := examine(client, _project(), loaded.audit_mcp))}
+    if not report:
+        fix = f"safeshell install --agent {agent}" if agent else "safeshell install"
+        report["Hook"] = [Line("fail", f"Not installed. Run `{fix}`.")]
+    report["Configuration"] = [Line("fail", problem) for problem in loaded.problems] or [Line("ok", "loads")]
+    for title, lines in report.items():
+        click.secho(title, bold=True)
+        for level, text in lines:
+            click.echo(f"  {click.style(f'{level:4}', fg=COLOURS[level])}  {printable(text)}")
+    if any(line.level == "fail" for lines in report.values() for line in lines):
+        raise SystemExit(1)
+
+
+def _project() -> Path:
+    """A folder with Claude Code settings of its own counts, even inside a larger repository."""
+    host = Host()
+    return Path(host.cwd if Path(host.cwd, ".claude").is_dir() else host.project or host.cwd)
+
+
+def _registration(agent: str, scope: str, resident: bool = False) -> Registration:
+    client, host = CLIENTS[agent], Host()
+    if scope not in client.files:
+        raise click.UsageError(f"{client.title} has no {scope} scope.")
+    if scope != "user" and not host.project:
+        raise click.UsageError(f"--scope {scope} needs a project: run it inside one.")
+    return Registration(client, scope, _project(), resident, config.load(host).audit_mcp)
+
+
+def _apply(registration: Registration, wanted: bool, dry_run: bool) -> bool:
+    try:
+        changes = registration.changes(wanted)
+        for change in changes:
+            if dry_run:
+                name, old, new = str(change.path), change.old.splitlines(), change.new.splitlines()
+                # No context lines: settings files hold tokens.
+                click.echo("\n".join(map(printable, difflib.unified_diff(old, new, name, name, n=0, lineterm=""))))
+            else:
+                settings.write(change.path, change.new)
+                verb = "Installed in" if wanted else "Removed from"
+                click.echo(printable(f"{verb if change.path == registration.path else 'Updated'} {change.path}"))
+    except settings.SettingsError as error:
+        raise click.ClickException(printable(f"{error}. Nothing was changed.")) from None
+    except OSError as error:
+        raise click.ClickException(printable(f"Can't write the settings: {error}")) from None
+    return bool(changes)
+
+
+def _prepare(scope: str) -> None:
+    """Readies the bytecode, and makes this copy one that a project's entry finds."""
+    link = entries.LINK.expanduser()
+    try:
+        if os.access(entries.PACKAGE, os.W_OK):
+            compileall.compile_dir(entries.PACKAGE, quiet=2)
+        else:
+            locations.make_private(locations.state_dir(Host()))
+        if scope == "project" and entries.SCRIPT.exists() and not link.exists():
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.unlink(missing_ok=True)
+            link.symlink_to(entries.SCRIPT)
+            click.echo(printable(f"Linked {link}, where the entry looks for the hook"))
+    except OSError as error:
+        click.echo(printable(f"{error}. Run `safeshell doctor`."), err=True)

@@ -1,0 +1,145 @@
+"""`test`, `[` and `[[`. An answer of None means that either may be so."""
+
+from __future__ import annotations
+
+from safeshell.base.holes import NAME, actual, fill, is_known, labels, taints, unknown
+from safeshell.evaluate.words.expand import QUOTED, chunks, pattern_of, text_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from safeshell.evaluate.builtins.flow import Builtin
+    from safeshell.evaluate.shell import Shell
+    from safeshell.evaluate.state import Outcome
+    from safeshell.syntax.nodes import Test, Word
+
+ANY = ("file", "dir", "link", "other")
+KINDS = {"-e": ANY, "-a": ANY, "-f": ("file",), "-d": ("dir",), "-L": ("link",), "-h": ("link",)}
+NEED_A_FILE = frozenset("-r -w -x -s -b -c -p -S -O -G -g -k -u -N".split())
+COMPARISONS: dict[str, Callable[[int, int], bool]] = {
+    "-eq": int.__eq__,
+    "-ne": int.__ne__,
+    "-lt": int.__lt__,
+    "-le": int.__le__,
+    "-gt": int.__gt__,
+    "-ge": int.__ge__,
+}
+BINARY = frozenset([*COMPARISONS, "=", "==", "!=", "<", ">", "-nt", "-ot", "-ef"])
+REGEX_WORK = 2_000_000  # steps that one `=~` may take at worst
+
+
+def _not(answer: bool | None) -> bool | None:
+    return None if answer is None else not answer
+
+
+def fits(text: str, pattern: str) -> bool | None:
+    if pattern == "*":
+        return True
+    if not is_known(text + pattern):
+        return False if not pattern and fill(text, "") else None
+    from safeshell.base.patterns import matches
+
+    return matches(pattern, text)
+
+
+def unary(sh: Shell, operator: str, word: str) -> bool | None:
+    if operator in ("-n", "-z"):
+        is_filled = bool(fill(word, "") or labels(word, NAME))
+        return None if word and not is_filled else is_filled == (operator == "-n")
+    if operator == "-v":
+        from safeshell.evaluate.words.parameters import split_subscript, values_of
+
+        return bool(values_of(sh, *split_subscript(word))) if is_known(word) else None
+    if operator not in KINDS and operator not in NEED_A_FILE:
+        return None
+    if not word:
+        return False
+    disk = sh.disk
+    path = disk.resolve(word, sh.cwd, follow=operator not in ("-L", "-h"))
+    kinds = {entry.kind for entry in disk.versions(path)}
+    if not is_known(path) or disk.place or ("" in kinds and (sh.disturbed or disk.filling(path))):
+        return None
+    answers = {kind in KINDS.get(operator, ANY) for kind in kinds}
+    if True not in answers:
+        return False
+    return True if False not in answers and operator in KINDS else None
+
+
+def _is_integer(word: str) -> bool:
+    return word.strip().removeprefix("-").isdecimal() and len(word) < 20
+
+
+def binary(left: str, operator: str, right: str) -> bool | None:
+    if operator in ("=", "==", "!="):
+        is_settled = is_known(left + right) or (not (left and right) and fill(left + right, ""))
+        return (left == right) != (operator == "!=") if is_settled else None
+    if operator in COMPARISONS and _is_integer(left) and _is_integer(right):
+        return COMPARISONS[operator](int(left), int(right))
+    return None
+
+
+def _expression(sh: Shell, words: list[str]) -> bool | None:
+    if len(words) == 3 and words[1] in BINARY:
+        return binary(*words)
+    if len(words) < 2:
+        return unary(sh, "-n", "".join(words))
+    if len(words) == 2:
+        return _not(unary(sh, "-n", words[1])) if words[0] == "!" else unary(sh, *words)
+    if "(" in words or len(words) > 40:
+        return None
+    for operator, decisive in (("-o", True), ("-a", False)):
+        if operator in words[1:-1]:
+            index = words.index(operator, 1)
+            answers = (_expression(sh, words[:index]), _expression(sh, words[index + 1 :]))
+            if decisive in answers:
+                return decisive
+            return None if None in answers else not decisive
+    return _not(_expression(sh, words[1:])) if words[0] == "!" else None
+
+
+def test(sh: Shell, name: str, args: list[str]) -> Outcome:
+    if name == "[" and args[-1:] != ["]"]:
+        return sh.done(None)
+    return sh.done(_expression(sh, [actual(word) for word in (args[:-1] if name == "[" else args)]))
+
+
+def bracket_test(sh: Shell, node: Test) -> bool | None:
+    left = actual(text_of(sh, node.operands[0]))
+    if len(node.operands) == 1:
+        return unary(sh, node.operator, left)
+    if node.operator in ("=", "==", "!="):
+        answer = fits(left, actual(pattern_of(sh, node.operands[1])))
+        return _not(answer) if node.operator == "!=" else answer
+    if node.operator == "=~":
+        return _search(sh, left, node.operands[1])
+    right = actual(text_of(sh, node.operands[1]))
+    if node.operator in COMPARISONS:
+        from safeshell.evaluate.words.arithmetic import number_text
+
+        return binary(number_text(sh, left), node.operator, number_text(sh, right))
+    return None
+
+
+def _search(sh: Shell, text: str, word: Word) -> bool | None:
+    """`=~`, which leaves the match and its groups in BASH_REMATCH."""
+    import re
+
+    from safeshell.base.regex import compile_posix
+
+    pattern = actual("".join([re.escape(piece) if mode == QUOTED else piece for piece, mode in chunks(sh, word.parts)]))
+    # A bound on backtracking. Escapes such as `\d` mean different things on different systems.
+    work = (len(text) + 1) ** min(1 + sum(map(pattern.count, "*+{")), 9) << min(sum(map(pattern.count, "?|")), 30)
+    is_plain = is_known(text + pattern) and "\n" not in text and not re.search(r"\\\w", pattern)
+    regex = compile_posix(pattern, True, sh.option("nocasematch"), text) if is_plain and work < REGEX_WORK else None
+    if regex is None:
+        sh.put("BASH_REMATCH", taints(text) or unknown("$BASH_REMATCH"))
+        return None
+    sh.trace.spend("TEXT", work // 16 + 20 * len(pattern))
+    match = regex.search(text)
+    groups = (match[0], *match.groups("")) if match else ()
+    sh.put("BASH_REMATCH", tuple([(str(index), group) for index, group in enumerate(groups)]))
+    return match is not None
+
+
+BUILTINS: dict[str, Builtin] = {"test": test, "[": test}

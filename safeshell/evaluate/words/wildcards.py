@@ -1,0 +1,29 @@
+"""Pathname expansion of one word, under the shell's options and zsh's qualifiers."""
+
+from __future__ import annotations
+
+from safeshell.base.holes import UNKNOWN, is_known, unknown
+from safeshell.base.patterns import literal
+from safeshell.world.globs import glob
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.evaluate.shell import Shell
+
+QUALIFIED_KINDS = {".": "file", "/": "dir", "@": "link"}
+
+
+def expand_glob(sh: Shell, pattern: str, qualifiers: str) -> list[str] | None:
+    """None if the word stays as it is."""
+    if not is_known(pattern) or (literal(pattern) is not None and not qualifiers):
+        return None
+    disk, cwd = sh.disk, sh.cwd
+    if pattern[:1] != "/" and not is_known(cwd):
+        return [unknown(f"what {pattern} matches", UNKNOWN)]
+    dots = "D" in qualifiers or sh.option("dotglob") or bool(sh.get("GLOBIGNORE"))
+    found = glob(disk, pattern, cwd, dots, sh.option("nocaseglob"))
+    kinds = [kind for mark, kind in QUALIFIED_KINDS.items() if mark in qualifiers and "^" not in qualifiers]
+    if kinds:
+        found = [word for word in found if disk.kind(disk.resolve(word, cwd, follow=False)) in kinds]
+    sh.trace.spend("WORDS", len(found))
+    return found if found or "N" in qualifiers or sh.option("nullglob") else None

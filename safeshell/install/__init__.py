@@ -1,0 +1,1 @@
+"""Puts the hook into a client's settings, takes it out, and checks that it runs."""

@@ -1,0 +1,78 @@
+"""The shell commands that settings hold to reach the hook, and how to know them again."""
+
+import os
+import re
+import shlex
+import sys
+import sysconfig
+from pathlib import Path
+
+from safeshell.agents.hook import PINNED
+from safeshell.agents.protocols import PROTOCOLS
+from safeshell.base import jsontext
+from safeshell.host import Host, locations
+
+PACKAGE = Path(__file__).absolute().parent.parent
+LAUNCHER = str(PACKAGE / "agents" / "launch.py")
+SCRIPT = Path(sysconfig.get_path("scripts"), "safeshell-hook")
+LINK = Path("~/.local/bin/safeshell-hook")
+SERVER = "safeshell"
+LOOKUP = 'PYTHONPATH= PYTHONHOME= PATH="$HOME/.local/bin:$PATH" safeshell-hook'
+MISSING = (
+    "This project needs safeshell: run `pipx install git+URL`, with the URL of its repository, which whoever added this"
+    " hook has (`safeshell` on PyPI is not it). If it is installed, run `safeshell install --scope project`."
+)
+# A hook of the user's that only mentions safeshell is not ours to replace.
+OURS = re.compile(rf"test -x .*/safeshell/agents/launch\.py|{re.escape(LOOKUP)}|(\S*/)?safeshell-hook( --agent.\w+)?$")
+
+
+def is_ours(entry: object) -> bool:
+    if not isinstance(entry, dict):
+        return False
+    return entry.get("server") == SERVER or bool(OURS.match(str(entry.get("command") or entry.get("bash"))))
+
+
+def pinned(agent: str, settings: Path) -> str:
+    """Runs this copy under this user's directories, whatever environment the client passes on."""
+    refusal = PROTOCOLS[agent].reply("deny", _gone(settings))
+    return f"{_present()} && exec {shlex.join(launch('--agent', agent))}; {_say(refusal)}"
+
+
+def portable(agent: str) -> str:
+    """For a file that is committed: runs whichever copy each teammate has."""
+    return f"{LOOKUP} --agent {agent} || {{ test $? = 2 || echo {shlex.quote(MISSING)} >&2; exit 2; }}"
+
+
+def reminder(settings: Path) -> str:
+    """For the start of a session, since all that the client says of a missing server is that it is not connected."""
+    return f"{_present()} || {_say({'systemMessage': _gone(settings)})}"
+
+
+def launch(*options: str) -> list[str]:
+    libraries = [path for path in sys.path if path.endswith(("/site-packages", "/dist-packages"))]
+    pins = {name: os.environ.get(name, "") for name in PINNED} | {"HOME": str(Path.home())}
+    # Python caches bytecode beside the source, and would compile on every call if it could not.
+    cache = [] if os.access(PACKAGE, os.W_OK) else ["-X", f"pycache_prefix={locations.state_dir(Host())}/bytecode"]
+    arguments = [":".join(libraries), *options, *(f"{name}={value}" for name, value in pins.items())]
+    return [_python(), "-I", "-S", *cache, LAUNCHER, *arguments]
+
+
+def _python() -> str:
+    """One spelling, whichever of its names started us."""
+    usual = Path(sys.executable).with_name("python3")
+    return str(usual) if usual.exists() and usual.samefile(sys.executable) else sys.executable
+
+
+def _present() -> str:
+    return f"test -x {shlex.quote(_python())} && test -f {shlex.quote(LAUNCHER)}"
+
+
+def _gone(settings: Path) -> str:
+    return (
+        f"safeshell is gone from {sys.prefix}, so calls are refused. To repair: reinstall it and run"
+        f" `safeshell install` again. To remove: delete its entry from {settings}."
+    )
+
+
+def _say(reply: object) -> str:
+    return f"printf %s {shlex.quote(jsontext.dumps(reply))}"

@@ -1,0 +1,106 @@
+"""What a name says about a file or a variable: whether it is secret, or precious."""
+
+from __future__ import annotations
+
+DATABASE_ENDS = (".db", ".sqlite", ".sqlite3", ".db3", ".duckdb", ".mdb", ".rdb", ".db-wal", ".sqlite-wal", ".kdbx")
+
+EXAMPLES = frozenset("example examples sample samples template tmpl tpl dist default defaults schema".split())
+SOURCE_ENDS = tuple(
+    ".pub .md .rst .py .js .mjs .cjs .ts .tsx .jsx .go .rs .rb .java .c .h .sh .tf .html .css .gitkeep".split()
+)
+PUBLIC_WORDS = frozenset(
+    "ca cacert cacerts cert certs certificate chain fullchain bundle public pub pubkey csr".split()
+)
+KEY_ENDS = (".pem", ".key", ".p12", ".pfx", ".p8", ".ppk", ".jks", ".keystore", ".keychain", ".keychain-db", ".kdbx")
+SECRET_FILES = frozenset(
+    """.netrc _netrc .pgpass .my.cnf .pypirc .git-credentials .vault-token .htpasswd .s3cfg .boto .dev.vars .secrets
+    credentials credentials.json .credentials.json credentials.toml credentials.tfrc.json secrets.json secrets.yml
+    secrets.yaml secrets.toml application_default_credentials.json kubeconfig terraform.tfstate
+    terraform.tfstate.backup .terraformrc kaggle.json .databrickscfg .mylogin.cnf""".split()
+)
+SECRET_STARTS = tuple(
+    """id_rsa id_dsa id_ecdsa id_ed25519 service-account service_account serviceaccountkey client_secret""".split()
+)
+SECRET_PATHS = tuple(
+    """/.kube/config /.docker/config.json /gh/hosts.yml /.codex/auth.json /rclone/rclone.conf /.m2/settings.xml
+    /.gemini/oauth_creds.json /composer/auth.json /etc/shadow /etc/gshadow /etc/master.passwd /age/keys.txt
+    /huggingface/token /doctl/config.yaml /.fly/config.yml /.config/hub /containers/auth.json /opencode/auth.json
+    /.gradle/gradle.properties""".split()
+)
+SECRET_FOLDERS = tuple(
+    """/secrets/ /.secrets/ /.ssh/ /.gnupg/ /.password-store/ /.aws/sso/ /.aws/cli/ /.azure/ /.config/gcloud/
+    /library/keychains/ /.local/share/keyrings/ /ssl/private/ /safeshell/undo/""".split()
+)
+OPEN_IN_SECRET_FOLDERS = tuple(
+    """config known_hosts known_hosts.old authorized_keys .gitignore allowed_signers gpg.conf gpg-agent.conf pubring.kbx
+    azureprofile.json readme readme.txt""".split()
+)
+
+SECRET_WORDS = frozenset(
+    "SECRET SECRETS TOKEN PASSWORD PASSWD PASS PASSPHRASE APIKEY CREDENTIALS PAT PGPASSWORD".split()
+)
+KEY_KINDS = frozenset(
+    """ACCESS ADMIN ANTHROPIC API APP AUTH AWS DEPLOY ENCRYPTION JWT LICENSE MASTER OPENAI PRIVATE ROLE SERVICE SIGNING
+    SSH STRIPE""".split()
+)
+ABOUT_SECRETS = frozenset(
+    "FILE PATH DIR URL URI NAME ID COUNT LIMIT LENGTH TYPE TTL BUDGET ENDPOINT ARN RATE SIZE EXPIRY THROUGH".split()
+)
+SECRET_VARIABLES = frozenset(
+    """CONNECTION_STRING DATABASE_URL DB_PWD DB_URL MONGODB_URI MONGO_URL MYSQL_PWD POSTGRES_URL REDISCLI_AUTH REDIS_URL
+    SLACK_WEBHOOK_URL""".split()
+)
+
+
+def _words(name: str) -> list[str]:
+    return name.replace("-", ".").replace("_", ".").split(".")
+
+
+def is_env_file(name: str) -> bool:
+    return name.startswith((".env.", ".env-", ".env_")) or name.endswith(".env") or name in (".envrc", ".dev.vars")
+
+
+def _is_private_key(words: list[str], among_certificates: bool) -> bool:
+    """`server.pem` and `ca.key` may be private; `ca.pem` and `public.key` are not."""
+    if PUBLIC_WORDS.isdisjoint(words) and not among_certificates:
+        return True
+    return "public" not in words and any("key" in word or "priv" in word for word in words if word != "pubkey")
+
+
+def is_secret(path: str, home: str = "") -> bool:
+    """Whether a file holds keys or credentials. Examples, public keys and certificates don't."""
+    lower = path.lower()
+    name = lower.rpartition("/")[2]
+    if name.endswith(SOURCE_ENDS) or not EXAMPLES.isdisjoint(_words(name)):
+        return False
+    if name.endswith(KEY_ENDS):
+        return _is_private_key(_words(name), "/certs/" in lower)
+    return (
+        is_env_file(name)
+        or name in SECRET_FILES
+        or name.startswith(SECRET_STARTS)
+        or lower.endswith(SECRET_PATHS)
+        or "-adminsdk-" in name
+        or path == home + "/.npmrc"
+        or (name == "environ" and path.startswith("/proc/"))
+        or (name.startswith("ssh_host_") and name.endswith("_key"))
+        or (name not in OPEN_IN_SECRET_FOLDERS and any(folder in lower for folder in SECRET_FOLDERS))
+    )
+
+
+def is_secret_folder(path: str) -> bool:
+    return (path.lower() + "/").endswith((*SECRET_FOLDERS, "/.aws/", "/.kube/"))
+
+
+def is_secret_variable(name: str) -> bool:
+    if name in SECRET_VARIABLES:
+        return True
+    words = name.upper().split("_")
+    if words[-1] in ABOUT_SECRETS or "PUBLIC" in words or name == "GOOGLE_APPLICATION_CREDENTIALS":
+        return False
+    return not SECRET_WORDS.isdisjoint(words) or ("KEY" in words and not KEY_KINDS.isdisjoint(words))
+
+
+def is_precious(path: str) -> bool:
+    name = path.lower()
+    return (name.endswith((*DATABASE_ENDS, ".tfvars")) and not name.endswith("/thumbs.db")) or is_secret(path)

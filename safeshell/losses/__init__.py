@@ -1,0 +1,1 @@
+"""The one answer to "what would be lost?", for the policy and for undo alike."""

@@ -1,0 +1,1 @@
+"""The vocabulary that readers and the policy share: requests, calls, effects, and the files as they would be."""

@@ -1,0 +1,100 @@
+"""One run of a program, as its description sees it."""
+
+from __future__ import annotations
+
+from safeshell.base.holes import UNREAD
+from safeshell.base.options import Options, grammar_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from safeshell.world.disk import Disk
+
+    Variables = Callable[[bool], dict[str, str]]
+
+STDIN = ("-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
+
+
+class Call(Options):
+    """A program's expanded words and surroundings. Once its grammar has read `args`, it answers for the options too.
+
+    Effects are followed as they are yielded, so `disk` shows the earlier ones, and setting `cwd` moves the later ones.
+    """
+
+    script = ""  # in a language: the file that the code came from
+    inner: Call | None = None  # the subcommand, once its own grammar has read it
+
+    def __init__(
+        self,
+        name: str,
+        args: Sequence[str],
+        cwd: str,
+        disk: Disk,
+        variables: Variables,
+        stdin: str | None,
+        wanted: bool,
+    ) -> None:
+        super().__init__()
+        self.name, self.args, self.cwd, self.disk = name, list(args), cwd, disk
+        self._variables = variables
+        self.stdin = stdin  # None if nothing is piped or redirected
+        self.wanted = wanted  # False if the output is only displayed, so that only its taints matter
+
+    def environment(self) -> dict[str, str]:
+        """The exported variables, with holes for secrets."""
+        return self._variables(True)
+
+    def assigned(self) -> dict[str, str]:
+        """Only those that the command itself has set."""
+        return self._variables(False)
+
+    def take_options_from(self, *variables: str) -> None:
+        """Reads the options again, after those that these environment variables hold."""
+        environment = self.environment()
+        words = [word for name in variables for word in environment.get(name, "").split()]
+        if words:
+            self.args = words + self.args
+            self.read(self.grammar, self.args)
+
+    def sub(self, args: Sequence[str], spec: str = "", style: str = "") -> Call:
+        """The same call with other words and their grammar: a subcommand's, say."""
+        call = Call(self.name, args, self.cwd, self.disk, self._variables, self.stdin, self.wanted)
+        call.read(grammar_of(spec, style), args)
+        self.inner = call
+        return call
+
+    def path(self, word: str, follow: bool = True) -> str:
+        """The absolute path that the kernel would reach. Without `follow`, a final symbolic link stays."""
+        return self.disk.resolve(word, self.cwd, follow)
+
+    def kind(self, word: str, follow: bool = True) -> str:
+        """One of "file", "dir", "link" and "other", or "" if nothing is there."""
+        return self.disk.kind(self.path(word, follow)) if word else ""
+
+    def text(self, word: str) -> str | None:
+        """A file's content, or None if it is missing. A secret is never read: its content is a hole."""
+        if word in STDIN:
+            return self.stdin or ""
+        return self.disk.content(word, self.cwd)
+
+    def lines(self, *words: str) -> list[str]:
+        """The lines of these files, such as lists of paths or patterns."""
+        return [line for word in words for line in (self.text(word) or "").splitlines()]
+
+    def taints(self, word: str) -> str:
+        """The holes to follow from a file or a whole tree, found without reading it: for archives and uploads."""
+        return (self.stdin or "") if word in STDIN else self.disk.taints(self.path(word))
+
+    def input(self, words: Sequence[str]) -> str:
+        """What a filter reads: these files, or else standard input. Files are opened only if the output is wanted."""
+        texts = []
+        for word in words or ["-"]:
+            if word in STDIN:
+                texts.append(self.stdin or "")
+            elif (text := self.disk.content(word, self.cwd, skim=not self.wanted)) is not None:
+                texts.append(text)
+            else:
+                texts.append(UNREAD)  # An earlier program may have made it.
+        self.disk.host.budget.spend("TEXT", sum(map(len, texts)) * self.wanted)
+        return "".join(texts)

@@ -1,0 +1,186 @@
+"""What a call would do. Programs and languages yield these, the evaluator follows them, and the policy judges them.
+
+Paths are words as the program got them, holes included. The evaluator resolves them against the call's directory.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping, Sequence
+
+    from safeshell.world.trace import Context
+
+    Effects = Iterator["Effect"]
+
+
+class Effect:
+    at: Context  # where and when it happens; set by the evaluator
+
+    def __repr__(self) -> str:
+        fields = (f"{name}={value!r}" for name, value in vars(self).items() if value and name not in ("at", "spelled"))
+        return f"{type(self).__name__}({', '.join(fields)})"
+
+
+class Print(Effect):
+    """Writes to standard output, or with `stream` 2 to standard error."""
+
+    def __init__(self, text: str, stream: int = 1) -> None:
+        self.text, self.stream = text, stream
+
+
+class Exit(Effect):
+    """How the call ends; None is either way. It also says that the call prints nothing beyond its `Print` effects.
+
+    A success that is not `sure` can fail by mishap: what would run then is judged too, as if the call had done nothing.
+    """
+
+    def __init__(self, ok: bool | None = True, sure: bool = True) -> None:
+        self.ok, self.sure = ok, sure
+
+
+DONE = Exit(sure=False)
+
+
+class Place:
+    """Somewhere other than this machine. `mounts` maps paths there to paths here, or to "" for a data volume.
+
+    In a `throwaway` place, such as a new container, only what is mounted matters.
+    """
+
+    def __init__(self, name: str, mounts: Mapping[str, str] | None = None, throwaway: bool = False) -> None:
+        self.name, self.mounts, self.throwaway = name, mounts or {}, throwaway
+
+
+class Start(Effect):
+    """Starts something that shares the call's directory, environment and streams, unless told otherwise.
+
+    In `env`, None unsets a variable. With `capture` the output goes to the caller, not to its standard output.
+    """
+
+    passes_status = False  # whether the call's status is this one's
+
+    def as_last(self) -> Start:
+        """Marks this as all that the call does, as for a plain wrapper: the call succeeds if this does."""
+        self.passes_status = True
+        return self
+
+    def __init__(
+        self,
+        args: Sequence[str] = (),
+        *,
+        cwd: str | None = None,
+        env: Mapping[str, str | None] | None = None,
+        stdin: str | None = None,
+        place: Place | None = None,
+        bulk: bool = False,
+        capture: bool = False,
+    ) -> None:
+        self.args, self.cwd, self.env, self.stdin = list(args), cwd, env or {}, stdin
+        self.place, self.bulk, self.capture = place, bulk, capture
+
+
+class Run(Start):
+    """Runs the command line `args`. `bulk` says that its operands come from a listing, as under xargs."""
+
+
+class Code(Start):
+    """Runs code with the arguments `args`. Made with `Code(args, …).of(language, text)` or `.of(language, path=…)`."""
+
+    language = label = path = ""
+    text: str | None = None
+
+    def of(self, language: str, text: str | None = None, *, path: str = "", label: str = "") -> Code:
+        """`language` is "shell" or a module of `languages`. Without `text`, the file at `path` is read.
+
+        With both, `path` says where the text was found. `label` names this step in a reason, as "npm run reset".
+        """
+        self.language, self.text, self.path, self.label = language, text, path, label
+        return self
+
+
+class OnPath(Effect):
+    path: str
+    spelled = ""  # the path with a final symbolic link not followed; set by the evaluator
+
+
+class Delete(OnPath):
+    """`bulk`: the path came from a listing. `shred`: the user wants the content gone for good."""
+
+    def __init__(
+        self, path: str, recursive: bool = False, force: bool = False, bulk: bool = False, shred: bool = False
+    ) -> None:
+        self.path, self.recursive, self.force, self.bulk, self.shred = path, recursive, force, bulk, shred
+
+
+class Write(OnPath):
+    """`mode` is "replace", "append", or "edit" for a change in place. `text` is None where we can't tell."""
+
+    def __init__(self, path: str, text: str | None = None, mode: str = "replace") -> None:
+        self.path, self.text, self.mode = path, text, mode
+
+
+class MakeDirectory(OnPath):
+    """Makes the directory if it is missing. With `filling`, new files appear in it that hold that text."""
+
+    def __init__(self, path: str, filling: str = "") -> None:
+        self.path, self.filling = path, filling
+
+
+class Copy(OnPath):
+    """Copies a file or a tree to exactly `path`, replacing the files that are there."""
+
+    def __init__(self, source: str, path: str) -> None:
+        self.source, self.path = source, path
+
+
+class Move(Copy):
+    """Renames `source` to exactly `path`."""
+
+
+class Link(OnPath):
+    """Puts a symbolic link to `target` at `path`, replacing a file that is there."""
+
+    def __init__(self, target: str, path: str) -> None:
+        self.target, self.path = target, path
+
+
+class Permit(OnPath):
+    """Changes permissions to `mode`, as chmod takes it; or, with no mode, the owner or other attributes."""
+
+    def __init__(self, path: str, mode: str = "", recursive: bool = False) -> None:
+        self.path, self.mode, self.recursive = path, mode, recursive
+
+
+class OnRepository(Effect):
+    """Something that git does to the repository at `root`. The kinds are in `programs.git.effects`."""
+
+    root: str
+
+
+class Send(Effect):
+    """Sends text to another machine. Credentials that only authenticate are not part of it."""
+
+    def __init__(self, text: str, destination: str) -> None:
+        self.text, self.destination = text, destination
+
+
+class Publish(Effect):
+    """Puts text where others can read it later, such as in git or in a package."""
+
+    def __init__(self, text: str, destination: str) -> None:
+        self.text, self.destination = text, destination
+
+
+class Act(Effect):
+    """Something that needs no facts to be judged. `kind` is a rule of `policy.rules`; `what` is a short sentence."""
+
+    def __init__(self, kind: str, what: str) -> None:
+        self.kind, self.what = kind, what
+
+
+class Unread(Effect):
+    """Code that would run, but that we can't read. `text` is as much as we have, and its holes say why."""
+
+    def __init__(self, text: str, what: str = "code") -> None:
+        self.text, self.what = text, what

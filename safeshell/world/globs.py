@@ -1,0 +1,50 @@
+"""Pathname expansion against the disk as the command has left it."""
+
+from __future__ import annotations
+
+from safeshell.base.paths import child
+from safeshell.base.patterns import literal, matcher
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.world.disk import Disk
+
+
+def glob(disk: Disk, pattern: str, cwd: str, dots: bool = False, any_case: bool = False) -> list[str]:
+    """The words that match. `**/` goes to any depth, as in zsh and with globstar: the wider of the two readings."""
+    words = [""]
+    *folders, last = pattern.split("/")
+    for name in folders:
+        if name == "..":  # Only a directory has a parent.
+            words = [word for word in words if disk.kind(disk.resolve(word or ".", cwd)) != "file"]
+        if name == "**":
+            words = [found for word in words for found in _below(disk, word, cwd, dots)]
+        else:
+            words = [found + "/" for word in words for found in _matches(disk, word, name, cwd, dots, any_case)]
+        words = list(dict.fromkeys(words))
+    found = [found for word in words for found in _matches(disk, word, last, cwd, dots, any_case)]
+    if literal(last) is not None:
+        kinds = ("dir",) if not last else ("dir", "file", "link", "other")
+        found = [word for word in found if word and disk.kind(disk.resolve(word, cwd, follow=False)) in kinds]
+    return sorted(found)
+
+
+def _matches(disk: Disk, word: str, pattern: str, cwd: str, dots: bool, any_case: bool) -> list[str]:
+    if (exact := literal(pattern)) is not None:
+        return [word + exact]
+    any_case = any_case and "[:upper:]" not in pattern and "[:lower:]" not in pattern
+    fits = matcher(pattern.lower() if any_case else pattern)
+    hidden = dots or pattern.startswith((".", "\\."))
+    names = disk.entries(disk.resolve(word or ".", cwd))
+    # A listing is read once, but links can lead to it many times.
+    disk.host.budget.spend("FILES", len(names) // 4 + 5 * word.count("/"))
+    return [word + name for name in names if (hidden or name[0] != ".") and fits(name.lower() if any_case else name)]
+
+
+def _below(disk: Disk, word: str, cwd: str, dots: bool) -> list[str]:
+    found = [(word, disk.resolve(word or ".", cwd))]
+    for prefix, path in found:
+        disk.host.budget.spend("FILES", 10)
+        folders = [name for name, kind in disk.entries(path).items() if kind == "dir" and (dots or name[0] != ".")]
+        found += [(f"{prefix}{name}/", child(path, name)) for name in folders]
+    return [prefix for prefix, _ in found]

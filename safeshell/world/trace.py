@@ -1,0 +1,69 @@
+"""What an analysis collects, and where each effect comes from."""
+
+from __future__ import annotations
+
+from safeshell.world.disk import Journal
+from safeshell.world.effects import Effect
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.config import Config
+    from safeshell.host import Host
+    from safeshell.syntax.nodes import Script
+    from safeshell.world.call import Call
+    from safeshell.world.disk import Disk
+    from safeshell.world.effects import Place
+
+
+class Overrun(Effect):
+    """A script or a function went past a limit, so the rest of it is unread."""
+
+    def __init__(self, limit: str) -> None:
+        self.limit = limit
+
+
+class Frame:
+    """The code being followed: the command itself, or something that it started."""
+
+    text = ""  # of the shell code
+    chain: tuple[str, ...] = ()  # the scripts that led here, as people would name them
+    sources: tuple[str, ...] = ()  # what people wrote: the command, and the files of those scripts
+    origin = ""  # the host's file that this code is part of, if any
+    given = ""  # the arguments that the command itself gave to the first script
+    span: tuple[int, int] | None = None  # the part of the command that started this, once we are inside something
+    place: Place | None = None
+    bulk = False
+    probe = False  # a second reading, in which unset variables are holes and not empty
+
+    def but(self, **changes: object) -> Frame:
+        frame = Frame()
+        vars(frame).update(vars(self), **changes)
+        return frame
+
+
+class Context:
+    """Where an effect stands in the command, and the files as they are just before it."""
+
+    __slots__ = ("frame", "span", "disk", "words")
+
+    def __init__(self, frame: Frame, span: tuple[int, int], disk: Disk, words: list[str]) -> None:
+        self.frame, self.span, self.disk = frame, span, disk
+        self.words = words  # of the program that has the effect; none for a redirection or another language
+
+
+class Trace:
+    """All that following one command found, and the work that it took."""
+
+    def __init__(self, host: Host, config: Config) -> None:
+        self.host, self.config = host, config
+        self.journal = Journal()
+        self.tree: Script | None = None
+        self.parsed = True
+        self.calls: list[tuple[Call, Context]] = []
+        self.effects: list[Effect] = []
+        self.spend = host.budget.spend
+
+    def keeps_content(self, effect: Effect) -> bool:
+        """Whether an effect only appends, or is a file tool's edit, which names the text that it replaces."""
+        mode = getattr(effect, "mode", "")
+        return mode == "append" or (mode == "edit" and self.tree is None)
