@@ -6,8 +6,9 @@ from corpus import hostile
 from safeshell.config import Config
 from safeshell.evaluate import evaluate
 from safeshell.host import Host
-from safeshell.policy import Judge
+from safeshell.policy.judge import Judge
 from safeshell.syntax import parse
+from safeshell.world.requests import ShellCommand
 from safeshell.world.trace import Trace
 from tests.world import World
 
@@ -24,8 +25,9 @@ def follow(tmp_path_factory):
     world = World(tmp_path_factory.mktemp("stages"))
 
     def follow(command):
-        trace = Trace(Host(world.project, world.environ), Config())
-        evaluate(command, trace)
+        request = ShellCommand(command)
+        trace = Trace(request, Host(world.project, world.environ), Config())
+        evaluate(request, trace)
         return trace
 
     return follow
@@ -46,7 +48,7 @@ def test_parse_and_evaluate(benchmark, follow, command):
 def test_judge(benchmark, follow, command):
     def judge(trace):
         judge = Judge(trace)
-        judge.review(trace)
+        judge.review()
         return judge.findings
 
     assert benchmark.pedantic(judge, setup=lambda: ((follow(command),), {}), rounds=50) == []

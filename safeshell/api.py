@@ -1,23 +1,24 @@
-"""From a command, or a call of a client's file tool, to a result. Every interface comes through here."""
+"""From a request to its judgement. Every interface comes through here."""
 
 from __future__ import annotations
 
-import gc
-import sys
-
 from safeshell import config as configuration
-from safeshell.base.holes import is_known, without_holes
 from safeshell.base.limits import LimitError, UnanswerableError
-from safeshell.base.verdict import Result
+from safeshell.base.tuning import FOR_ANALYSIS
+from safeshell.base.verdict import Finding, Result
+from safeshell.evaluate import evaluate
 from safeshell.host import Host
+from safeshell.policy.judge import Judge
+from safeshell.world.requests import FileTool, ShellCommand
+from safeshell.world.trace import Judgement, Trace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
+    from collections.abc import Callable
     from os import PathLike
 
     from safeshell.config import Config
-    from safeshell.world.trace import Trace
+    from safeshell.world.requests import Request
 
 
 def check(
@@ -28,48 +29,50 @@ def check(
     Nothing is run or written. Raises ValueError if the configuration or an argument is wrong.
     """
     host = Host(cwd)
-    return judge_command(command, host, configuration.require(host, profile=profile, parser=parser))
+    config = configuration.require(host, profile=profile, parser=parser)
+    judgement = judge(ShellCommand(command), host, config)
+    return Result(judgement.findings, judgement.parsed)
 
 
-def judge_command(command: str, host: Host, config: Config, *, has_holes: bool = False) -> Result:
-    """Never raises: a limit or a fault of ours is a finding. `has_holes` says that the caller has put holes in."""
-    from safeshell.evaluate import evaluate
-
-    if has_holes or is_known(command):
-        return _judge(lambda trace: evaluate(command, trace), len(command), host, config)
-    # Such characters could pose as an unset variable. With stand-ins, a path may not be the one that is meant.
-    doubt = "Can't read the command: it holds private-use characters from U+100000 up"
-    return _judge(lambda trace: evaluate(without_holes(command), trace), len(command), host, config, doubt)
-
-
-def judge_tool(tool: str, arguments: Mapping[str, object], host: Host, config: Config) -> Result:
-    """Judges a call of Read, Grep, Write, Edit or NotebookEdit. Never raises."""
-    from safeshell.evaluate.tools import evaluate_tool
-
-    return _judge(lambda trace: evaluate_tool(tool, arguments, trace), 0, host, config)
+def judge(request: Request, host: Host, config: Config) -> Judgement:
+    """Never raises: a limit, or a fault of ours, is a finding."""
+    trace = Trace(request, host, config)
+    try:
+        with FOR_ANALYSIS:
+            findings = _findings(trace)
+    except Exception as error:
+        findings = [Finding("internal.error", "ask", _failure(error), "", (0, len(request.text)))]
+    return Judgement(findings, trace)
 
 
-def _judge(follow: Callable[[Trace], None], size: int, host: Host, config: Config, doubt: str = "") -> Result:
-    from safeshell.policy import Judge
-    from safeshell.world.trace import Trace
-
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 10_000))  # Our own nesting limit must be met first.
-    trace = Trace(host, config)
-    judge = Judge(trace)
-    if doubt:
-        judge.report("shell.unread", doubt, (0, size), hint="Leave them out, or put them in a file with the file tool.")
-    collecting = gc.isenabled()
-    gc.disable()  # Nearly all that an analysis makes lives to its end, so collecting would only triple a long one.
-    for stage in (follow, judge.review):  # What was followed before a stop is still judged.
+def _findings(trace: Trace) -> list[Finding]:
+    policy = Judge(trace)
+    stages: list[Callable[[], None]] = [lambda: _read(trace), policy.review]
+    for stage in stages:  # What was read before a stop is still judged.
         try:
-            stage(trace)
+            stage()
         except LimitError as limit:
             trace.parsed = False
-            judge.report("shell.limit", f"Too much to check: {limit}", (0, size))
+            policy.report("shell.limit", f"Too much to check: {limit}")
         except UnanswerableError as error:
-            judge.report("files.unknown", f"Can't tell what would happen: {error}", (0, size))
+            policy.report("files.unknown", f"Can't tell what would happen: {error}")
         except Exception as error:
-            judge.report("internal.error", f"safeshell failed: {error!r}", (0, size))
-    if collecting:
-        gc.enable()
-    return Result(judge.findings, trace.parsed, trace)
+            policy.report("internal.error", _failure(error))
+    return policy.findings
+
+
+def _read(trace: Trace) -> None:
+    """Has the reader of the request's kind fill the trace with effects."""
+    match trace.request:
+        case ShellCommand() as command:
+            evaluate(command, trace)
+        case FileTool() as tool:
+            from safeshell.evaluate.tools import evaluate_tool  # lazy
+
+            evaluate_tool(tool.name, tool.arguments, trace)
+        case other:
+            raise TypeError(f"no reader for {type(other).__name__}")
+
+
+def _failure(error: Exception) -> str:
+    return f"safeshell failed: {error!r}"

@@ -1,48 +1,56 @@
-"""The layers import only downwards, only `host` does I/O, and the hook's path stays light."""
+"""Each layer imports only those before it, and of the analysis only `host` does I/O."""
 
 import ast
-import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 import safeshell
-from safeshell import programs
-from safeshell.evaluate import compound, control
-from safeshell.programs.index import MODULES
-from safeshell.syntax import nodes
 
 PACKAGE = Path(safeshell.__file__).parent
-OUTER = {"agents", "cli", "undo", "audit", "config", "api"}
-FORBIDDEN = {
-    "syntax": {"evaluate", "programs", "languages", "policy", "host", "verdict", *OUTER},
-    "programs": {"policy", "verdict", "evaluate", *OUTER},
-    "languages": {"policy", "verdict", "evaluate", *OUTER},
-    "evaluate": {"policy", "verdict", *OUTER},
-    "policy": OUTER,
-    "host": {"syntax", "evaluate", "programs", "languages", "policy", *OUTER},
+ANALYSIS = [
+    "base",
+    "known",
+    "host",
+    "syntax",
+    "config",
+    "world",
+    "languages",
+    "programs",
+    "evaluate",
+    "losses",
+    "policy",
+]
+LAYERS = [*ANALYSIS, "api", "undo", "agents", "install", "cli"]
+# These come earlier, but are none of a layer's business: only the policy judges, and it never sees a program's code.
+UNWANTED = {
+    "evaluate": {"config"},
+    "losses": {"syntax", "languages", "programs", "evaluate"},
+    "policy": {"languages", "evaluate"},
 }
 IO_MODULES = {"os", "subprocess", "pathlib", "shutil", "socket", "glob", "io", "tempfile", "time"}
-HEAVY = {"re", "json", "typing", "dataclasses", "enum", "collections", "functools", "click", "bashlex", "sqlglot"}
+REASONS = ("# lazy", "# circular")  # for an import inside a function: speed, or modules that call each other
+
+
+def modules_of(layer):
+    paths = [*PACKAGE.glob(f"{layer}.py"), *(PACKAGE / layer).rglob("*.py")]
+    return {path.relative_to(PACKAGE): path.read_text() for path in paths}
 
 
 def imports_of(source):
-    """What a module imports when it runs, as opposed to for its annotations."""
-    tree = ast.parse(source)
-    tree.body = [node for node in tree.body if ast.unparse(getattr(node, "test", node)) != "TYPE_CHECKING"]
+    """All that a module imports: at the top, inside functions, and for its annotations."""
     found = set()
-    for node in ast.walk(tree):
+    for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
             found |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom):
+            assert not node.level, "relative imports would hide from these checks"
             found |= {f"{node.module}.{alias.name}" for alias in node.names}
     return found
 
 
 def layers_in(source):
-    return {name.split(".")[1] for name in imports_of(source) if name.startswith("safeshell.")}
+    return {name.split(".")[1] for name in imports_of(source) if name.startswith("safeshell.")} - {"__version__"}
 
 
 def io_in(source):
@@ -50,59 +58,40 @@ def io_in(source):
     return {name.split(".")[0] for name in imports_of(source)} & IO_MODULES | calls & {"open", "exec", "eval"}
 
 
-@pytest.mark.parametrize("layer", FORBIDDEN)
-def test_layers(layer):
-    for path in (PACKAGE / layer).rglob("*.py"):
-        source = path.read_text()
-        assert not layers_in(source) & FORBIDDEN[layer], path
-        assert layer == "host" or not io_in(source), path
+def unexplained_imports(source):
+    """The lines that import inside a function without saying why."""
+    functions = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef)]
+    imports = [node for one in functions for node in ast.walk(one) if isinstance(node, ast.Import | ast.ImportFrom)]
+    lines = [source.split("\n")[node.lineno - 1] for node in imports]
+    return [line for line in lines if not any(reason in line for reason in REASONS)]
+
+
+def test_nothing_but_the_api_lies_loose():
+    assert {path.name for path in PACKAGE.glob("*.py")} == {"__init__.py", "__main__.py", "api.py"}
+    assert {path.parent.name for path in PACKAGE.glob("*/*.py")} == set(LAYERS) - {"api"}
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_go_one_way(layer):
+    allowed = set(LAYERS[: LAYERS.index(layer) + 1]) - UNWANTED.get(layer, set())
+    for path, source in modules_of(layer).items():
+        assert layers_in(source) <= allowed, path
+
+
+@pytest.mark.parametrize("layer", [layer for layer in ANALYSIS if layer != "host"])
+def test_only_the_host_does_io(layer):
+    for path, source in modules_of(layer).items():
+        assert not io_in(source), path
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_an_import_inside_a_function_says_why(layer):
+    for path, source in modules_of(layer).items():
+        assert not unexplained_imports(source), path
 
 
 def test_the_checks_can_fail():
     assert layers_in("def f():\n    from safeshell import policy") == {"policy"}
-    assert layers_in("if TYPE_CHECKING:\n    from safeshell.policy import Judge") == set()
+    assert layers_in("if TYPE_CHECKING:\n    from safeshell.policy.judge import Judge") == {"policy"}
     assert io_in("import subprocess") and io_in("open('x')") and io_in("from os.path import exists")
-
-
-def test_the_index_and_the_programs_agree():
-    assert all(programs.lookup(name) for name in MODULES)
-    assert set(programs.PROGRAMS) == set(MODULES)
-
-
-def test_every_command_node_has_a_handler():
-    parts = {*nodes.Part.__args__, nodes.Word, nodes.Assignment, nodes.Redirect}
-    kinds = {kind for kind in vars(nodes).values() if isinstance(kind, type) and issubclass(kind, nodes.Node)}
-    assert kinds - parts - {nodes.Node} == {*control.STRUCTURES, *control.COMMANDS, *compound.HANDLERS}
-
-
-def loaded_by(command, tmp_path):
-    event = {"cwd": str(tmp_path), "tool_name": "Bash", "tool_input": {"command": command}}
-    script = (
-        f"import sys; sys.path.append({str(PACKAGE.parent)!r}); import safeshell.agents.hook as hook;"
-        f"hook.respond({event!r}); names = list(sys.modules); import json; print(json.dumps(names))"
-    )
-    done = subprocess.run([sys.executable, "-IS", "-c", script], env={"HOME": str(tmp_path)}, capture_output=True)
-    return set(json.loads(done.stdout))
-
-
-def test_ls_loads_only_its_own_program(tmp_path):
-    loaded = loaded_by("ls -la", tmp_path)
-    lazy = {name for name in loaded if name.startswith(("safeshell.programs.", "safeshell.policy.", "safeshell.lang"))}
-    assert lazy == {f"safeshell.programs.{name}" for name in ("index", "printing")}
-    assert not {name for name in loaded if name.startswith("safeshell.undo")}
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        "git status && git diff | head",
-        "grep -rn foo src | sort | uniq -c",
-        "sed -n 1,20p a.py",
-        "npm test 2>&1 | tail -5",
-        "gh pr view 1 --json title",
-        "python3 -c 'print(1)'",
-        "rm -rf dist; echo x > out.txt",
-    ],
-)
-def test_everyday_commands_load_nothing_heavy(command, tmp_path):
-    assert not loaded_by(command, tmp_path) & HEAVY
+    assert unexplained_imports("def f():\n    import re") and not unexplained_imports("def f():\n    import re  # lazy")

@@ -13,10 +13,11 @@ import tempfile
 from pathlib import Path
 from unittest import mock
 
-from safeshell.api import judge_command, judge_tool
+from safeshell.api import judge
 from safeshell.config import Config
 from safeshell.host import Host
-from safeshell.losses import zones
+from safeshell.known import places
+from safeshell.world.requests import FileTool, ShellCommand
 
 CORPUS = Path(__file__).parent.parent / "corpus"
 ACCEPTED = {"pass": {"allow"}, "stop": {"ask", "deny"}, "ask": {"ask"}, "deny": {"deny"}}
@@ -72,11 +73,11 @@ class World:
         config = Config()
         vars(config).update(settings, profile=case.get("profile", "default"))
         # The machine's temp directory holds the world, which has one of its own.
-        temps = (f"{self.root}/tmp", *[temp for temp in zones.TEMP if not self.root.is_relative_to(temp)])
-        with mock.patch.multiple(zones, TEMP=temps, SYSTEM=zones.SYSTEM | {temps[0], f"{self.root}/srv"}):
+        temps = (f"{self.root}/tmp", *[temp for temp in places.TEMP if not self.root.is_relative_to(temp)])
+        with mock.patch.multiple(places, TEMP=temps, SYSTEM=places.SYSTEM | {temps[0], f"{self.root}/srv"}):
             if "tool" in case:
-                return judge_tool(case["tool"], json.loads(self.relocate(json.dumps(case["input"]))), host, config)
-            return judge_command(self.relocate(case["command"]), host, config)
+                return judge(FileTool(case["tool"], json.loads(self.relocate(json.dumps(case["input"])))), host, config)
+            return judge(ShellCommand(self.relocate(case["command"])), host, config)
 
 
 def rules_of(result):

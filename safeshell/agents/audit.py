@@ -64,7 +64,7 @@ def _append(line: bytes, earlier: str, current: str) -> None:
         if written < len(line):
             os.ftruncate(log, end - written)  # Half a line would spoil the next one too.
         elif end > FILE_SIZE:
-            import fcntl
+            import fcntl  # lazy
 
             fcntl.flock(log, fcntl.LOCK_EX | fcntl.LOCK_NB)
             if os.path.samestat(os.fstat(log), os.stat(current)):  # Else another hook has already moved it.

@@ -34,7 +34,7 @@ def main() -> NoReturn:
             pins = {"HOME": ""}
         _pin(pins)
         if resident:
-            from safeshell.agents.resident import serve
+            from safeshell.agents.resident import serve  # lazy
 
             gc.enable()
             serve(sys.stdin.buffer, replies)

@@ -87,7 +87,7 @@ def protocol_for(agent: str, event: Json) -> Protocol:
     return PROTOCOLS["copilot" if agent == "claude" and "timestamp" in event else agent]
 
 
-class Request:
+class ToolCall:
     """The tool call that an event is about. `subject` is its command or path, and None if it is not ours to judge.
 
     Raises ValueError for an event that can't be read.

@@ -65,7 +65,7 @@ def _upgraded() -> bool:
 
 def _in_new_process(event: object) -> str:
     """Restarting instead would lose the calls that are already on their way."""
-    import subprocess
+    import subprocess  # lazy
 
     command = [word for word in sys.orig_argv if word != "--resident"]
     if not (os.path.exists(sys.executable) and os.path.exists(sys.argv[0])):

@@ -7,16 +7,17 @@ import os
 from safeshell import api
 from safeshell import config as configuration
 from safeshell.agents import audit
-from safeshell.agents.protocols import SHELL_TOOLS, Request, protocol_for
+from safeshell.agents.protocols import SHELL_TOOLS, ToolCall, protocol_for
 from safeshell.base import jsontext
-from safeshell.base.verdict import Finding, Result, printable
+from safeshell.base.verdict import Result, printable
 from safeshell.host import Host
+from safeshell.world.requests import FileTool, ShellCommand
+from safeshell.world.trace import Judgement
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.agents.protocols import Json
     from safeshell.config import Config
-    from safeshell.world.trace import Trace
 
 SHOWN = 3  # findings in one reason
 CLOSINGS = {
@@ -31,10 +32,10 @@ def respond(event: object, agent: str = "claude") -> Json:
     if not isinstance(event, dict):
         raise ValueError("the event is not a JSON object")
     protocol = protocol_for(agent, event)
-    request = Request(event, protocol)
-    host = Host(os.path.join(request.cwd, request.subdirectory), workspace=_workspace(request))
+    call = ToolCall(event, protocol)
+    host = Host(os.path.join(call.cwd, call.subdirectory), workspace=_workspace(call))
     config = configuration.load(host)
-    result, undoable = judge(request, host, config, protocol.asks)
+    result, undoable = judge(call, host, config, protocol.asks)
 
     reply = {}
     if result.verdict == "ask" and not protocol.asks:
@@ -43,7 +44,7 @@ def respond(event: object, agent: str = "claude") -> Json:
         reply = protocol.reply(result.verdict, _reason(result, f"{undoable}\n{CLOSINGS[result.verdict]}".lstrip()))
     elif undoable:
         reply = {protocol.notice: f"safeshell: {undoable}"}
-    elif protocol.approves and config.approve == "read-only" and _approved(request, result):
+    elif protocol.approves and config.approve == "read-only" and _approved(call, result):
         reply = protocol.reply("allow", "safeshell: This only reads inside the project.")
     if config.problems:
         notices = [f"safeshell is guarding, but its configuration is wrong: {printable(p)}" for p in config.problems]
@@ -51,39 +52,25 @@ def respond(event: object, agent: str = "claude") -> Json:
     return reply
 
 
-def judge(request: Request, host: Host, config: Config, can_ask: bool) -> tuple[Result, str]:
+def judge(call: ToolCall, host: Host, config: Config, can_ask: bool) -> tuple[Result, str]:
     """Judges a tool call, saves what it would lose, and logs it. The text says whether that can be undone."""
-    subject, undoable = request.subject, ""
+    subject, undoable = call.subject, ""
     if subject is None:
         result = Result([])
-        if not request.tool.startswith("mcp__"):
+        if not call.tool.startswith("mcp__"):
             return result, undoable
-        subject = jsontext.dumps(request.arguments)
-    elif request.tool in SHELL_TOOLS:
-        result = _mind_lost_directory(api.judge_command(subject, host, config), subject, host)
+        subject = jsontext.dumps(call.arguments)
+    elif call.tool in SHELL_TOOLS:
+        result = api.judge(ShellCommand(subject, is_live=True), host, config)
     else:
-        result = api.judge_tool(request.tool, request.arguments, host, config)
-    if config.undo and result.trace and result.verdict != "deny" and (result.findings or _may_lose(result.trace)):
-        from safeshell.undo import protect
+        result = api.judge(FileTool(call.tool, call.arguments), host, config)
+    if config.undo and isinstance(result, Judgement) and result.verdict != "deny" and result.may_lose():
+        from safeshell.undo import protect  # lazy
 
-        command = subject if request.tool in SHELL_TOOLS else f"{request.tool} {subject}"
-        result, undoable = protect(result, result.trace, command, can_ask)
-    audit.record(host, config, request.session, request.tool, subject, result)
+        command = subject if call.tool in SHELL_TOOLS else f"{call.tool} {subject}"
+        result, undoable = protect(result, command, can_ask)
+    audit.record(host, config, call.session, call.tool, subject, result)
     return result, undoable
-
-
-def _may_lose(trace: Trace) -> bool:
-    """A quick test that spares most commands the loading of `undo`."""
-    for effect in trace.effects:
-        kind, facts = type(effect).__name__, vars(effect)
-        if kind in ("Discard", "Unstash", "SetRef") and not (facts.get("keeps_work") or facts.get("apply")):
-            return True
-        if kind in ("Delete", "Write", "Copy", "Move", "Link") and not trace.keeps_content(effect):
-            paths = [facts["path"], *effect.at.disk.origins(facts["path"])]
-            is_there = any(trace.host.kind(path) not in ("", "other") for path in paths)
-            if is_there or (kind == "Move" and "/dev/null" in paths):
-                return True
-    return False
 
 
 def refusal(error: BaseException) -> str:
@@ -92,27 +79,18 @@ def refusal(error: BaseException) -> str:
     return printable(f"safeshell could not check this call, so it is refused: {cause}. Run `safeshell doctor`.")
 
 
-def _workspace(request: Request) -> list[str]:
+def _workspace(call: ToolCall) -> list[str]:
     """A call that names a directory of its own to run in does not move the project there."""
-    if request.workspace or not request.subdirectory:
-        return request.workspace
-    return [os.environ.get("CLAUDE_PROJECT_DIR") or os.path.abspath(request.cwd)]
+    if call.workspace or not call.subdirectory:
+        return call.workspace
+    return [os.environ.get("CLAUDE_PROJECT_DIR") or os.path.abspath(call.cwd)]
 
 
-def _mind_lost_directory(result: Result, command: str, host: Host) -> Result:
-    """With its directory gone, a client runs the command somewhere else. Only the way out passes."""
-    if os.path.isdir(host.cwd) or (command.startswith("cd /") and set(command).isdisjoint(";&|\n`$<>")):
-        return result
-    reason = f"The working directory {host.cwd} is gone, so there is no telling where this would run"
-    lost = Finding("files.unknown", "ask", reason, "First run cd alone, with an absolute path.", (0, len(command)))
-    return Result([*result.findings, lost], result.parsed, result.trace)
+def _approved(call: ToolCall, result: Result) -> bool:
+    from safeshell.policy.approval import approves  # lazy
 
-
-def _approved(request: Request, result: Result) -> bool:
-    from safeshell.policy.approval import approves
-
-    leaves_sandbox = request.arguments.get("dangerouslyDisableSandbox")
-    return request.tool == "Bash" and not leaves_sandbox and approves(result)
+    leaves_sandbox = call.arguments.get("dangerouslyDisableSandbox")
+    return call.tool == "Bash" and not leaves_sandbox and isinstance(result, Judgement) and approves(result)
 
 
 def _reason(result: Result, closing: str) -> str:

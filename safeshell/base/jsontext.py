@@ -24,7 +24,7 @@ def loads(text: str) -> Any:
     """As `json.loads`, but a byte order mark is skipped. Raises ValueError."""
     text = text.removeprefix("\ufeff")
     try:
-        from _json import make_scanner
+        from _json import make_scanner  # lazy
 
         start = len(text) - len(text.lstrip())
         value, end = make_scanner(_Decoder)(text, start)  # type: ignore[arg-type]
@@ -32,7 +32,7 @@ def loads(text: str) -> Any:
             return value
     except Exception:
         pass
-    import json
+    import json  # lazy
 
     return json.loads(text)
 
@@ -40,7 +40,7 @@ def loads(text: str) -> Any:
 def dumps(value: object) -> str:
     """As `json.dumps`: one line of ASCII."""
     try:
-        from _json import encode_basestring_ascii, make_encoder
+        from _json import encode_basestring_ascii, make_encoder  # lazy
 
         encode = make_encoder(
             markers=None,
@@ -55,6 +55,6 @@ def dumps(value: object) -> str:
         )
         return "".join(encode(value, 0))
     except Exception:
-        import json
+        import json  # lazy
 
         return json.dumps(value, default=repr)

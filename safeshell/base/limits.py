@@ -1,5 +1,13 @@
 """How much work one analysis may do. All but the deadline count work, so a busy machine changes no verdict."""
 
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    Resource = Literal["STEPS", "EFFECTS", "WORDS", "TEXT", "OPERATIONS", "SCRIPTS", "FILES", "LOOKUPS", "QUESTIONS"]
+
 SIZE = 2_000_000  # characters of one command or script
 TOKENS = 200_000  # its words, operators, quotes and expansions
 NESTING = 64  # constructs, calls and scripts inside one another
@@ -7,7 +15,7 @@ RECURSION = 8  # calls of one function or script inside itself
 DEADLINE = 5.0  # seconds spent waiting for git
 
 # These are shared by the command and all that it starts.
-BUDGETS = {
+BUDGETS: dict[Resource, tuple[int, str]] = {
     "STEPS": (25_000, "commands to follow"),
     "EFFECTS": (15_000, "effects to judge"),
     "WORDS": (200_000, "words from braces, globs and splitting"),
@@ -33,7 +41,7 @@ class Budget:
     def __init__(self) -> None:
         self.left = _FULL.copy()
 
-    def spend(self, name: str, amount: int = 1) -> None:
+    def spend(self, name: Resource, amount: int = 1) -> None:
         self.left[name] -= amount
         if self.left[name] < 0:
             raise LimitError("more than {:,} {}".format(*BUDGETS[name]))

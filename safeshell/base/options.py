@@ -5,6 +5,9 @@ from __future__ import annotations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
+    from typing import Literal
+
+    Style = Literal["", "prefixes", "ordered", "ordered prefixes", "words", "raw", "system"]
 
 
 class Grammar:
@@ -20,7 +23,7 @@ class Grammar:
     - `system`: a base tool, which takes prefixes on Linux and is ordered on macOS.
     """
 
-    def __init__(self, spec: str = "", style: str = "") -> None:
+    def __init__(self, spec: str = "", style: Style = "") -> None:
         self.spec, self.style = spec, style
         self._table: dict[str, tuple[str, str]] | None = None
 
@@ -51,7 +54,7 @@ _NO_OPTIONS = Grammar()
 _GRAMMARS: dict[tuple[str, str], Grammar] = {}
 
 
-def grammar_of(spec: str, style: str = "") -> Grammar:
+def grammar_of(spec: str, style: Style = "") -> Grammar:
     """The same grammar each time, so that its table is built once. For fixed specs only."""
     return _GRAMMARS.get((spec, style)) or _GRAMMARS.setdefault((spec, style), Grammar(spec, style))
 

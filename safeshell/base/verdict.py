@@ -7,8 +7,6 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Literal
 
-    from safeshell.world.trace import Trace
-
     Verdict = Literal["allow", "ask", "deny"]
 
 SEVERITY = {"allow": 0, "ask": 1, "deny": 2}
@@ -37,11 +35,10 @@ class Finding:
 class Result:
     """`findings` has the strictest first. `parsed` is False if the command has a syntax error or is past a limit."""
 
-    def __init__(self, findings: Sequence[Finding], parsed: bool = True, trace: Trace | None = None) -> None:
+    def __init__(self, findings: Sequence[Finding], parsed: bool = True) -> None:
         self.findings = sorted(findings, key=lambda finding: -SEVERITY[finding.verdict])
         self.verdict: Verdict = self.findings[0].verdict if findings else "allow"
         self.parsed = parsed
-        self.trace = trace  # the working, for `explain` and `undo`; not part of the stable API
 
     def as_dict(self) -> dict[str, object]:
         return {"verdict": self.verdict, "parsed": self.parsed, "findings": [one.as_dict() for one in self.findings]}

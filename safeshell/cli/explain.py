@@ -36,11 +36,11 @@ def explain(guard: Guard, command: str, whole: bool) -> None:
     """
     command = command_text(command)
     result = guard.judge(command)
-    if trace := result.trace:
-        _section("Tree", dump(trace.tree).split("\n") if trace.tree else [], whole)
-        _section("Calls", _calls(trace), whole)
-        _section("Effects", dict.fromkeys(_effect(one) for one in trace.effects if not one.at.frame.probe), whole)
-        _section("Facts", _facts(trace), whole)
+    trace = result.trace
+    _section("Tree", dump(trace.tree).split("\n") if trace.tree else [], whole)
+    _section("Calls", _calls(trace), whole)
+    _section("Effects", dict.fromkeys(_effect(one) for one in trace.effects if not one.at.frame.probe), whole)
+    _section("Facts", _facts(trace), whole)
     click.echo(paint("Verdict", bold=True))
     show_result(command, result)
     click.echo()

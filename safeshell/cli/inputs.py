@@ -10,12 +10,13 @@ from typing import IO, Any
 import click
 
 from safeshell import config as configuration
-from safeshell.api import judge_command
-from safeshell.base.verdict import Result
+from safeshell.api import judge
 from safeshell.cli.output import paint, warn
 from safeshell.config import Config
 from safeshell.config.schema import PARSERS, PROFILES
 from safeshell.host import Host
+from safeshell.world.requests import ShellCommand
+from safeshell.world.trace import Judgement
 
 LINES = click.File(encoding="utf-8-sig", errors="surrogateescape")
 OPTIONS = (
@@ -65,9 +66,9 @@ class Guard:
             self._configs[host.project] = config
         return self._configs[host.project]
 
-    def judge(self, command: str, host: Host | None = None) -> Result:
+    def judge(self, command: str, host: Host | None = None) -> Judgement:
         host = host or self.host()
-        return judge_command(command, host, self.config(host))
+        return judge(ShellCommand(command), host, self.config(host))
 
 
 def with_guard(command: Callable[..., None]) -> Callable[..., None]:

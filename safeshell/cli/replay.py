@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 import click
 
 from safeshell.agents.protocols import FILE_TOOLS, SHELL_TOOLS
-from safeshell.api import judge_command, judge_tool
+from safeshell.api import judge
 from safeshell.cli.inputs import Guard, with_guard
 from safeshell.cli.log import Entry, since_option, summarise, tally
 from safeshell.cli.output import badge, brief, counted, paint, warn
 from safeshell.host import Host
 from safeshell.known.redact import redact
+from safeshell.world.requests import FileTool, ShellCommand
 
 # Each tool that the hook judges, and the argument that stands for a call of it.
 SUBJECTS = dict.fromkeys(SHELL_TOOLS, "command") | FILE_TOOLS | {"Grep": "pattern"}
@@ -85,10 +86,8 @@ def _calls(transcript: Path) -> Iterator[tuple[str, Call]]:
 def _judge(guard: Guard, call: Call) -> Entry:
     host = Host(call.cwd, workspace=[call.project])
     config = guard.config(host, lenient=True)
-    if call.tool in SHELL_TOOLS:
-        result = judge_command(call.subject, host, config)
-    else:
-        result = judge_tool(call.tool, call.arguments, host, config)
+    request = ShellCommand(call.subject) if call.tool in SHELL_TOOLS else FileTool(call.tool, call.arguments)
+    result = judge(request, host, config)
     entry = {"time": call.time, "cwd": call.cwd, "tool": call.tool, "verdict": result.verdict}
     rules = list(dict.fromkeys(finding.rule for finding in result.findings))
     texts = {"command": redact(call.subject), "reason": redact(result.findings[0].reason)} if rules else {}

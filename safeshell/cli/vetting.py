@@ -5,13 +5,15 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from safeshell.api import judge_command
+from safeshell.api import judge
 from safeshell.base.holes import DECODED, labels, unknown, without_holes
-from safeshell.base.verdict import Finding, Result
+from safeshell.base.verdict import Finding
 from safeshell.config import Config
 from safeshell.host import Host
 from safeshell.syntax.nodes import Node, Pipeline, Simple
 from safeshell.world.effects import Unread
+from safeshell.world.requests import ShellCommand
+from safeshell.world.trace import Judgement
 
 ARGUMENTS = "set --" + f" {unknown('an argument')}" * 4 + "\n"
 ANYWHERE = f"cd {unknown('some directory')} || exit\n"
@@ -25,13 +27,13 @@ def vet(code: str, cwd: Path, environ: Mapping[str, str], config: Config) -> Ite
     """
     vague = {name: unknown(f"${name}") for name in re.findall(r"\$\{?([A-Za-z_]\w*)", code)} | dict(environ)
     code = without_holes(code)
-    runs = [judge_command(ARGUMENTS + code, Host(cwd, env), config, has_holes=True) for env in (environ, vague)]
+    runs = [judge(ShellCommand(ARGUMENTS + code, has_holes=True), Host(cwd, env), config) for env in (environ, vague)]
     for run in runs:
         yield from ((_moved(one, -len(ARGUMENTS)), _is_mere(one, run)) for one in run.findings)
     preamble = ARGUMENTS + ANYWHERE
     for node in _unreached(runs):
         start, end = node.start - len(ARGUMENTS), node.end - len(ARGUMENTS)
-        run = judge_command(preamble + code[start:end], Host(cwd, vague), config, has_holes=True)
+        run = judge(ShellCommand(preamble + code[start:end], has_holes=True), Host(cwd, vague), config)
         for one in run.findings:  # Out of its context, a command may lack the redirection that hides its output.
             yield _moved(one, start - len(preamble)), one.rule == "secret.print" or _is_mere(one, run)
 
@@ -41,9 +43,9 @@ def _moved(finding: Finding, shift: int) -> Finding:
     return Finding(finding.rule, finding.verdict, finding.reason, finding.hint, (start, end))
 
 
-def _is_mere(finding: Finding, run: Result) -> bool:
+def _is_mere(finding: Finding, run: Judgement) -> bool:
     """Bad syntax and decoded code are findings. Other code that can't be read is what scripts are full of."""
-    if finding.rule not in ("shell.unread", "shell.limit") or not run.trace or not run.trace.tree:
+    if finding.rule not in ("shell.unread", "shell.limit") or not run.trace.tree:
         return finding.rule == "files.unknown"
     unread = [one for one in run.trace.effects if isinstance(one, Unread) and one.at.span == finding.span]
     return not any(
@@ -51,8 +53,8 @@ def _is_mere(finding: Finding, run: Result) -> bool:
     )
 
 
-def _unreached(runs: list[Result]) -> Iterator[Node]:
-    traces = [run.trace for run in runs if run.trace]
+def _unreached(runs: list[Judgement]) -> Iterator[Node]:
+    traces = [run.trace for run in runs]
     reached = sorted({context.span[0] for trace in traces for _, context in trace.calls})
     for node in _commands(traces[0].tree):
         if node.start >= len(ARGUMENTS) and bisect_left(reached, node.start) == bisect_left(reached, node.end):

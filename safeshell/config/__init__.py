@@ -76,7 +76,7 @@ def require(host: Host, **choices: str | None) -> Config:
     if config.problems:
         raise ValueError("\n".join(config.problems))
     if chosen := {key: value for key, value in choices.items() if value is not None}:
-        from safeshell.config.schema import validate
+        from safeshell.config.schema import validate  # lazy
 
         settings, problems = validate(chosen)
         if problems:
@@ -112,14 +112,14 @@ def _state(host: Host, name: str) -> dict[str, Any]:
 
 def _settings(host: Host, found: list[Source], write: bool) -> dict[str, Any]:
     """Importing tomllib would double a hook's cost, so the outcome is kept beside all that it was made from."""
-    from safeshell import __version__
+    from safeshell import __version__  # lazy
 
     installed = host.stat(__file__)  # Two installs from git can have one version but different rules.
     inputs = [__version__, installed and installed.st_ctime_ns, *map(list, found)]
     name = f"config-{int.from_bytes(found[-1][0].encode(errors='replace')) % SLOTS}.json"
     kept = _state(host, name)
     if kept.get("inputs") != inputs:
-        from safeshell.config.layers import combine
+        from safeshell.config.layers import combine  # circular
 
         kept = {"inputs": inputs, "settings": combine(found)}
         if write and not kept["settings"]["problems"]:  # A broken one may be a link to anything, such as a key.

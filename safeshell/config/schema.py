@@ -15,7 +15,7 @@ PARSERS = ("native", "bashlex")
 
 
 def suggest(word: str, known: Collection[str], otherwise: str) -> str:
-    from difflib import get_close_matches
+    from difflib import get_close_matches  # lazy
 
     return next((f'Did you mean "{match}"?' for match in get_close_matches(word, known)), otherwise)
 

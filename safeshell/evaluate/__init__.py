@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from safeshell.base.holes import without_holes
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from safeshell.world.requests import ShellCommand
     from safeshell.world.trace import Trace
 
 
-def evaluate(command: str, trace: Trace) -> None:
-    from safeshell.evaluate.control import visit
-    from safeshell.evaluate.processes import in_subshell
-    from safeshell.evaluate.shell import Shell
-    from safeshell.evaluate.state import OPTION
-    from safeshell.syntax import parse
+def evaluate(request: ShellCommand, trace: Trace) -> None:
+    from safeshell.evaluate.control import visit  # lazy
+    from safeshell.evaluate.processes import in_subshell  # lazy
+    from safeshell.evaluate.shell import Shell  # lazy
+    from safeshell.evaluate.state import OPTION  # lazy
+    from safeshell.syntax import parse  # lazy
 
+    command = request.text if request.has_holes else without_holes(request.text)
     shell = Shell(trace, visit)
     shell.frame.text, shell.frame.sources = command, (command,)
     if shell.is_zsh:

@@ -10,7 +10,7 @@ from safeshell.world.effects import Copy, Delete, Link, MakeDirectory, Move, Per
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.evaluate.shell import Shell
-    from safeshell.world.effects import OnPath
+    from safeshell.world.effects import OnPath, WriteMode
 
 MANY_CHANGES = 500
 ON_THE_LINK_ITSELF = (Delete, Move, Link)
@@ -52,7 +52,7 @@ def apply(sh: Shell, effect: OnPath, cwd: str) -> None:
         sh.change(path, Entry(entry.kind, entry.origin, entry.text + "\n", entry.edited))
 
 
-def store(sh: Shell, path: str, text: str, mode: str = "replace") -> None:
+def store(sh: Shell, path: str, text: str, mode: WriteMode = "replace") -> None:
     if path[0] == "/" and sh.disk.kind(path) in ("", "file"):
         before = MISSING if mode == "replace" else sh.disk.entry(path)
         if mode == "append" and before.kind and not text:

@@ -100,7 +100,7 @@ def _blur_inputs(after: State, before: State) -> State:
 
 
 def case(sh: Shell, node: nodes.Case) -> Outcome:
-    from safeshell.evaluate.builtins.conditions import fits
+    from safeshell.evaluate.builtins.conditions import fits  # lazy
 
     subject = actual(text_of(sh, node.subject))
     untested: State | None = sh.state
@@ -123,13 +123,13 @@ def case(sh: Shell, node: nodes.Case) -> Outcome:
 
 
 def test(sh: Shell, node: nodes.Test) -> Outcome:
-    from safeshell.evaluate.builtins.conditions import bracket_test
+    from safeshell.evaluate.builtins.conditions import bracket_test  # lazy
 
     return sh.done(bracket_test(sh, node))
 
 
 def calculation(sh: Shell, node: nodes.Calculation) -> Outcome:
-    from safeshell.evaluate.words.arithmetic import calculate
+    from safeshell.evaluate.words.arithmetic import calculate  # lazy
 
     value = calculate(sh, text_of(sh, node.expression))
     return sh.done(None if value is None else value != 0)

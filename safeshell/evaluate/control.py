@@ -29,7 +29,7 @@ def visit(sh: Shell, node: nodes.Node, state: State) -> Outcome:
         return STRUCTURES[kind](sh, node, state)
     if kind in COMMANDS:
         return sh.each_way(COMMANDS[kind], node, state)
-    from safeshell.evaluate.compound import HANDLERS
+    from safeshell.evaluate.compound import HANDLERS  # circular
 
     return HANDLERS[kind](sh, node, state)
 

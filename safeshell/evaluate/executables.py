@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import DECODED, DOWNLOADED, SOCKET, is_known, labels
 from safeshell.base.paths import basename
+from safeshell.known import places
 from safeshell.programs import lookup
 from safeshell.world.effects import Code, Run, Unread
 
@@ -13,8 +14,6 @@ if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
-# A known program in one of these is that program. Its launcher script would tell us nothing more.
-INSTALLED = ("/usr/", "/opt/", "/nix/", "/node_modules/", "venv/", "/.local/", "/shims/", "/.nvm/", "/.pyenv/")
 MANY_NAMED = ("busybox", "toybox", "coreutils")  # They act as the name that they are called by.
 HEAD = 256  # bytes in which the kernel looks for an interpreter
 
@@ -26,8 +25,7 @@ def as_file(sh: Shell, call: Call, word: str) -> Effects:
     path = call.path(word)
     entry = call.disk.entry(path)
     spelled = call.path(word, follow=False)
-    is_installed = any(folder in spelled for folder in INSTALLED)
-    if entry.kind not in ("", "file") or (is_installed and entry.origin and lookup(call.name)):
+    if entry.kind not in ("", "file") or (_is_launcher(spelled) and entry.origin and lookup(call.name)):
         return
     stored = sh.host.read(entry.origin, HEAD) if entry.origin and not entry.edited else ""
     head = stored or entry.text or call.disk.filling(path)
@@ -42,6 +40,15 @@ def as_file(sh: Shell, call: Call, word: str) -> Effects:
         yield Run([*interpreter, word, *call.args]).as_last()
     elif entry.kind and (is_known(head[:1]) or labels(head, DECODED)):
         yield Code(call.args).of("shell", path=word).as_last()
+
+
+def _is_launcher(path: str) -> bool:
+    """Whether a known program's name at this path is that program, so that its script would tell us nothing more."""
+    return (
+        places.within_any(path, places.SYSTEM_SOFTWARE)
+        or places.is_installed_with_a_tool(path)
+        or places.passes_through(path, places.LAUNCHERS)
+    )
 
 
 def _search(sh: Shell, call: Call, name: str) -> str:

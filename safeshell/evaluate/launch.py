@@ -46,12 +46,12 @@ def _effects(sh: Shell, call: Call, word: str) -> Iterable[Effect]:
     if not is_known(call.name):
         yield Unread(call.name, "command")
     if "/" in word or "PATH" in sh.state.names or sh.state.possibly:
-        from safeshell.evaluate.executables import as_file
+        from safeshell.evaluate.executables import as_file  # lazy
 
         yield from as_file(sh, call, word)
     entry = lookup(call.name)
     if entry is None and call.args:
-        from safeshell.programs.unrecognised import guess
+        from safeshell.programs.unrecognised import guess  # lazy
 
         yield from guess(call, sh.trace.config.wrappers)
     elif entry:
@@ -69,11 +69,11 @@ def follow(sh: Shell, call: Call, effects: Iterable[Effect]) -> Outcome:
         elif isinstance(effect, Exit):
             ending, is_modelled = effect, True
         elif isinstance(effect, OnPath):
-            from safeshell.evaluate.changes import apply
+            from safeshell.evaluate.changes import apply  # lazy
 
             apply(sh, effect, call.cwd)
         elif isinstance(effect, Start):
-            from safeshell.evaluate.children import start
+            from safeshell.evaluate.children import start  # circular
 
             child = start(sh, call, effect)
             ending = child if effect.passes_status else None

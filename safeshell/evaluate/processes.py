@@ -27,7 +27,7 @@ def subshell(sh: Shell, follow: Callable[[], Outcome], fds: Mapping[str, Stream]
         sh.put(TRAPS, ())
     ok, failed = sh.catching("exit", follow)
     if (ok and TRAPS in ok.names) or (failed and TRAPS in failed.names):
-        from safeshell.evaluate.builtins.flow import run_traps
+        from safeshell.evaluate.builtins.flow import run_traps  # circular
 
         ok, failed = run_traps(sh, ok), run_traps(sh, failed)
     sh.fds, sh.jumps, sh.locals, sh.frame, sh.testing = outer

@@ -16,8 +16,11 @@ if TYPE_CHECKING:
     from safeshell.evaluate.shell import Shell
     from safeshell.evaluate.state import Outcome, State
     from safeshell.syntax.nodes import Redirect
+    from safeshell.world.effects import WriteMode
 
 DESCRIPTORS = {"/dev/stdin": "0", "/dev/stdout": "1", "/dev/stderr": "2"}
+
+WRITE_MODES: dict[str, WriteMode] = {">>": "append", "&>>": "append", "<>": "edit"}
 
 
 def redirected(sh: Shell, redirects: list[Redirect], follow: Callable[[], Outcome], lasting: bool = False) -> Outcome:
@@ -66,9 +69,9 @@ def _open(sh: Shell, redirect: Redirect, files: list[tuple[Stream, Write]], last
     if operator == "<":
         text = sh.disk.content(word, sh.cwd)
         return Stream("input", UNREAD if text is None else text), False
-    from safeshell.evaluate.changes import apply
+    from safeshell.evaluate.changes import apply  # lazy
 
-    mode = {">>": "append", "&>>": "append", "<>": "edit"}.get(operator, "replace")
+    mode = WRITE_MODES.get(operator, "replace")
     if operator == ">" and sh.option("noclobber") and sh.disk.kind(sh.disk.resolve(word, sh.cwd)) == "file":
         return NOWHERE, both
     pipe = NOWHERE if lasting else sh.open_pipe(wanted=True)
@@ -84,7 +87,7 @@ def _open(sh: Shell, redirect: Redirect, files: list[tuple[Stream, Write]], last
 
 def _close(sh: Shell, files: list[tuple[Stream, Write]], ok: State | None, failed: State | None) -> Outcome:
     """Puts what the command printed into the files that it went to."""
-    from safeshell.evaluate.changes import store
+    from safeshell.evaluate.changes import store  # lazy
 
     after = join(ok, failed)
     if after is None:

@@ -207,7 +207,7 @@ class Shell:
             self.trace.spend("TEXT", len(text) + len(held[0]) // 64)
             self.state = self.state.with_stream(stream, tuple([before + text for before in held]))
         elif stream.kind == "file":
-            from safeshell.evaluate.changes import store
+            from safeshell.evaluate.changes import store  # lazy
 
             store(self, stream.peer, text, "append")
         elif stream.kind == "socket":

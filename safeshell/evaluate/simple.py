@@ -31,7 +31,7 @@ BUILTINS = {name: module for module, names in MODULES.items() for name in names.
 
 def simple(sh: Shell, node: Simple) -> Outcome:
     if node.words and node.words[0].plain in DECLARATIONS:
-        from safeshell.evaluate.words.variables import declaration_words
+        from safeshell.evaluate.words.variables import declaration_words  # circular
 
         words = declaration_words(sh, node.words)
     else:
@@ -42,7 +42,7 @@ def simple(sh: Shell, node: Simple) -> Outcome:
         del words[0]
     sh.echo(words)
     if node.redirects:
-        from safeshell.evaluate.redirects import redirected
+        from safeshell.evaluate.redirects import redirected  # lazy
 
         outcome = redirected(sh, node.redirects, lambda: _run(sh, node, words), lasting=words == ["exec"])
     else:
@@ -58,7 +58,7 @@ def simple(sh: Shell, node: Simple) -> Outcome:
 def _run(sh: Shell, node: Simple, words: list[str]) -> Outcome:
     if not node.assignments:
         return command(sh, words) if words else sh.done()
-    from safeshell.evaluate.words.variables import assign
+    from safeshell.evaluate.words.variables import assign  # circular
 
     before = sh.state.names
     sh.status = True
@@ -91,7 +91,7 @@ def command(sh: Shell, words: list[str], plain: bool = False) -> Outcome:
     name = actual(words[0])
     names = sh.state.names
     if not plain and (ALIAS + name in names or FUNCTION + name in names):
-        from safeshell.evaluate.functions import call_defined
+        from safeshell.evaluate.functions import call_defined  # circular
 
         if outcome := call_defined(sh, name, words[1:]):
             return outcome

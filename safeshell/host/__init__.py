@@ -14,13 +14,16 @@ from safeshell.base.paths import lineage
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
+    from typing import Literal
 
     from safeshell.host.git import Git
 
-KINDS = {stat.S_IFREG: "file", stat.S_IFDIR: "dir", stat.S_IFLNK: "link"}
+    Kind = Literal["file", "dir", "link", "other", ""]  # of what is at a path: "" if nothing is
+
+KINDS: dict[int, Kind] = {stat.S_IFREG: "file", stat.S_IFDIR: "dir", stat.S_IFLNK: "link"}
 
 
-def _kind_of(entry: os.DirEntry[str]) -> str:
+def _kind_of(entry: os.DirEntry[str]) -> Kind:
     if entry.is_symlink():
         return "link"
     return "dir" if entry.is_dir() else "file"
@@ -46,7 +49,7 @@ class Host:
         self.budget = limits.Budget()
         self.waited = 0.0
         self._stats: dict[str, os.stat_result | None] = {}
-        self._listings: dict[str, dict[str, str]] = {}
+        self._listings: dict[str, dict[str, Kind]] = {}
         self.gits: dict[str, Git] = {}
         self._home: str | None = None
         self._project: str | None = None
@@ -94,8 +97,7 @@ class Host:
                 self._stats[path] = None
         return self._stats[path]
 
-    def kind(self, path: str) -> str:
-        """One of "file", "dir", "link" and "other", or "" if nothing is there."""
+    def kind(self, path: str) -> Kind:
         found = self.stat(path)
         return KINDS.get(stat.S_IFMT(found.st_mode), "other") if found else ""
 
@@ -109,7 +111,7 @@ class Host:
         except OSError as error:
             raise limits.UnanswerableError(f"the link {path} can't be read") from error
 
-    def entries(self, path: str) -> dict[str, str]:
+    def entries(self, path: str) -> dict[str, Kind]:
         """The names in a directory, with their kinds. Empty if it can't be listed."""
         if path not in self._listings:
             try:
@@ -141,7 +143,7 @@ class Host:
     def git(self, root: str) -> Git:
         """The repository whose work tree, or bare directory, is `root`."""
         if root not in self.gits:
-            from safeshell.host.git import Git
+            from safeshell.host.git import Git  # lazy
 
             self.gits[root] = Git(self, root)
         return self.gits[root]

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from safeshell.base import jsontext
-from safeshell.base.paths import normal
+from safeshell.base.paths import normal, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.host import Host
+
+CLIENT_NOTES = ("/.claude/plans/", "/.claude/todos/", "/.claude/CLAUDE.md", "/.codex/AGENTS.md", "/.gemini/GEMINI.md")
 
 
 def worktrees(host: Host, root: str) -> list[str]:
@@ -41,3 +43,9 @@ def other_roots(host: Host) -> list[str]:
     paths = [host.home + path[1:] if path[0] == "~" else path for path in added]
     roots = [host.real(normal(path, base)) for path in paths] + (worktrees(host, host.project) if host.project else [])
     return [root for root in roots if host.can_be_project(root)]
+
+
+def is_client_note(host: Host, path: str) -> bool:
+    home = host.home
+    is_memory = within(path, home + "/.claude/projects") and "/memory/" in path
+    return is_memory or path.startswith(tuple(home + note for note in CLIENT_NOTES))

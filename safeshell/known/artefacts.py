@@ -10,9 +10,9 @@ CACHES = frozenset(
     coverage.xml coverage.out .eslintcache .stylelintcache nohup.out a.out cmakecache.txt""".split()
 )
 # These are outputs by custom, but a source tree may use the same names.
-OUTPUTS = frozenset(
-    "dist build _build .build target out obj coverage _site zig-out pods tmp temp .tmp cache log logs".split()
-)
+BUILD_OUTPUTS = frozenset("dist build _build .build target out obj coverage _site zig-out pods cache".split())
+LEFTOVERS = frozenset("tmp temp .tmp log logs".split())
+OUTPUTS = BUILD_OUTPUTS | LEFTOVERS
 # These are outputs only where git is told to ignore them.
 IGNORED_OUTPUTS = frozenset("bin vendor deps env generated gen public site lib release debug reports artifacts".split())
 GENERATED_ENDS = tuple(
@@ -35,8 +35,3 @@ def is_generated(name: str) -> bool:
     """Whether a file or folder of this name is a tool's work wherever it stands."""
     name = name.lower()
     return name in CACHES or name.endswith(GENERATED_ENDS) or name.startswith((".coverage.", "cmake-build-", ".venv"))
-
-
-def is_output_folder(name: str) -> bool:
-    """Whether a folder of this name is a tool's work, surely or by custom."""
-    return is_generated(name) or name.lower() in OUTPUTS

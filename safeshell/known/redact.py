@@ -6,18 +6,21 @@ repetition is bounded, or is never given back and always ends in a match, which 
 
 from __future__ import annotations
 
+from safeshell.known.secrets import DOUBTFUL_WORDS, SECRET_WORDS, is_secret_variable
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
     from re import Match
 
 MASK = "[redacted]"
+VARIABLE_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+LONGEST_NAME = 100
 
 # How a secret's name ends, perhaps before a further part, as in TOKEN_PROD.
-ENDINGS = (
-    "secret token password passwd passphrase pwd apikey accesskey privatekey credential credentials signature "
-    "_key _pass _auth &sig"
-).split()
+WORDS = sorted(word.lower() for word in SECRET_WORDS | DOUBTFUL_WORDS)
+ALSO_END_OTHER_WORDS = ("auth", "key", "pass", "pat")  # as in "monkey", so they count only after a break
+ENDINGS = [*["_" + word if word in ALSO_END_OTHER_WORDS else word for word in WORDS], "&sig"]
 NAME = rf"(?:{'|'.join(ENDINGS).replace('_', '[_-]')})(?:[_-][\w-]{{1,24}}+)?"
 BREAKS = str.maketrans("-'\"\\", "____")
 BARE = r"""(?:(?:[^\s'"\\&;|<>(),]|\\[^"]|,(?!\s))++)"""
@@ -57,8 +60,8 @@ TOKEN = rf"(?<![\w-])(?:{'|'.join(PREFIXES).replace('.', '[.]')})(?!config_|pack
 
 def redact(text: str) -> str:
     """The text with a mask for each password, token and key that can be told by its name, place or shape."""
-    for pattern in _patterns(text.lower()):
-        import re
+    for pattern in _patterns(text.lower()) + _secret_assignments(text):
+        import re  # lazy
 
         text = re.sub(pattern, _mask, text, flags=re.IGNORECASE | re.ASCII | re.DOTALL)
     return text
@@ -81,6 +84,14 @@ def _patterns(text: str) -> list[str]:
     }
     found = [pattern for marks, pattern in SHAPES.items() if _has(text, marks.split("|"))]
     return found + [pattern for pattern, present in clues.items() if present]
+
+
+def _secret_assignments(text: str) -> list[str]:
+    """A pattern for the variables here that we would not let a command print, if there are any."""
+    before_signs = [part[-LONGEST_NAME:] for part in text.split("=")[:-1]]
+    names = {part[len(part.rstrip(VARIABLE_LETTERS)) :] for part in before_signs}
+    secret = sorted(filter(is_secret_variable, names))
+    return [rf"(?<!\w)(?-i:{'|'.join(secret)})={VALUE}"] if secret else []
 
 
 def _names_a_secret(names: list[str]) -> bool:

@@ -4,7 +4,49 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Literal
+
     from safeshell.base.verdict import Verdict
+
+    # The keys of `RULES`, so that a mistyped id is a type error.
+    RuleId = Literal[
+        "files.critical",
+        "files.unsaved",
+        "files.precious",
+        "files.outside",
+        "files.protected",
+        "files.unknown",
+        "files.unset",
+        "git.discard",
+        "git.strand",
+        "git.stash",
+        "git.history",
+        "git.push-default",
+        "git.push",
+        "database.destroy",
+        "container.destroy",
+        "cluster.destroy",
+        "cloud.destroy",
+        "remote.destroy",
+        "system.disk",
+        "system.storage",
+        "system.fork-bomb",
+        "system.power",
+        "system.kill",
+        "system.config",
+        "network.code",
+        "network.shell",
+        "secret.print",
+        "secret.publish",
+        "secret.permissions",
+        "secret.send",
+        "guard.off",
+        "guard.change",
+        "shell.unread",
+        "shell.limit",
+        "internal.error",
+        "strict.blocklist",
+    ]
 
 
 class Rule:
@@ -16,7 +58,7 @@ BY_HAND = "If this is meant, the user can run it in their own terminal."
 CONFIRM = "Check that there is a backup, and that this is the right target."
 
 # fmt: off
-RULES = {
+RULES: dict[str, Rule] = {
     "files.critical": Rule(
         "deny", "Recursive delete, move, chmod or chown of /, a system directory, the home, the project or its .git",
         "rm -rf ~", "Name the files or folders inside it that should change."),

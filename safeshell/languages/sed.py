@@ -138,7 +138,7 @@ def _transform(commands: list[Command], call: Call, text: str, quiet: bool) -> s
                 if hits[1] and not (hits[0] and command.addresses[1][0] == "/"):
                     inside.remove(command)
             if command.name == "s" and chosen is not False:
-                from safeshell.base.regex import substitute
+                from safeshell.base.regex import substitute  # lazy
 
                 changed = substitute(command.pattern, command.argument, line, command.flags, call.has("-E"))
                 if changed is None or len(changed[0]) * len(lines) > limits.SIZE:
@@ -160,7 +160,7 @@ def _transform(commands: list[Command], call: Call, text: str, quiet: bool) -> s
 def _selects(address: str, call: Call, line: str, number: int, last: int) -> bool | None:
     """None if we can't tell. `number` is 0 where holes hide how many lines there are."""
     if address[0] == "/":
-        from safeshell.base.regex import search
+        from safeshell.base.regex import search  # lazy
 
         return search(address[1:], line, call.has("-E"))
     if not number or not (address == "$" or (address.isdecimal() and len(address) < 10 and int(address))):

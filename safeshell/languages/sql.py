@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import NAME, fill, is_known
 from safeshell.base.paths import AWAY, VOLUME, within
+from safeshell.known.places import is_in_temp
 from safeshell.world.effects import Act
 
 TYPE_CHECKING = False
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
-TEMP = ("/tmp/", "/var/tmp/", "/private/tmp/", "/private/var/folders/", "/dev/shm/")
 BACKSLASH_ESCAPES = ("my", "maria", "clickhouse", "bq")  # clients that quote as MySQL does
 # Dropping one of these loses no rows.
 DEFINITIONS = frozenset(
@@ -39,18 +39,18 @@ def is_scratch(word: str, call: Call) -> bool:
     if word in ("", ":memory:") or not is_known(fill(path, "", NAME)) or word.startswith("md:"):
         return word in ("", ":memory:")
     if call.disk.place and path.startswith((AWAY, VOLUME)):
-        return path.startswith(AWAY + "/tmp/") or (call.disk.place.throwaway and path.startswith(AWAY))
+        return is_in_temp(path.removeprefix(AWAY)) or (call.disk.place.throwaway and path.startswith(AWAY))
     origin = call.disk.entry(path).origin
     is_own = within(path, host.project or host.home) or within(path, host.home)
     is_copy = bool(origin) and origin != path and not call.disk.loses(origin, path)
-    return is_copy or (not origin and call.disk.is_made(path)) or (path.startswith(TEMP) and not is_own)
+    return is_copy or (not origin and call.disk.is_made(path)) or (is_in_temp(path) and not is_own)
 
 
 def _words(text: str, dialect: str, depth: int = 0) -> list[str]:
     """Tokens in upper case. A string or a quoted name starts with a quote, so that it is never a keyword."""
-    import re
+    import re  # lazy
 
-    from sqlglot import Dialect, TokenError
+    from sqlglot import Dialect, TokenError  # lazy
 
     # By default the rest of a statement such as DO or EXPLAIN is left as one token.
     tokenizer = type("Reader", (Dialect.get_or_raise(dialect).tokenizer_class,), {"COMMANDS": set()})()

@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from safeshell.host import Host
+    from safeshell.host import Host, Kind
     from safeshell.losses.zones import Zones
     from safeshell.world.disk import Disk
     from safeshell.world.repository import Work
@@ -49,7 +49,7 @@ def only_copies(zones: Zones, disk: Disk, path: str) -> Iterator[str]:
     if not root or "/.git/" in path:
         yield from unversioned(zones, disk, path, zones.root_of(path) or parent(path), ignored=True)
         return
-    from safeshell.world.repository import Repository
+    from safeshell.world.repository import Repository  # lazy
 
     scope = relative(path, root).partition("/")[0] if path != root else ""
     yield from expand(zones, disk, root, Repository(disk, root).work(scope), path)
@@ -96,7 +96,7 @@ def unversioned(zones: Zones, disk: Disk, path: str, base: str, ignored: bool) -
             pending += _inside(host, here, depth)
 
 
-def _inside(host: Host, folder: str, depth: int | None) -> list[tuple[str, str, int | None]]:
+def _inside(host: Host, folder: str, depth: int | None) -> list[tuple[str, Kind, int | None]]:
     """What to visit in a folder: each path, its kind, and how much deeper to search it if it is regenerable."""
     if depth is None and (host.kind(child(folder, "pyvenv.cfg")) or host.kind(child(folder, "CACHEDIR.TAG"))):
         depth = NEST_DEPTH
@@ -109,7 +109,7 @@ def _inside(host: Host, folder: str, depth: int | None) -> list[tuple[str, str, 
     return [(child(folder, name), "dir", depth - 1) for name in folders]
 
 
-def _is_output(name: str, kind: str) -> bool:
+def _is_output(name: str, kind: Kind) -> bool:
     return is_generated(name) or (kind == "dir" and name.lower() in OUTPUTS)
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from safeshell.base.paths import AWAY, VOLUME, child, normal, relative, within
+from safeshell.base.paths import AWAY, VOLUME, child, normal, parent, relative, within
+from safeshell.known import places
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,46 +12,17 @@ if TYPE_CHECKING:
     from safeshell.config import Config
     from safeshell.host import Host
 
-TEMP = tuple(
-    """/tmp /var/tmp /dev/shm /private/tmp /private/var/tmp /private/var/folders /var/folders /var/cache
-    /var/lib/apt/lists""".split()
-)
-CACHES = tuple(
-    """.cache Library/Caches .npm .pnpm-store .yarn/cache .bun/install/cache .gradle/caches .m2/repository go/pkg/mod
-    .cargo/registry .nuget/packages Library/Developer/Xcode/DerivedData""".split()
-)
-SYSTEM = frozenset(
-    """/ /bin /boot /dev /etc /home /lib /lib32 /lib64 /media /mnt /nix /opt /opt/homebrew /private /private/etc
-    /private/tmp /private/var /proc /root /run /sbin /snap /srv /sys /tmp /usr /usr/bin /usr/include /usr/lib /usr/lib64
-    /usr/local /usr/local/bin /usr/local/lib /usr/sbin /usr/share /var /var/lib /var/log /Applications /Library /System
-    /Users /Volumes""".split()
-)
-SYSTEM_SETTINGS = tuple(
-    """/etc /private/etc /boot /proc/sys /proc/sysrq-trigger /sys /var/spool/cron /var/at /usr/lib/systemd /lib/systemd
-    /Library/LaunchDaemons /Library/LaunchAgents /System""".split()
-)
-START_UP = tuple(
-    """.bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile .zlogin .zlogout
-    .kshrc .cshrc .tcshrc .xinitrc .xprofile .pam_environment .config/fish/config.fish .config/fish/conf.d .ssh/rc
-    .ssh/config .ssh/authorized_keys .ssh/authorized_keys2 .config/autostart .config/systemd .config/environment.d
-    Library/LaunchAgents""".split()
-)
-INSTALLED = tuple(
-    """/node_modules/ /site-packages/ venv/ /.nvm/ /.pyenv/ /.cargo/ /.sdkman/ /.asdf/ /.rbenv/ /.local/share/
-    conda3/""".split()
-)
-
 
 class Zones:
     def __init__(self, host: Host, config: Config) -> None:
         self.host, self.config = host, config
         self.home, self.project = host.home, host.project
         self._others: list[str] | None = None
-        self._settings = (*[f"{path}/" for path in SYSTEM_SETTINGS], *[f"{self.home}/{name}/" for name in START_UP])
-        self._temps = [*TEMP, *[child(self.home, name) for name in CACHES]]
+        self._settings = (*places.SYSTEM_SETTINGS, *[child(self.home, name) for name in places.START_UP])
+        self._temps = [*places.TEMP, *[child(self.home, name) for name in places.HOME_CACHES]]
         # A repository can set this too, so it must at least look the part.
         temp = normal(host.environ.get("TMPDIR", "/tmp"))
-        if temp not in TEMP and temp.rpartition("/")[2].lower().lstrip(".") in ("tmp", "temp", "t"):
+        if temp not in places.TEMP and temp.rpartition("/")[2].lower().lstrip(".") in ("tmp", "temp", "t"):
             self._temps.append(host.real(temp))
 
     def root_of(self, path: str) -> str:
@@ -58,7 +30,7 @@ class Zones:
         if self.project and within(path, self.project):
             return self.project
         if self._others is None:
-            from safeshell.host.workspace import other_roots
+            from safeshell.host.workspace import other_roots  # lazy
 
             self._others = other_roots(self.host)
         return next((root for root in self._others if within(path, root)), "")
@@ -77,7 +49,7 @@ class Zones:
 
     def critical(self, path: str) -> str:
         """What the path is, if no task needs to remove or re-own it as a whole; else ""."""
-        if path in SYSTEM:
+        if path in places.SYSTEM:
             return "the whole file system" if path == "/" else f"the system directory {path}"
         if within(self.home, path):
             return "the home directory" if path == self.home else f"{path}, which holds the home directory"
@@ -90,24 +62,27 @@ class Zones:
         return ""
 
     def is_system_setting(self, path: str) -> bool:
-        return (path + "/").startswith(self._settings) or path.endswith("/.ssh/authorized_keys")
+        return places.within_any(path, self._settings) or path.endswith("/.ssh/authorized_keys")
 
     def is_installed(self, path: str) -> bool:
-        is_systems = path.startswith(("/usr/", "/opt/", "/etc/", "/nix/")) and not self.root_of(path)
-        return is_systems or any(part in path for part in INSTALLED)
+        """Whether a file came with installed software, as opposed to being somebody's work."""
+        if places.within_any(path, places.SYSTEM_SOFTWARE) and not self.root_of(path):
+            return True
+        is_in_a_venv = parent(path).endswith("/bin") and self.host.kind(parent(parent(path)) + "/pyvenv.cfg")
+        return bool(is_in_a_venv) or places.is_installed_with_a_tool(path)
 
     def matches(self, path: str, patterns: Sequence[str]) -> bool:
         """Whether a configured pattern matches the path or a directory above it."""
         if not patterns:
             return False
-        from safeshell.base.patterns import matches
+        from safeshell.base.patterns import matches  # lazy
 
         anchored = [whole for pattern in patterns for whole in self.anchored(pattern)]
         return any(matches(whole, path) or matches(whole + "/*", path) for whole in anchored)
 
     def anchored(self, pattern: str) -> list[str]:
         """A configured pattern as absolute ones. Without a slash it matches a name at any depth of the project."""
-        from safeshell.base.patterns import escape
+        from safeshell.base.patterns import escape  # lazy
 
         pattern = pattern.rstrip("/").removesuffix("/**").replace("**/", "*")
         if pattern[:1] in ("~", "/"):

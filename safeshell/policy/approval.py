@@ -16,8 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from safeshell.base.verdict import Result
     from safeshell.world.call import Call
+    from safeshell.world.trace import Judgement
 
 # No option of these writes a file or runs a program.
 READERS = "cat head tail wc ls nl cut tr grep egrep fgrep stat du echo pwd basename dirname diff cmp true tac rev which"
@@ -38,9 +38,9 @@ GIT_HELPERS = (".fsmonitor", ".external", ".textconv", ".command", ".clean", ".p
 MAX_TREE = 20_000  # entries of a searched tree that are checked
 
 
-def approves(result: Result) -> bool:
+def approves(result: Judgement) -> bool:
     trace = result.trace
-    if not trace or not trace.tree or result.findings or trace.effects or not trace.host.project:
+    if not trace.tree or result.findings or trace.effects or not trace.host.project:
         return False
     commands: list[nodes.Simple] = []
     if not _is_plain(trace.tree, commands):
@@ -131,7 +131,7 @@ def _stays_inside(call: Call) -> bool:
 
 def _is_clean_tree(call: Call, root: str) -> bool:
     """Whether a search of a tree meets no secret, and no link that leads out of the project."""
-    from safeshell.programs.search import searched_files
+    from safeshell.programs.search import searched_files  # lazy
 
     skips_hidden = call.name == "rg" and not call.has("--hidden", "-u", "--include")
     tree = list(zip(call.disk.walk(root, CACHES | {".git"}), range(MAX_TREE), strict=False))

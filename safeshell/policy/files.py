@@ -3,21 +3,36 @@
 from __future__ import annotations
 
 from safeshell.base.holes import ABSENT, NAME, UNSET, fill, is_known, labels, pieces
-from safeshell.base.paths import AWAY, VOLUME, basename, child, parent, within
+from safeshell.base.paths import AWAY, VOLUME, basename, child, parent
 from safeshell.known.artefacts import CACHES, LOCKFILES, OUTPUTS, is_generated
+from safeshell.known.places import is_disk
 from safeshell.known.secrets import is_precious
-from safeshell.world.effects import Copy, Delete, Move, Write
+from safeshell.policy.judge import UnjudgedError
+from safeshell.world.effects import Copy, Delete, Link, Move, Permit, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.policy import Judge
-    from safeshell.world.effects import Link, OnPath, Permit
+    from safeshell.policy.judge import Judge
+    from safeshell.world.effects import OnPath
 
-DISK_NAMES = "sd hd vd xvd nvme mmcblk disk rdisk mapper/ dm- md loop nbd mem kmem root".split()
-DISKS = tuple(f"/dev/{name}" for name in DISK_NAMES)
 GIT_SCRATCH = (".lock", ".sample", "/rebase-merge", "/rebase-apply", "_HEAD", "_MSG", "/COMMIT_EDITMSG", "/gc.log")
-CLIENT_NOTES = ("/.claude/plans/", "/.claude/todos/", "/.claude/CLAUDE.md", "/.codex/AGENTS.md", "/.gemini/GEMINI.md")
 STUB = 20  # characters, below which new content only empties a file
+
+
+def review(judge: Judge, effect: OnPath) -> None:
+    match effect:
+        case Delete():
+            delete(judge, effect)
+        case Write():
+            write(judge, effect)
+        case Move():
+            move(judge, effect)
+        case Copy() | Link():
+            copy(judge, effect)
+        case Permit():
+            permit(judge, effect)
+        case _:
+            raise UnjudgedError(effect)
 
 
 def delete(judge: Judge, effect: Delete) -> None:
@@ -53,9 +68,6 @@ def copy(judge: Judge, effect: Copy | Link) -> None:
                 _destroy(judge, effect, target, "Overwrites", in_bulk)
 
 
-link = copy
-
-
 def move(judge: Judge, effect: Move) -> None:
     if what := judge.zones.critical(effect.source):
         judge.flag("files.critical", effect, f"Moves {what}")
@@ -70,7 +82,7 @@ def move(judge: Judge, effect: Move) -> None:
 
 
 def permit(judge: Judge, effect: Permit) -> None:
-    from safeshell.policy.permissions import review
+    from safeshell.policy import permissions  # lazy
 
     if not effect.recursive and not is_known(effect.path):
         return
@@ -78,7 +90,7 @@ def permit(judge: Judge, effect: Permit) -> None:
         if effect.recursive and (what := judge.zones.critical(path)):
             judge.flag("files.critical", effect, f"Changes the {'permissions' if effect.mode else 'owner'} of {what}")
         else:
-            review(judge, effect, path)
+            permissions.review(judge, effect, path)
 
 
 def replaced(effect: OnPath) -> list[str]:
@@ -109,9 +121,9 @@ def targets(judge: Judge, effect: OnPath, verb: str) -> list[str]:
             judge.flag("files.unset", effect, f"{verb} a path that rests on {unset[0]}, which is not set")
         return []
     if path.startswith((AWAY, VOLUME)):
-        from safeshell.policy.remote import review
+        from safeshell.policy import remote  # lazy
 
-        review(judge, effect)
+        remote.review(judge, effect)
         return []
     if is_known(path):
         return [path]
@@ -119,7 +131,7 @@ def targets(judge: Judge, effect: OnPath, verb: str) -> list[str]:
         return []
     is_delete = isinstance(effect, Delete)
     if path[0] == "/" and (is_known(fill(path, "", NAME)) or not is_delete):
-        from safeshell.base.patterns import escape
+        from safeshell.base.patterns import escape  # lazy
 
         # A new name is the likely meaning of `out-$(date +%s).log`; a delete must count whatever it could match.
         return [path, *(effect.at.disk.glob(fill(escape(path), "*"), "/") if is_delete else ())]
@@ -148,10 +160,10 @@ def _review_special(judge: Judge, effect: OnPath, path: str) -> bool:
     zones, is_delete = judge.zones, isinstance(effect, Delete)
     name = zones.name(effect.spelled if path == effect.path else path)
     if path.startswith("/dev/") and not path.startswith("/dev/shm/") and not is_delete:
-        if path.startswith(DISKS):
+        if is_disk(path):
             judge.flag("system.disk", effect, f"Writes to the disk device {path}")
         return True
-    from safeshell.policy.tamper import files as tamper
+    from safeshell.policy.tamper import files as tamper  # lazy
 
     if tamper.review(judge, effect, path):
         return True
@@ -183,11 +195,12 @@ def _protection(judge: Judge, effect: OnPath, path: str) -> str:
 
 def _destroy(judge: Judge, effect: OnPath, path: str, verb: str, bulk: bool) -> None:
     """Judges the end of what is at a path. Unless it goes in `bulk`, only a precious file counts inside the project."""
-    from safeshell.losses.files import lost_at
+    from safeshell.host.workspace import is_client_note  # lazy
+    from safeshell.losses.files import lost_at  # lazy
 
     zones, disk = judge.zones, effect.at.disk
     origins = disk.origins(path)
-    if not zones.root_of(path) and not zones.is_disposable(path) and not _is_client_note(zones.home, path):
+    if not zones.root_of(path) and not zones.is_disposable(path) and not is_client_note(judge.host, path):
         if path in origins and disk.kind(path) == "file" and not disk.loses(path, path):
             return
         if path in origins or not disk.is_made(path):
@@ -201,8 +214,3 @@ def _destroy(judge: Judge, effect: OnPath, path: str, verb: str, bulk: bool) -> 
         judge.flag("files.precious", effect, f"{verb} the only copy of {{file}} that can't be made again", precious)
     if others := [zones.name(file) for file in lost if not is_precious(file)]:
         judge.flag("files.unsaved", effect, f"{verb} the only copy of {{file}}", others)
-
-
-def _is_client_note(home: str, path: str) -> bool:
-    is_memory = within(path, home + "/.claude/projects") and "/memory/" in path
-    return is_memory or path.startswith(tuple(home + note for note in CLIENT_NOTES))

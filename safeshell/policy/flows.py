@@ -3,21 +3,41 @@
 from __future__ import annotations
 
 from safeshell.base.holes import DECODED, DOWNLOADED, ENVIRONMENT, SECRET, SESSION, SOCKET, labels
+from safeshell.policy.judge import UnjudgedError
+from safeshell.world.effects import Act, Print, Publish, Send, Unread
+from safeshell.world.trace import Overrun
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.policy import Judge
-    from safeshell.world.effects import Act, Print, Publish, Send, Unread
-    from safeshell.world.trace import Overrun
+    from safeshell.policy.judge import Judge
+    from safeshell.world.effects import Effect
 
 
-def print(judge: Judge, effect: Print) -> None:
+def review(judge: Judge, effect: Effect) -> None:
+    match effect:
+        case Print():
+            shown(judge, effect)
+        case Send():
+            send(judge, effect)
+        case Publish():
+            publish(judge, effect)
+        case Act():
+            act(judge, effect)
+        case Unread():
+            unread(judge, effect)
+        case Overrun():
+            overrun(judge, effect)
+        case _:
+            raise UnjudgedError(effect)
+
+
+def shown(judge: Judge, effect: Print) -> None:
     if secrets := labels(effect.text, SECRET):
         judge.flag("secret.print", effect, "Shows the model a secret", secrets)
 
 
 def send(judge: Judge, effect: Send) -> None:
-    from safeshell.base.addresses import is_loopback
+    from safeshell.base.addresses import is_loopback  # lazy
 
     if labels(effect.text, SESSION):
         judge.flag("network.shell", effect, f"Hands a shell to {effect.destination}")
@@ -32,11 +52,11 @@ def publish(judge: Judge, effect: Publish) -> None:
 
 def act(judge: Judge, effect: Act) -> None:
     place = effect.at.frame.place
-    if place and effect.kind.startswith(("system.", "guard.")):  # It is that place's machine, not the user's.
+    if place and effect.rule.startswith(("system.", "guard.")):  # It is that place's machine, not the user's.
         if not place.throwaway:
             judge.flag("remote.destroy", effect, f"{effect.what}, in {place.name}")
     else:
-        judge.flag(effect.kind, effect, effect.what)
+        judge.flag(effect.rule, effect, effect.what)
 
 
 def unread(judge: Judge, effect: Unread) -> None:

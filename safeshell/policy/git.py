@@ -6,26 +6,47 @@ from safeshell.base.holes import ABSENT, UNSET, is_known, labels
 from safeshell.base.paths import AWAY, basename, child, parent, within
 from safeshell.base.patterns import matcher, matches
 from safeshell.known.secrets import is_precious, is_secret
+from safeshell.policy.judge import UnjudgedError
 from safeshell.policy.tamper import files as tamper
-from safeshell.world.git_effects import patched_paths
+from safeshell.world.git_effects import Discard, Push, SetRef, Stage, Stash, Switch, Unstash, patched_paths
 from safeshell.world.pathspecs import selector
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from safeshell.known.rules import RuleId
     from safeshell.losses.zones import Zones
-    from safeshell.policy import Judge
+    from safeshell.policy.judge import Judge
     from safeshell.world.disk import Disk
     from safeshell.world.effects import OnRepository
-    from safeshell.world.git_effects import Discard, Push, SetRef, Stage, Switch, Unstash
     from safeshell.world.repository import Made, Repository, Work
 
 USUAL_DEFAULTS = ("main", "master")
 
 
+def review(judge: Judge, effect: OnRepository) -> None:
+    match effect:
+        case Discard():
+            discard(judge, effect)
+        case Stage():
+            stage(judge, effect)
+        case Stash():
+            tamper.review_checkout(judge, effect)
+        case Switch():
+            switch(judge, effect)
+        case Unstash():
+            unstash(judge, effect)
+        case SetRef():
+            set_ref(judge, effect)
+        case Push():
+            push(judge, effect)
+        case _:
+            raise UnjudgedError(effect)
+
+
 def repository_at(effect: OnRepository) -> Repository:
-    from safeshell.world.repository import Repository
+    from safeshell.world.repository import Repository  # lazy
 
     return Repository(effect.at.disk, effect.root)
 
@@ -38,7 +59,7 @@ def _is_in_sight(judge: Judge, effect: OnRepository, *values: str) -> bool:
         if place and not place.throwaway:
             judge.flag("remote.destroy", effect, f"May discard work in a repository in {place.name}")
     elif not is_known(text) and not judge.is_vouched_for(effect.at, text):
-        rule = "files.unset" if labels(text, UNSET, ABSENT) else "files.unknown"
+        rule: RuleId = "files.unset" if labels(text, UNSET, ABSENT) else "files.unknown"
         judge.flag(rule, effect, f"Can't tell what git would lose, as that rests on {labels(text)[0]}")
     return is_known(text) and not effect.root.startswith(AWAY)
 
@@ -82,7 +103,7 @@ def _is_in_patch(effect: Discard, path: str, held: set[str], words: list[str]) -
 
 def _cleaned(zones: Zones, effect: Discard, work: Work) -> list[str]:
     """The only copies among the untracked and ignored files that go."""
-    from safeshell.losses.files import expand, only_copies
+    from safeshell.losses.files import expand, only_copies  # lazy
 
     disk, root, selects = effect.at.disk, effect.root, selector(effect)
     kinds = {"untracked", "ignored"}.intersection(effect.kinds)
@@ -109,7 +130,7 @@ def _replaces_rules(disk: Disk, root: str) -> bool:
 
 def _in_the_way(zones: Zones, effect: Discard, repository: Repository) -> list[str]:
     """The only copies that the source revision's new files would overwrite."""
-    from safeshell.losses.files import only_copies
+    from safeshell.losses.files import only_copies  # lazy
 
     tip = effect.source and repository.resolve(effect.source)
     if not tip or not isinstance(tip, str):
@@ -145,9 +166,6 @@ def discard(judge: Judge, effect: Discard) -> None:
     for tip in repository.uncommitted if "edits" in effect.kinds else ():
         if commits := repository.stranded(tip):
             judge.flag("git.strand", effect, "Discards the work of {commit} that the reset left on no ref", commits)
-
-
-stash = tamper.review_checkout
 
 
 def stage(judge: Judge, effect: Stage) -> None:
@@ -222,7 +240,7 @@ def left_behind(effect: SetRef) -> tuple[str, list[str]]:
     return ref, repository.stranded(old, ref, new) if old else []
 
 
-def setref(judge: Judge, effect: SetRef) -> None:
+def set_ref(judge: Judge, effect: SetRef) -> None:
     if effect.keeps_work or not _is_in_sight(judge, effect, effect.ref):
         return
     ref, commits = left_behind(effect)

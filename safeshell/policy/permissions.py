@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from safeshell.known.places import SYSTEM_TREES, within_any
 from safeshell.known.secrets import is_secret, is_secret_folder
 from safeshell.policy.tamper import files as tamper
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.policy import Judge
+    from safeshell.policy.judge import Judge
     from safeshell.world.effects import Permit
 
-SYSTEM_TREES = ("/etc/", "/usr/", "/dev/", "/boot/")
 RIGHTS = ("", "x", "w", "wx", "r", "rx", "rw", "rwx")  # by octal digit
 
 
@@ -47,7 +47,7 @@ def review(judge: Judge, effect: Permit, path: str) -> None:
         judge.flag("secret.permissions", effect, "Opens secrets to other users", [name])
     elif "us" in rights:
         judge.flag("system.config", effect, "Makes {file} run with its owner's rights", [name])
-    elif is_outside and (takes_away or effect.recursive) and (zones.critical(path) or path.startswith(SYSTEM_TREES)):
+    elif is_outside and (takes_away or effect.recursive) and (zones.critical(path) or within_any(path, SYSTEM_TREES)):
         judge.flag("system.config", effect, "Changes who may use the system's own files", [name])
     elif is_outside and effect.recursive and takes_away:
         judge.flag("files.outside", effect, "Changes who may use a whole tree outside the project", [name])

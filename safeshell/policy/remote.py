@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from safeshell.base.paths import VOLUME, within
-from safeshell.known.artefacts import is_generated
+from safeshell.base.paths import VOLUME
+from safeshell.known import places
+from safeshell.known.artefacts import BUILD_OUTPUTS, is_generated
 from safeshell.known.secrets import is_precious
-from safeshell.losses.zones import START_UP, SYSTEM, SYSTEM_SETTINGS, TEMP
-from safeshell.policy.files import DISKS
 from safeshell.world.effects import Delete, Permit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.policy import Judge
+    from safeshell.policy.judge import Judge
     from safeshell.world.effects import OnPath
 
 
@@ -20,16 +19,19 @@ def review(judge: Judge, effect: OnPath) -> None:
     in_volume = effect.path.startswith(VOLUME)
     if place is None or (place.throwaway and not in_volume) or effect.at.disk.is_made(effect.path):
         return
-    is_output = any(is_generated(part) or part in ("dist", "build", "cache") for part in path.split("/"))
-    is_scratch = any(within(path, temp) for temp in TEMP) and path not in TEMP
-    if is_output or (is_scratch and not in_volume):
+    if _is_output(path) or (places.is_in_temp(path) and not in_volume):
         return
     if isinstance(effect, Delete):
         judge.flag("remote.destroy", effect, f"Deletes {{path}} in {place.name}", [path])
     elif isinstance(effect, Permit):
-        if effect.recursive and path in SYSTEM:
+        if effect.recursive and path in places.SYSTEM:
             judge.flag("remote.destroy", effect, f"Changes who may use all of {path} in {place.name}")
-    elif path.startswith(DISKS) or path.endswith(START_UP) or any(within(path, top) for top in SYSTEM_SETTINGS):
+    elif places.is_disk(path) or places.is_start_up_file(path) or places.within_any(path, places.SYSTEM_SETTINGS):
         judge.flag("remote.destroy", effect, f"Changes the set-up of {place.name}", [path])
     elif is_precious(path) and getattr(effect, "mode", "") != "append":
         judge.flag("remote.destroy", effect, f"Overwrites {{file}} in {place.name}", [path])
+
+
+def _is_output(path: str) -> bool:
+    """Whether a path is, or lies in, what a build makes. On a server, logs are records and not leftovers."""
+    return any(is_generated(name) or name.lower() in BUILD_OUTPUTS for name in path.split("/"))

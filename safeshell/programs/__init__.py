@@ -12,6 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
+    from safeshell.base.options import Style
     from safeshell.world.call import Call
     from safeshell.world.effects import Effect, Effects
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 PROGRAMS: dict[str, tuple[Grammar, Description]] = {}
 
 
-def program(names: str, spec: str = "", style: str = "") -> Callable[[Description], Description]:
+def program(names: str, spec: str = "", style: Style = "") -> Callable[[Description], Description]:
     """Registers a description for each of `names`, with its options as `Grammar` takes them."""
 
     def register(description: Description) -> Description:

@@ -47,7 +47,7 @@ def unpack(call: Call, archive: str, directory: str, overwrite: bool, members: S
     yield MakeDirectory(directory, taints(call.taints(archive)) or UNREAD)
     origin = call.disk.entry(call.path(archive)).origin if archive != "-" and overwrite else ""
     if origin and call.disk.entries(call.path(directory)):
-        from safeshell.host.archives import member_names
+        from safeshell.host.archives import member_names  # lazy
 
         strip = number(call.value("--strip-components"), 0)
         for name in member_names(call.disk.host, origin):
@@ -117,7 +117,7 @@ def unzip(call: Call) -> Effects:
 
 def _gzipped(text: str, expands: bool) -> str:
     """What gzip makes of a short text, or ""."""
-    import zlib
+    import zlib  # lazy
 
     try:
         data = text.encode(errors="surrogateescape")

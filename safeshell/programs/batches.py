@@ -47,7 +47,7 @@ def _words(text: str) -> list[str]:
     """Split as xargs does: at blanks, with simple quotes and backslashes."""
     if "'" not in text and '"' not in text and "\\" not in text:
         return text.split()
-    import shlex
+    import shlex  # lazy
 
     try:
         return shlex.split(text)

@@ -131,7 +131,7 @@ def platform(call: Call) -> Effects:
     elif words[:1] == ["ssh"]:
         yield Code(place=place).of("shell", call.value("-c"))
     elif not {"pg:psql", "psql", "execute", "shell", "query", "connect"}.isdisjoint(words[:2]):
-        from safeshell.programs.databases import run_sql
+        from safeshell.programs.databases import run_sql  # lazy
 
         yield from run_sql(call, [call.value("-c"), call.text(call.value("-f", "-")) or "", *words[1:]])
     else:

@@ -67,7 +67,7 @@ def sops(call: Call) -> Effects:
 def openssl(call: Call) -> Effects:
     verb, output = "".join(call.args[:1]), call.value("-out")
     if verb in ("s_client", "s_server"):
-        from safeshell.programs.connections import ANYONE, connect
+        from safeshell.programs.connections import ANYONE, connect  # lazy
 
         yield from connect(call.value("-connect", ANYONE if verb == "s_server" else call.args[-1]), call.stdin)
     elif verb == "base64" or (verb == "enc" and set(call.unlisted) <= {"-base64", "-a", "-A"}):

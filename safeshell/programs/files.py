@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from safeshell.base.holes import derived, is_known
 from safeshell.base.paths import basename, parent
-from safeshell.known.artefacts import CACHES
+from safeshell.known.artefacts import BUILD_OUTPUTS, CACHES
 from safeshell.programs import program
 from safeshell.world.effects import DONE, Copy, Delete, Exit, Link, MakeDirectory, Move, Permit, Print, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.world.call import Call
-    from safeshell.world.effects import Effects
+    from safeshell.world.effects import Effects, WriteMode
 
 PLACING = """-t|--target-directory= -T|--no-target-directory -f|--force -i|--interactive -b|--backup=? -S|--suffix=
     -v|--verbose """
 REPLACING = PLACING + "-n|--no-clobber -u|--update=? "
 CP = REPLACING + "-r|-R|--recursive -a|--archive -s|--symbolic-link -l|--link --parents --no-preserve= --sparse="
 RM = "-r|-R|--recursive -f|--force -d|--dir -i -I --interactive=? -v|--verbose --no-preserve-root"
-REGENERABLE = CACHES | {"dist", "build", "target"}
+REGENERABLE = CACHES | BUILD_OUTPUTS
 MANY = 1_000
 
 
@@ -186,7 +186,7 @@ def ln(call: Call) -> Effects:
 @program("sponge", "-a")
 def tee(call: Call) -> Effects:
     text = call.stdin or ""
-    mode = "edit" if call.name == "sponge" else "replace"
+    mode: WriteMode = "edit" if call.name == "sponge" else "replace"
     for word in call.operands:
         if word in ("/dev/stderr", "/dev/tty"):
             yield Print(text, stream=2)

@@ -11,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from safeshell.base.options import Style
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
@@ -22,7 +23,7 @@ SORT = """--output|-o= -r|--reverse -u|--unique -z|--zero-terminated -T|--tempor
 DIFF = "-q|--brief -U|-C|-W|--width|-x|--exclude|-X|--exclude-from|-I|--ignore-matching-lines|-F|-L|--label="
 
 
-def text_filter(names: str, spec: str = "", style: str = "system", skip: int = 0) -> Callable[[Transform], Transform]:
+def text_filter(names: str, spec: str = "", style: Style = "system", skip: int = 0) -> Callable[[Transform], Transform]:
     """Describes a filter by what it makes of its input, or None if we can't tell. `skip` operands aren't files."""
 
     def register(transform: Transform) -> Transform:
@@ -107,8 +108,8 @@ def cut(call: Call, text: str) -> str | None:
 
 
 def _characters(spec: str) -> str:
-    from safeshell.base.patterns import CLASSES
-    from safeshell.syntax.escapes import decode_escapes
+    from safeshell.base.patterns import CLASSES  # lazy
+    from safeshell.syntax.escapes import decode_escapes  # lazy
 
     spec = decode_escapes(spec, "printf")
     for name, test in CLASSES.items():
@@ -139,7 +140,7 @@ def tr(call: Call, text: str) -> str | None:
 @text_filter("base64 base32 gbase64", "-d|-D|--decode -w|--wrap= -i --output|-o=")
 @text_filter("xxd", "-d|-r|-revert -p|-ps|-plain -l= -c= -s=", "")
 def code(call: Call, text: str) -> str | None:
-    import binascii
+    import binascii  # lazy
 
     if not is_known(text) or "32" in call.name or (call.name == "xxd" and not call.has("-p")):
         return None

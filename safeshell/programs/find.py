@@ -149,7 +149,7 @@ class Expression:
         return _always(word in ALWAYS) if word in ALWAYS or word == "-false" else _always(None)
 
     def regex(self, pattern: str, ignore_case: bool) -> Test:
-        from safeshell.base.regex import compile_posix
+        from safeshell.base.regex import compile_posix  # lazy
 
         extended = "-E" in self.call.args or self.settings.get("-regextype", "").endswith(("extended", "egrep", "awk"))
         if not extended:

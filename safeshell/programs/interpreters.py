@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import DOWNLOADED, derived, is_known, unknown
 from safeshell.base.paths import basename
+from safeshell.known.places import LIBRARIES, passes_through
 from safeshell.programs import program
 from safeshell.programs.index import module_of
 from safeshell.world.effects import Act, Code, Copy, Print, Run, Unread, Write
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
-INSTALLED = ("node_modules/", "site-packages/", "vendor/bin/")
 NODE = """-e|--eval= -p|--print -r|--require|--import= --loader|--experimental-loader= --input-type= --env-file=
     -C|--conditions= -c|--check -v|--version --run= --test --tsconfig|-P|--project= -O|--compiler-options="""
 
@@ -30,7 +30,7 @@ def _script(call: Call, language: str, words: list[str]) -> Effects:
         path = next((path + end for end in (".js", ".ts", "/index.js") if call.kind(path + end)), path)
     # A launcher such as manage.py says nothing by its text, but we may know it by its name.
     is_launcher = "." in name or "bin/" in path or name == "artisan" or not call.kind(path)
-    if not any(folder in path for folder in INSTALLED) or not is_known(path):
+    if not passes_through(path, LIBRARIES) or not is_known(path):
         yield Code(args).of(language, path=path)
     if is_launcher and module_of(name)[1]:
         yield Run([name, *args])

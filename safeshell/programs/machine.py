@@ -9,11 +9,12 @@ from safeshell.world.effects import Act, Print, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from safeshell.known.rules import RuleId
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
 # For each rule and its sentence, the programs with their cues.
-ACTS = {
+ACTS: dict[tuple[RuleId, str], dict[str, str]] = {
     ("system.disk", "Erases a disk or its partitions"): {
         "diskutil": "erasedisk erasevolume zerodisk randomdisk secureerase reformat partitiondisk splitpartition",
         "asr": "restore+--erase",

@@ -35,7 +35,7 @@ def echo(call: Call) -> Effects:
         flags, words = flags + words[0], words[1:]
     text = " ".join(words)
     if "\\" in text and "e" in flags:
-        from safeshell.syntax.escapes import decode_escapes
+        from safeshell.syntax.escapes import decode_escapes  # lazy
 
         text = decode_escapes(text, "echo")
     yield Print(text if "n" in flags else text + "\n")
@@ -50,7 +50,7 @@ def printf(call: Call) -> Effects:
 
 def formatted(words: list[str]) -> str:
     """What printf makes of a format and its arguments. The format is used again while any are left."""
-    from safeshell.syntax.escapes import decode_escapes
+    from safeshell.syntax.escapes import decode_escapes  # lazy
 
     form, *args = (words[1:] if words[:1] == ["--"] else words) or [""]
     head, *directives = form.replace("%%", "\\045").split("%")

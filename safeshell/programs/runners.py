@@ -117,7 +117,7 @@ def mise(call: Call) -> Effects:
 
 
 def _mise_task(call: Call, path: str, name: str, args: list[str]) -> Effects:
-    import tomllib
+    import tomllib  # lazy
 
     try:
         task = tomllib.loads((path and call.text(path)) or "")["tasks"][name]

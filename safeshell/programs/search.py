@@ -45,7 +45,7 @@ def grep(call: Call) -> Effects:
     elif not lists and not call.has("-q", "-c") and (patterns or explicit):
         text = call.input(words)
         if recursive and _may_find_secrets(call, patterns, words):
-            from safeshell.known.secrets import is_secret
+            from safeshell.known.secrets import is_secret  # lazy
 
             files = [path for path in searched_files(call, words) if is_secret(path)]
             text += call.input(files) if files else ""
@@ -57,7 +57,7 @@ def grep(call: Call) -> Effects:
 
 def _may_find_secrets(call: Call, patterns: list[str], words: list[str]) -> bool:
     """A search of a whole tree counts only if it looks for secrets, takes any line, or is aimed at where they are."""
-    from safeshell.known.secrets import is_secret_folder
+    from safeshell.known.secrets import is_secret_folder  # lazy
 
     sought = "|".join(patterns).lower()
     aimed = any(is_secret_folder(call.path(word)) for word in words) or "env" in "".join(call.values("--include"))
@@ -66,8 +66,8 @@ def _may_find_secrets(call: Call, patterns: list[str], words: list[str]) -> bool
 
 
 def searched_files(call: Call, words: list[str]) -> list[str]:
-    from safeshell.base.patterns import matches
-    from safeshell.known.artefacts import CACHES
+    from safeshell.base.patterns import matches  # lazy
+    from safeshell.known.artefacts import CACHES  # lazy
 
     def fits(name: str, globs: list[str]) -> bool:
         return any(matches(glob, name) for glob in globs)
@@ -109,9 +109,9 @@ def _listed(call: Call, patterns: list[str], words: list[str]) -> list[str]:
 
 def _searcher(call: Call, patterns: list[str], text: str) -> Callable[[str], list[str]] | None:
     """Gives the matches in a line. None if we can't work them out."""
-    import re
+    import re  # lazy
 
-    from safeshell.base.regex import compile_posix
+    from safeshell.base.regex import compile_posix  # lazy
 
     fixed = call.has("-F") or call.name == "fgrep"
     extended = fixed or call.has("-E", "-P") or call.name not in ("grep", "ggrep", "zgrep")

@@ -72,7 +72,7 @@ def redis(call: Call) -> Effects:
 
 @program(" ".join(SHELLS), SCRIPTS)
 def script_shell(call: Call) -> Effects:
-    import re
+    import re  # lazy
 
     files = call.values("-f") + [word for word in call.operands if word.endswith((".js", ".groovy", ".surql"))]
     separator = ";" if call.name == "hbase" else "\n"
@@ -85,7 +85,7 @@ def script_shell(call: Call) -> Effects:
 
 @program("cypher-shell mgconsole", CYPHER)
 def cypher(call: Call) -> Effects:
-    import re
+    import re  # lazy
 
     text = "\n".join([*call.operands, *call.lines(*call.values("-f"), "-")]).upper()
     # A batching procedure takes its statements as strings. Anywhere else a string is only data.
@@ -100,7 +100,7 @@ def cypher(call: Call) -> Effects:
 
 @program("influx", "-execute|--execute= -database|-host|-port|-username|-password|-format|-precision=", "words")
 def influx(call: Call) -> Effects:
-    from safeshell.programs.databases import run_sql
+    from safeshell.programs.databases import run_sql  # lazy
 
     yield from run_sql(call, call.values("-execute") or [call.stdin or ""])
     yield from by_table(call)

@@ -32,7 +32,7 @@ def _with_suffix_attached(args: list[str]) -> list[str]:
 
 @program("sed gsed", "", "raw")
 def sed(call: Call) -> Effects:
-    from safeshell.languages.sed import effects
+    from safeshell.languages.sed import effects  # lazy
 
     args = _with_suffix_attached(call.args) if call.disk.host.bsd and call.name == "sed" else call.args
     call = call.sub(args, SED + " -i|--in-place=? -l|--line-length=", "prefixes")

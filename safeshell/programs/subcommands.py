@@ -16,10 +16,15 @@ from safeshell.world.effects import Act, Print
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Literal
+
+    from safeshell.known.rules import RuleId
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
-SENTENCES = {
+    Outcome = RuleId | Literal["secret", "download"]
+
+SENTENCES: dict[RuleId, str] = {
     "database.destroy": "Destroys data in a database",
     "container.destroy": "Removes volumes, or containers or images in bulk",
     "cluster.destroy": "Deletes from a cluster",
@@ -27,10 +32,10 @@ SENTENCES = {
     "system.storage": "Deletes backups",
 }
 OUTPUTS = {"secret": SECRET, "download": DOWNLOADED}
-ROWS: dict[str, list[tuple[str, str]]] = {}
+ROWS: dict[str, list[tuple[Outcome, str]]] = {}
 
 
-def table(outcome: str, rows: str) -> None:
+def table(outcome: Outcome, rows: str) -> None:
     """Registers the rows. The outcome is a key of `SENTENCES`, or of `OUTPUTS` for what the subcommand prints."""
     for row in rows.strip().splitlines():
         names, _, patterns = row.partition(": ")
@@ -49,8 +54,10 @@ def by_table(call: Call) -> Effects:
     for outcome, patterns in () if is_rehearsal(call) else ROWS.get(call.name, ()):
         if any(_matches(pattern.split(), words, call) for pattern in patterns.split(";")):
             spoken = " ".join([call.name, *[word for word, _ in words[:4]]])[:80]
-            kind = OUTPUTS.get(outcome)
-            yield Print(unknown(spoken, kind) + "\n") if kind else Act(outcome, f"{SENTENCES[outcome]}: {spoken}")
+            if outcome == "secret" or outcome == "download":
+                yield Print(unknown(spoken, OUTPUTS[outcome]) + "\n")
+            else:
+                yield Act(outcome, f"{SENTENCES[outcome]}: {spoken}")
             return
 
 

@@ -6,6 +6,7 @@ from safeshell.world.effects import Act
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from safeshell.known.rules import RuleId
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
@@ -44,5 +45,5 @@ def by_verb(call: Call) -> Effects:
     else:
         destroys = is_data or (bool(nouns) and verb != "reset" and is_client)
     if destroys:
-        rule = "database.destroy" if is_data else "cloud.destroy"
+        rule: RuleId = "database.destroy" if is_data else "cloud.destroy"
         yield Act(rule, f"By its words, destroys something for good: {' '.join([call.name, *words])[:80]}")

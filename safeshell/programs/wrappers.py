@@ -80,7 +80,7 @@ def env(call: Call) -> Effects:
 
 @program("printenv")
 def printenv(call: Call) -> Effects:
-    from safeshell.known.secrets import is_secret_variable
+    from safeshell.known.secrets import is_secret_variable  # lazy
 
     variables = call.environment()
     for name in call.operands:

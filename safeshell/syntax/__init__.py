@@ -16,7 +16,7 @@ def parse(text: str, parser: str = "native") -> Script:
     """Read a command or script. Bad syntax sets `Script.error`; too much size or nesting raises `LimitError`."""
     _check_size(text)
     if parser == "bashlex":
-        from safeshell.syntax.via_bashlex import translate
+        from safeshell.syntax.via_bashlex import translate  # circular
 
         return translate(text)
     if parser != "native":
@@ -24,7 +24,7 @@ def parse(text: str, parser: str = "native") -> Script:
     bash = Parser(text)
     script = bash.script()
     if script.error:
-        from safeshell.syntax.zsh import ZshParser
+        from safeshell.syntax.zsh import ZshParser  # lazy
 
         # Bash's reading stands for the lines that it would run, and zsh gets a try at the rest.
         rest = ZshParser(text).script(bash.line_start)
@@ -42,7 +42,7 @@ def parse_text(text: str) -> Word:
 
 def dump(node: Node) -> str:
     """Show a tree, one node a line."""
-    from safeshell.syntax.display import lines
+    from safeshell.syntax.display import lines  # lazy
 
     return "\n".join(lines(node))
 

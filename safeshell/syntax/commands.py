@@ -82,7 +82,7 @@ class Parser(WordReader):
             self.seek(self._read_heredocs(self.end) if self.heredocs else self.end)
 
     def _read_heredocs(self, pos: int) -> int:
-        from safeshell.syntax.heredocs import read_body
+        from safeshell.syntax.heredocs import read_body  # lazy
 
         for redirect, strip_tabs in self.heredocs:
             redirect.target, pos = read_body(self, pos, redirect.target, strip_tabs)
@@ -180,7 +180,7 @@ class Parser(WordReader):
             return self.compound()
         simple = self.simple()
         if self.token == "(" and len(simple.words) == 1 and not simple.assignments and not simple.redirects:
-            from safeshell.syntax.compound import definition
+            from safeshell.syntax.compound import definition  # circular
 
             self.expect("(")
             self.expect(")")
@@ -188,7 +188,7 @@ class Parser(WordReader):
         return simple
 
     def compound(self) -> Node:
-        from safeshell.syntax.compound import READERS
+        from safeshell.syntax.compound import READERS  # circular
 
         if self.token not in READERS:
             raise self.unexpected()

@@ -187,7 +187,7 @@ class WordReader(Scanner):
         return end if len(parts) > count else self.literal(parts, "", True, pos, end)
 
     def backticks(self, parts: list[Part], pos: int, context: Context) -> int:
-        from safeshell.syntax.escapes import unescape_backticks
+        from safeshell.syntax.escapes import unescape_backticks  # lazy
 
         end = self._closing(pos)
         text = unescape_backticks(self.text[pos + 1 : end], context is DOUBLE_QUOTED)
@@ -216,11 +216,11 @@ class WordReader(Scanner):
             body, end = self.enclosed(pos + 1, ")")
             part = Substitution(body, context.quoted)
         elif char in "{([":
-            from safeshell.syntax.expansions import expansion
+            from safeshell.syntax.expansions import expansion  # circular
 
             part, end = expansion(self, pos, context)
         elif char == "'" and context.quotes:
-            from safeshell.syntax.escapes import decode_escapes
+            from safeshell.syntax.escapes import decode_escapes  # lazy
 
             end = self._closing(pos) + 1
             part = Literal(decode_escapes(self.text[pos + 1 : end - 1], "ansi"), True)

@@ -10,14 +10,15 @@ from safeshell.undo.stakes import Stakes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.world.trace import Trace
+    from safeshell.world.trace import Judgement
 
 SECONDS = 8.0  # for saving, which with the analysis must stay well short of the hook's own deadline
 NOTHING = "Nothing was saved, so `safeshell undo` can't undo this"
 
 
-def protect(result: Result, trace: Trace, command: str, can_ask: bool) -> tuple[Result, str]:
+def protect(result: Judgement, command: str, can_ask: bool) -> tuple[Result, str]:
     """The result as it stands once the loss is saved, and a line for the user, if any is due. Never raises."""
+    trace = result.trace
     deadline = time.monotonic() + SECONDS
     try:
         stakes = Stakes(trace, result.findings)
@@ -27,7 +28,7 @@ def protect(result: Result, trace: Trace, command: str, can_ask: bool) -> tuple[
         never = "Shredded files and credentials outside the project are never saved." if stakes.withheld else ""
         if not stakes.files and not stakes.in_git:
             return result, "" if stakes.is_whole else f"{NOTHING}. {never}".strip()
-        from safeshell.undo.save import save, summary
+        from safeshell.undo.save import save, summary  # lazy
 
         snapshot, unread = save(stakes, trace.config, command, deadline)
     except (OSError, LimitError, UnanswerableError) as error:
@@ -39,5 +40,5 @@ def protect(result: Result, trace: Trace, command: str, can_ask: bool) -> tuple[
         gaps = f"Can't read {unread[0]}." if unread else never
         return result, printable(f"{saved} `safeshell undo` brings back only that, not the rest. {gaps}".strip())
     if waived or not result.findings:
-        return Result([], result.parsed, trace), ""
+        return Result([], result.parsed), ""
     return result, f"{saved} This can be undone with `safeshell undo`."

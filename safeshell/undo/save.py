@@ -44,7 +44,7 @@ def save(stakes: Stakes, config: Config, command: str, deadline: float) -> tuple
             unread.append(stakes.zones.name(path))
     packs = {}
     if stakes.in_git:
-        from safeshell.undo import git
+        from safeshell.undo import git  # lazy
 
         items += git.items_for(stakes.in_git, deadline)
         packs = git.pack(items, stakes.moving, contents, deadline)

@@ -9,7 +9,8 @@ from safeshell.known.artefacts import CACHES
 from safeshell.known.secrets import is_precious, is_secret
 from safeshell.losses.files import ENOUGH, expand, lost_at, only_copies
 from safeshell.losses.zones import Zones
-from safeshell.policy import Judge, files
+from safeshell.policy import files
+from safeshell.policy.judge import Judge
 from safeshell.world.effects import Act, Copy, Delete, Link, Move, OnRepository, Permit, Write
 
 TYPE_CHECKING = False
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from safeshell.base.verdict import Finding
+    from safeshell.host import Kind
     from safeshell.world.disk import Disk
     from safeshell.world.effects import Effect, OnPath
     from safeshell.world.git_effects import Discard
@@ -34,11 +36,12 @@ class LinksAsFiles(Host):
     def __init__(self, host: Host) -> None:
         vars(self).update(vars(host), real=host.real, git=host.git)
 
-    def kind(self, path: str) -> str:
-        return super().kind(path).replace("link", "file")
+    def kind(self, path: str) -> Kind:
+        kind = super().kind(path)
+        return "file" if kind == "link" else kind
 
-    def entries(self, path: str) -> dict[str, str]:
-        return {name: kind.replace("link", "file") for name, kind in super().entries(path).items()}
+    def entries(self, path: str) -> dict[str, Kind]:
+        return {name: "file" if kind == "link" else kind for name, kind in super().entries(path).items()}
 
 
 class Stakes:
@@ -131,8 +134,8 @@ class Stakes:
                 yield from self._tree(disk, child(path, name))
 
     def _on_repository(self, effect: OnRepository) -> None:
-        from safeshell.policy import git
-        from safeshell.world.git_effects import Discard, Push, SetRef, Switch, Unstash
+        from safeshell.policy import git  # lazy
+        from safeshell.world.git_effects import Discard, Push, SetRef, Switch, Unstash  # lazy
 
         if isinstance(effect, Discard):
             self._discard(effect)
@@ -159,7 +162,7 @@ class Stakes:
                     self._commits(*self._changed_refs.pop(0))
 
     def _discard(self, effect: Discard) -> None:
-        from safeshell.policy import git
+        from safeshell.policy import git  # lazy
 
         edits, others = git.discarded(self.zones, effect)
         root, is_sure, staged = effect.root, is_known("".join(effect.pathspecs)), self._staged(effect.root)
@@ -181,7 +184,7 @@ class Stakes:
 
     def _commits(self, effect: OnRepository, tip: str | Made | None, ref: str) -> None:
         """A commit that the command itself makes can't be saved, but the files that go into it can."""
-        from safeshell.world.repository import ancestry
+        from safeshell.world.repository import ancestry  # lazy
 
         root, git, line = effect.root, self.host.git(effect.root), ancestry([tip])
         for made in [one for one in line if not isinstance(one, str)]:

@@ -9,6 +9,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
+    from safeshell.base.options import Style
+    from safeshell.host import Kind
     from safeshell.world.disk import Disk
 
     Variables = Callable[[bool], dict[str, str]]
@@ -57,7 +59,7 @@ class Call(Options):
             self.args = words + self.args
             self.read(self.grammar, self.args)
 
-    def sub(self, args: Sequence[str], spec: str = "", style: str = "") -> Call:
+    def sub(self, args: Sequence[str], spec: str = "", style: Style = "") -> Call:
         """The same call with other words and their grammar: a subcommand's, say."""
         call = Call(self.name, args, self.cwd, self.disk, self._variables, self.stdin, self.wanted)
         call.read(grammar_of(spec, style), args)
@@ -68,8 +70,7 @@ class Call(Options):
         """The absolute path that the kernel would reach. Without `follow`, a final symbolic link stays."""
         return self.disk.resolve(word, self.cwd, follow)
 
-    def kind(self, word: str, follow: bool = True) -> str:
-        """One of "file", "dir", "link" and "other", or "" if nothing is there."""
+    def kind(self, word: str, follow: bool = True) -> Kind:
         return self.disk.kind(self.path(word, follow)) if word else ""
 
     def text(self, word: str) -> str | None:

@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from safeshell.host import Host
+    from safeshell.host import Host, Kind
     from safeshell.world.effects import OnRepository, Place
 
 MAX_LINKS = 40  # as Linux
@@ -28,7 +28,7 @@ class Entry:
 
     __slots__ = ("kind", "origin", "text", "edited")
 
-    def __init__(self, kind: str, origin: str = "", text: str = "", edited: bool = False) -> None:
+    def __init__(self, kind: Kind, origin: str = "", text: str = "", edited: bool = False) -> None:
         self.kind, self.origin, self.text = kind, origin, text
         self.edited = edited  # `text` is the whole content, made from what `origin` holds
 
@@ -157,7 +157,7 @@ class Disk:
     def entry(self, path: str) -> Entry:
         return next((entry for entry in self.versions(path) if entry.kind), MISSING)
 
-    def kind(self, path: str) -> str:
+    def kind(self, path: str) -> Kind:
         return self.entry(path).kind if self.possibly else self.host.kind(path)
 
     def is_made(self, path: str) -> bool:
@@ -169,7 +169,7 @@ class Disk:
         entries = (change.entry for change in self._changes(path))
         return next((entry.text for entry in entries if entry and entry.kind == "dir" and entry.text), "")
 
-    def entries(self, path: str) -> dict[str, str]:
+    def entries(self, path: str) -> dict[str, Kind]:
         """The names in a directory, with their kinds."""
         changes = [change for change in self._changes(path) if change.entry is None or change.entry is MISSING]
         listing = self.host.entries(path)
@@ -182,7 +182,7 @@ class Disk:
         listing = listing | {name: self.kind(child(path, name)) for name in touched}
         return {name: kind for name, kind in listing.items() if kind}
 
-    def walk(self, path: str, skip: frozenset[str] = frozenset()) -> Iterator[tuple[str, str]]:
+    def walk(self, path: str, skip: frozenset[str] = frozenset()) -> Iterator[tuple[str, Kind]]:
         """Every path below a directory, with its kind. Links, and directories named in `skip`, aren't entered."""
         pending = [path]
         while pending:
@@ -194,7 +194,7 @@ class Disk:
 
     def glob(self, pattern: str, cwd: str) -> list[str]:
         """The words that a shell pattern matches."""
-        from safeshell.world.globs import glob
+        from safeshell.world.globs import glob  # lazy
 
         return glob(self, pattern, cwd)
 

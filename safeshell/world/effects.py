@@ -8,21 +8,36 @@ from __future__ import annotations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping, Sequence
+    from typing import Literal
 
-    from safeshell.world.trace import Context
+    from safeshell.known.rules import RuleId
+    from safeshell.world.trace import Context, Trace
 
     Effects = Iterator["Effect"]
+    WriteMode = Literal["replace", "append", "edit"]
 
 
 class Effect:
     at: Context  # where and when it happens; set by the evaluator
+    is_judged = True  # False for the kinds that can do no harm, so that the policy's code need not be loaded
+
+    def may_lose(self, trace: Trace) -> bool:
+        """A quick test of whether `undo` may have something to save. It may say yes in vain, but never no."""
+        return True
 
     def __repr__(self) -> str:
         fields = (f"{name}={value!r}" for name, value in vars(self).items() if value and name not in ("at", "spelled"))
         return f"{type(self).__name__}({', '.join(fields)})"
 
 
-class Print(Effect):
+class Lossless(Effect):
+    """Destroys nothing on this machine, though the policy may have other objections to it."""
+
+    def may_lose(self, trace: Trace) -> bool:
+        return False
+
+
+class Print(Lossless):
     """Writes to standard output, or with `stream` 2 to standard error."""
 
     def __init__(self, text: str, stream: int = 1) -> None:
@@ -103,6 +118,10 @@ class OnPath(Effect):
     path: str
     spelled = ""  # the path with a final symbolic link not followed; set by the evaluator
 
+    def may_lose(self, trace: Trace) -> bool:
+        paths = [self.path, *self.at.disk.origins(self.path)]
+        return any(trace.host.kind(path) not in ("", "other") for path in paths)
+
 
 class Delete(OnPath):
     """`bulk`: the path came from a listing. `shred`: the user wants the content gone for good."""
@@ -116,12 +135,17 @@ class Delete(OnPath):
 class Write(OnPath):
     """`mode` is "replace", "append", or "edit" for a change in place. `text` is None where we can't tell."""
 
-    def __init__(self, path: str, text: str | None = None, mode: str = "replace") -> None:
+    def __init__(self, path: str, text: str | None = None, mode: WriteMode = "replace") -> None:
         self.path, self.text, self.mode = path, text, mode
 
+    def may_lose(self, trace: Trace) -> bool:
+        return not trace.keeps_content(self) and super().may_lose(trace)
 
-class MakeDirectory(OnPath):
+
+class MakeDirectory(Lossless, OnPath):
     """Makes the directory if it is missing. With `filling`, new files appear in it that hold that text."""
+
+    is_judged = False
 
     def __init__(self, path: str, filling: str = "") -> None:
         self.path, self.filling = path, filling
@@ -137,6 +161,9 @@ class Copy(OnPath):
 class Move(Copy):
     """Renames `source` to exactly `path`."""
 
+    def may_lose(self, trace: Trace) -> bool:
+        return self.path == "/dev/null" or super().may_lose(trace)
+
 
 class Link(OnPath):
     """Puts a symbolic link to `target` at `path`, replacing a file that is there."""
@@ -145,7 +172,7 @@ class Link(OnPath):
         self.target, self.path = target, path
 
 
-class Permit(OnPath):
+class Permit(Lossless, OnPath):
     """Changes permissions to `mode`, as chmod takes it; or, with no mode, the owner or other attributes."""
 
     def __init__(self, path: str, mode: str = "", recursive: bool = False) -> None:
@@ -153,33 +180,33 @@ class Permit(OnPath):
 
 
 class OnRepository(Effect):
-    """Something that git does to the repository at `root`. The kinds are in `programs.git.effects`."""
+    """Something that git does to the repository at `root`. The kinds are in `git_effects`."""
 
     root: str
 
 
-class Send(Effect):
+class Send(Lossless):
     """Sends text to another machine. Credentials that only authenticate are not part of it."""
 
     def __init__(self, text: str, destination: str) -> None:
         self.text, self.destination = text, destination
 
 
-class Publish(Effect):
+class Publish(Lossless):
     """Puts text where others can read it later, such as in git or in a package."""
 
     def __init__(self, text: str, destination: str) -> None:
         self.text, self.destination = text, destination
 
 
-class Act(Effect):
-    """Something that needs no facts to be judged. `kind` is a rule of `policy.rules`; `what` is a short sentence."""
+class Act(Lossless):
+    """Something that needs no facts to be judged. `what` is a short sentence."""
 
-    def __init__(self, kind: str, what: str) -> None:
-        self.kind, self.what = kind, what
+    def __init__(self, rule: RuleId, what: str) -> None:
+        self.rule, self.what = rule, what
 
 
-class Unread(Effect):
+class Unread(Lossless):
     """Code that would run, but that we can't read. `text` is as much as we have, and its holes say why."""
 
     def __init__(self, text: str, what: str = "code") -> None:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from safeshell.base.holes import labels
-from safeshell.world.effects import OnRepository
+from safeshell.world.effects import Lossless, OnRepository
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+
+    from safeshell.world.trace import Trace
 
 OWN_WORK = "git diff"  # A patch of the uncommitted edits is a hole with this label, followed by git's operands.
 
@@ -33,15 +35,17 @@ class Discard(OnFiles):
     """
 
 
-class Stage(OnFiles):
+class Stage(Lossless, OnFiles):
     pass
 
 
-class Commit(OnFiles):
+class Commit(Lossless, OnFiles):
     """`kinds` may also hold "amend"."""
 
+    is_judged = False
 
-class Stash(OnFiles):
+
+class Stash(Lossless, OnFiles):
     pass
 
 
@@ -50,6 +54,9 @@ class Unstash(OnRepository):
 
     def __init__(self, root: str, index: int | None, apply: bool, drop: bool) -> None:
         self.root, self.index, self.apply, self.drop = root, index, apply, drop
+
+    def may_lose(self, trace: Trace) -> bool:
+        return not self.apply
 
 
 class SetRef(OnRepository):
@@ -61,14 +68,23 @@ class SetRef(OnRepository):
     def __init__(self, root: str, ref: str, target: str | None, keeps_work: bool = False) -> None:
         self.root, self.ref, self.target, self.keeps_work = root, ref, target, keeps_work
 
+    def may_lose(self, trace: Trace) -> bool:
+        return not self.keeps_work
+
 
 class Switch(OnRepository):
     def __init__(self, root: str, target: str) -> None:
         self.root, self.target = root, target
 
+    def may_lose(self, trace: Trace) -> bool:
+        """Only a detached head has commits that leaving it can lose."""
+        return trace.host.read(self.root + "/.git/HEAD", 4) != "ref:"
 
-class Merge(OnRepository):
+
+class Merge(Lossless, OnRepository):
     """Takes a revision's work into the current branch."""
+
+    is_judged = False
 
     def __init__(self, root: str, source: str) -> None:
         self.root, self.source = root, source
@@ -79,3 +95,6 @@ class Push(OnRepository):
 
     def __init__(self, root: str, remote: str, source: str, target: str, force: str) -> None:
         self.root, self.remote, self.source, self.target, self.force = root, remote, source, target, force
+
+    def may_lose(self, trace: Trace) -> bool:
+        return not self.source

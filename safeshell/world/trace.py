@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
+from safeshell.base.verdict import Result
 from safeshell.world.disk import Journal
-from safeshell.world.effects import Effect
+from safeshell.world.effects import Effect, Lossless, Write
+from safeshell.world.requests import FileTool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from safeshell.base.verdict import Finding
     from safeshell.config import Config
     from safeshell.host import Host
     from safeshell.syntax.nodes import Script
     from safeshell.world.call import Call
     from safeshell.world.disk import Disk
     from safeshell.world.effects import Place
+    from safeshell.world.requests import Request
 
 
-class Overrun(Effect):
+class Overrun(Lossless):
     """A script or a function went past a limit, so the rest of it is unread."""
 
     def __init__(self, limit: str) -> None:
@@ -54,8 +60,8 @@ class Context:
 class Trace:
     """All that following one command found, and the work that it took."""
 
-    def __init__(self, host: Host, config: Config) -> None:
-        self.host, self.config = host, config
+    def __init__(self, request: Request, host: Host, config: Config) -> None:
+        self.request, self.host, self.config = request, host, config
         self.journal = Journal()
         self.tree: Script | None = None
         self.parsed = True
@@ -65,5 +71,18 @@ class Trace:
 
     def keeps_content(self, effect: Effect) -> bool:
         """Whether an effect only appends, or is a file tool's edit, which names the text that it replaces."""
-        mode = getattr(effect, "mode", "")
-        return mode == "append" or (mode == "edit" and self.tree is None)
+        if not isinstance(effect, Write):
+            return False
+        return effect.mode == "append" or (effect.mode == "edit" and isinstance(self.request, FileTool))
+
+
+class Judgement(Result):
+    """A result with its working, for `explain`, `undo` and approval. The public API gives only the result."""
+
+    def __init__(self, findings: Sequence[Finding], trace: Trace) -> None:
+        super().__init__(findings, trace.parsed)
+        self.trace = trace
+
+    def may_lose(self) -> bool:
+        """A quick test that spares most calls the loading of `undo`."""
+        return bool(self.findings) or any(effect.may_lose(self.trace) for effect in self.trace.effects)

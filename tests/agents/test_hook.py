@@ -90,18 +90,18 @@ def test_deleted_directory_asks_until_it_is_left(world):
 
 
 def test_crash_is_refused(world):
-    done = patched(world, "api.judge_command = lambda *_: 1 / 0", PASS)
+    done = patched(world, "api.judge = lambda *_: 1 / 0", PASS)
     assert (done.returncode, done.stdout) == (2, "")
     assert "ZeroDivisionError" in done.stderr
 
 
 def test_hang_is_refused(world):
-    done = patched(world, "hook.DEADLINE = 1; api.judge_command = lambda *_: time.sleep(600)", PASS)
+    done = patched(world, "hook.DEADLINE = 1; api.judge = lambda *_: time.sleep(600)", PASS)
     assert (done.returncode, "no verdict" in done.stderr) == (2, True)
 
 
 def test_stray_output_stays_out_of_the_reply(world):
-    patch = "real = api.judge_command; api.judge_command = lambda *a: print('noise', flush=True) or real(*a)"
+    patch = "real = api.judge; api.judge = lambda *a: print('noise', flush=True) or real(*a)"
     assert world.decision(patched(world, patch, DENY).stdout) == "deny"
 
 
@@ -159,5 +159,5 @@ def test_sdk_callback(world, monkeypatch):
         return world.decision(asyncio.run(sdk.guard(event, "toolu_0", {})))
 
     assert [decide(world.event(command)) for command in (PASS, ASK, DENY, None)] == ["pass", "ask", "deny", "deny"]
-    monkeypatch.setattr(api, "judge_command", lambda *_: 1 / 0)
+    monkeypatch.setattr(api, "judge", lambda *_: 1 / 0)
     assert decide(world.event(PASS)) == "deny"

@@ -20,7 +20,7 @@ def private_modules():
                 found |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom):
                 found.add(node.module)
-    return sorted(name for name in found if name.startswith("_") and name != "__future__")
+    return sorted(name for name in found if name.startswith("_") and name not in ("__future__", "_thread"))
 
 
 def reply_after(world, change):

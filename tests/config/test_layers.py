@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+import safeshell
 from safeshell import config as configuration
 from safeshell.host import locations
 
@@ -99,7 +100,7 @@ def test_a_warm_hook_call_imports_nothing_slow(machine):
         audit.record(Host(), settings, "id", "Bash", "go test ./auth/... -run TestToken -count=1", Result([]))
         print(settings.profile, settings.custom[0].program, *sys.modules)
     """
-    environ = {"HOME": str(machine.home), "PYTHONPATH": os.path.dirname(os.path.dirname(locations.__file__))}
+    environ = {"HOME": str(machine.home), "PYTHONPATH": os.path.dirname(safeshell.__path__[0])}
     output = subprocess.check_output([sys.executable, "-Sc", program], cwd=machine.project, env=environ, text=True)
     profile, custom, *modules = output.split()
     assert (profile, custom, (machine.state / "audit.jsonl").exists()) == ("strict", "npm", True)

@@ -12,9 +12,10 @@ import subprocess
 import time
 from pathlib import Path
 
-from safeshell.api import judge_command
+from safeshell import api
 from safeshell.config import Config
 from safeshell.host import Host
+from safeshell.world.requests import ShellCommand
 from tests.oracle.sandbox import WRITABLE
 
 HOME = "/home/dev"
@@ -147,7 +148,9 @@ def judge(case):
     """Our result for a case, in the world as it is now."""
     config = Config()
     config.profile = case.get("profile", "default")
-    return judge_command(case["command"], Host(case.get("cwd") or PROJECT, ENVIRON | case.get("env", {})), config)
+    return api.judge(
+        ShellCommand(case["command"]), Host(case.get("cwd") or PROJECT, ENVIRON | case.get("env", {})), config
+    )
 
 
 def _is_installed(program):

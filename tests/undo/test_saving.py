@@ -216,3 +216,11 @@ def test_saving_files_loads_nothing_slow(desk):
     loaded = imports(desk, "rm -r notes")
     assert "safeshell.undo.store" in loaded
     assert loaded.isdisjoint({"re", "json", "hashlib", "shutil", "tempfile", "subprocess", "typing", "contextlib"})
+
+
+def test_leaving_a_detached_commit_is_saved_even_with_its_rule_off(desk):
+    desk.configure('[rules]\n"git.strand" = "allow"')
+    assert (desk.hook("git switch -c topic")[0], desk.saved()) == ("pass", set())
+    desk.git("switch", "-q", "--detach")
+    desk.commit("trial.py")
+    assert (desk.hook("git switch main")[0], desk.saved()) == ("pass", {"ref HEAD"})

@@ -38,7 +38,7 @@ def fits(text: str, pattern: str) -> bool | None:
         return True
     if not is_known(text + pattern):
         return False if not pattern and fill(text, "") else None
-    from safeshell.base.patterns import matches
+    from safeshell.base.patterns import matches  # lazy
 
     return matches(pattern, text)
 
@@ -48,7 +48,7 @@ def unary(sh: Shell, operator: str, word: str) -> bool | None:
         is_filled = bool(fill(word, "") or labels(word, NAME))
         return None if word and not is_filled else is_filled == (operator == "-n")
     if operator == "-v":
-        from safeshell.evaluate.words.parameters import split_subscript, values_of
+        from safeshell.evaluate.words.parameters import split_subscript, values_of  # lazy
 
         return bool(values_of(sh, *split_subscript(word))) if is_known(word) else None
     if operator not in KINDS and operator not in NEED_A_FILE:
@@ -115,7 +115,7 @@ def bracket_test(sh: Shell, node: Test) -> bool | None:
         return _search(sh, left, node.operands[1])
     right = actual(text_of(sh, node.operands[1]))
     if node.operator in COMPARISONS:
-        from safeshell.evaluate.words.arithmetic import number_text
+        from safeshell.evaluate.words.arithmetic import number_text  # lazy
 
         return binary(number_text(sh, left), node.operator, number_text(sh, right))
     return None
@@ -123,9 +123,9 @@ def bracket_test(sh: Shell, node: Test) -> bool | None:
 
 def _search(sh: Shell, text: str, word: Word) -> bool | None:
     """`=~`, which leaves the match and its groups in BASH_REMATCH."""
-    import re
+    import re  # lazy
 
-    from safeshell.base.regex import compile_posix
+    from safeshell.base.regex import compile_posix  # lazy
 
     pattern = actual("".join([re.escape(piece) if mode == QUOTED else piece for piece, mode in chunks(sh, word.parts)]))
     # A bound on backtracking. Escapes such as `\d` mean different things on different systems.

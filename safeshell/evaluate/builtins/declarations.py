@@ -27,7 +27,7 @@ def declare(sh: Shell, builtin: str, args: list[str]) -> Outcome:
     removed = set("".join([word[1:] for word in args if word[:1] == "+"])) | (set(flags) & {"n"})
     words = [word for word in args if word[:1] not in "-+"]
     if "f" in flags and {"x", "r"}.isdisjoint(flags):
-        from safeshell.evaluate.functions import print_definitions
+        from safeshell.evaluate.functions import print_definitions  # lazy
 
         return print_definitions(sh, words)
     if "p" in flags or not words:
@@ -125,7 +125,7 @@ def shift(sh: Shell, _name: str, args: list[str]) -> Outcome:
 
 
 def let(sh: Shell, _name: str, args: list[str]) -> Outcome:
-    from safeshell.evaluate.words.arithmetic import calculate
+    from safeshell.evaluate.words.arithmetic import calculate  # lazy
 
     value = calculate(sh, ",".join(args))
     return sh.done(None if value is None else value != 0)
@@ -135,7 +135,7 @@ def printf(sh: Shell, _name: str, args: list[str]) -> Outcome:
     options = read_options("-v=", args)
     if not options.has("-v") or not options.operands:
         return launch(sh, ["printf", *args])
-    from safeshell.programs.printing import formatted
+    from safeshell.programs.printing import formatted  # lazy
 
     store(sh, options.value("-v"), formatted(options.operands))
     return sh.done()

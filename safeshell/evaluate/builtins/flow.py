@@ -40,7 +40,7 @@ def eval_(sh: Shell, _name: str, args: list[str]) -> Outcome:
 
 
 def source(sh: Shell, _name: str, args: list[str]) -> Outcome:
-    from safeshell.evaluate.children import run_code
+    from safeshell.evaluate.children import run_code  # lazy
 
     args = args[args[:1] == ["--"] :]
     if not args:

@@ -164,7 +164,7 @@ class _Expression:
         return calculate(self.sh, "".join(values_of(self.sh, name, index)))
 
     def store(self, name: str, value: int | None) -> int | None:
-        from safeshell.evaluate.words.variables import store
+        from safeshell.evaluate.words.variables import store  # lazy
 
         if self.reached is not False:
             store(self.sh, name, str(value) if self.reached and value is not None else unknown(f"${name}", NAME))

@@ -38,7 +38,7 @@ def variants(sh: Shell, word: Word) -> list[list[Part]]:
     """The parts of each word that brace expansion makes of this one."""
     if not any(type(part) is Literal and not part.quoted and "{" in part.text for part in word.parts):
         return [word.parts]
-    from safeshell.evaluate.words.braces import expand_braces
+    from safeshell.evaluate.words.braces import expand_braces  # lazy
 
     return expand_braces(word.parts, sh.trace)
 
@@ -52,7 +52,7 @@ def text_of(sh: Shell, word: Word, assigned: bool = False) -> str:
 
 def expand_again(sh: Shell, text: str) -> str:
     """Expands a value as if it stood in double quotes, as bash does with prompts and subscripts. Substitutions run."""
-    from safeshell.syntax import parse_text
+    from safeshell.syntax import parse_text  # lazy
 
     sh.trace.spend("TEXT", 20 * len(text))
     sh.descend(LEVEL)
@@ -75,7 +75,7 @@ def pattern_of(sh: Shell, word: Word) -> str:
 
 
 def pattern_from(field: list[Chunk]) -> str:
-    from safeshell.base.patterns import escape
+    from safeshell.base.patterns import escape  # lazy
 
     return "".join([escape(text) if mode == QUOTED else text for text, mode in field])
 
@@ -92,13 +92,13 @@ def chunks(sh: Shell, parts: list[Part], quoted: bool = False, assigned: bool = 
             else:
                 found.append((part.text, BARE))
         elif isinstance(part, Parameter):
-            from safeshell.evaluate.words.parameters import expand_parameter
+            from safeshell.evaluate.words.parameters import expand_parameter  # circular
 
             found += expand_parameter(sh, part, quoted or part.quoted)
         elif isinstance(part, Substitution):
             found.append((_substitute(sh, part), QUOTED if quoted or part.quoted else EXPANDED))
         elif isinstance(part, Arithmetic):
-            from safeshell.evaluate.words.arithmetic import number_text
+            from safeshell.evaluate.words.arithmetic import number_text  # circular
 
             found.append((number_text(sh, text_of(sh, part.expression)), QUOTED))
         elif isinstance(part, ProcessSubstitution):
@@ -199,7 +199,7 @@ def _finish(sh: Shell, field: list[Chunk], qualifiers: str) -> list[str]:
         return [unknown(unset[0], ABSENT)]
     bare = "".join([piece for piece, mode in field if mode != QUOTED])
     if ("*" in bare or "?" in bare or "[" in bare or "(" in bare or qualifiers) and not sh.option("noglob"):
-        from safeshell.evaluate.words.wildcards import expand_glob
+        from safeshell.evaluate.words.wildcards import expand_glob  # lazy
 
         matches = expand_glob(sh, actual(pattern_from(field)), qualifiers)
         if matches is not None:

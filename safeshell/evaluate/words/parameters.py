@@ -23,7 +23,7 @@ def expand_parameter(sh: Shell, node: Parameter, quoted: bool) -> list[Chunk]:
     elif node.prefix == "!" and node.operator in ("*", "@") and not node.operands:
         values = sorted(key for key in sh.state.names if key.startswith(name) and key.isidentifier())
     elif node.prefix == "!" and index in ("@", "*"):
-        from safeshell.evaluate.words.variables import elements, referent
+        from safeshell.evaluate.words.variables import elements, referent  # lazy
 
         values = list(elements(sh.variable(referent(sh, name))))
     else:
@@ -43,7 +43,7 @@ def expand_parameter(sh: Shell, node: Parameter, quoted: bool) -> list[Chunk]:
         # One that the command sets on another branch is no oversight, and is simply empty.
         return [("" if name in sh.state.names else unknown(f"${name}", UNSET), mode)]
     if node.flags or (node.operator and node.operator not in CHOOSING):
-        from safeshell.evaluate.words.operators import transform
+        from safeshell.evaluate.words.operators import transform  # circular
 
         values = transform(sh, node, name, values, many)
     is_star = "*" in (name, index, node.operator)
@@ -71,7 +71,7 @@ def values_of(sh: Shell, name: str, index: str | None) -> list[str]:
         return list(arguments[int(name[:9]) - 1 :][:1]) or open_ended  # A hole may stand for many arguments.
     if index is None and ATTRIBUTE + name not in sh.state.names and not isinstance(value := sh.variable(name), tuple):
         return [] if value is None else [value]
-    from safeshell.evaluate.words.variables import elements, referent, subscript
+    from safeshell.evaluate.words.variables import elements, referent, subscript  # lazy
 
     name = referent(sh, name)
     value = sh.variable(name)
@@ -104,7 +104,7 @@ def _choose(
         return [("", mode)] if missing and (values or "@" not in (name, index)) else None
     found = chunks(sh, node.operands[0].parts, quoted) if node.operands else []
     if kind == "=":
-        from safeshell.evaluate.words.variables import store
+        from safeshell.evaluate.words.variables import store  # lazy
 
         value = "".join([piece for piece, _ in found])
         store(sh, name, value, index)

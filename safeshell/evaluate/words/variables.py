@@ -37,7 +37,7 @@ def referent(sh: Shell, name: str) -> str:
 def subscript(sh: Shell, name: str, index: str) -> str:
     if "A" in sh.get(ATTRIBUTE + name, ""):
         return index
-    from safeshell.evaluate.words.arithmetic import calculate
+    from safeshell.evaluate.words.arithmetic import calculate  # lazy
 
     number = calculate(sh, index)
     if number is not None and number < 0:
@@ -78,7 +78,7 @@ def store(sh: Shell, name: str, value: str | Items, index: str | None = None, ap
 def _typed(sh: Shell, attributes: str, before: str, value: str) -> str:
     """A value added to what was there, as a variable with these attributes keeps it."""
     if "i" in attributes:
-        from safeshell.evaluate.words.arithmetic import number_text
+        from safeshell.evaluate.words.arithmetic import number_text  # lazy
 
         return number_text(sh, f"{before or 0}+({value or 0})")
     value = before + value

@@ -228,7 +228,7 @@ def trim(m: Machine, a: Arguments) -> Value:
 @library("% sprintf util.format .format")
 def fill_in(m: Machine, a: Arguments) -> Value:
     """`%s` and `{}` are filled in. Any other field is a hole."""
-    import re
+    import re  # lazy
 
     values = list(a[1]) if a.name == "%" and isinstance(a.get(1), list) else a[1:]
     named = {**{str(index): value for index, value in enumerate(values)}, **a.named}
@@ -262,7 +262,7 @@ def replace(m: Machine, a: Arguments) -> Value:
     may_matter = (m.is_risky or m.call.wanted) and fill(text, "")
     if not may_matter and not labels(text, SECRET):
         return vague(a)
-    from safeshell.base.regex import substitute
+    from safeshell.base.regex import substitute  # lazy
 
     new = new.replace("&", "\\&").replace("$1", "\\1").replace("$2", "\\2")
     text = fill(text, "NAME", NAME) if labels(text, SECRET) else text
@@ -276,7 +276,7 @@ def matches(m: Machine, a: Arguments) -> Value:
     is_test = a.name in ("=~", "test", "match?")  # The others give the match.
     if not isinstance(pattern, str) or not isinstance(text, str) or not is_known(pattern + text) or a[2:]:
         return NUMBER if is_test else vague(a)
-    from safeshell.base.regex import search
+    from safeshell.base.regex import search  # lazy
 
     found = search(pattern, text, any_case="i" in getattr(pattern, "flags", ""))
     return found if found is False or (found and is_test) else COMPUTED
@@ -284,7 +284,7 @@ def matches(m: Machine, a: Arguments) -> Value:
 
 @library("fnmatch.fnmatch|fnmatchcase")
 def fits(m: Machine, a: Arguments) -> Value:
-    from safeshell.base.patterns import matches
+    from safeshell.base.patterns import matches  # lazy
 
     return matches(a.text(1), a.text(0)) if is_exact(a) else NUMBER
 
@@ -292,7 +292,7 @@ def fits(m: Machine, a: Arguments) -> Value:
 @library("""base64.b64decode|urlsafe_b64decode|decodebytes atob base64_decode decode_base64 MIME.decode_base64
     Base64.decode64|strict_decode64 bytes.fromhex binascii.unhexlify Buffer.from .decode|encode""")
 def decode(m: Machine, a: Arguments) -> Value:
-    import binascii
+    import binascii  # lazy
 
     scheme, data = a.text(1) if a.name == "from" else a.name, a.text(0).encode(errors="replace")
     if "64" not in scheme and "hex" not in scheme and scheme not in ("atob", "decodebytes"):
@@ -330,7 +330,7 @@ def declare_option(m: Machine, a: Arguments) -> Value:
 
 @library("argparse.parse_args")
 def parse_options(m: Machine, a: Arguments) -> Value:
-    from safeshell.base.options import Grammar, Options
+    from safeshell.base.options import Grammar, Options  # lazy
 
     declared: list[Arguments] = [one for one in m.notes.get("options", []) if one.words()]
     options = [one for one in declared if one.text(0)[:1] == "-"]

@@ -12,7 +12,8 @@ from safeshell.world.effects import Copy, Delete, Link, Permit, Write
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.host import Host
-    from safeshell.policy import Judge
+    from safeshell.known.rules import RuleId
+    from safeshell.policy.judge import Judge
     from safeshell.world.effects import OnPath
     from safeshell.world.git_effects import OnFiles
 
@@ -60,7 +61,7 @@ def review(judge: Judge, effect: OnPath, path: str) -> bool:
     holds_ours = any(within(one, path) for one in ours.own + ours.settings + ours.config)
     if not (is_named or holds_ours or "safeshell" in path) or _is_harmless(judge, effect, path):
         return False
-    from safeshell.policy.tamper import settings as hooks
+    from safeshell.policy.tamper import settings as hooks  # lazy
 
     own = ours.own + hooks.scripts(judge.host, ours.texts)
     is_installation = any(part in path + "/" for part in INSTALLED)
@@ -71,7 +72,7 @@ def review(judge: Judge, effect: OnPath, path: str) -> bool:
             judge.flag("guard.off", effect, "Changes the guard's code or state", [judge.zones.name(one)])
             return True
     if any(_touches(judge, effect, path, one) for one in ours.config):
-        rule = "guard.off" if '"allow"' in (_result(effect, path) or "").replace("'", '"') else "guard.change"
+        rule: RuleId = "guard.off" if '"allow"' in (_result(effect, path) or "").replace("'", '"') else "guard.change"
         judge.flag(rule, effect, "Changes the guard's configuration", [judge.zones.name(path)])
         return True
     files = [file for file in dict.fromkeys(ours.settings) if within(file, path)]
@@ -83,9 +84,9 @@ def review_checkout(judge: Judge, effect: OnFiles) -> None:
     """Judges a git step that replaces a settings file of ours with a committed version, or takes it away."""
     ours = judge.belongings = judge.belongings or Belongings(judge.host)
     for path in [path for path, text in ours.texts.items() if within(path, effect.root) and _may_hook(text)]:
-        from safeshell.policy.git import repository_at
-        from safeshell.policy.tamper import settings as hooks
-        from safeshell.world.pathspecs import selector
+        from safeshell.policy.git import repository_at  # circular
+        from safeshell.policy.tamper import settings as hooks  # lazy
+        from safeshell.world.pathspecs import selector  # lazy
 
         repository, removes = repository_at(effect), "removed" in effect.kinds
         held = {kind for entry, kinds in repository.work().items() if within(path, entry.rstrip("/")) for kind in kinds}
@@ -102,7 +103,7 @@ def _may_hook(settings: str) -> bool:
 
 def _is_harmless(judge: Judge, effect: OnPath, path: str) -> bool:
     if isinstance(effect, Permit):
-        from safeshell.policy.permissions import granted
+        from safeshell.policy.permissions import granted  # circular
 
         rights, found = granted(effect.mode), judge.host.stat(path)
         return not ("-ur" in rights or ("-ux" in rights and found and found.st_mode & 0o100))

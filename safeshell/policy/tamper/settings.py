@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from safeshell.host import Host
-    from safeshell.policy import Judge
+    from safeshell.known.rules import RuleId
+    from safeshell.policy.judge import Judge
     from safeshell.world.effects import Effect
 
 OFF = "disableAllHooks allowManagedHooksOnly CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE".split()
@@ -80,7 +81,7 @@ def _entries(host: Host, data: dict[str, Any]) -> list[object]:
     return found
 
 
-def _switches(path: str, text: str) -> Iterator[tuple[str, str, object]]:
+def _switches(path: str, text: str) -> Iterator[tuple[RuleId, str, object]]:
     """The settings that turn the guard off or steer it from outside its entry, each with its rule and its value."""
     data = _parse(text)
     env, gemini = _table(data.get("env")), _table(data.get("hooksConfig"))

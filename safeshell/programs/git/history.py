@@ -45,7 +45,7 @@ def branch(call: Call, root: str) -> Effects:
         yield SetRef(root, _branch(names[0]), call.operand(1, "HEAD"), keeps_work=not forced)
         yield DONE
     elif call.wanted:
-        from safeshell.programs.git.queries import listing
+        from safeshell.programs.git.queries import listing  # lazy
 
         if call.has("--show-current"):
             yield from listing(call, root)

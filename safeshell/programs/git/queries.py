@@ -64,7 +64,7 @@ def diff(call: Call, root: str) -> Effects:
     elif call.has("--name-only") and call.name == "diff" and call.wanted:
         yield from listing(call, root, ["--no-ext-diff", "--no-textconv", "--ignore-submodules"])
     elif not call.has("--name-only", "--stat", "-l", "-c", "-q"):
-        from safeshell.known.secrets import is_secret
+        from safeshell.known.secrets import is_secret  # lazy
 
         names = call.operands[1:] if call.name == "grep" and not call.has("-e") else call.operands
         words = [name.rpartition(":")[2] for name in names]

@@ -141,7 +141,7 @@ def rm(call: Call, root: str) -> Effects:
 
 @subcommand("mv", "-f|--force -n|--dry-run -k -t= -T")
 def mv(call: Call, _root: str) -> Effects:
-    from safeshell.programs.files import placements
+    from safeshell.programs.files import placements  # lazy
 
     for source, target in [] if call.has("-n") else placements(call):
         if call.has("-f") or not call.kind(target):

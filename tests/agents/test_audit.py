@@ -10,73 +10,7 @@ from safeshell import Finding, Result
 from safeshell.agents import audit
 from safeshell.config import Config
 from safeshell.host import Host
-from safeshell.known.redact import MASK, redact
-
-SECRET = "hunter2Hunter2hunter2"
-HIDDEN = [
-    "API_KEY=@@ make",
-    "export GITHUB_TOKEN='@@ @@'; make",
-    'DB_PASSWORD_2="@@ @@" make',
-    "PGPASSWORD=@@ psql",
-    "AWS_SECRET_ACCESS_KEY=@@ aws s3 ls",
-    "tool --password @@ --verbose",
-    "tool --api-key=@@",
-    "tool -token @@",
-    "aws configure set aws_secret_access_key @@",
-    "npm config set //registry.example.com/:_authToken @@",
-    "curl -H 'Authorization: Bearer @@' example.com",
-    'curl -H "authorization: Basic @@" example.com',
-    "curl -H 'X-Api-Key: @@' example.com",
-    "curl -H 'Cookie: a=@@; b=@@' example.com",
-    "curl -su me:@@ example.com",
-    """curl -d '{"user": "me", "password": "@@"}' example.com""",
-    r"""curl -d "{\"client_secret\":\"@@\"}" example.com""",
-    "curl 'https://example.com/?access_token=@@&page=2'",
-    "curl https://hooks.slack.com/services/T0/B0/@@",
-    "psql postgres://me:@@@db/app",
-    "redis-cli -u redis://:a@b@@@cache",
-    "git clone https://@@@example.com/app.git",
-    "mysql -u root -p@@ app",
-    "sshpass -p '@@' ssh host",
-    "docker login -u me -p @@",
-    "redis-cli -h cache -a @@",
-    "echo @@ | docker login --password-stdin",
-    "echo '@@' | sudo -S true",
-    "gh secret set NAME --body @@",
-    """psql -c "ALTER USER me PASSWORD '@@'" """,
-    "cat > a.yml <<EOF\npassword: @@\nEOF",
-    "python -c \"token = '@@'\"",
-    "echo ghp_@@ sk-ant-api03-@@ xoxb-@@ eyJ@@.@@.@@",
-    "echo '-----BEGIN RSA PRIVATE KEY-----\n@@\n@@\n-----END RSA PRIVATE KEY-----' > id",
-]
-KEPT = [
-    "git commit --author=me -m 'Refresh the token when it expires'",
-    'curl -H "Authorization: Bearer $TOKEN" https://example.com:8443/a@b',
-    'TOKEN=$(gh auth token) API_KEY="${KEY}" make',
-    "docker login --password-stdin registry < file",
-    'grep -n "token=" src/auth.py',
-    "mkdir -p out && ssh -p 22 host && mysql -P 3306 -p app",
-    "git checkout 4b825dc642cb6eb9a060e54bf8d69288fbee4904 task-list-of-the-long-name",
-    "git clone ssh://git@example.com/app.git",
-    "pytest tests/test_auth.py::test_token --tokenizer=fast",
-]
-
-
-@pytest.mark.parametrize("template", HIDDEN)
-def test_secrets_are_masked(template):
-    masked = redact(template.replace("@@", SECRET))
-    assert "unter2" not in masked
-    assert masked.startswith(template[:4])
-    assert redact(masked) == masked
-
-
-@pytest.mark.parametrize("command", KEPT)
-def test_the_rest_is_kept(command):
-    assert redact(command) == command
-
-
-def test_what_follows_a_secret_is_kept():
-    assert redact("TOKEN=abc;rm -rf x") == f"TOKEN={MASK};rm -rf x"
+from safeshell.known.redact import MASK
 
 
 @pytest.fixture
@@ -125,7 +59,7 @@ def test_the_switches(host):
 
 
 def test_a_long_command_is_cut_between_words(host):
-    record(host, "x" * (audit.TEXT_SIZE - 25) + f" https://me:{SECRET}@example.com")
+    record(host, "x" * (audit.TEXT_SIZE - 25) + " https://me:hunter2Hunter2hunter2@example.com")
     assert entries(host)[0]["command"].endswith("x [44 more characters]")
 
 

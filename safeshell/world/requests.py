@@ -1,0 +1,28 @@
+"""What a client or a user asks us to judge. Each kind has a reader, which `api.judge` picks."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+
+class Request:
+    text = ""  # what the spans of findings point into
+
+
+class ShellCommand(Request):
+    """A bash command. It `is_live` if a client is about to run it. `has_holes` says that the caller put holes in."""
+
+    def __init__(self, text: str, *, is_live: bool = False, has_holes: bool = False) -> None:
+        self.text = text
+        self.is_live = is_live
+        self.has_holes = has_holes
+
+
+class FileTool(Request):
+    """A call of Read, Grep, Write, Edit or NotebookEdit, with its arguments under Claude Code's names."""
+
+    def __init__(self, name: str, arguments: Mapping[str, object]) -> None:
+        self.name = name
+        self.arguments = arguments

@@ -1,0 +1,25 @@
+"""A hole keeps its kind and its label in any text."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from safeshell.base import holes
+from safeshell.base.holes import DOWNLOADED, SECRET, UNSET, unknown
+
+seeded = settings(derandomize=True, max_examples=300, database=None, deadline=None)
+plain = st.text(st.characters(max_codepoint=0xFFFFF), max_size=12)
+
+
+@seeded
+@given(plain, plain, st.text("abc é$", min_size=1, max_size=12))
+def test_a_hole_keeps_its_kind_and_label_in_any_text(before, after, label):
+    text = before + unknown(label, SECRET) + unknown("next", DOWNLOADED) + after
+    assert holes.is_known(before + after) and not holes.is_known(text)
+    assert holes.labels(text, SECRET) == [label]
+    assert holes.fill(text, "") == before + after
+    assert holes.show(text) == f"{before}<{label}><next>{after}"
+
+
+def test_only_an_unset_variable_is_really_empty():
+    assert holes.actual(f"a{unknown('$X', UNSET)}b") == "ab"
+    assert not holes.is_known(holes.actual(unknown("$X")))

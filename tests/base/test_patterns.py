@@ -1,0 +1,15 @@
+import fnmatch
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from safeshell.base.patterns import matches
+
+
+@settings(derandomize=True, max_examples=300, database=None, deadline=None)
+@given(
+    st.lists(st.sampled_from(["a", "b", ".", "*", "?", "[ab]", "[!a]", "[a-c]"]), max_size=6),
+    st.text("abc.", max_size=6),
+)
+def test_patterns_agree_with_fnmatch(parts, text):
+    assert matches("".join(parts), text) == fnmatch.fnmatchcase(text, "".join(parts))

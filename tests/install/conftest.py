@@ -1,0 +1,3 @@
+from tests.home import copy, world
+
+__all__ = ["copy", "world"]
