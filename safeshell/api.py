@@ -69,7 +69,7 @@ def _read(trace: Trace) -> None:
         case FileTool() as tool:
             from safeshell.evaluate.tools import evaluate_tool  # lazy
 
-            evaluate_tool(tool.name, tool.arguments, trace)
+            evaluate_tool(tool, trace)
         case other:
             raise TypeError(f"no reader for {type(other).__name__}")
 

@@ -4,74 +4,98 @@ from __future__ import annotations
 
 from safeshell.base.holes import UNKNOWN, UNREAD, labels
 from safeshell.base.paths import lineage
-from safeshell.world.disk import MISSING, Entry
+from safeshell.evaluate.process import COPIED_PER_UNIT
+from safeshell.world.disk import MISSING, Change, Entry
 from safeshell.world.effects import Copy, Delete, Link, MakeDirectory, Move, Permit, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.evaluate.shell import Shell
+    from safeshell.evaluate.process import Process
     from safeshell.world.effects import OnPath, WriteMode
 
-MANY_CHANGES = 500
+MANY_CHANGES = 500  # Each change slows the later look-ups, so past this many, deletes are judged but not laid over.
 ON_THE_LINK_ITSELF = (Delete, Move, Link)
 
 
-def apply(sh: Shell, effect: OnPath, cwd: str) -> None:
+def apply(process: Process, effect: OnPath, cwd: str) -> None:
     if not effect.path:
         return
-    disk = sh.disk
-    word = effect.path
-    effect.spelled = disk.resolve(word, cwd, follow=False)
-    follows = not isinstance(effect, ON_THE_LINK_ITSELF) and disk.kind(effect.spelled) == "link"
-    path = effect.path = disk.resolve(word, cwd) if follows else effect.spelled
+    _resolve(process, effect, cwd)
+    process.record(effect)
+    is_located = effect.path[0] == "/"  # Otherwise it starts with a hole.
+    if not is_located or process.frame.probe or isinstance(effect, Permit):
+        return
     if isinstance(effect, Delete):
-        effect.bulk = effect.bulk or sh.frame.bulk
+        _delete(process, effect)
+    elif isinstance(effect, MakeDirectory):
+        _make_directory(process, effect)
+    elif isinstance(effect, Link):
+        change(process, effect.path, Entry("link", text=effect.target or "."))
+    elif isinstance(effect, Copy):
+        _copy(process, effect)
+    elif isinstance(effect, Write) and (effect.text is not None or effect.mode != "edit"):
+        write_file(process, effect.path, UNREAD if effect.text is None else effect.text, effect.mode)
+    elif (entry := process.disk.entry(effect.path)).origin:
+        # An edit that we can't work out: the text is much the same, but not as committed.
+        change(process, effect.path, Entry(entry.kind, entry.origin, entry.text + "\n", entry.edited))
+
+
+def change(process: Process, path: str, entry: Entry | None, source: str = "", sure: bool = True) -> None:
+    """Lays a `Change` over the disk."""
+    bit = process.trace.journal.add(Change(path, entry, process.disk, source))
+    process.state = process.state.with_change(bit, sure)
+
+
+def write_file(process: Process, path: str, text: str, mode: WriteMode = "replace") -> None:
+    if path[0] != "/" or process.disk.kind(path) not in ("", "file"):
+        return
+    before = MISSING if mode == "replace" else process.disk.entry(path)
+    if mode == "append" and before.kind and not text:
+        return
+    process.trace.spend("TEXT", len(text) + len(before.text) // COPIED_PER_UNIT)
+    whole = text if mode == "edit" else before.text + text
+    change(process, path, Entry("file", before.origin, whole, before.edited or mode == "edit"))
+
+
+def _resolve(process: Process, effect: OnPath, cwd: str) -> None:
+    """Turns the effect's words into the paths that the kernel would reach."""
+    disk = process.disk
+    effect.spelled = disk.resolve(effect.path, cwd, follow=False)
+    follows = not isinstance(effect, ON_THE_LINK_ITSELF) and disk.kind(effect.spelled) == "link"
+    effect.path = disk.resolve(effect.path, cwd) if follows else effect.spelled
+    if isinstance(effect, Delete):
+        effect.bulk = effect.bulk or process.frame.bulk
     elif isinstance(effect, Copy):
         effect.source = disk.resolve(effect.source, cwd, follow=not isinstance(effect, Move))
-    sh.record(effect)
-    if path[0] != "/" or sh.frame.probe or isinstance(effect, Permit):
+
+
+def _delete(process: Process, effect: Delete) -> None:
+    journal = process.trace.journal
+    # Past a point, a deleted file may as well seem to stay, unless that would pass it off as another's copy.
+    if journal.count < MANY_CHANGES or journal.copies:
+        kind = process.disk.kind(effect.path)
+        if kind and (effect.recursive or kind != "dir"):
+            change(process, effect.path, MISSING)
+
+
+def _make_directory(process: Process, effect: MakeDirectory) -> None:
+    disk = process.disk
+    for path in reversed(lineage(effect.path)):
+        filling = effect.filling if path == effect.path else ""
+        if filling or not disk.kind(path):
+            change(process, path, Entry("dir", path if disk.host.kind(path) else "", filling))
+
+
+def _copy(process: Process, effect: Copy) -> None:
+    if effect.source == effect.path:
         return
-    if isinstance(effect, Delete):
-        # Past a point, a deleted file may as well seem to stay, unless that would pass it off as another's copy.
-        matters = disk.journal.count < MANY_CHANGES or disk.journal.copies
-        if matters and disk.kind(path) and (effect.recursive or disk.kind(path) != "dir"):
-            sh.change(path, MISSING)
-    elif isinstance(effect, MakeDirectory):
-        for above in reversed(lineage(path)):
-            filling = effect.filling if above == path else ""
-            if filling or not disk.kind(above):
-                sh.change(above, Entry("dir", above if disk.host.kind(above) else "", filling))
-    elif isinstance(effect, Link):
-        sh.change(path, Entry("link", text=effect.target or "."))
-    elif isinstance(effect, Copy):
-        _copy(sh, effect)
-    elif isinstance(effect, Write) and (effect.text is not None or effect.mode != "edit"):
-        store(sh, path, UNREAD if effect.text is None else effect.text, effect.mode)
-    elif (entry := disk.entry(path)).origin:
-        # An edit that we can't work out: the text is much the same, but not as committed.
-        sh.change(path, Entry(entry.kind, entry.origin, entry.text + "\n", entry.edited))
-
-
-def store(sh: Shell, path: str, text: str, mode: WriteMode = "replace") -> None:
-    if path[0] == "/" and sh.disk.kind(path) in ("", "file"):
-        before = MISSING if mode == "replace" else sh.disk.entry(path)
-        if mode == "append" and before.kind and not text:
-            return
-        sh.trace.spend("TEXT", len(text) + len(before.text) // 64)
-        whole = text if mode == "edit" else before.text + text
-        sh.change(path, Entry("file", before.origin, whole, before.edited or mode == "edit"))
-
-
-def _copy(sh: Shell, effect: Copy) -> None:
-    source, path = effect.source, effect.path
-    if source == path:
+    if process.disk.kind(effect.source) in ("", "other"):
+        # It may be a secret by its name, part of a download, or some program's output.
+        text = process.disk.read(effect.source)
+        if text is not None or process.disturbed:
+            write_file(process, effect.path, UNREAD if text is None else text)
         return
-    if not sh.disk.kind(source) or sh.disk.kind(source) == "other":
-        text = sh.disk.read(source)  # It may be a secret by its name, part of a download, or some program's output.
-        if text is not None or sh.disturbed:
-            store(sh, path, UNREAD if text is None else text)
-        return
-    sure = not labels(path, UNKNOWN)
-    sh.change(path, None, source, sure)
+    sure = not labels(effect.path, UNKNOWN)
+    change(process, effect.path, None, effect.source, sure)
     if isinstance(effect, Move):
-        sh.change(source, MISSING, sure=sure)
+        change(process, effect.source, MISSING, sure=sure)

@@ -1,94 +1,128 @@
-"""Lists, pipelines and branches: which commands run, and with what state."""
+"""Lists and pipelines: which commands run, and with what state. The rarer constructs are in `compound`."""
 
 from __future__ import annotations
 
-from safeshell.base.holes import taints
-from safeshell.evaluate.processes import in_subshell
-from safeshell.evaluate.shell import Stream
+from safeshell.base.holes import taints, without_holes
+from safeshell.evaluate.shell import Shell, option_key
 from safeshell.evaluate.simple import simple
-from safeshell.evaluate.state import FUNCTION, OPTION, State, join
+from safeshell.evaluate.state import Outcome, Stream, join
+from safeshell.evaluate.subshells import in_subshell, parse_code
 from safeshell.syntax import nodes
 from safeshell.world.effects import Print, Unread
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from safeshell.evaluate.shell import Shell
-    from safeshell.evaluate.state import Outcome
+    from safeshell.evaluate.state import State
+    from safeshell.world.requests import ShellCommand
+    from safeshell.world.trace import Trace
 
 # What flows into these only comes out again, so if their own output is just displayed we needn't work it out.
 VIEWERS = frozenset("head tail grep rg egrep wc sort uniq cut tr cat nl less more column jq sed awk".split())
 CHECKED_BY_ERREXIT = (nodes.Simple, nodes.Pipeline, nodes.Subshell)
 
 
-def visit(sh: Shell, node: nodes.Node, state: State) -> Outcome:
-    kind = type(node)
-    if kind in STRUCTURES:
-        return STRUCTURES[kind](sh, node, state)
-    if kind in COMMANDS:
-        return sh.each_way(COMMANDS[kind], node, state)
-    from safeshell.evaluate.compound import HANDLERS  # circular
+def follow_command(request: ShellCommand, trace: Trace) -> None:
+    text = request.text if request.has_holes else without_holes(request.text)
+    sh = Shell(trace, handle)
+    sh.frame = sh.frame.but(text=text, sources=(text,))
+    sh.span = (0, len(text))
+    if sh.is_zsh:
+        sh.put(option_key("xpg_echo"), True)
+    trace.tree = parse_code(sh, text)
+    trace.parsed = not trace.tree.error
+    in_subshell(sh, trace.tree)
 
-    return HANDLERS[kind](sh, node, state)
+
+def handle(sh: Shell, node: nodes.Node, state: State) -> Outcome:
+    if isinstance(node, nodes.Simple):
+        return sh.expanding(simple, node, state)
+    if isinstance(node, nodes.Script):
+        return _script(sh, node, state)
+    if isinstance(node, nodes.Pipeline):
+        return sh.expanding(_pipeline, node, state)
+    if isinstance(node, nodes.AndOr):
+        return _and_or(sh, node, state)
+    if isinstance(node, nodes.Sequence):
+        return _sequence(sh, node, state)
+    from safeshell.evaluate.compound import handle_compound  # circular
+
+    return handle_compound(sh, node, state)
 
 
 def condition(sh: Shell, node: nodes.Node, state: State | None) -> Outcome:
-    outer, sh.testing = sh.testing, True
+    """Follows a command whose status is tested."""
+    outer = sh.testing
+    sh.testing = True
     outcome = sh.visit(node, state)
     sh.testing = outer
     return outcome
 
 
-def sequence(sh: Shell, node: nodes.Sequence, state: State) -> Outcome:
-    ok: State | None = state
-    failed = None
+def _sequence(sh: Shell, node: nodes.Sequence, state: State) -> Outcome:
+    outcome = Outcome(state, None)
     for command in node.commands:
-        ok, failed = sh.visit(command, join(ok, failed))
-        exits = failed and failed.names.get(OPTION + "errexit") == (True,) and not sh.testing
-        if exits and isinstance(command, CHECKED_BY_ERREXIT):
-            sh.jumps["exit"].append((None, failed))
-            failed = None
-    return ok, failed
+        outcome = sh.visit(command, outcome.either())
+        surely_exits = outcome.failed and outcome.failed.choices(option_key("errexit")) == (True,)
+        if surely_exits and not sh.testing and isinstance(command, CHECKED_BY_ERREXIT):
+            sh.jump("exit", Outcome(None, outcome.failed))
+            outcome = Outcome(outcome.ok, None)
+    return outcome
 
 
-def script(sh: Shell, node: nodes.Script, state: State) -> Outcome:
-    outcome = sequence(sh, node, state)
-    if node.error and (reached := join(*outcome)):
-        outer, sh.state, sh.words = sh.span, reached, []
+def _script(sh: Shell, node: nodes.Script, state: State) -> Outcome:
+    outcome = _sequence(sh, node, state)
+    if node.error and (reached := outcome.either()):
+        outer = sh.span
+        sh.state = reached
+        sh.words = []
         sh.span = sh.frame.span or (node.error_at, node.error_at + 1)
         sh.record(Unread(node.error, "syntax"))
         sh.span = outer
     return outcome
 
 
-def and_or(sh: Shell, node: nodes.AndOr, state: State) -> Outcome:
-    ok, failed = condition(sh, node.first, state)
+def _and_or(sh: Shell, node: nodes.AndOr, state: State) -> Outcome:
+    outcome = condition(sh, node.first, state)
     for operator, command in node.rest:
         if operator == "&&":
-            ok, also = condition(sh, command, ok)
-            failed = join(failed, also)
+            right = condition(sh, command, outcome.ok)
+            outcome = Outcome(right.ok, join(outcome.failed, right.failed))
         else:
-            also, failed = condition(sh, command, failed)
-            ok = join(ok, also)
-    return ok, failed
+            right = condition(sh, command, outcome.failed)
+            outcome = Outcome(join(outcome.ok, right.ok), right.failed)
+    return outcome
 
 
-def negation(sh: Shell, node: nodes.Not, state: State) -> Outcome:
-    ok, failed = condition(sh, node.body, state)
-    return failed, ok
+def _pipeline(sh: Shell, node: nodes.Pipeline) -> Outcome:
+    displayed_from = len(node.stages) - 1  # From this stage on, output is only on its way to the screen.
+    while displayed_from and not sh.fds["1"].wanted and _is_viewer(node.stages[displayed_from]):
+        displayed_from -= 1
+    fds: dict[str, Stream] = {}
+    sh.forks += 1
+    for index, stage in enumerate(node.stages[:-1]):
+        pipe = sh.open_pipe(wanted=index < displayed_from)
+        sh.settle(in_subshell(sh, stage, {**fds, "1": pipe}))
+        fds = {"0": Stream("input", sh.drain(pipe))}
+    recorded = len(sh.trace.effects)
+    outcome = _last_stage(sh, node.stages[-1], fds)
+    sh.forks -= 1
+    for effect in sh.trace.effects[recorded:]:
+        if isinstance(effect, Print) and taints(effect.text) in taints(fds["0"].text or ""):
+            effect.at.span = sh.span  # The last stage only passes on a secret that an earlier one has read.
+    if option_key("pipefail") in sh.state.names:  # An earlier stage may have failed.
+        return Outcome(outcome.ok, outcome.either())
+    return outcome
 
 
-def branches(sh: Shell, node: nodes.If, state: State) -> Outcome:
-    ok = failed = None
-    rest: State | None = state
-    for test, body in node.branches:
-        taken, rest = condition(sh, test, rest)
-        body_ok, body_failed = sh.visit(body, taken)
-        ok, failed = join(ok, body_ok), join(failed, body_failed)
-    body_ok, body_failed = sh.visit(node.otherwise, rest) if node.otherwise else (rest, None)
-    return join(ok, body_ok), join(failed, body_failed)
+def _last_stage(sh: Shell, stage: nodes.Node, fds: dict[str, Stream]) -> Outcome:
+    # zsh always runs it in the shell itself, which matters when it reads into variables.
+    if not (sh.option("lastpipe") or (sh.is_zsh and _reads(stage))):
+        return in_subshell(sh, stage, fds)
+    outer = sh.fds
+    sh.fds = outer | fds
+    outcome = sh.visit(stage, sh.state)
+    sh.fds = outer
+    return outcome
 
 
 def _is_viewer(stage: nodes.Node) -> bool:
@@ -101,59 +135,3 @@ def _reads(stage: nodes.Node) -> bool:
     if isinstance(stage, nodes.Simple):
         return any(word.plain == "read" for word in stage.words)
     return isinstance(stage, nodes.While)
-
-
-def pipeline(sh: Shell, node: nodes.Pipeline) -> Outcome:
-    displayed_from = len(node.stages) - 1
-    while displayed_from and not sh.fds["1"].wanted and _is_viewer(node.stages[displayed_from]):
-        displayed_from -= 1
-    fds: dict[str, Stream] = {}
-    sh.forks += 1
-    for index, stage in enumerate(node.stages[:-1]):
-        pipe = sh.open_pipe(wanted=index < displayed_from)
-        sh.settle(in_subshell(sh, stage, {**fds, "1": pipe}))
-        fds = {"0": Stream("input", sh.drain(pipe))}
-    recorded = len(sh.trace.effects)
-    # zsh always runs the last stage in the shell itself.
-    if sh.option("lastpipe") or (sh.is_zsh and _reads(node.stages[-1])):
-        outer, sh.fds = sh.fds, sh.fds | fds
-        ok, failed = sh.visit(node.stages[-1], sh.state)
-        sh.fds = outer
-    else:
-        ok, failed = in_subshell(sh, node.stages[-1], fds)
-    sh.forks -= 1
-    for effect in sh.trace.effects[recorded:]:
-        if isinstance(effect, Print) and taints(effect.text) in taints(fds["0"].text or ""):
-            effect.at.span = sh.span  # The last stage only passes on a secret that an earlier one has read.
-    return ok, join(ok, failed) if OPTION + "pipefail" in sh.state.names else failed
-
-
-def background(sh: Shell, node: nodes.Background) -> Outcome:
-    surely = sh.state.surely
-    sh.forks += 1
-    sh.settle(in_subshell(sh, node.body))
-    sh.forks -= 1
-    # Nothing waits for it, so its changes may come later than what follows.
-    sh.state = State(sh.state.names, sh.state.streams, surely, sh.state.possibly)
-    return sh.done()
-
-
-def define(sh: Shell, node: nodes.Function) -> Outcome:
-    sh.put(FUNCTION + node.name, (node.body, sh.frame))
-    return sh.done()
-
-
-STRUCTURES: dict[type, Callable[[Shell, Any, State], Outcome]] = {
-    nodes.Script: script,
-    nodes.Sequence: sequence,
-    nodes.AndOr: and_or,
-    nodes.Not: negation,
-    nodes.If: branches,
-}
-COMMANDS: dict[type, Callable[[Shell, Any], Outcome]] = {
-    nodes.Simple: simple,
-    nodes.Pipeline: pipeline,
-    nodes.Subshell: lambda sh, node: in_subshell(sh, node.body),
-    nodes.Background: background,
-    nodes.Function: define,
-}

@@ -10,7 +10,7 @@ from safeshell.world.effects import Code, Run, Unread
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.evaluate.shell import Shell
+    from safeshell.evaluate.process import Process
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
@@ -18,8 +18,8 @@ MANY_NAMED = ("busybox", "toybox", "coreutils")  # They act as the name that the
 HEAD = 256  # bytes in which the kernel looks for an interpreter
 
 
-def as_file(sh: Shell, call: Call, word: str) -> Effects:
-    word = word if "/" in word else _search(sh, call, word)
+def as_file(process: Process, call: Call, word: str) -> Effects:
+    word = word if "/" in word else _search(process, call, word)
     if not word or not is_known(word):
         return
     path = call.path(word)
@@ -27,7 +27,7 @@ def as_file(sh: Shell, call: Call, word: str) -> Effects:
     spelled = call.path(word, follow=False)
     if entry.kind not in ("", "file") or (_is_launcher(spelled) and entry.origin and lookup(call.name)):
         return
-    stored = sh.host.read(entry.origin, HEAD) if entry.origin and not entry.edited else ""
+    stored = process.host.read(entry.origin, HEAD) if entry.origin and not entry.edited else ""
     head = stored or entry.text or call.disk.filling(path)
     if labels(head, DOWNLOADED, SOCKET) and not is_known(head[0]):
         yield Unread(head)
@@ -51,11 +51,11 @@ def _is_launcher(path: str) -> bool:
     )
 
 
-def _search(sh: Shell, call: Call, name: str) -> str:
+def _search(process: Process, call: Call, name: str) -> str:
     """The file that a bare name runs, if the command itself put it there or added its directory to PATH."""
-    inherited = sh.host.environ.get("PATH", "").split(":")
-    children = sh.trace.journal.children
-    for directory in str(sh.variable("PATH") or "").split(":"):
+    inherited = process.host.environ.get("PATH", "").split(":")
+    children = process.trace.journal.children
+    for directory in str(process.variable("PATH") or "").split(":"):
         path = f"{directory or '.'}/{name}"
         if (directory not in inherited or name in children.get(directory, ())) and call.kind(path) == "file":
             return path

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from safeshell.base.holes import SOCKET, UNREAD, actual, unknown
-from safeshell.evaluate.shell import NOWHERE, SCREEN, Stream
-from safeshell.evaluate.state import MISHAP, join
-from safeshell.evaluate.words.expand import fields, text_of
+from safeshell.evaluate.state import NEVER, NOWHERE, SCREEN, VARIABLE, Outcome, Stream
+from safeshell.evaluate.words import fields, text_of
 from safeshell.world.disk import Entry
 from safeshell.world.effects import Write
 
@@ -14,90 +13,105 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from safeshell.evaluate.shell import Shell
-    from safeshell.evaluate.state import Outcome, State
     from safeshell.syntax.nodes import Redirect
     from safeshell.world.effects import WriteMode
 
-DESCRIPTORS = {"/dev/stdin": "0", "/dev/stdout": "1", "/dev/stderr": "2"}
+    OpenFiles = dict[Write, Stream]  # each file being written, with the pipe that collects its text
 
+DESCRIPTORS = {"/dev/stdin": "0", "/dev/stdout": "1", "/dev/stderr": "2"}
 WRITE_MODES: dict[str, WriteMode] = {">>": "append", "&>>": "append", "<>": "edit"}
 
 
 def redirected(sh: Shell, redirects: list[Redirect], follow: Callable[[], Outcome], lasting: bool = False) -> Outcome:
     """Follows a command with its redirections in force. Those of `exec` are `lasting`."""
-    outer, sh.fds = sh.fds, dict(sh.fds)
-    files: list[tuple[Stream, Write]] = []
+    outer = sh.fds
+    sh.fds = outer.copy()
     sh.words = []
+    files: OpenFiles = {}
     for redirect in redirects:
-        fd = redirect.fd or ("0" if redirect.operator[0] == "<" else "1")
-        stream, both = _open(sh, redirect, files, lasting)
-        sh.fds.update(dict.fromkeys(("1", "2") if both else (fd,), stream))
-        if fd not in ("0", "1", "2") and stream.kind == "input":
-            sh.change(f"/dev/fd/{fd}", Entry("file", text=stream.text or ""))
-        if not fd.isdigit():
-            sh.put(fd, fd)  # `{name}>file` picks a number; the name serves as well.
+        _connect(sh, redirect, None if lasting else files)
     opened = sh.state
-    ok, failed = follow()
+    outcome = follow()
     if not lasting:
         sh.fds = outer
     if files:
-        ok, failed = _close(sh, files, ok, failed)
-    if ok and not failed and (files or any(redirect.operator == "<" for redirect in redirects)):
-        failed = opened.with_stream(MISHAP, ())  # The file may not open.
-    return ok, failed
+        outcome = _close(sh, files, outcome)
+    may_not_open = files or any(redirect.operator == "<" for redirect in redirects)
+    if may_not_open and outcome.ok and not outcome.failed:
+        return Outcome(outcome.ok, opened.unsure_since(opened, by_mishap=True))
+    return outcome
 
 
-def _open(sh: Shell, redirect: Redirect, files: list[tuple[Stream, Write]], lasting: bool) -> tuple[Stream, bool]:
-    """The stream, and whether it is for both outputs."""
+def _connect(sh: Shell, redirect: Redirect, files: OpenFiles | None) -> None:
+    """Points the redirection's descriptor at its target. Without `files`, what it opens is never closed."""
     operator = redirect.operator
+    fd = redirect.fd or ("0" if operator[0] == "<" else "1")
     if operator in ("<<", "<<<"):
-        return Stream("input", text_of(sh, redirect.target) + ("\n" if operator == "<<<" else "")), False
-    words = [actual(word) for word in fields(sh, [redirect.target])] or [""]
-    word = words[0]
-    if operator[-1] == "&" and (word.rstrip("-").isdigit() or word == "-" or word in sh.fds):
-        return sh.fds.get(word.rstrip("-"), NOWHERE), False
-    both = "&" in operator
-    if (fd := DESCRIPTORS.get(word, word.removeprefix("/dev/fd/"))) in sh.fds and fd != word:
-        return sh.fds[fd], both
+        stream = sh.fds[fd] = Stream("input", text_of(sh, redirect.target) + ("\n" if operator == "<<<" else ""))
+    else:
+        words = [actual(word) for word in fields(sh, [redirect.target])] or [""]
+        other_fd = words[0].rstrip("-")
+        if operator[-1] == "&" and (other_fd.isdigit() or words[0] == "-" or words[0] in sh.fds):
+            stream = sh.fds[fd] = sh.fds.get(other_fd, NOWHERE)
+        else:
+            stream = _open(sh, operator, words[0]) or _open_for_writing(sh, operator, words, files)
+            sh.fds.update(dict.fromkeys(("1", "2") if "&" in operator else (fd,), stream))
+    if fd not in ("0", "1", "2") and stream.kind == "input":
+        from safeshell.evaluate.changes import change  # lazy
+
+        change(sh, f"/dev/fd/{fd}", Entry("file", text=stream.text or ""))
+    if not fd.isdigit():
+        sh.put(VARIABLE[fd], fd)  # `{name}>file` picks a number; the name serves as well.
+
+
+def _open(sh: Shell, operator: str, word: str) -> Stream | None:
+    """A device, a connection or a file to read. None for a file to write."""
+    fd = DESCRIPTORS.get(word, word.removeprefix("/dev/fd/"))
+    if fd != word and fd in sh.fds:
+        return sh.fds[fd]
     if word == "/dev/tty":
-        return SCREEN, both
+        return SCREEN
     if word in ("/dev/null", ""):
-        return Stream("input", "") if operator == "<" else NOWHERE, both
+        return Stream("input", "") if operator == "<" else NOWHERE
     if word.startswith(("/dev/tcp/", "/dev/udp/")):
         peer = word.split("/")[3]
-        return Stream("socket", unknown(peer, SOCKET), True, peer), both
+        return Stream("socket", unknown(peer, SOCKET), wanted=True, peer=peer)
     if operator == "<":
         text = sh.disk.content(word, sh.cwd)
-        return Stream("input", UNREAD if text is None else text), False
+        return Stream("input", UNREAD if text is None else text)
+    return None
+
+
+def _open_for_writing(sh: Shell, operator: str, words: list[str], files: OpenFiles | None) -> Stream:
     from safeshell.evaluate.changes import apply  # lazy
 
+    if operator == ">" and sh.option("noclobber") and sh.disk.kind(sh.disk.resolve(words[0], sh.cwd)) == "file":
+        return NOWHERE
     mode = WRITE_MODES.get(operator, "replace")
-    if operator == ">" and sh.option("noclobber") and sh.disk.kind(sh.disk.resolve(word, sh.cwd)) == "file":
-        return NOWHERE, both
-    pipe = NOWHERE if lasting else sh.open_pipe(wanted=True)
+    stream = NOWHERE if files is None else sh.open_pipe(wanted=True)
     for word in words:  # Bash refuses more than one, but zsh writes to them all.
         write = Write(word, None if mode == "edit" else "", mode)
         apply(sh, write, sh.cwd)
-        if lasting:  # It is never closed in time for us to know all that it gets.
-            pipe, write.text = Stream("file", wanted=True, peer=write.path), None
+        if files is None:
+            write.text = None  # It is never closed in time for us to know all that it gets.
+            stream = Stream("file", wanted=True, peer=write.path)
         elif write.text is not None:
-            files.append((pipe, write))
-    return pipe, both
+            files[write] = stream
+    return stream
 
 
-def _close(sh: Shell, files: list[tuple[Stream, Write]], ok: State | None, failed: State | None) -> Outcome:
+def _close(sh: Shell, files: OpenFiles, outcome: Outcome) -> Outcome:
     """Puts what the command printed into the files that it went to."""
-    from safeshell.evaluate.changes import store  # lazy
+    from safeshell.evaluate.changes import write_file  # lazy
 
-    after = join(ok, failed)
+    after = outcome.either()
     if after is None:
-        for _, write in files:
+        for write in files:
             write.text = None
-        return None, None
+        return NEVER
     sh.state = after
-    texts = {pipe: sh.drain(pipe) for pipe in dict(files)}
-    for pipe, write in files:
+    texts = {pipe: sh.drain(pipe) for pipe in dict.fromkeys(files.values())}
+    for write, pipe in files.items():
         write.text = texts[pipe]
-        store(sh, write.path, texts[pipe], "append")
-    after = sh.state
-    return ok and after.with_names(ok.names), failed and after.with_names(failed.names)
+        write_file(sh, write.path, texts[pipe], "append")
+    return outcome.map(lambda state: sh.state.with_names(state.names))

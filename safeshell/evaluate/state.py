@@ -1,92 +1,199 @@
-"""What the shell knows at one point of a command. Where branches disagree, a name keeps each possible value.
-
-Besides variables, `names` holds all else that a subshell inherits, under keys that no variable can have.
-"""
+"""What a process knows at one point of a command. Where branches disagree, a name keeps each possible value."""
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, UNKNOWN, fill, labels, taints, unknown
+from safeshell.base.holes import NAME, UNKNOWN, fill, taints, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import Any
+    from collections.abc import Callable, Iterable
+    from typing import Any, Generic, Literal, TypeVar
 
-    Choices = tuple[Any, ...]
-    Outcome = tuple["State | None", "State | None"]  # the state after success, and after failure; None if that can't be
+    T = TypeVar("T")
+    S = TypeVar("S")
+    Choices = tuple[T, ...]
+    Key = tuple["Namespace[T]", str]
+    # One dict holds every namespace, so that a fork copies nothing and a join compares once. Each key carries the
+    # type of its value, which is checked wherever a name is read or set.
+    Names = dict[Key[Any], Choices[Any]]
+    ArrayValue = tuple[tuple[str, str], ...]  # each index with its text
+    Value = str | ArrayValue | None  # of a variable; None if it is unset
+    StreamKind = Literal["screen", "nowhere", "input", "pipe", "file", "socket"]
+else:
+    T = "T"
+    Generic = {T: object}  # `typing` is too slow to import on the hook's path.
 
-ARGUMENTS = "@"  # a tuple of texts
-CWD = "."
-DIRECTORIES = "pushd "
-ALIAS, EXPORT, FUNCTION, OPTION, TRAP, ATTRIBUTE = "alias ", "export ", "function ", "set ", "trap ", "declare "
-
-INHERITED = (...,)  # the choices of a name that the command has not touched
-MISHAP = "mishap"  # in `streams`: only an unlikely failure leads here, so the state yields to any other
-MAX_CHOICES = 8
-
-
-class State:
-    """Never changed once made. A variable's value is a text, an array as a tuple of pairs, or None if it is unset."""
-
-    __slots__ = ("names", "streams", "surely", "possibly")
-
-    def __init__(self, names: dict[str, Choices], streams: dict[object, Choices], surely: int, possibly: int) -> None:
-        self.names = names
-        self.streams = streams  # what each pipe holds so far, and how far each input has been read
-        self.surely, self.possibly = surely, possibly  # see `disk`
-
-    def with_names(self, names: dict[str, Choices]) -> State:
-        return State(names, self.streams, self.surely, self.possibly)
-
-    def with_stream(self, stream: object, choices: Choices | None) -> State:
-        streams = {**self.streams, stream: choices or ()}
-        if choices is None:
-            del streams[stream]
-        return State(self.names, streams, self.surely, self.possibly)
-
-    def with_change(self, bit: int, sure: bool = True) -> State:
-        return State(self.names, self.streams, self.surely | bit if sure else self.surely, self.possibly | bit)
+MAX_CHOICES = 8  # possible values of one name, past which one vaguer value stands for them all
+LOST = -1  # the position in an input that a loop has read we don't know how much of
 
 
-def join(a: State | None, b: State | None) -> State | None:
-    if a is None or b is None or a is b:
-        return a or b
-    if (MISHAP in a.streams) != (MISHAP in b.streams):
-        return b if MISHAP in a.streams else a
-    names = a.names if a.names is b.names else _merge(a.names, b.names, INHERITED)
-    streams = a.streams if a.streams is b.streams else _merge(a.streams, b.streams, ())
-    return State(names, streams, a.surely & b.surely, a.possibly | b.possibly)
+class Inherited:
+    """Stands for the value that a name had before the command."""
 
 
-def _merge(a: dict[Any, Choices], b: dict[Any, Choices], default: Choices) -> dict[Any, Choices]:
-    merged = a | b
-    for key, _ in a.items() ^ b.items():
-        choices = tuple(dict.fromkeys(a.get(key, default) + b.get(key, default)))
-        merged[key] = choices if len(choices) <= MAX_CHOICES else (widen(key, choices),)
-    return merged
+INHERITED = (Inherited(),)  # the choices of a name that the command has not touched
 
 
-def widen(key: object, choices: Choices) -> Any:
-    """One value that stands for all of these."""
+class Namespace(Generic[T]):
+    """Names of one sort, such as aliases, with values of one type. `ALIAS["ll"]` is the key of one of them.
+
+    `blur` makes one value that stands for many. Without it, the latest has to do.
+    """
+
+    def __init__(self, default: T, blur: Callable[[str, Choices[object]], T] | None = None) -> None:
+        self.default = default
+        self.blur = blur
+
+    def __getitem__(self, name: str) -> Key[T]:
+        return self, name
+
+
+def blur_text(label: str, choices: Choices[object]) -> str:
+    """A hole for any of these texts. It keeps their taints, or that they are all numbers."""
     texts = [choice for choice in choices if isinstance(choice, str)]
-    if not isinstance(key, str):  # For a pipe, any line that it may hold; for an input, the furthest position.
-        lines = dict.fromkeys(line for text in texts for line in text.splitlines(keepends=True))
-        return "".join(lines) if texts else max(choices)
-    if key == ARGUMENTS:
-        return (unknown("one of many arguments"),)
-    if " " in key:
-        return choices[-1]
     is_number = texts and all(fill(text, "0", NAME).isdigit() for text in texts if text)
-    label = "the directory" if key == CWD else f"${key}"
     return taints("".join(texts)) or unknown(label, NAME if is_number else UNKNOWN)
 
 
-def forget_changes(before: Mapping[str, Choices], after: State) -> State:
-    """Widens what a round of a loop has changed, so that one more round stands for all the rest."""
-    changed = {key: choices for key, choices in after.names.items() - before.items() if " " not in key}
-    values = {key: (widen(key, choices),) for key, choices in changed.items() if not _is_vague(choices)}
-    return after.with_names(after.names | values)
+def blur_pipe(choices: Choices[str]) -> str:
+    """Every line that a pipe may hold."""
+    return "".join({line: None for text in choices for line in text.splitlines(keepends=True)})
 
 
-def _is_vague(choices: Choices) -> bool:
-    return len(choices) == 1 and isinstance(choices[0], str) and bool(labels(choices[0], UNKNOWN))
+def widen(key: Key[T], choices: Choices[T | Inherited]) -> T | Inherited:
+    """One value that stands for all of these."""
+    namespace, name = key
+    return namespace.blur(name, choices) if namespace.blur else choices[-1]
+
+
+VARIABLE: Namespace[Value] = Namespace(None, lambda name, choices: blur_text(f"${name}", choices))
+EXPORTED: Namespace[bool] = Namespace(False)
+CWD: Key[str | None] = Namespace(None, blur_text), "the directory"
+ELSEWHERE: Key[bool] = Namespace(False), "on another machine, without this one's environment"
+
+
+class Stream:
+    """One end of a descriptor. Reading gives `text`. Writing reaches a pipe, the screen, or `peer`: a file or host."""
+
+    def __init__(self, kind: StreamKind, text: str | None = None, wanted: bool = False, peer: str = "") -> None:
+        self.kind = kind
+        self.text = text
+        self.wanted = wanted  # False if what is written is only displayed
+        self.peer = peer
+
+
+SCREEN = Stream("screen")
+NOWHERE = Stream("nowhere")
+
+
+class State:
+    """Never changed once it is in use, so branches share it."""
+
+    __slots__ = ("names", "pipes", "positions", "surely", "possibly", "by_mishap")
+
+    def __init__(
+        self,
+        names: Names,
+        pipes: dict[Stream, Choices[str]],
+        positions: dict[Stream, Choices[int]],
+        surely: int,
+        possibly: int,
+        by_mishap: bool,
+    ) -> None:
+        self.names = names  # all that a child process inherits, and can't change for its parent
+        self.pipes = pipes  # what each holds so far
+        self.positions = positions  # how far each input has been read
+        self.surely = surely  # with `possibly`, the changes to files: see `world.disk`
+        self.possibly = possibly
+        self.by_mishap = by_mishap  # only an unlikely failure leads here, so this state yields to any other
+
+    def choices(self, key: Key[T]) -> Choices[T | Inherited]:
+        return self.names.get(key, INHERITED)
+
+    def names_in(self, namespace: Namespace[T]) -> list[str]:
+        """Those that the command has touched."""
+        return [name for owner, name in self.names if owner is namespace]
+
+    def saved(self, keys: Iterable[Key[Any]]) -> Names:
+        """These names as they are now, for `Outcome.restoring`."""
+        return {key: self.choices(key) for key in keys}
+
+    def with_names(self, names: Names) -> State:
+        if names is self.names:
+            return self
+        return State(names, self.pipes, self.positions, self.surely, self.possibly, self.by_mishap)
+
+    def with_choices(self, key: Key[T], choices: Choices[T | Inherited]) -> State:
+        return self.with_names({**self.names, key: choices})
+
+    def with_pipes(self, pipes: dict[Stream, Choices[str]]) -> State:
+        return State(self.names, pipes, self.positions, self.surely, self.possibly, self.by_mishap)
+
+    def with_position(self, stream: Stream, position: int) -> State:
+        positions = {**self.positions, stream: (position,)}
+        return State(self.names, self.pipes, positions, self.surely, self.possibly, self.by_mishap)
+
+    def with_change(self, bit: int, sure: bool = True) -> State:
+        surely = self.surely | bit if sure else self.surely
+        return State(self.names, self.pipes, self.positions, surely, self.possibly | bit, self.by_mishap)
+
+    def unsure_since(self, before: State, by_mishap: bool = False) -> State:
+        """This state, but what was done to files since `before` has only possibly been done."""
+        return State(self.names, self.pipes, self.positions, before.surely, self.possibly, self.by_mishap or by_mishap)
+
+
+class Outcome:
+    """The state after success, and the state after failure. Each is None if the command can't end that way."""
+
+    __slots__ = ("ok", "failed")
+
+    def __init__(self, ok: State | None, failed: State | None) -> None:
+        self.ok = ok
+        self.failed = failed
+
+    def either(self) -> State | None:
+        """The state afterwards, whatever the status."""
+        return join(self.ok, self.failed)
+
+    def __or__(self, other: Outcome) -> Outcome:
+        """The outcome of taking this way or the other."""
+        return Outcome(join(self.ok, other.ok), join(self.failed, other.failed))
+
+    def map(self, change: Callable[[State], State]) -> Outcome:
+        ok = self.ok and change(self.ok)
+        return Outcome(ok, ok if self.failed is self.ok else self.failed and change(self.failed))
+
+    def restoring(self, saved: Names) -> Outcome:
+        """This outcome, with some names back as they were."""
+        return self.map(lambda state: state.with_names(state.names | saved))
+
+
+NEVER = Outcome(None, None)  # of a command that isn't reached, or that doesn't come back
+
+
+def join(one: State | None, other: State | None) -> State | None:
+    """The state where two branches meet."""
+    if one is None or other is None or one is other:
+        return one or other
+    if one.by_mishap != other.by_mishap:
+        return other if one.by_mishap else one
+    return State(
+        _merge(one.names, other.names, INHERITED, widen),
+        _merge(one.pipes, other.pipes, (), lambda _, texts: blur_pipe(texts)),
+        _merge(one.positions, other.positions, (), lambda _, positions: max(positions)),
+        one.surely & other.surely,
+        one.possibly | other.possibly,
+        one.by_mishap,
+    )
+
+
+def _merge(
+    one: dict[S, Choices[T]], other: dict[S, Choices[T]], absent: Choices[T], blur: Callable[[S, Choices[T]], T]
+) -> dict[S, Choices[T]]:
+    if one is other:
+        return one
+    merged = one | other
+    for key, _ in one.items() ^ other.items():
+        choices = tuple(dict.fromkeys(one.get(key, absent) + other.get(key, absent)))
+        merged[key] = choices if len(choices) <= MAX_CHOICES else (blur(key, choices),)
+    return merged

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from safeshell.host import Kind
     from safeshell.world.disk import Disk
 
-    Variables = Callable[[bool], dict[str, str]]
+    Variables = Callable[[bool], dict[str, str]]  # gives the whole environment, or only what the command set
 
 STDIN = ("-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 
@@ -38,7 +38,10 @@ class Call(Options):
         wanted: bool,
     ) -> None:
         super().__init__()
-        self.name, self.args, self.cwd, self.disk = name, list(args), cwd, disk
+        self.name = name
+        self.args = list(args)
+        self.cwd = cwd
+        self.disk = disk
         self._variables = variables
         self.stdin = stdin  # None if nothing is piped or redirected
         self.wanted = wanted  # False if the output is only displayed, so that only its taints matter
@@ -97,5 +100,6 @@ class Call(Options):
                 texts.append(text)
             else:
                 texts.append(UNREAD)  # An earlier program may have made it.
-        self.disk.host.budget.spend("TEXT", sum(map(len, texts)) * self.wanted)
+        if self.wanted:
+            self.disk.host.budget.spend("TEXT", sum(map(len, texts)))
         return "".join(texts)

@@ -7,10 +7,9 @@ happened on the way to it, and those that possibly have. So branches cost nothin
 from __future__ import annotations
 
 from safeshell.base import limits
-from safeshell.base.holes import NAME, SECRET, UNREAD, fill, is_known, taints, unknown
+from safeshell.base.holes import NAME, SECRET, UNREAD, fill, is_known, unknown
 from safeshell.base.paths import AWAY, VOLUME, child, lineage, normal, within
-from safeshell.known.artefacts import CACHES
-from safeshell.known.secrets import is_env_file, is_secret, is_secret_folder
+from safeshell.known.secrets import is_env_file, is_secret
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
     from safeshell.world.effects import OnRepository, Place
 
 MAX_LINKS = 40  # as Linux
-MAX_SEARCH = 5_000  # entries of a tree that are searched for secrets
+RECENT_CHANGES = 4  # of a path, among which a change that another branch made alike is looked for
 
 
 class Entry:
@@ -29,7 +28,9 @@ class Entry:
     __slots__ = ("kind", "origin", "text", "edited")
 
     def __init__(self, kind: Kind, origin: str = "", text: str = "", edited: bool = False) -> None:
-        self.kind, self.origin, self.text = kind, origin, text
+        self.kind = kind
+        self.origin = origin
+        self.text = text
         self.edited = edited  # `text` is the whole content, made from what `origin` holds
 
 
@@ -42,23 +43,31 @@ class Change:
     bit = 0
 
     def __init__(self, path: str, entry: Entry | None, before: Disk, source: str = "") -> None:
-        self.path, self.entry, self.before, self.source = path, entry, before, source
+        self.path = path
+        self.entry = entry
+        self.before = before
+        self.source = source
 
     def source_of(self, path: str) -> str:
         """Where something at or below this change's path has come from."""
         return self.source + path[len(self.path) :]
 
     def is_like(self, other: Change) -> bool:
-        a, b = self.entry, other.entry
-        return bool(a and b and (a.kind, a.origin, a.text, a.edited) == (b.kind, b.origin, b.text, b.edited))
+        mine, theirs = self.entry, other.entry
+        if mine is None or theirs is None:
+            return False
+        same_content = mine.origin == theirs.origin and mine.text == theirs.text and mine.edited == theirs.edited
+        return mine.kind == theirs.kind and same_content
 
 
 class Journal:
+    """Every change that any branch of the command makes."""
+
     def __init__(self) -> None:
         self.count = 0
         self.directories = 0  # the bits of the changes that make one
-        self.changes: dict[str, list[Change]] = {}
-        self.children: dict[str, dict[str, None]] = {}
+        self.changes: dict[str, list[Change]] = {}  # by path
+        self.children: dict[str, dict[str, None]] = {}  # in each directory, the names that lead to a change
         self.copies: dict[str, list[Change]] = {}  # by source
         self.events: list[tuple[int, OnRepository]] = []  # what git did, for `repository` to replay
         self.settings: dict[str, str] = {}  # what `git config` set
@@ -67,8 +76,14 @@ class Journal:
         self.count += 1
         return 1 << self.count
 
+    def add_event(self, event: OnRepository) -> int:
+        bit = self.next_bit()
+        self.events.append((bit, event))
+        return bit
+
     def add(self, change: Change) -> int:
-        for other in self.changes.get(change.path, [])[-4:]:
+        """Gives the change's bit."""
+        for other in self.changes.get(change.path, [])[-RECENT_CHANGES:]:
             if other.bit > change.before.possibly and other.is_like(change):
                 return other.bit  # Two branches do the same, so after them it has surely been done.
         change.bit = self.next_bit()
@@ -89,7 +104,11 @@ class Disk:
     __slots__ = ("host", "journal", "surely", "possibly", "place")
 
     def __init__(self, host: Host, journal: Journal, surely: int, possibly: int, place: Place | None = None) -> None:
-        self.host, self.journal, self.surely, self.possibly, self.place = host, journal, surely, possibly, place
+        self.host = host
+        self.journal = journal
+        self.surely = surely
+        self.possibly = possibly
+        self.place = place
 
     def resolve(self, word: str, cwd: str, follow: bool = True) -> str:
         """Walks a path as the kernel would. A word that starts with a hole may be anywhere, so it stays as it is."""
@@ -100,7 +119,9 @@ class Disk:
             path = cwd + path.partition("/cwd")[2]
         if self.place:
             path = self._locate(self.place, normal(path))
-        pending, here, links = path.split("/")[::-1], "", 0
+        pending = path.split("/")[::-1]  # The next name is last.
+        here = ""
+        links = 0
         while pending:
             name = pending.pop()
             if name == "..":
@@ -111,7 +132,9 @@ class Disk:
                     entry = self.entry(there)
                     target = entry.text or self.host.link_target(entry.origin)
                     pending += target.split("/")[::-1]
-                    here, links = "" if target[0] == "/" else here, links + 1
+                    links += 1
+                    if target[0] == "/":
+                        here = ""
                 else:
                     here = there
         return here or "/"
@@ -123,17 +146,21 @@ class Disk:
 
     @staticmethod
     def _locate(place: Place, path: str) -> str:
+        """Where a path of another place is in our tree: under a mount, or else below AWAY."""
         for mount in sorted(place.mounts, key=len, reverse=True):
             if within(path, normal(mount)):
                 return (place.mounts[mount] or VOLUME + normal(mount)) + "/" + path[len(normal(mount)) :]
         # A program may hand back a path that was resolved already.
         return path if any(top and within(path, top) for top in (AWAY, VOLUME, *place.mounts.values())) else AWAY + path
 
-    def _changes(self, path: str) -> Iterator[Change]:
+    def changes_at(self, path: str) -> Iterator[Change]:
         """The changes that may bear on a path, latest first."""
         changes = self.journal.changes
         lists = [changes[above] for above in lineage(path) if above in changes]
-        ordered = lists[0] if len(lists) == 1 else sorted([c for one in lists for c in one], key=lambda c: c.bit)
+        if len(lists) == 1:
+            ordered = lists[0]
+        else:
+            ordered = sorted([change for one in lists for change in one], key=lambda change: change.bit)
         for change in reversed(ordered):
             self.host.budget.spend("LOOKUPS")
             if change.bit & self.possibly:
@@ -142,7 +169,7 @@ class Disk:
     def versions(self, path: str) -> list[Entry]:
         """What may be at a path, latest first."""
         found: list[Entry] = []
-        for change in self._changes(path) if self.possibly else ():
+        for change in self.changes_at(path) if self.possibly else ():
             if change.entry is None:
                 here = change.before.versions(change.source_of(path))
                 here = [entry for entry in here if entry.kind]
@@ -155,6 +182,7 @@ class Disk:
         return [*found, Entry(kind, path) if kind else MISSING]
 
     def entry(self, path: str) -> Entry:
+        """The latest version that exists."""
         return next((entry for entry in self.versions(path) if entry.kind), MISSING)
 
     def kind(self, path: str) -> Kind:
@@ -162,16 +190,16 @@ class Disk:
 
     def is_made(self, path: str) -> bool:
         """Whether the command itself made this path or a directory above it, or has already deleted it."""
-        return any(change.entry is MISSING or not self.host.kind(change.path) for change in self._changes(path))
+        return any(change.entry is MISSING or not self.host.kind(change.path) for change in self.changes_at(path))
 
     def filling(self, path: str) -> str:
         """What a file here would hold if it came with an unpacked archive, a clone or the like; else ""."""
-        entries = (change.entry for change in self._changes(path))
+        entries = (change.entry for change in self.changes_at(path))
         return next((entry.text for entry in entries if entry and entry.kind == "dir" and entry.text), "")
 
     def entries(self, path: str) -> dict[str, Kind]:
         """The names in a directory, with their kinds."""
-        changes = [change for change in self._changes(path) if change.entry is None or change.entry is MISSING]
+        changes = [change for change in self.changes_at(path) if change.entry is None or change.entry is MISSING]
         listing = self.host.entries(path)
         touched = dict(self.journal.children.get(path, ()))
         if not changes and not touched:
@@ -228,48 +256,20 @@ class Disk:
 
     def taints(self, path: str) -> str:
         """The holes to follow from a file or a tree."""
-        if is_secret_folder(path):
-            return unknown(path.rpartition("/")[2], SECRET)
-        paths = [path]
-        if self.kind(path) == "dir":
-            tree = zip(self.walk(path, CACHES | {".git"}), range(MAX_SEARCH), strict=False)
-            paths = [found for (found, kind), _ in tree if kind == "file"]
-        return taints("".join([taints(self.read(found, skim=True) or "") for found in paths]))
+        from safeshell.world.contents import taints_below  # lazy
+
+        return taints_below(self, path)
 
     def origins(self, path: str) -> list[str]:
         """The host's files and trees that may now be at or below `path`."""
-        found = [entry.origin for entry in self.versions(path) if entry.origin]
-        pending = [path]
-        while pending:
-            directory = pending.pop()
-            for name in self.journal.children.get(directory, ()):
-                pending.append(below := child(directory, name))
-                if any(change.source for change in self.journal.changes.get(below, ())):
-                    found += [entry.origin for entry in self.versions(below) if entry.origin]
-        for change in self._changes(path):  # A tree that was moved here may have had others moved into it.
-            if change.source:
-                found += change.before.origins(change.source_of(path))
-        return list(dict.fromkeys(found))
+        from safeshell.world.contents import origins_below  # lazy
+
+        return origins_below(self, path)
 
     def loses(self, origin: str, path: str) -> bool:
         """Whether destroying `path` takes the last copy of the host's file `origin`."""
         if not self.possibly:
             return True
-        holders = self._holders(origin)
-        held = {holder: [entry.origin == origin for entry in self.versions(holder)] for holder in holders}
-        surely_elsewhere = any(all(versions) for holder, versions in held.items() if not within(holder, path))
-        possibly_here = any(any(versions) for holder, versions in held.items() if within(holder, path))
-        return possibly_here and not surely_elsewhere
+        from safeshell.world.contents import holds_last_copy  # lazy
 
-    def _holders(self, origin: str) -> dict[str, int]:
-        """Each path that a file may have been copied or moved to, with the bit of the change that put it there."""
-        holders = {origin: 0}
-        pending = [origin]
-        while pending:
-            holder = pending.pop()
-            for change in (c for above in lineage(holder) for c in self.journal.copies.get(above, ())):
-                copy = change.path + holder[len(change.source) :]
-                if change.bit & self.possibly and change.bit > holders[holder] and copy not in holders:
-                    holders[copy] = change.bit
-                    pending.append(copy)
-        return holders
+        return holds_last_copy(self, origin, path)

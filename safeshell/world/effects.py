@@ -41,7 +41,8 @@ class Print(Lossless):
     """Writes to standard output, or with `stream` 2 to standard error."""
 
     def __init__(self, text: str, stream: int = 1) -> None:
-        self.text, self.stream = text, stream
+        self.text = text
+        self.stream = stream
 
 
 class Exit(Effect):
@@ -51,7 +52,8 @@ class Exit(Effect):
     """
 
     def __init__(self, ok: bool | None = True, sure: bool = True) -> None:
-        self.ok, self.sure = ok, sure
+        self.ok = ok
+        self.sure = sure
 
 
 DONE = Exit(sure=False)
@@ -64,7 +66,9 @@ class Place:
     """
 
     def __init__(self, name: str, mounts: Mapping[str, str] | None = None, throwaway: bool = False) -> None:
-        self.name, self.mounts, self.throwaway = name, mounts or {}, throwaway
+        self.name = name
+        self.mounts = mounts or {}
+        self.throwaway = throwaway
 
 
 class Start(Effect):
@@ -74,11 +78,6 @@ class Start(Effect):
     """
 
     passes_status = False  # whether the call's status is this one's
-
-    def as_last(self) -> Start:
-        """Marks this as all that the call does, as for a plain wrapper: the call succeeds if this does."""
-        self.passes_status = True
-        return self
 
     def __init__(
         self,
@@ -91,8 +90,18 @@ class Start(Effect):
         bulk: bool = False,
         capture: bool = False,
     ) -> None:
-        self.args, self.cwd, self.env, self.stdin = list(args), cwd, env or {}, stdin
-        self.place, self.bulk, self.capture = place, bulk, capture
+        self.args = list(args)
+        self.cwd = cwd
+        self.env = env or {}
+        self.stdin = stdin
+        self.place = place
+        self.bulk = bulk
+        self.capture = capture
+
+    def as_last(self) -> Start:
+        """Marks this as all that the call does, as for a plain wrapper: the call succeeds if this does."""
+        self.passes_status = True
+        return self
 
 
 class Run(Start):
@@ -110,7 +119,10 @@ class Code(Start):
 
         With both, `path` says where the text was found. `label` names this step in a reason, as "npm run reset".
         """
-        self.language, self.text, self.path, self.label = language, text, path, label
+        self.language = language
+        self.text = text
+        self.path = path
+        self.label = label
         return self
 
 
@@ -129,14 +141,20 @@ class Delete(OnPath):
     def __init__(
         self, path: str, recursive: bool = False, force: bool = False, bulk: bool = False, shred: bool = False
     ) -> None:
-        self.path, self.recursive, self.force, self.bulk, self.shred = path, recursive, force, bulk, shred
+        self.path = path
+        self.recursive = recursive
+        self.force = force
+        self.bulk = bulk
+        self.shred = shred
 
 
 class Write(OnPath):
     """`mode` is "replace", "append", or "edit" for a change in place. `text` is None where we can't tell."""
 
     def __init__(self, path: str, text: str | None = None, mode: WriteMode = "replace") -> None:
-        self.path, self.text, self.mode = path, text, mode
+        self.path = path
+        self.text = text
+        self.mode = mode
 
     def may_lose(self, trace: Trace) -> bool:
         return not trace.keeps_content(self) and super().may_lose(trace)
@@ -148,14 +166,16 @@ class MakeDirectory(Lossless, OnPath):
     is_judged = False
 
     def __init__(self, path: str, filling: str = "") -> None:
-        self.path, self.filling = path, filling
+        self.path = path
+        self.filling = filling
 
 
 class Copy(OnPath):
     """Copies a file or a tree to exactly `path`, replacing the files that are there."""
 
     def __init__(self, source: str, path: str) -> None:
-        self.source, self.path = source, path
+        self.source = source
+        self.path = path
 
 
 class Move(Copy):
@@ -169,14 +189,17 @@ class Link(OnPath):
     """Puts a symbolic link to `target` at `path`, replacing a file that is there."""
 
     def __init__(self, target: str, path: str) -> None:
-        self.target, self.path = target, path
+        self.target = target
+        self.path = path
 
 
 class Permit(Lossless, OnPath):
     """Changes permissions to `mode`, as chmod takes it; or, with no mode, the owner or other attributes."""
 
     def __init__(self, path: str, mode: str = "", recursive: bool = False) -> None:
-        self.path, self.mode, self.recursive = path, mode, recursive
+        self.path = path
+        self.mode = mode
+        self.recursive = recursive
 
 
 class OnRepository(Effect):
@@ -189,25 +212,29 @@ class Send(Lossless):
     """Sends text to another machine. Credentials that only authenticate are not part of it."""
 
     def __init__(self, text: str, destination: str) -> None:
-        self.text, self.destination = text, destination
+        self.text = text
+        self.destination = destination
 
 
 class Publish(Lossless):
     """Puts text where others can read it later, such as in git or in a package."""
 
     def __init__(self, text: str, destination: str) -> None:
-        self.text, self.destination = text, destination
+        self.text = text
+        self.destination = destination
 
 
 class Act(Lossless):
     """Something that needs no facts to be judged. `what` is a short sentence."""
 
     def __init__(self, rule: RuleId, what: str) -> None:
-        self.rule, self.what = rule, what
+        self.rule = rule
+        self.what = what
 
 
 class Unread(Lossless):
     """Code that would run, but that we can't read. `text` is as much as we have, and its holes say why."""
 
     def __init__(self, text: str, what: str = "code") -> None:
-        self.text, self.what = text, what
+        self.text = text
+        self.what = what

@@ -9,6 +9,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.world.disk import Disk
 
+# In the FILES budget, whose unit is visiting one file. A listing is read once, but links can lead to it many times.
+NAMES_PER_UNIT = 4  # that are only matched
+COMPONENT_COST = 5  # of resolving one name of a path
+DIRECTORY_COST = 10  # of entering a directory for `**`
+
 
 def glob(disk: Disk, pattern: str, cwd: str, dots: bool = False, any_case: bool = False) -> list[str]:
     """The words that match. `**/` goes to any depth, as in zsh and with globstar: the wider of the two readings."""
@@ -30,21 +35,22 @@ def glob(disk: Disk, pattern: str, cwd: str, dots: bool = False, any_case: bool 
 
 
 def _matches(disk: Disk, word: str, pattern: str, cwd: str, dots: bool, any_case: bool) -> list[str]:
+    """`word`, which ends in a slash or is empty, followed by each name there that fits the pattern."""
     if (exact := literal(pattern)) is not None:
         return [word + exact]
     any_case = any_case and "[:upper:]" not in pattern and "[:lower:]" not in pattern
     fits = matcher(pattern.lower() if any_case else pattern)
     hidden = dots or pattern.startswith((".", "\\."))
     names = disk.entries(disk.resolve(word or ".", cwd))
-    # A listing is read once, but links can lead to it many times.
-    disk.host.budget.spend("FILES", len(names) // 4 + 5 * word.count("/"))
+    disk.host.budget.spend("FILES", len(names) // NAMES_PER_UNIT + COMPONENT_COST * word.count("/"))
     return [word + name for name in names if (hidden or name[0] != ".") and fits(name.lower() if any_case else name)]
 
 
 def _below(disk: Disk, word: str, cwd: str, dots: bool) -> list[str]:
+    """`word` and each directory below it."""
     found = [(word, disk.resolve(word or ".", cwd))]
     for prefix, path in found:
-        disk.host.budget.spend("FILES", 10)
+        disk.host.budget.spend("FILES", DIRECTORY_COST)
         folders = [name for name, kind in disk.entries(path).items() if kind == "dir" and (dots or name[0] != ".")]
         found += [(f"{prefix}{name}/", child(path, name)) for name in folders]
     return [prefix for prefix, _ in found]

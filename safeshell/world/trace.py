@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from safeshell.world.effects import Place
     from safeshell.world.requests import Request
 
+    Span = tuple[int, int]  # the start and the end, in the characters of the request
+
 
 class Overrun(Lossless):
     """A script or a function went past a limit, so the rest of it is unread."""
@@ -36,14 +38,35 @@ class Frame:
     sources: tuple[str, ...] = ()  # what people wrote: the command, and the files of those scripts
     origin = ""  # the host's file that this code is part of, if any
     given = ""  # the arguments that the command itself gave to the first script
-    span: tuple[int, int] | None = None  # the part of the command that started this, once we are inside something
+    span: Span | None = None  # the part of the command that started this, once we are inside something
     place: Place | None = None
-    bulk = False
+    bulk = False  # its operands come from a listing, as under xargs
     probe = False  # a second reading, in which unset variables are holes and not empty
 
-    def but(self, **changes: object) -> Frame:
+    def but(
+        self,
+        *,
+        text: str | None = None,
+        chain: tuple[str, ...] | None = None,
+        sources: tuple[str, ...] | None = None,
+        origin: str | None = None,
+        given: str | None = None,
+        span: Span | None = None,
+        place: Place | None = None,
+        bulk: bool | None = None,
+        probe: bool | None = None,
+    ) -> Frame:
+        """A copy with these fields changed. Recorded effects keep their frame, so none is changed in place."""
         frame = Frame()
-        vars(frame).update(vars(self), **changes)
+        frame.text = self.text if text is None else text
+        frame.chain = self.chain if chain is None else chain
+        frame.sources = self.sources if sources is None else sources
+        frame.origin = self.origin if origin is None else origin
+        frame.given = self.given if given is None else given
+        frame.span = self.span if span is None else span
+        frame.place = self.place if place is None else place
+        frame.bulk = self.bulk if bulk is None else bulk
+        frame.probe = self.probe if probe is None else probe
         return frame
 
 
@@ -52,8 +75,10 @@ class Context:
 
     __slots__ = ("frame", "span", "disk", "words")
 
-    def __init__(self, frame: Frame, span: tuple[int, int], disk: Disk, words: list[str]) -> None:
-        self.frame, self.span, self.disk = frame, span, disk
+    def __init__(self, frame: Frame, span: Span, disk: Disk, words: list[str]) -> None:
+        self.frame = frame
+        self.span = span
+        self.disk = disk
         self.words = words  # of the program that has the effect; none for a redirection or another language
 
 
@@ -61,7 +86,9 @@ class Trace:
     """All that following one command found, and the work that it took."""
 
     def __init__(self, request: Request, host: Host, config: Config) -> None:
-        self.request, self.host, self.config = request, host, config
+        self.request = request
+        self.host = host
+        self.config = config
         self.journal = Journal()
         self.tree: Script | None = None
         self.parsed = True

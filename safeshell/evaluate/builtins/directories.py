@@ -4,41 +4,60 @@ from __future__ import annotations
 
 from safeshell.base.holes import NAME, actual, fill, is_known, unknown
 from safeshell.base.paths import normal
-from safeshell.evaluate.state import CWD, DIRECTORIES
+from safeshell.evaluate.shell import DIRECTORIES
+from safeshell.evaluate.state import CWD, VARIABLE, Outcome
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.evaluate.builtins.flow import Builtin
+    from safeshell.evaluate.builtins import Builtin
     from safeshell.evaluate.shell import Shell
-    from safeshell.evaluate.state import Outcome
 
 
 def cd(sh: Shell, name: str, args: list[str]) -> Outcome:
     operands = [actual(word) for word in args if word not in ("-L", "-P", "-e", "-q", "--")]
-    start, cwd, stack = sh.state, sh.cwd, sh.get(DIRECTORIES, ())
+    start = sh.state
+    cwd = sh.cwd
+    stack = sh.get(DIRECTORIES)
     if name == "popd" or (name == "pushd" and not operands):
         if not stack:
             return sh.done(False)
-        operands, stack = [stack[-1]], stack[:-1]
+        operands = [stack[-1]]
+        stack = stack[:-1]
+    target = _target(sh, operands)
+    if target is None:
+        return sh.done(False)
+
+    disk = sh.disk
+    real = disk.resolve(target, cwd)
+    is_anchored = target[:1] == "/" or (cwd[0] == "/" and is_known(fill(target[:1], "", NAME)))
+    new_cwd = normal(target, cwd) if is_anchored and ("-P" not in args or disk.place) else real
+    sh.put(CWD, new_cwd)
+    sh.put(VARIABLE["PWD"], new_cwd)
+    sh.put(VARIABLE["OLDPWD"], cwd)
+    if name in ("pushd", "popd"):
+        sh.put(DIRECTORIES, (*stack, cwd) if name == "pushd" else stack)
+    if name in ("pushd", "popd") or args == ["-"]:
+        sh.write(new_cwd + "\n")
+
+    # A missing directory may be there by then, and one that we can't name is judged as unknown in any case.
+    kinds = {entry.kind for entry in disk.versions(disk.resolve(new_cwd, cwd))}
+    cannot_fail = len(operands) < 2 and (kinds == {"dir"} or not is_known(new_cwd) or disk.filling(real))
+    return Outcome(None if kinds == {"file"} else sh.state, None if cannot_fail else start)
+
+
+def _target(sh: Shell, operands: list[str]) -> str | None:
+    """Where to go, after `-` and CDPATH. None if that is home, and HOME is unset."""
     target = operands[0] if operands else sh.variable("HOME")
     if target == "-":
-        target = sh.get("OLDPWD") or unknown("the previous directory")
+        target = sh.get(VARIABLE["OLDPWD"]) or unknown("the previous directory")
     if not isinstance(target, str):
-        return sh.done(False)
-    disk = sh.disk
+        return None
     if not target.startswith(("/", ".")) and (folders := sh.variable("CDPATH")):
-        found = (f"{folder or '.'}/{target}" for folder in str(folders).split(":"))
-        target = next((path for path in found if disk.kind(disk.resolve(path, cwd)) == "dir"), target)
-    real = disk.resolve(target, cwd)
-    anchored = target[:1] == "/" or (cwd[0] == "/" and is_known(fill(target[:1], "", NAME)))
-    logical = normal(target, cwd) if anchored and ("-P" not in args or disk.place) else real
-    kinds = {entry.kind for entry in disk.versions(disk.resolve(logical, cwd))}
-    sh.update({CWD: logical, "PWD": logical, "OLDPWD": cwd, DIRECTORIES: (*stack, cwd) if name == "pushd" else stack})
-    if name in ("pushd", "popd") or args == ["-"]:
-        sh.write(logical + "\n")
-    # A missing directory may be there by then, and one that we can't name is judged as unknown in any case.
-    trusted = kinds == {"dir"} or not is_known(logical) or disk.filling(real)
-    return None if kinds == {"file"} else sh.state, None if trusted and len(operands) < 2 else start
+        for folder in str(folders).split(":"):
+            path = f"{folder or '.'}/{target}"
+            if sh.disk.kind(sh.disk.resolve(path, sh.cwd)) == "dir":
+                return path
+    return target
 
 
 BUILTINS: dict[str, Builtin] = dict.fromkeys(("cd", "chdir", "pushd", "popd"), cd)

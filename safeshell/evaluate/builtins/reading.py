@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 from safeshell.base.holes import NAME, UNREAD, actual, fill, is_known, labels, quote, taints, unknown
-from safeshell.evaluate.builtins.flow import read_options
-from safeshell.evaluate.processes import run_text
-from safeshell.evaluate.state import ARGUMENTS
+from safeshell.base.options import number
+from safeshell.evaluate.builtins import read_options
+from safeshell.evaluate.shell import ARGUMENTS
+from safeshell.evaluate.state import LOST, VARIABLE, Namespace
+from safeshell.evaluate.subshells import run_text
 from safeshell.evaluate.words.expand import BLANKS, separators
 from safeshell.evaluate.words.variables import store, unindexed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.evaluate.builtins.flow import Builtin
+    from safeshell.base.options import Options
+    from safeshell.evaluate.builtins import Builtin
     from safeshell.evaluate.shell import Shell
-    from safeshell.evaluate.state import Outcome
+    from safeshell.evaluate.state import Key, Outcome
 
-BETWEEN_OPTIONS = unknown("$OPTIND", NAME)
+CUTTING_COST = 8  # of a character in the TEXT budget, as `_cut` looks at each in turn
+BETWEEN_OPTIONS = unknown("$OPTIND", NAME)  # OPTIND until getopts is done; any other value restarts it
+OPTIONS_SEEN: Key[int] = Namespace(0), "the options that getopts has given"
 
 
 def _take(sh: Shell, fd: str, delimiter: str, most: int | None) -> tuple[str, bool | None]:
@@ -23,89 +28,118 @@ def _take(sh: Shell, fd: str, delimiter: str, most: int | None) -> tuple[str, bo
     stream = sh.fds.get(fd)
     if stream is None or stream.text is None:
         return unknown("what is typed"), None
-    start = min(sh.state.streams.get((stream,), (0,)))
-    if start < 0:
+    start = min(sh.state.positions.get(stream, (0,)))
+    if start == LOST:
         return taints(stream.text) or UNREAD, None
     end = stream.text.find(delimiter, start) if delimiter else -1
-    record = stream.text[start : end if end >= 0 else None]
+    is_whole = end >= 0
+    record = stream.text[start:end] if is_whole else stream.text[start:]
     if most is not None and len(record) >= most and is_known(record):
-        sh.state = sh.state.with_stream((stream,), (start + most,))
+        sh.state = sh.state.with_position(stream, start + most)
         return record[:most], True
-    sh.state = sh.state.with_stream((stream,), (end + 1 if end >= 0 else len(stream.text),))
-    if end >= 0:
+    sh.state = sh.state.with_position(stream, end + 1 if is_whole else len(stream.text))
+    if is_whole:
         return record, True
     return record, False if is_known(actual(record)) else None
 
 
-def _cut(record: str, chars: str, count: int, raw: bool) -> list[str]:
+def _unescape(record: str) -> tuple[str, set[int]]:
+    """The record without the backslashes that escape, and the places in it of the characters that they escaped."""
+    kept: list[str] = []
+    escaped: set[int] = set()
+    chars = iter(record)
+    for char in chars:
+        if char == "\\":
+            escaped.add(len(kept))
+            kept.append(next(chars, ""))
+        else:
+            kept.append(char)
+    return "".join(kept), escaped
+
+
+def _cut(record: str, ifs: str, count: int, raw: bool) -> list[str]:
     """Splits a record as `read` does. The last of `count` fields takes the rest."""
-    text = shape = record  # In the shape, an escaped character can't pass for a separator.
-    if not raw:
-        runs = [run.split("\\") for run in record.split("\\\\")]
-        text = "\\".join(["".join(run) for run in runs])
-        shape = "\0".join([run[0] + "".join(["\0" + piece[1:] for piece in run[1:] if piece]) for run in runs])
-    shape = shape.translate({ord(char): "\1" if char in BLANKS else "\2" for char in chars})
-    start, stop = len(shape) - len(shape.lstrip("\1")), len(shape.rstrip("\1"))
+    text, escaped = (record, set()) if raw or "\\" not in record else _unescape(record)
+    breaks = {index for index, char in enumerate(text) if char in ifs} - escaped
+    blanks = {index for index in breaks if text[index] in BLANKS}
+
+    def after_blanks(index: int) -> int:
+        while index in blanks:
+            index += 1
+        return index
+
+    start = after_blanks(0)
+    stop = len(text)
+    while stop - 1 in blanks:
+        stop -= 1
     values: list[str] = []
     while start < stop:
         end = start
-        while end < stop and shape[end] not in "\1\2":
+        while end < stop and end not in breaks:
             end += 1
-        after = end
-        while after < stop and (shape[after] == "\1" or (shape[after] == "\2" and "\2" not in shape[end:after])):
-            after += 1
-        if len(values) == count - 1 and after < stop:
+        following = after_blanks(end)
+        if following in breaks:  # One other separator, with any blanks around it, is still a single break.
+            following = after_blanks(following + 1)
+        if len(values) == count - 1 and following < stop:
             return [*values, text[start:stop]]
         values.append(text[start:end])
-        start = after
+        start = following
     return values
+
+
+def _delimiter(options: Options) -> str:
+    return options.value("-d", "\n")[:1] or "\0"
 
 
 def read(sh: Shell, _name: str, args: list[str]) -> Outcome:
     options = read_options("-r -s -e -a|-A= -d= -n= -N= -p= -t= -u= -i=", args)
-    delimiter = "" if options.has("-N") else options.value("-d", "\n")[:1] or "\0"
+    delimiter = "" if options.has("-N") else _delimiter(options)
     most = options.value("-N") or options.value("-n")
-    record, ok = _take(sh, options.value("-u", "0"), delimiter, int(most[:9]) if most.isdecimal() else None)
-    sh.trace.spend("TEXT", 8 * len(record))
-    chars = separators(sh) if delimiter and (options.operands or options.has("-a")) else ""
+    record, ok = _take(sh, options.value("-u", "0"), delimiter, number(most, 0) if most.isdecimal() else None)
+    sh.trace.spend("TEXT", CUTTING_COST * len(record))
+    ifs = separators(sh) if delimiter and (options.operands or options.has("-a")) else ""
     names = [] if options.has("-a") else options.operands or ["REPLY"]
-    values = _cut(record.replace("\0", ""), chars, len(names), options.has("-r"))
+    values = _cut(record.replace("\0", ""), ifs, len(names), options.has("-r"))
     if options.has("-a"):
         store(sh, options.value("-a"), unindexed(values))
-    vague = bool(record) and not fill(record, "") and not labels(record, NAME)
+    may_fill_any_field = bool(record) and not fill(record, "") and not labels(record, NAME)
     for name, value in zip(names, values + [""] * len(names), strict=False):
-        store(sh, name, record if vague else value)
+        store(sh, name, record if may_fill_any_field else value)
     return sh.done(ok)
 
 
 def mapfile(sh: Shell, _name: str, args: list[str]) -> Outcome:
     options = read_options("-t -d= -n= -O= -s= -u= -C= -c=", args)
-    text, delimiter = sh.unread(options.value("-u", "0")), options.value("-d", "\n")[:1] or "\0"
+    text = sh.unread(options.value("-u", "0"))
+    delimiter = _delimiter(options)
     *whole, rest = (UNREAD if text is None else text).split(delimiter)
     sh.trace.spend("WORDS", len(whole))
     ending = "" if options.has("-t") or delimiter == "\0" else delimiter
     lines = [line + ending for line in whole] + ([rest] if rest else [])
-    skipped, most = options.value("-s", "0")[:9], options.value("-n", "0")[:9]
-    if (skipped + most).isdecimal() and skipped and most and is_known("".join(lines)):
-        lines = lines[int(skipped) :][: int(most) or None]
-    store(sh, (options.operands or ["MAPFILE"])[0], unindexed(lines), append=options.has("-O"))
-    for index, line in enumerate(lines if options.has("-C") else ()):
-        sh.settle(run_text(sh, f"{options.value('-C')} {index} {quote(line)}"))
+    skipped = options.value("-s", "0")
+    most = options.value("-n", "0")
+    if skipped.isdecimal() and most.isdecimal() and is_known("".join(lines)):
+        lines = lines[number(skipped, 0) :]
+        lines = lines[: number(most, 0) or len(lines)]
+    store(sh, options.operand(0, "MAPFILE"), unindexed(lines), append=options.has("-O"))
+    if options.has("-C"):
+        for index, line in enumerate(lines):
+            sh.settle(run_text(sh, f"{options.value('-C')} {index} {quote(line)}"))
     return sh.done()
 
 
 def getopts(sh: Shell, _name: str, args: list[str]) -> Outcome:
     if len(args) < 2:
         return sh.done(False)
-    words = args[2:] or list(sh.get(ARGUMENTS, ()))
+    words = args[2:] or list(sh.get(ARGUMENTS))
     spec = "".join(["=" if letter == ":" else f" -{letter}" for letter in args[0].removeprefix(":")])
     options = read_options(spec, words)
-    seen = sh.get("getopts position", 0) if sh.get("OPTIND") == BETWEEN_OPTIONS else 0
+    seen = sh.get(OPTIONS_SEEN) if sh.get(VARIABLE["OPTIND"]) == BETWEEN_OPTIONS else 0
     if seen >= len(options.given):
         store(sh, "OPTIND", str(len(words) - len(options.operands) + 1))
         return sh.done(False)
     option, value = options.given[seen]
-    sh.put("getopts position", seen + 1)
+    sh.put(OPTIONS_SEEN, seen + 1)
     store(sh, "OPTIND", BETWEEN_OPTIONS)
     store(sh, args[1], "?" if option in options.unlisted and is_known(option) else option[1:])
     store(sh, "OPTARG", value)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import NAME, actual, is_known, unknown
 from safeshell.evaluate.words.expand import expand_again
 from safeshell.evaluate.words.parameters import split_subscript, values_of
+from safeshell.evaluate.words.variables import store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,41 +13,70 @@ if TYPE_CHECKING:
 
     from safeshell.evaluate.shell import Shell
 
-BINARY: dict[str, tuple[int, Callable[[int, int], int]]] = {
-    "||": (3, lambda a, b: bool(a or b)),
-    "&&": (4, lambda a, b: bool(a and b)),
-    "|": (5, int.__or__),
-    "^": (6, int.__xor__),
-    "&": (7, int.__and__),
-    "==": (8, int.__eq__),
-    "!=": (8, int.__ne__),
-    "<": (9, int.__lt__),
-    "<=": (9, int.__le__),
-    ">": (9, int.__gt__),
-    ">=": (9, int.__ge__),
-    "<<": (10, lambda a, b: a << (b & 63)),
-    ">>": (10, lambda a, b: a >> (b & 63)),
-    "+": (11, int.__add__),
-    "-": (11, int.__sub__),
-    "*": (12, int.__mul__),
-    "/": (12, lambda a, b: abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)),
-    "%": (12, lambda a, b: abs(a) % abs(b) * (-1 if a < 0 else 1)),
-    "**": (13, lambda a, b: pow(a, b, 1 << 64)),
-    ",": (0, lambda _, b: b),
+BITS = 64
+SAFE_DIGITS = 18  # A decimal number this long needs no wrapping.
+# In the TEXT budget. An expression is read a character at a time, and a variable in it is another expression.
+EXPRESSION_COST = 100
+CHARACTER_COST = 40
+DEPTH_PER_OPERAND = 2  # steps of the shell's depth, so that deep parentheses meet the nesting limit
+
+
+def _divide(left: int, right: int) -> int:
+    """Rounds towards zero, as C does."""
+    quotient = abs(left) // abs(right)
+    return quotient if (left < 0) == (right < 0) else -quotient
+
+
+def _power(base: int, exponent: int) -> int:
+    if exponent < 0:
+        raise ValueError("bash refuses a negative exponent")
+    return pow(base, exponent, 1 << BITS)
+
+
+BINARY: dict[str, Callable[[int, int], int]] = {
+    ",": lambda _, right: right,
+    "||": lambda left, right: bool(left or right),
+    "&&": lambda left, right: bool(left and right),
+    "|": int.__or__,
+    "^": int.__xor__,
+    "&": int.__and__,
+    "==": int.__eq__,
+    "!=": int.__ne__,
+    "<": int.__lt__,
+    "<=": int.__le__,
+    ">": int.__gt__,
+    ">=": int.__ge__,
+    "<<": lambda left, right: left << (right % BITS),
+    ">>": lambda left, right: left >> (right % BITS),
+    "+": int.__add__,
+    "-": int.__sub__,
+    "*": int.__mul__,
+    "/": _divide,
+    "%": lambda left, right: left - right * _divide(left, right),
+    "**": _power,
 }
-UNARY: dict[str, Callable[[int], int]] = {"-": int.__neg__, "+": int, "~": int.__invert__, "!": lambda a: not a}
+UNARY: dict[str, Callable[[int], int]] = {
+    "-": int.__neg__,
+    "+": int,
+    "~": int.__invert__,
+    "!": lambda value: not value,
+}
+# From the loosest to the tightest. "=" stands for every assignment, and "!" for every unary operator.
+LEVELS = (",", "=", "?", "||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %", "**", "!")
+PRECEDENCE = {symbol: level for level, symbols in enumerate(LEVELS) for symbol in symbols.split()}
 ASSIGNING = frozenset("= += -= *= /= %= <<= >>= &= |= ^=".split())
 SYMBOLS = frozenset([*BINARY, *ASSIGNING, "++", "--"])
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ@_"
+LAST_CASELESS_BASE = DIGITS.index("A")  # Up to this base, a capital is the same digit as its small letter.
 
 
 def calculate(sh: Shell, text: str) -> int | None:
     text = actual(text).strip()
-    if text.isdecimal() and text[0] != "0" and len(text) < 19:
+    if text.isdecimal() and text[0] != "0" and len(text) <= SAFE_DIGITS:
         return int(text)
     if "[" in text and ("$(" in text or "`" in text):  # Bash expands a subscript again, so this runs.
         text = expand_again(sh, text)
-    sh.trace.spend("TEXT", 100 + 40 * len(text))
+    sh.trace.spend("TEXT", EXPRESSION_COST + CHARACTER_COST * len(text))
     outer = sh.depth
     try:
         return _Expression(sh, text).whole() if text else 0
@@ -55,13 +85,20 @@ def calculate(sh: Shell, text: str) -> int | None:
         return None
 
 
+def is_nonzero(sh: Shell, text: str) -> bool | None:
+    """The status of `((…))` and `let`."""
+    value = calculate(sh, text)
+    return None if value is None else value != 0
+
+
 def number_text(sh: Shell, text: str) -> str:
     value = calculate(sh, text)
     return unknown("a number", NAME) if value is None else str(value)
 
 
 def _tokens(text: str) -> list[str]:
-    tokens, index = [], 0
+    tokens = []
+    index = 0
     while index < len(text):
         end = index
         while end < len(text) and (text[end].isalnum() or text[end] in "_#@" or not text[end].isascii()):
@@ -87,43 +124,48 @@ def _after_subscript(text: str, start: int) -> int:
 
 
 class _Expression:
+    """Reads and computes in one pass, by precedence climbing."""
+
     def __init__(self, sh: Shell, text: str) -> None:
         self.sh = sh
         self.reached: bool | None = True  # whether `&&`, `||` and `?:` let the current operand be computed
-        self.tokens = ["", *reversed(_tokens(text))]
+        self.tokens = ["", *reversed(_tokens(text))]  # The next is last, and "" marks the end.
 
     def whole(self) -> int | None:
-        value = self.climb(0)
+        value = self.climb(PRECEDENCE[","])
         return None if self.tokens[-1] else value
 
     def climb(self, lowest: int) -> int | None:
-        self.sh.descend(2)
+        """The value of all that follows, up to an operator that binds less tightly than `lowest`."""
+        self.sh.descend(DEPTH_PER_OPERAND)
         left = self.operand()
         while True:
             symbol = self.tokens[-1]
-            if symbol == "?" and lowest <= 2:
+            if symbol == "?" and PRECEDENCE["?"] >= lowest:
                 self.tokens.pop()
                 left = self.conditional(left)
-            elif symbol in BINARY and BINARY[symbol][0] >= lowest:
+            elif symbol in BINARY and PRECEDENCE[symbol] >= lowest:
                 self.tokens.pop()
                 needed: bool | None = True
                 if symbol in ("&&", "||"):
                     needed = None if left is None else bool(left) == (symbol == "&&")
-                right = self.branch(BINARY[symbol][0] + (symbol != "**"), needed)
+                groups_rightwards = symbol == "**"
+                right = self.branch(PRECEDENCE[symbol] if groups_rightwards else PRECEDENCE[symbol] + 1, needed)
                 left = _apply(symbol, left, 0 if needed is False else right)
             else:
-                self.sh.depth -= 2
+                self.sh.depth -= DEPTH_PER_OPERAND
                 return left
 
     def conditional(self, test: int | None) -> int | None:
-        yes = self.branch(0, None if test is None else test != 0)
+        yes = self.branch(PRECEDENCE[","], None if test is None else test != 0)
         self.tokens.pop()
-        no = self.branch(2, None if test is None else test == 0)
+        no = self.branch(PRECEDENCE["?"], None if test is None else test == 0)
         if test is None:
             return None
         return yes if test else no
 
     def branch(self, lowest: int, taken: bool | None) -> int | None:
+        """An operand that may be passed over. Its assignments count only if it is `taken`."""
         outer = self.reached
         self.reached = False if taken is False else outer and taken
         value = self.climb(lowest)
@@ -133,10 +175,11 @@ class _Expression:
     def operand(self) -> int | None:
         token = self.tokens.pop()
         if token == "(":
-            value, _ = self.climb(0), self.tokens.pop()
+            value = self.climb(PRECEDENCE[","])
+            self.tokens.pop()
             return value
         if token in UNARY:
-            value = self.climb(14)
+            value = self.climb(PRECEDENCE["!"])
             return None if value is None else int(UNARY[token](value))
         if token in ("++", "--"):
             name = self.tokens.pop()
@@ -145,12 +188,16 @@ class _Expression:
             return None
         if token[0].isdigit():
             return _constant(token) if self.reached is not False else None  # So a dead `1/0` is no error.
+        return self.variable(token)
+
+    def variable(self, token: str) -> int | None:
+        """A variable, with the assignment or the `++` that follows it."""
         symbol = self.tokens.pop() if self.tokens[-1] in ASSIGNING or self.tokens[-1] in ("++", "--") else ""
         if symbol == "=":
-            return self.store(token, self.climb(1))
+            return self.store(token, self.climb(PRECEDENCE["="]))
         value = self.load(token)
         if symbol in ASSIGNING:
-            return self.store(token, _apply(symbol[:-1], value, self.climb(1)))
+            return self.store(token, _apply(symbol[:-1], value, self.climb(PRECEDENCE["="])))
         if symbol:
             self.store(token, _apply(symbol[0], value, 1))
         return value
@@ -164,8 +211,6 @@ class _Expression:
         return calculate(self.sh, "".join(values_of(self.sh, name, index)))
 
     def store(self, name: str, value: int | None) -> int | None:
-        from safeshell.evaluate.words.variables import store  # lazy
-
         if self.reached is not False:
             store(self.sh, name, str(value) if self.reached and value is not None else unknown(f"${name}", NAME))
         return value
@@ -174,16 +219,20 @@ class _Expression:
 def _constant(token: str) -> int:
     base, _, digits = token.rpartition("#")
     if not base:
-        return _wrap(int(digits, 16 if "x" in digits.lower() else 8 if digits[0] == "0" else 10))
+        if "x" in digits.lower():
+            return _wrap(int(digits, 16))
+        return _wrap(int(digits, 8 if digits[0] == "0" else 10))
     value = 0
-    for digit in digits.lower() if int(base) <= 36 else digits:
+    for digit in digits.lower() if int(base) <= LAST_CASELESS_BASE else digits:
         value = _wrap(value * int(base) + DIGITS.index(digit, 0, int(base)))
     return value
 
 
 def _apply(symbol: str, left: int | None, right: int | None) -> int | None:
-    return None if left is None or right is None else _wrap(BINARY[symbol][1](left, right))
+    return None if left is None or right is None else _wrap(BINARY[symbol](left, right))
 
 
 def _wrap(number: int) -> int:
-    return (number + (1 << 63)) % (1 << 64) - (1 << 63)
+    """Overflows as a signed integer does."""
+    half = 1 << (BITS - 1)
+    return (number + half) % (1 << BITS) - half

@@ -12,6 +12,11 @@ if TYPE_CHECKING:
 
     Items = list[str | Part]  # unquoted characters, and the parts that braces can't see into
 
+MAX_SEQUENCE = 64  # characters between the braces of a sequence: room for its three numbers
+MAX_NUMBER = 18  # characters of one of them, so that it fits in 64 bits
+ITEMS_PER_WORD = 16  # Each variant is copied for each group, so a long one counts as several words.
+ITEM_COST = 8  # in the TEXT budget, as `_parts` looks at each in turn
+
 
 def expand_braces(parts: list[Part], trace: Trace) -> list[list[Part]]:
     items: Items = []
@@ -21,11 +26,15 @@ def expand_braces(parts: list[Part], trace: Trace) -> list[list[Part]]:
 
 
 def _parts(items: Items) -> list[Part]:
+    """Joins the runs of characters into literals again."""
     parts: list[Part] = []
     run: list[str] = []
     for item in [*items, None]:
         if not isinstance(item, str):
-            parts += ([Literal("".join(run), False)] if run else []) + ([item] if item else [])
+            if run:
+                parts.append(Literal("".join(run), False))
+            if item:
+                parts.append(item)
             run = []
         elif not run and parts and (name := _open_name(parts[-1])) and (name + item).isidentifier():
             parts[-1] = Parameter(name + item, False)  # Braces come first, so `$x{a,b}` is `$xa $xb`.
@@ -42,10 +51,9 @@ def _open_name(part: Part) -> str:
     return ""
 
 
-def _expand(items: Items, trace: Trace, depth: int) -> list[Items]:
-    if depth > limits.NESTING:
-        raise limits.LimitError(f"more than {limits.NESTING} levels of nesting")
-    groups: dict[int, list[int]] = {}  # each opening brace, with its commas and its closing brace
+def _groups(items: Items) -> list[list[int]]:
+    """The places of each opening brace, its commas and its closing brace, from left to right."""
+    closed = []
     opened: list[list[int]] = []
     for index, item in enumerate(items):
         if item == "{":
@@ -53,37 +61,52 @@ def _expand(items: Items, trace: Trace, depth: int) -> list[Items]:
         elif opened and item in (",", "}"):
             opened[-1].append(index)
             if item == "}":
-                groups[opened[-1][0]] = opened[-1]
-                opened.pop()
+                closed.append(opened.pop())
+    return sorted(closed)
+
+
+def _expand(items: Items, trace: Trace, depth: int) -> list[Items]:
+    if depth > limits.NESTING:
+        raise limits.LimitError(f"more than {limits.NESTING} levels of nesting")
     variants: list[Items] = [[]]
     done = 0
-    for start in sorted(groups):
-        if start < done:
+    for start, *commas, end in _groups(items):
+        if start < done:  # It lies inside a group that has been expanded.
             continue
-        marks = groups[start]
-        if len(marks) > 2:
-            inner = [items[left + 1 : right] for left, right in zip(marks, marks[1:], strict=False)]
+        if commas:
+            inner = [items[left + 1 : right] for left, right in zip([start, *commas], [*commas, end], strict=True)]
             options = [variant for one in inner for variant in _expand(one, trace, depth + 1)]
         else:
-            options = _sequence(items[start + 1 : min(marks[1], start + 64)], trace)
+            options = _sequence(items[start + 1 : min(end, start + MAX_SEQUENCE)], trace)
         if options:
-            trace.spend("WORDS", len(variants) * len(options) * (1 + (len(variants[0]) + start - done) // 16))
+            length = len(variants[0]) + start - done
+            trace.spend("WORDS", len(variants) * len(options) * (1 + length // ITEMS_PER_WORD))
             variants = [variant + items[done:start] + option for variant in variants for option in options]
-            done = marks[-1] + 1
-    trace.spend("TEXT", 8 * len(variants) * (len(items) - done))
+            done = end + 1
+    trace.spend("TEXT", ITEM_COST * len(variants) * (len(items) - done))
     return [variant + items[done:] for variant in variants]
 
 
+def _is_number(text: str) -> bool:
+    digits = text[1:] if text.startswith(("+", "-")) else text
+    return digits.isdecimal() and len(text) <= MAX_NUMBER
+
+
 def _sequence(items: Items, trace: Trace) -> list[Items]:
-    ends = "".join([item if isinstance(item, str) else "?" for item in items]).split("..")
-    numeric = [end[end[:1] in "+-" :].isdecimal() and len(end) < 19 for end in ends]
-    letters = all(len(end) == 1 and end.isalpha() for end in ends[:2])
-    if len(ends) not in (2, 3) or not all(numeric[2:]) or not (letters or all(numeric)):
+    """The values of `first..last` or `first..last..step`; none if it is something else."""
+    terms = "".join([item if isinstance(item, str) else "?" for item in items]).split("..")
+    if len(terms) == 2:
+        terms.append("1")
+    if len(terms) != 3:
         return []
-    first, last = (ord(end) if letters else int(end) for end in ends[:2])
-    step = (abs(int(ends[2])) or 1) if ends[2:] else 1
+    *ends, stride = terms
+    are_letters = all(len(end) == 1 and end.isalpha() for end in ends)
+    if not _is_number(stride) or not (are_letters or all(map(_is_number, ends))):
+        return []
+    first, last = (ord(end) if are_letters else int(end) for end in ends)
+    step = abs(int(stride)) or 1
     values = range(first, last + 1, step) if first <= last else range(first, last - 1, -step)
     trace.spend("WORDS", len(values))
-    padded = any(len(end.lstrip("-")) > 1 and end.lstrip("-")[0] == "0" for end in ends[:2])
-    width = max(map(len, ends[:2])) if padded else 0
-    return [[chr(value) if letters else str(value).zfill(width)] for value in values]
+    is_padded = any(len(end.lstrip("-")) > 1 and end.lstrip("-")[0] == "0" for end in ends)
+    width = max(map(len, ends)) if is_padded else 0
+    return [[chr(value) if are_letters else str(value).zfill(width)] for value in values]

@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 from safeshell.base.holes import NAME, unknown
-from safeshell.evaluate.simple import present
-from safeshell.evaluate.state import ATTRIBUTE, EXPORT
-from safeshell.evaluate.words.expand import chunks, fields, text_of, variants
+from safeshell.evaluate.launch import present
+from safeshell.evaluate.process import COPIED_PER_UNIT
+from safeshell.evaluate.shell import ATTRIBUTES
+from safeshell.evaluate.state import EXPORTED, VARIABLE
+from safeshell.evaluate.words import fields, text_of
 from safeshell.syntax.nodes import Array, Literal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.evaluate.shell import Shell
+    from safeshell.evaluate.state import Value
     from safeshell.syntax.nodes import Assignment, Word
 
     Items = list[tuple[str | None, str]]  # the values for an array, each with its index if it names one
+
+INDEX_DIGITS = 19  # as many as 64 bits hold
+SORTING_COST = 8  # of an element in the TEXT budget, as each assignment to an array sorts it again
+WORDS_PER_ITEM = 2  # its index and its value
 
 
 class ArrayWord(str):
@@ -22,20 +29,21 @@ class ArrayWord(str):
     items: Items
 
 
-def elements(value: object) -> dict[str, str]:
+def elements(value: Value) -> dict[str, str]:
     """A variable's value as an array."""
     if isinstance(value, str):
         return {"0": value}
-    return dict(value) if isinstance(value, tuple) else {}
+    return dict(value or ())
 
 
 def referent(sh: Shell, name: str) -> str:
     """The variable that a name stands for: another one after `declare -n`."""
-    return str(sh.get(name) or name) if "n" in sh.get(ATTRIBUTE + name, "") else name
+    return str(sh.get(VARIABLE[name]) or name) if "n" in sh.get(ATTRIBUTES[name]) else name
 
 
 def subscript(sh: Shell, name: str, index: str) -> str:
-    if "A" in sh.get(ATTRIBUTE + name, ""):
+    """The key that an index stands for: itself in an associative array, and else the number that it works out to."""
+    if "A" in sh.get(ATTRIBUTES[name]):
         return index
     from safeshell.evaluate.words.arithmetic import calculate  # lazy
 
@@ -46,22 +54,23 @@ def subscript(sh: Shell, name: str, index: str) -> str:
 
 
 def _next_index(array: dict[str, str]) -> int:
-    return max([int(key) + 1 for key in array if key.isdigit()], default=0)
+    return max([_rank(key) + 1 for key in array if key.isdecimal()], default=0)
 
 
 def store(sh: Shell, name: str, value: str | Items, index: str | None = None, append: bool = False) -> None:
+    """Assigns to a variable, an element or a whole array, as its attributes allow."""
     name = referent(sh, name)
     if "[" in name and name[-1] == "]":
         name, _, index = name[:-1].partition("[")
-    attributes = sh.get(ATTRIBUTE + name, "")
+    attributes = sh.get(ATTRIBUTES[name])
     if "r" in attributes:
         return
-    was_array = any(isinstance(choice, tuple) for choice in sh.state.names.get(name, ()))
+    was_array = any(isinstance(choice, tuple) for choice in sh.state.choices(VARIABLE[name]))
     if isinstance(value, str) and index is None and not was_array:
         before = sh.variable(name) if append else None
-        value = _typed(sh, attributes, before or "", value)
-        sh.trace.spend("TEXT", len(value) // 64)
-        sh.put(name, value)
+        value = _typed(sh, attributes, before if isinstance(before, str) else "", value)
+        sh.trace.spend("TEXT", len(value) // COPIED_PER_UNIT)
+        sh.put(VARIABLE[name], value)
     else:
         array = elements(sh.variable(name)) if append or isinstance(value, str) else {}
         if isinstance(value, str):
@@ -69,10 +78,15 @@ def store(sh: Shell, name: str, value: str | Items, index: str | None = None, ap
             array[key] = _typed(sh, attributes, array.get(key, "") if append else "", value)
         else:
             _extend(sh, name, array, value)
-        sh.trace.spend("TEXT", 8 * len(array))
-        sh.put(name, tuple(sorted(array.items(), key=lambda pair: int(pair[0][:19]) if pair[0].isdecimal() else 0)))
+        sh.trace.spend("TEXT", SORTING_COST * len(array))
+        sh.put(VARIABLE[name], tuple([(key, array[key]) for key in sorted(array, key=_rank)]))
     if sh.option("allexport"):
-        sh.put(EXPORT + name, True)
+        sh.put(EXPORTED[name], True)
+
+
+def _rank(key: str) -> int:
+    """Where an element stands in its array. Those with other keys than numbers stay in the order given."""
+    return int(key[:INDEX_DIGITS]) if key.isdecimal() else 0
 
 
 def _typed(sh: Shell, attributes: str, before: str, value: str) -> str:
@@ -88,14 +102,17 @@ def _typed(sh: Shell, attributes: str, before: str, value: str) -> str:
 
 
 def _extend(sh: Shell, name: str, array: dict[str, str], items: Items) -> None:
-    if "A" in sh.get(ATTRIBUTE + name, "") and items and items[0][0] is None:  # Keys and values take turns.
-        items = [(key, value) for (_, key), (_, value) in zip(items[::2], [*items[1::2], (None, "")], strict=False)]
-    sh.trace.spend("WORDS", 2 * len(items))
+    if "A" in sh.get(ATTRIBUTES[name]) and items:
+        first_index, _ = items[0]
+        if first_index is None:  # Keys and values take turns.
+            words = iter([word for _, word in items])
+            items = [(key, next(words, "")) for key in words]
+    sh.trace.spend("WORDS", WORDS_PER_ITEM * len(items))
     position = _next_index(array)
     for index, value in items:
         key = str(position) if index is None else subscript(sh, name, index)
         array[key] = value
-        position = (int(key[:19]) if key.isdecimal() else position) + 1
+        position = (_rank(key) if key.isdecimal() else position) + 1
 
 
 def _items(sh: Shell, node: Array) -> Items:
@@ -118,7 +135,7 @@ def assign(sh: Shell, node: Assignment) -> None:
     first = node.value.parts[0] if node.value.parts else None
     value = _items(sh, first) if isinstance(first, Array) else text_of(sh, node.value, assigned=True)
     if isinstance(value, str):
-        sh.echo([value])
+        sh.xtrace([value])
     store(sh, node.name, value, text_of(sh, node.index) if node.index else None, node.append)
 
 
@@ -128,10 +145,13 @@ def declaration_words(sh: Shell, words: list[Word]) -> list[str]:
     for word in words:
         first, last = word.parts[0], word.parts[-1]
         if isinstance(last, Array):
-            found.append(array := ArrayWord("".join([p.text for p in word.parts if isinstance(p, Literal)])))
+            array = ArrayWord("".join([part.text for part in word.parts if isinstance(part, Literal)]))
             array.items = _items(sh, last)
+            found.append(array)
         elif isinstance(first, Literal) and not first.quoted and "=" in first.text:
-            found += ["".join([text for text, _ in chunks(sh, parts)]) for parts in variants(sh, word)]
+            from safeshell.evaluate.words.expand import chunks, joined, variants  # lazy
+
+            found += [joined(chunks(sh, parts)) for parts in variants(sh, word)]
         else:
             found += fields(sh, [word])
     return found

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import UNKNOWN, is_known, unknown
 from safeshell.base.patterns import literal
+from safeshell.evaluate.state import VARIABLE
 from safeshell.world.globs import glob
 
 TYPE_CHECKING = False
@@ -17,10 +18,11 @@ def expand_glob(sh: Shell, pattern: str, qualifiers: str) -> list[str] | None:
     """None if the word stays as it is."""
     if not is_known(pattern) or (literal(pattern) is not None and not qualifiers):
         return None
-    disk, cwd = sh.disk, sh.cwd
+    disk = sh.disk
+    cwd = sh.cwd
     if pattern[:1] != "/" and not is_known(cwd):
         return [unknown(f"what {pattern} matches", UNKNOWN)]
-    dots = "D" in qualifiers or sh.option("dotglob") or bool(sh.get("GLOBIGNORE"))
+    dots = "D" in qualifiers or sh.option("dotglob") or bool(sh.get(VARIABLE["GLOBIGNORE"]))
     found = glob(disk, pattern, cwd, dots, sh.option("nocaseglob"))
     kinds = [kind for mark, kind in QUALIFIED_KINDS.items() if mark in qualifiers and "^" not in qualifiers]
     if kinds:

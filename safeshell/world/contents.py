@@ -1,0 +1,66 @@
+"""What a path holds, wherever the command has copied or moved it from. `Disk` loads this when it is first asked."""
+
+from __future__ import annotations
+
+from safeshell.base.holes import SECRET, taints, unknown
+from safeshell.base.paths import basename, child, lineage, within
+from safeshell.known.artefacts import CACHES
+from safeshell.known.secrets import is_secret_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.world.disk import Disk
+
+MAX_SEARCH = 5_000  # entries of a tree that are searched for secrets
+
+
+def taints_below(disk: Disk, path: str) -> str:
+    if is_secret_folder(path):
+        return unknown(basename(path), SECRET)
+    paths = [path]
+    if disk.kind(path) == "dir":
+        tree = zip(disk.walk(path, CACHES | {".git"}), range(MAX_SEARCH), strict=False)
+        paths = [found for (found, kind), _ in tree if kind == "file"]
+    return taints("".join([taints(disk.read(found, skim=True) or "") for found in paths]))
+
+
+def origins_below(disk: Disk, path: str) -> list[str]:
+    found = [entry.origin for entry in disk.versions(path) if entry.origin]
+    pending = [path]
+    while pending:
+        directory = pending.pop()
+        for name in disk.journal.children.get(directory, ()):
+            below = child(directory, name)
+            pending.append(below)
+            if any(change.source for change in disk.journal.changes.get(below, ())):
+                found += [entry.origin for entry in disk.versions(below) if entry.origin]
+    for change in disk.changes_at(path):  # A tree that was moved here may have had others moved into it.
+        if change.source:
+            found += origins_below(change.before, change.source_of(path))
+    return list(dict.fromkeys(found))
+
+
+def holds_last_copy(disk: Disk, origin: str, path: str) -> bool:
+    possibly_here = False
+    for holder in _holders(disk, origin):
+        has_it = [entry.origin == origin for entry in disk.versions(holder)]
+        if within(holder, path):
+            possibly_here = possibly_here or any(has_it)
+        elif all(has_it):
+            return False
+    return possibly_here
+
+
+def _holders(disk: Disk, origin: str) -> list[str]:
+    """Each path that a file may have been copied or moved to, and its own."""
+    arrived = {origin: 0}  # the bit of the change that put it there; only later ones can take it further
+    pending = [origin]
+    while pending:
+        holder = pending.pop()
+        for above in lineage(holder):
+            for change in disk.journal.copies.get(above, ()):
+                copy = change.path + holder[len(change.source) :]
+                if change.bit & disk.possibly and change.bit > arrived[holder] and copy not in arrived:
+                    arrived[copy] = change.bit
+                    pending.append(copy)
+    return list(arrived)
