@@ -1,124 +1,159 @@
-"""Staged content, refs and stashes. Their objects are kept as a pack, out of reach of `git gc`."""
+"""Reads staged content, refs and stashes from a repository, and puts them back."""
 
 from __future__ import annotations
 
 import os
+import select
 import subprocess
 import time
 
 from safeshell.base.limits import LimitError
 from safeshell.base.paths import child
 from safeshell.host import Host
-from safeshell.undo.store import digest
+from safeshell.undo.items import Absent, File, Ref, Staged, Stash, Symlink
+from safeshell.undo.store import CHUNK, NEVER, TOO_SLOW
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Container, Iterable, Mapping
+    from collections.abc import Iterator, Mapping, Sequence
+    from typing import IO
 
-    from safeshell.undo.store import Item
+    from safeshell.undo.items import InGit, Item
+    from safeshell.undo.save import Digester
 
-NEVER = float("inf")
-SUBMODULE, LINK, ABSENT = "160000", "120000", "000000"  # modes in git's trees
+# Modes in git's trees.
+SUBMODULE = "160000"
+LINK = "120000"
+ABSENT = "000000"
+PERMISSIONS = 0o777  # the part of such a mode that a file has
+UNCONFLICTED = "0"  # as a stage of the index
 
 
-def run(root: str, *args: str, given: bytes = b"", deadline: float = NEVER) -> bytes:
+def run(root: str, *args: str, given: bytes | IO[bytes] = b"", deadline: float = NEVER) -> str:
     """What git prints. Raises OSError if it fails."""
+    return os.fsdecode(b"".join(stream(root, *args, given=given, deadline=deadline)))
+
+
+def stream(root: str, *args: str, given: bytes | IO[bytes] = b"", deadline: float = NEVER) -> Iterator[bytes]:
+    """What git prints, in chunks, and then OSError if it failed. It must read all `given` bytes before it prints."""
     git = Host().git(root)
     if not git.exists or os.path.realpath(root) != root:
         raise OSError(f"the repository {root} is no longer there")
     argv, environment = git.command(*args)
-    timeout = None if deadline == NEVER else deadline - time.monotonic()
+    pipe = subprocess.PIPE
+    source = pipe if isinstance(given, bytes) else given
+    with subprocess.Popen(argv, env=environment, stdin=source, stdout=pipe, stderr=pipe) as process:
+        try:
+            if process.stdin and isinstance(given, bytes):
+                _feed(process.stdin, given)
+            complaint = b""
+            for origin, chunk in _as_it_comes([one for one in (process.stdout, process.stderr) if one], deadline):
+                if origin is process.stdout:
+                    yield chunk
+                else:
+                    complaint += chunk
+        except BaseException:
+            process.kill()
+            raise
+    if process.returncode:
+        raise OSError(f"git {args[0]} failed: {os.fsdecode(complaint).strip()}")
+
+
+def _feed(pipe: IO[bytes], data: bytes) -> None:
     try:
-        done = subprocess.run(argv, env=environment, input=given, capture_output=True, timeout=timeout)
-    except subprocess.TimeoutExpired:
-        raise LimitError("saving it would take too long") from None
-    if done.returncode:
-        raise OSError(f"git {args[0]} failed: {os.fsdecode(done.stderr).strip()}")
-    return done.stdout
+        with pipe:
+            pipe.write(data)
+    except BrokenPipeError:
+        pass  # Git has given up, and will say why.
 
 
-def items_for(wanted: Mapping[tuple[str, str, str], str], deadline: float = NEVER) -> list[Item]:
+def _as_it_comes(pipes: list[IO[bytes]], deadline: float) -> Iterator[tuple[IO[bytes], bytes]]:
+    """Each chunk after the pipe that it came from, until all are closed."""
+    while pipes:
+        timeout = None if deadline == NEVER else max(deadline - time.monotonic(), 0)
+        ready, _, _ = select.select(pipes, [], [], timeout)
+        if not ready:
+            raise LimitError(TOO_SLOW)
+        for pipe in ready:
+            if chunk := os.read(pipe.fileno(), CHUNK):
+                yield pipe, chunk
+            else:
+                pipes.remove(pipe)
+
+
+def items_for(wanted: Mapping[tuple[str, str, str], str], deadline: float = NEVER) -> list[InGit]:
     """The items for these kinds, repositories and names. Where no object is given, as they are now, if they exist."""
-    items: list[Item] = []
-    roots = {root for (kind, root, _), oid in wanted.items() if kind == "staged" and not oid}
+    roots = {root for kind, root, _ in wanted if kind == "staged"}
     indexes = {root: _index(root, deadline) for root in roots}
+    items: list[InGit | None] = []
     for (kind, root, name), oid in wanted.items():
-        item = {"kind": kind, "root": root, "name": name}
-        if kind == "staged" and not oid:
-            item |= indexes[root].get(name, {})
-        else:
-            item["oid"] = oid or _commit(kind, root, name)
-        if item.get("oid"):
-            items.append(item)
-    return items
+        if kind == "staged":
+            items.append(indexes[root].get(name))
+        elif kind == "ref":
+            items.append(Ref(root, name, oid) if oid else _ref_now(root, name))
+        elif oid or name in Host().git(root).stashes():
+            items.append(Stash(root, name, name))
+    return [item for item in items if item]
 
 
-def _index(root: str, deadline: float) -> dict[str, dict[str, str]]:
-    """The mode and the object of each staged file that is not in conflict."""
-    listing = run(root, "ls-files", "--stage", "-z", deadline=deadline) if Host().git(root).exists else b""
+def current(items: Sequence[InGit]) -> list[InGit]:
+    """What is now where these go."""
+    return items_for({(item.kind, item.root, item.name): "" for item in items})
+
+
+def _index(root: str, deadline: float) -> dict[str, Staged]:
+    """Each staged file that is not in conflict, by name."""
+    if not Host().git(root).exists:
+        return {}
     entries = {}
-    for line in os.fsdecode(listing).split("\0")[:-1]:
+    for line in run(root, "ls-files", "--stage", "-z", deadline=deadline).split("\0")[:-1]:
         fields, _, name = line.partition("\t")
         mode, oid, stage = fields.split()
-        if stage == "0":
-            entries[name] = {"mode": mode, "oid": oid}
+        if stage == UNCONFLICTED:
+            entries[name] = Staged(root, name, mode, oid)
     return entries
 
 
-def _commit(kind: str, root: str, name: str) -> str:
-    """What a ref or a stash holds now, or "" if it is gone."""
-    git = Host().git(root)
-    if kind == "ref":
-        return (git.ask("rev-parse", "--verify", name) or "").strip()
-    return name if name in git.stashes() else ""
+def _ref_now(root: str, name: str) -> Ref | None:
+    oid = Host().git(root).ask("rev-parse", "--verify", name)
+    return Ref(root, name, oid.strip()) if oid else None
 
 
-def pack(
-    items: Iterable[Item], moving: Container[str], contents: dict[str, bytes], deadline: float = NEVER
-) -> dict[str, str]:
-    """For each repository, the name in `contents` of the objects that these need and that no staying ref leads to."""
-    packs = {}
-    for root in {item["root"] for item in items if "root" in item}:
-        tips = [item["oid"] for item in items if item.get("root") == root and item.get("mode") != SUBMODULE]
-        refs = os.fsdecode(run(root, "for-each-ref", "--format=%(objectname) %(refname)", deadline=deadline))
-        staying = [f"^{oid}" for oid, ref in (line.split(" ") for line in refs.split("\n")[:-1]) if ref not in moving]
-        revisions = "".join([line + "\n" for line in tips + staying]).encode()
-        data = run(root, "pack-objects", "--revs", "--stdout", "--quiet", given=revisions, deadline=deadline)
-        packs[root] = digest(data)
-        contents[packs[root]] = data
-    return packs
+def check_history(ref: Ref) -> None:
+    """Raises OSError if the commits that it leads to have gaps."""
+    run(ref.root, "rev-list", "--quiet", "--objects", ref.oid, "--not", "--all")
 
 
-def checkout(item: Item, contents: dict[str, bytes]) -> list[Item]:
+def checkout(ref: Ref, keep: Digester) -> list[Item]:
     """What must change in the index and the work tree for a ref to move, which is nothing unless it is checked out."""
-    root = item["root"]
-    run(root, "rev-list", "--quiet", "--objects", item["oid"], "--not", "--all")  # Fails if its history has gaps.
+    root = ref.root
     git = Host().git(root)
-    if (git.symbolic("HEAD") or "HEAD") != item["name"] or not git.commit("HEAD"):
+    if (git.symbolic("HEAD") or "HEAD") != ref.name or not git.commit("HEAD"):
         return []
-    items: list[Item] = []
-    fields = os.fsdecode(run(root, "diff-tree", "-r", "-z", "HEAD", item["oid"])).split("\0")
-    for change, name in zip(fields[:-1:2], fields[1::2], strict=True):
-        before, mode, _, oid, _ = change.lstrip(":").split()
-        items.append({"kind": "staged", "root": root, "name": name, "mode": mode, "oid": oid})
+    removals: list[Item] = []
+    others: list[Item] = []
+    fields = iter(run(root, "diff-tree", "-r", "-z", "HEAD", ref.oid).split("\0")[:-1])
+    for change in fields:
+        name = next(fields)
+        old_mode, mode, _old_oid, oid, _status = change.lstrip(":").split()
         path = child(root, name)
+        others.append(Staged(root, name, mode, oid))
         if mode == LINK:
-            items.append({"kind": "link", "path": path, "target": os.fsdecode(run(root, "cat-file", "blob", oid))})
-        elif mode == ABSENT and before != SUBMODULE:
-            items.insert(0, {"kind": "absent", "path": path})
+            others.append(Symlink(path, run(root, "cat-file", "blob", oid)))
+        elif mode == ABSENT and old_mode != SUBMODULE:
+            removals.append(Absent(path))
         elif mode not in (ABSENT, SUBMODULE):
-            data = run(root, "cat-file", "--filters", f"--path={name}", oid)
-            contents[digest(data)] = data
-            items.append({"kind": "file", "path": path, "mode": int(mode[3:], 8), "object": digest(data)})
-    return items
+            digest = keep(stream(root, "cat-file", "--filters", f"--path={name}", oid))
+            others.append(File(path, int(mode, 8) & PERMISSIONS, digest))
+    return removals + others  # A file may stand where a folder has to be made.
 
 
-def put(item: Item) -> None:
-    root, name, oid = item["root"], item["name"], item["oid"]
-    if item["kind"] == "staged":
-        run(root, "update-index", "-z", "--index-info", given=os.fsencode(f"{item['mode']} {oid}\t{name}\0"))
-    elif item["kind"] == "ref":
-        run(root, "update-ref", "-m", "safeshell undo", name, oid)
+def put(item: InGit) -> None:
+    if isinstance(item, Staged):
+        entry = f"{item.mode} {item.oid}\t{item.name}\0"
+        run(item.root, "update-index", "-z", "--index-info", given=os.fsencode(entry))
+    elif isinstance(item, Ref):
+        run(item.root, "update-ref", "-m", "safeshell undo", item.name, item.oid)
     else:
-        subject = run(root, "log", "-1", "--no-show-signature", "--format=%s", oid)
-        run(root, "stash", "store", "-m", os.fsdecode(subject).strip(), oid)
+        subject = run(item.root, "log", "-1", "--no-show-signature", "--format=%s", item.oid)
+        run(item.root, "stash", "store", "-m", subject.strip(), item.oid)

@@ -1,149 +1,143 @@
-"""Compares a snapshot with what is there now, and puts back what differs."""
-
-from __future__ import annotations
+"""Puts items of a snapshot back, having first saved what they replace."""
 
 import os
-from contextlib import suppress
-from typing import TYPE_CHECKING
+import stat
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from safeshell.base.paths import basename, child, lineage, parent
+from safeshell.base.paths import basename, lineage, parent
 from safeshell.host import Host
 from safeshell.undo import git
-from safeshell.undo.save import look, record, stamp
-from safeshell.undo.store import Store, write
-
-if TYPE_CHECKING:
-    from safeshell.undo.store import Item, Snapshot
+from safeshell.undo.compare import is_behind_link
+from safeshell.undo.items import Absent, File, Folder, InGit, Item, OnDisk, Ref, Snapshot, Symlink
+from safeshell.undo.packs import keep_packs, unpack
+from safeshell.undo.save import item_at, new_snapshot
+from safeshell.undo.store import Store, Writer, write_all
 
 DRAFT = ".safeshell-draft.env"  # A crash can leave one behind, so it has a name that the guard treats as secret.
-FOLDER = getattr(os, "O_PATH", os.O_RDONLY) | os.O_DIRECTORY | os.O_NOFOLLOW
+# Linux has O_PATH, with which a folder need not be readable.
+AS_FOLDER = getattr(os, "O_PATH", os.O_RDONLY) | os.O_DIRECTORY | os.O_NOFOLLOW
 
 
-def key(item: Item) -> tuple[str, str, str]:
-    return (item["kind"], item["root"], item["name"]) if "root" in item else ("path", "", item["path"])
+class Failure(NamedTuple):
+    item: Item
+    error: OSError
 
 
-def place(item: Item) -> str:
-    """The path that an item is about, or "" for a ref or a stash."""
-    return child(item["root"], item["name"]) if item["kind"] == "staged" else str(item.get("path", ""))
+@dataclass
+class Outcome:
+    replaced: Snapshot | None = None  # what was there before, if anything was
+    failures: list[Failure] = field(default_factory=list)
 
 
-def current(items: list[Item], contents: dict[str, bytes]) -> list[Item]:
-    """What is now where these go. Nothing behind a symbolic link is looked at."""
-    paths = [item["path"] for item in items if "path" in item]
-    found = [one for path in paths if os.path.realpath(parent(path)) == parent(path) for one in look(path, contents)]
-    return found + git.items_for({key(item): "" for item in items if "root" in item})
+def restore(host: Host, snapshot: Snapshot, items: Sequence[Item], is_all: bool) -> Outcome:
+    """Raises OSError, having replaced nothing, if what is there now can't be saved."""
+    outcome = Outcome()
+    store = Store(host)
+    with Writer(store) as writer:
+        steps = _plan(snapshot, items, writer, outcome.failures)
+        outcome.replaced = _save_replaced(host, snapshot, steps, writer)
+        for item in steps:
+            try:
+                _put(item, store, snapshot.folders)
+            except OSError as error:
+                outcome.failures.append(Failure(item, error))
+        if is_all and not outcome.failures:
+            snapshot.restored = True
+            with suppress(OSError):  # The work is back, and this is only a mark in the list.
+                writer.commit(snapshot, durable=True)
+    return outcome
 
 
-def pending(snapshot: Snapshot, items: list[Item]) -> list[Item]:
-    """Those of the items that are not as they were saved."""
-    found, now = [], {}
-    with suppress(OSError):  # A broken repository may be what an undo has to mend.
-        now = {key(one): one for one in current([item for item in items if "root" in item], {})}
+def _plan(snapshot: Snapshot, items: Sequence[Item], writer: Writer, failures: list[Failure]) -> list[Item]:
+    """All that is to be put, in order. Gives each repository its objects back, and notes the items that can't be."""
+    ready = []
+    checkouts: list[Item] = []
+    unpacked = set()
     for item in items:
-        there = now.get(key(item))
-        if "path" in item:
-            with suppress(PermissionError):
-                there = next(iter(current([item], {})), None)
-        if item["kind"] == "ref" and (repository := Host().git(item["root"])).exists:
-            has_grown = repository.ask("merge-base", "--is-ancestor", item["oid"], item["name"]) is not None
-            if has_grown and not snapshot.get("undoes"):
-                continue
-            if item["name"] == "HEAD" and repository.symbolic("HEAD"):  # It was detached, and is on a branch now.
-                found += pending(snapshot, [item | {"name": f"refs/heads/undo-{snapshot['id']}"}])
-                continue
-        if there is None or not there.items() <= item.items():
-            found.append(item)
-    return found
+        try:
+            if isinstance(item, InGit) and item.root not in unpacked:
+                unpack(writer.store, snapshot.packs[item.root], item.root)
+                unpacked.add(item.root)
+            if isinstance(item, Ref):
+                git.check_history(item)
+                checkouts += git.checkout(item, writer.keep)
+            ready.append(item)
+        except OSError as error:
+            failures.append(Failure(item, error))
+    saved = {item.key for item in snapshot.items}  # These are newer than what a commit holds.
+    steps = [item for item in checkouts if item.key not in saved] + ready
+    return sorted(steps, key=lambda item: isinstance(item, Ref))  # Refs last: until one moves, a rerun finds it all.
 
 
-def has_run(snapshot: Snapshot, changed: list[Item]) -> bool:
-    """Whether the changes are the command's. An edit to a file that it would have unlinked is later work."""
-    doomed = [item for item in snapshot["items"] if "stamp" in item and os.path.lexists(item["path"])]
-    stamps = {item["path"]: (item["stamp"], stamp(item["path"])) for item in doomed}
-    any_untouched = any(then[:2] == now[:2] for then, now in stamps.values())
-    spared = {path for path, (then, now) in stamps.items() if any_untouched or then[::2] == now[::2]}
-    return any(place(item) not in spared for item in changed)
+def _save_replaced(host: Host, snapshot: Snapshot, steps: Sequence[Item], writer: Writer) -> Snapshot | None:
+    paths = [item.path for item in steps if isinstance(item, OnDisk) and not is_behind_link(item.path)]
+    found = [item_at(path, writer.keep) for path in paths]
+    on_disk = [item for item in found if isinstance(item, File | Symlink)]  # A folder is never replaced.
+    in_git = git.current([item for item in steps if isinstance(item, InGit)])
+    if not on_disk and not in_git:
+        return None
+    moving = {item.name for item in in_git if isinstance(item, Ref)} | {"refs/stash"}
+    packs = keep_packs(in_git, moving, writer)
+    replaced = new_snapshot(host, f"safeshell undo {snapshot.id}", [*on_disk, *in_git], packs)
+    replaced.undoes = snapshot.id
+    replaced.project = snapshot.project
+    writer.commit(replaced, durable=True)
+    return replaced
 
 
-def restore(host: Host, snapshot: Snapshot, items: list[Item], is_all: bool) -> tuple[str, list[tuple[Item, OSError]]]:
-    """Gives the id under which it saved what it replaced, if anything, and the items that failed."""
-    failures: list[tuple[Item, OSError]] = []
-    contents: dict[str, bytes] = {}
-    with Store(host) as store:
-        steps, unpacked = {key(item): item for item in items}, set()
-        implied: dict[tuple[str, str, str], Item] = {}
-        for item in [item for item in items if "root" in item]:
-            try:
-                if item["root"] not in unpacked:
-                    git.run(item["root"], "unpack-objects", "-q", given=store.read(snapshot["packs"][item["root"]]))
-                    unpacked.add(item["root"])
-                if item["kind"] == "ref":
-                    implied |= {key(one): one for one in git.checkout(item, contents)}
-            except OSError as error:
-                failures.append((steps.pop(key(item)), error))
-        own = set(map(key, snapshot["items"]))
-        ordered = [item for name, item in implied.items() if name not in own] + list(steps.values())
-        earlier = _save_first(host, store, snapshot, ordered)
-        for item in sorted(ordered, key=lambda item: item["kind"] == "ref"):  # Until a ref moves, a rerun finds it all.
-            try:
-                if "root" in item:
-                    git.put(item)
-                elif "object" in item and item["object"] not in contents:
-                    _put(item, store.read(item["object"]), snapshot["folders"])
-                else:
-                    _put(item, contents.get(item.get("object", ""), b""), snapshot["folders"])
-            except OSError as error:
-                failures.append((item, error))
-        if is_all and not failures:
-            with suppress(OSError):
-                store.add(snapshot | {"restored": True}, {})
-    return earlier, failures
+def _put(item: Item, store: Store, folder_modes: Mapping[str, int]) -> None:
+    if isinstance(item, InGit):
+        git.put(item)
+        return
+    with _opened(item.path if isinstance(item, Folder) else parent(item.path), folder_modes) as folder:
+        if isinstance(item, Absent):
+            with suppress(FileNotFoundError):
+                os.unlink(basename(item.path), dir_fd=folder)
+        elif isinstance(item, File | Symlink):
+            _replace(item, store, folder)
 
 
-def _save_first(host: Host, store: Store, snapshot: Snapshot, items: list[Item]) -> str:
-    contents: dict[str, bytes] = {}
-    there = [item for item in current(items, contents) if item["kind"] != "dir"]
-    if not there:
-        return ""
-    packs = git.pack(there, {item["name"] for item in there if item["kind"] == "ref"} | {"refs/stash"}, contents)
-    earlier = record(host, f"safeshell undo {snapshot['id']}", there, packs)
-    store.add(earlier | {"undoes": snapshot["id"], "project": snapshot["project"]}, contents)
-    return str(earlier["id"])
-
-
-def _put(item: Item, data: bytes, modes: dict[str, int]) -> None:
+def _replace(item: File | Symlink, store: Store, folder: int) -> None:
     """Writes beside the path and renames over it, so that it is whole at every moment, and a link there is replaced."""
-    path, kind = item["path"], item["kind"]
-    folder = _enter(path if kind == "dir" else parent(path), modes)
+    with suppress(FileNotFoundError):
+        os.unlink(DRAFT, dir_fd=folder)
     try:
-        with suppress(FileNotFoundError):
-            os.unlink(basename(path) if kind == "absent" else DRAFT, dir_fd=folder)
-        if kind == "link":
-            os.symlink(item["target"], DRAFT, dir_fd=folder)
-        elif kind == "file":
-            with open(os.open(DRAFT, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600, dir_fd=folder), "wb", 0) as file:
-                write(file.fileno(), data)
-                os.fchmod(file.fileno(), item["mode"])
-        if kind in ("link", "file"):
-            os.rename(DRAFT, basename(path), src_dir_fd=folder, dst_dir_fd=folder)
+        if isinstance(item, Symlink):
+            os.symlink(item.target, DRAFT, dir_fd=folder)
+        else:
+            _write_draft(item, store, folder)
+        os.rename(DRAFT, basename(item.path), src_dir_fd=folder, dst_dir_fd=folder)
     finally:
         with suppress(OSError):
             os.unlink(DRAFT, dir_fd=folder)
-        os.close(folder)
 
 
-def _enter(path: str, modes: dict[str, int]) -> int:
+def _write_draft(file: File, store: Store, folder: int) -> None:
+    draft = os.open(DRAFT, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600, dir_fd=folder)
+    try:
+        for chunk in store.read(file.digest):
+            write_all(draft, chunk)
+        os.fchmod(draft, file.mode)
+    finally:
+        os.close(draft)
+
+
+@contextmanager
+def _opened(path: str, modes: Mapping[str, int]) -> Iterator[int]:
     """Opens a folder one step at a time, making what is missing and following no link."""
-    here = os.open("/", FOLDER)
-    for folder in reversed(lineage(path)):
-        above = here
-        try:
+    here = os.open("/", AS_FOLDER)
+    try:
+        for folder in reversed(lineage(path)):
             if not os.path.lexists(folder):
-                os.mkdir(basename(folder), modes.get(folder, 0o777) | 0o700, dir_fd=above)
+                os.mkdir(basename(folder), modes.get(folder, 0o777) | stat.S_IRWXU, dir_fd=here)
             elif os.path.islink(folder):
                 raise OSError(f"{folder} is now a symbolic link")
-            here = os.open(basename(folder), FOLDER, dir_fd=above)
-        finally:
+            above = here
+            here = os.open(basename(folder), AS_FOLDER, dir_fd=above)
             os.close(above)
-    return here
+        yield here
+    finally:
+        os.close(here)

@@ -9,100 +9,107 @@ import time
 from safeshell.base.limits import LimitError
 from safeshell.base.paths import lineage, parent
 from safeshell.known.redact import redact
-from safeshell.undo.store import MB, VERSION, Store, digest, mind
+from safeshell.undo.items import File, Folder, OnDisk, Snapshot, Stamp, Symlink
+from safeshell.undo.store import Store, Writer, check_deadline, check_size, chunks_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence
+
     from safeshell.config import Config
     from safeshell.host import Host
+    from safeshell.undo.items import Item
     from safeshell.undo.stakes import Stakes
-    from safeshell.undo.store import Item, Snapshot
 
-NOUNS = {
-    "file": ("file", "files"),
-    "link": ("link", "links"),
-    "dir": ("folder", "folders"),
-    "staged": ("staged file", "staged files"),
-    "ref": ("ref", "refs"),
-    "stash": ("stash", "stashes"),
-}
+    Digester = Callable[[Iterable[bytes]], str]  # `digest_of`, or a writer's `keep`, which stores them too
+
+ID_SIZE = 4  # bytes
+COMMAND_SIZE = 500  # characters kept
+REDACTED_SIZE = 4_000  # More is redacted than is kept, since half a secret would not be recognised.
 
 
-def save(stakes: Stakes, config: Config, command: str, deadline: float) -> tuple[Snapshot, list[str]]:
-    """The snapshot, and the files that could not be read. Raises OSError or LimitError, having saved nothing."""
-    host, items, unread = stakes.host, [], []
-    contents: dict[str, bytes] = {}
+def save(stakes: Stakes, config: Config, command: str, deadline: float) -> tuple[list[Item], list[str]]:
+    """What was saved, and the files that could not be read. Raises OSError or LimitError, having saved nothing."""
+    host = stakes.host
     if len(stakes.files) > config.undo_max_files:
         raise LimitError(f"it is more than {config.undo_max_files:,} files (undo_max_files)")
-    size = sum([found.st_size for found in map(host.stat, stakes.files) if found])
-    _mind_size(size, config)
-    for path, unlinked in stakes.files.items():
-        mind(deadline)
+    check_size(sum([found.st_size for found in map(host.stat, stakes.files) if found]), config)
+    with Writer(Store(host), config, deadline) as writer:
+        items, unread = _keep_files(stakes, writer)
+        packs = {}
+        if stakes.in_git:
+            from safeshell.undo import git  # lazy
+            from safeshell.undo.packs import keep_packs  # lazy
+
+            in_git = git.items_for(stakes.in_git, deadline)
+            packs = keep_packs(in_git, stakes.moving, writer)
+            items += in_git
+        if items:
+            writer.commit(new_snapshot(host, command, items, packs))
+        elif unread:
+            raise OSError(f"can't read {unread[0]}")
+    return items, unread
+
+
+def _keep_files(stakes: Stakes, writer: Writer) -> tuple[list[Item], list[str]]:
+    items: list[Item] = []
+    unread = []
+    for path, will_be_unlinked in stakes.files.items():
+        check_deadline(writer.deadline)
         try:
-            items += [item | {"stamp": stamp(path)} if unlinked else item for item in look(path, contents)]
-        except PermissionError:
+            item = item_at(path, writer.keep)
+        except PermissionError as error:
+            if error.filename != path:  # The store is at fault.
+                raise
             unread.append(stakes.zones.name(path))
-    packs = {}
-    if stakes.in_git:
-        from safeshell.undo import git  # lazy
-
-        items += git.items_for(stakes.in_git, deadline)
-        packs = git.pack(items, stakes.moving, contents, deadline)
-        _mind_size(size + sum([len(contents[name]) for name in packs.values()]), config)
-    if unread and not items:
-        raise OSError(f"can't read {unread[0]}")
-    snapshot = record(host, command, items, packs)
-    if items:
-        with Store(host, deadline) as store:
-            store.add(snapshot, contents, config)
-    return snapshot, unread
+            continue
+        if item:
+            item.stamp = stamp_of(path) if will_be_unlinked else None
+            items.append(item)
+    return items, unread
 
 
-def _mind_size(size: int, config: Config) -> None:
-    if size > config.undo_max_mb * MB:
-        raise LimitError(f"it is more than {config.undo_max_mb:,} MB (undo_max_mb)")
-
-
-def look(path: str, contents: dict[str, bytes]) -> list[Item]:
-    """The item for the file, link or folder at a path, if there is one. A file's bytes go into `contents`."""
+def item_at(path: str, digester: Digester) -> OnDisk | None:
+    """The file, link or folder at a path, if there is one."""
     try:
         mode = os.lstat(path).st_mode
     except (FileNotFoundError, NotADirectoryError):
-        return []
+        return None
     if stat.S_ISLNK(mode):
-        return [{"kind": "link", "path": path, "target": os.readlink(path)}]
+        return Symlink(path, os.readlink(path))
+    if stat.S_ISDIR(mode):
+        return Folder(path)
     if not stat.S_ISREG(mode):
-        return [{"kind": "dir", "path": path}] if stat.S_ISDIR(mode) else []
-    with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb", buffering=0) as file:
-        data = file.readall()
-    name = digest(data)
-    contents[name] = data
-    return [{"kind": "file", "path": path, "mode": stat.S_IMODE(mode), "object": name}]
+        return None
+    descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)  # It may be a link or a FIFO by now.
+    try:
+        return File(path, stat.S_IMODE(mode), digester(chunks_of(descriptor)))
+    finally:
+        os.close(descriptor)
 
 
-def stamp(path: str) -> list[int]:
-    """What later shows that a file was never unlinked: its inode, with its own change time or its folder's."""
+def stamp_of(path: str) -> Stamp:
     found = os.lstat(path)
-    return [found.st_ino, found.st_ctime_ns, os.lstat(parent(path)).st_mtime_ns]
+    return Stamp(found.st_ino, found.st_ctime_ns, os.lstat(parent(path)).st_mtime_ns)
 
 
-def record(host: Host, command: str, items: list[Item], packs: dict[str, str]) -> Snapshot:
-    holders = {item["path"] if item["kind"] == "dir" else parent(item["path"]) for item in items if "path" in item}
-    above = {folder: host.stat(folder) for holder in holders for folder in lineage(holder)}
-    return {
-        "version": VERSION,
-        "id": os.urandom(4).hex(),
-        "time": time.time(),
-        "project": host.project,
-        "cwd": host.real(host.cwd),
-        "command": redact(command[:4_000])[:500],  # Half a secret is not seen, so the cut that counts comes after.
-        "items": items,
-        "folders": {folder: stat.S_IMODE(found.st_mode) for folder, found in above.items() if found},
-        "packs": packs,
+def new_snapshot(host: Host, command: str, items: Sequence[Item], packs: dict[str, str]) -> Snapshot:
+    return Snapshot(
+        id=os.urandom(ID_SIZE).hex(),
+        time=time.time(),
+        project=host.project,
+        cwd=host.real(host.cwd),
+        command=redact(command[:REDACTED_SIZE])[:COMMAND_SIZE],
+        items=items,
+        folders=_folder_modes(host, items),
+        packs=packs,
+    )
+
+
+def _folder_modes(host: Host, items: Sequence[Item]) -> dict[str, int]:
+    """Of each folder that restoring these items may have to make."""
+    nearest = {
+        item.path if isinstance(item, Folder) else parent(item.path) for item in items if isinstance(item, OnDisk)
     }
-
-
-def summary(items: list[Item]) -> str:
-    kinds = [item["kind"] for item in items]
-    counts = [(kinds.count(kind), *nouns) for kind, nouns in NOUNS.items() if kind in kinds]
-    return ", ".join([f"{count:,} {one if count == 1 else many}" for count, one, many in counts]) or "nothing"
+    above = {folder: host.stat(folder) for one in nearest for folder in lineage(one)}
+    return {folder: stat.S_IMODE(found.st_mode) for folder, found in above.items() if found}

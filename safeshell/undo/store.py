@@ -1,7 +1,8 @@
-"""The store: a record for each snapshot, and contents named by their hash. docs/undo.md gives the format.
+"""The store: a record for each snapshot, and contents named by their digest. docs/undo.md gives the format.
 
-Writers hold one lock. A file appears by a rename, and a record only after all that it names, so a crash leaves at
-worst contents that nothing names, which the next sweep takes.
+Contents pass through in chunks, so memory doesn't grow with their size. Writers hold one lock. A file appears by a
+rename, and a record only after all that it names, so a crash leaves at worst contents that nothing names, which the
+next sweep takes.
 """
 
 from __future__ import annotations
@@ -12,7 +13,9 @@ import time
 
 from safeshell.base import jsontext
 from safeshell.base.limits import LimitError
+from safeshell.base.paths import parent
 from safeshell.host import locations
+from safeshell.undo.items import VERSION, snapshot_from
 
 try:  # `hashlib` loads OpenSSL, which is slow. What it wraps is private, so it may go.
     from _blake2 import blake2b
@@ -21,144 +24,242 @@ except ImportError:
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import Any
+    from collections.abc import Iterable, Iterator
 
     from safeshell.config import Config
     from safeshell.host import Host
+    from safeshell.undo.items import Snapshot
 
-    Item = dict[str, Any]
-    Snapshot = dict[str, Any]
+DAY = 86_400  # seconds
+MB = 1_000_000
+BLOCK = 4_096  # bytes that the smallest file takes on a disk
+CHUNK = 1 << 20  # bytes read at a time
+DIGEST_SIZE = 32  # bytes
+NEVER = float("inf")  # as a deadline
+LOCK_POLL = 0.003  # seconds; `flock` has no timeout of its own
+REFILL = 0.9  # A sweep leaves the store at most this full, which spares the next save another.
+TALLY = b"%20d %20d"  # the lock file's text: of one width, so that each write covers the last
+TOO_SLOW = "saving it would take too long"
 
-VERSION = 1
-FIELDS = {"version", "id", "time", "project", "cwd", "command", "items", "folders", "packs"}
-DAY, MB, BLOCK = 86_400, 1_000_000, 4_096
+
+def chunks_of(descriptor: int) -> Iterator[bytes]:
+    while chunk := os.read(descriptor, CHUNK):
+        yield chunk
 
 
-def digest(data: bytes) -> str:
-    return blake2b(data, digest_size=32).hexdigest()
+def digest_of(chunks: Iterable[bytes]) -> str:
+    hasher = blake2b(digest_size=DIGEST_SIZE)
+    for chunk in chunks:
+        hasher.update(chunk)
+    return hasher.hexdigest()
 
 
-def mind(deadline: float) -> None:
+def write_all(descriptor: int, data: bytes) -> None:
+    rest = memoryview(data)
+    while rest:
+        rest = rest[os.write(descriptor, rest) :]
+
+
+def check_deadline(deadline: float) -> None:
     if time.monotonic() > deadline:
-        raise LimitError("saving it would take too long")
+        raise LimitError(TOO_SLOW)
 
 
-def _room(size: int) -> int:
-    return -(-size // BLOCK) * BLOCK
+def check_size(size: int, config: Config) -> None:
+    if size > config.undo_max_mb * MB:
+        raise LimitError(f"it is more than {config.undo_max_mb:,} MB (undo_max_mb)")
 
 
 class Store:
-    """Reading needs no lock. Every change is made inside `with store`."""
+    """Reading needs no lock. Every change is made through a `Writer`."""
 
-    def __init__(self, host: Host, deadline: float = float("inf")) -> None:
-        self.folder, self.deadline = f"{locations.state_dir(host)}/undo/v{VERSION}", deadline
+    def __init__(self, host: Host) -> None:
+        self.folder = f"{locations.state_dir(host)}/undo/v{VERSION}"
+        self.records = self.folder + "/snapshots"
+        self.objects = self.folder + "/objects"
 
-    def __enter__(self) -> Store:
-        for folder in (self.folder.rsplit("/", 2)[0], os.path.dirname(self.folder), self.folder):
+    def record_path(self, snapshot: Snapshot) -> str:
+        return f"{self.records}/{snapshot.id}.json"
+
+    def object_path(self, digest: str) -> str:
+        return f"{self.objects}/{digest}"
+
+    def snapshots(self, deadline: float = NEVER) -> list[Snapshot]:
+        """The latest first. A damaged record is passed over."""
+        found = []
+        for path in _files_in(self.records):
+            check_deadline(deadline)
+            try:
+                with open(path, "rb") as file:
+                    found.append(snapshot_from(jsontext.loads(file.read().decode())))
+            except (FileNotFoundError, KeyError, TypeError, ValueError):
+                continue
+        return sorted(found, key=lambda snapshot: -snapshot.time)
+
+    def read(self, digest: str) -> Iterator[bytes]:
+        """Raises OSError after the last chunk if they are damaged, so put none of them to use before then."""
+        hasher = blake2b(digest_size=DIGEST_SIZE)
+        with open(self.object_path(digest), "rb", buffering=0) as file:
+            for chunk in chunks_of(file.fileno()):
+                hasher.update(chunk)
+                yield chunk
+        if hasher.hexdigest() != digest:
+            raise OSError("its saved copy is damaged")
+
+    def verify(self, digest: str) -> None:
+        """Raises OSError if these contents are missing or damaged."""
+        for _ in self.read(digest):
+            pass
+
+
+class Writer:
+    """Changes the store, inside `with`. On leaving, it takes back the new contents that no record has come to name.
+
+    The hook's writer keeps to the `bounds` of a configuration. That of an undo has none, as it must always be able to
+    save what it replaces.
+    """
+
+    def __init__(self, store: Store, bounds: Config | None = None, deadline: float = NEVER) -> None:
+        self.store = store
+        self.deadline = deadline
+        self._bounds = bounds
+        self._draft = store.folder + "/draft"
+        self._size = 0  # of all that was given to `keep`
+        self._kept: set[str] = set()  # the paths of those contents, which a sweep must spare
+        self._unclaimed: set[str] = set()  # those of them that are new and that no record names yet
+
+    def __enter__(self) -> Writer:
+        versions = parent(self.store.folder)
+        for folder in (parent(versions), versions, self.store.folder, self.store.objects, self.store.records):
             locations.make_private(folder)
-        self._lock = open(os.open(self.folder + "/lock", os.O_RDWR | os.O_CREAT, 0o600), "r+b", buffering=0)
+        self._lock = open(os.open(self.store.folder + "/lock", os.O_RDWR | os.O_CREAT, 0o600), "r+b", buffering=0)
         while True:
             try:
                 fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
                 return self
             except BlockingIOError:
-                mind(self.deadline)
-                time.sleep(0.003)
+                check_deadline(self.deadline)
+                time.sleep(LOCK_POLL)
 
     def __exit__(self, *_: object) -> None:
-        self._lock.close()
+        with self._lock:  # On a full disk, half a snapshot must not keep the last of the space.
+            _remove([*self._unclaimed, self._draft])
 
-    def snapshots(self) -> list[Snapshot]:
-        """The latest first. A damaged record is passed over."""
-        found = []
-        for name in self._sizes("snapshots"):
-            mind(self.deadline)
-            try:
-                with open(f"{self.folder}/{name}", "rb") as file:
-                    record = dict(jsontext.loads(file.read().decode()))
-            except (FileNotFoundError, ValueError, TypeError):
-                continue
-            if record.keys() >= FIELDS:
-                found.append(record)
-        return sorted(found, key=lambda snapshot: -snapshot["time"])
+    def keep(self, chunks: Iterable[bytes]) -> str:
+        """Stores these contents, unless they are there already, and gives their digest."""
+        hasher = blake2b(digest_size=DIGEST_SIZE)
+        size = 0
+        latest = b""  # One chunk is held back, so a small file that is stored already is never written.
+        for chunk in chunks:
+            self._count(len(chunk))
+            if latest:
+                self._write_draft(latest, offset=size - len(latest))
+            hasher.update(chunk)
+            size += len(chunk)
+            latest = chunk
+        digest = hasher.hexdigest()
+        path = self.store.object_path(digest)
+        self._kept.add(path)
+        if _size_of(path) != size:
+            self._reserve(size)
+            self._write_draft(latest, offset=size - len(latest))
+            os.rename(self._draft, path)
+            self._unclaimed.add(path)
+        return digest
 
-    def read(self, name: str) -> bytes:
-        with open(f"{self.folder}/objects/{name}", "rb") as file:
-            data = file.read()
-        if digest(data) != name:
-            raise OSError("its saved copy is damaged")
-        return data
-
-    def add(self, snapshot: Snapshot, contents: Mapping[str, bytes], config: Config | None = None) -> None:
-        """Without `config` it is for an undo: no bound applies, and it reaches the disk before anything is replaced."""
-        files = {f"objects/{name}": data for name, data in contents.items()}
-        files = {name: data for name, data in files.items() if self._size(name) != len(data)}
-        files[f"snapshots/{snapshot['id']}.json"] = jsontext.dumps(snapshot).encode()
-        self._reserve(sum([_room(len(data)) for data in files.values()]), contents, config)
-        for folder in ("objects", "snapshots"):
-            os.makedirs(f"{self.folder}/{folder}", 0o700, exist_ok=True)
-        draft = self.folder + "/draft"
-        try:
-            for name, data in files.items():
-                mind(self.deadline)
-                with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb", 0) as file:
-                    write(file.fileno(), data, durable=not config)
-                os.rename(draft, f"{self.folder}/{name}")
-        except (OSError, LimitError):  # On a full disk, half a snapshot must not keep the last of the space.
-            self._remove([*list(files)[:-1], "draft"])
-            raise
-
-    def _reserve(self, needed: int, contents: Mapping[str, bytes], config: Config | None) -> None:
-        """Adds to the tally before anything is written, so that it is never too low. Sweeps if that is due."""
-        tally = os.pread(self._lock.fileno(), 64, 0).split()
-        used, swept = map(int, tally) if len(tally) == 2 and b"".join(tally).isdigit() else (0, 0)
-        if config and (used + needed > config.undo_store_mb * MB or abs(time.time() - swept) > DAY):
-            room = config.undo_store_mb * MB - needed
-            used, swept = self.sweep(room, config.undo_days, {f"objects/{name}" for name in contents}), int(time.time())
-            if used > room:
-                raise LimitError(f"the store is full ({config.undo_store_mb:,} MB; see `safeshell undo --purge`)")
-        os.pwrite(self._lock.fileno(), b"%20d %20d" % (used + needed, swept), 0)
-
-    def sweep(self, room: int, days: int, spared: set[str]) -> int:
-        """Evicts the oldest until the rest are young enough and fit in `room`, and gives their size."""
-        sizes, kept, now = self._sizes("snapshots") | self._sizes("objects"), set(spared), time.time()
-        used = sum([sizes.get(name, 0) for name in kept])
-        for snapshot in self.snapshots():
-            contents = [item["object"] for item in snapshot["items"] if "object" in item]
-            contents += snapshot["packs"].values()
-            own = {f"snapshots/{snapshot['id']}.json", *[f"objects/{name}" for name in contents]} - kept
-            size, age = sum([sizes.get(name, 0) for name in own]), now - snapshot["time"]
-            if age > DAY and (age > days * DAY or used + size > room * 0.9):  # The slack spares the next save a sweep.
-                break
-            used += size
-            kept |= own
-        self._remove([name for name in sizes if name not in kept])
-        return used
+    def commit(self, snapshot: Snapshot, *, durable: bool = False) -> None:
+        """Writes its record, after `keep` has had its contents. If `durable`, all of it outlasts a power cut."""
+        record = jsontext.dumps(snapshot.as_record()).encode()
+        contents = [self.store.object_path(digest) for digest in snapshot.digests()]
+        self._reserve(len(record))
+        self._write_draft(record, offset=0)
+        if durable:
+            for path in [*self._kept.intersection(contents), self._draft]:
+                with open(path, "rb") as file:
+                    os.fsync(file)
+        os.rename(self._draft, self.store.record_path(snapshot))
+        self._unclaimed.difference_update(contents)
 
     def purge(self) -> None:
-        self._remove([*self._sizes("snapshots"), *self._sizes("objects"), "draft"])
+        _remove(self._everything())
         self._lock.truncate(0)
 
-    def _remove(self, names: list[str]) -> None:
-        for name in names:
-            if self._size(name) is not None:
-                os.unlink(f"{self.folder}/{name}")
+    def _count(self, size: int) -> None:
+        """A file can grow while it is read, and a pack's size is not known beforehand."""
+        self._size += size
+        check_deadline(self.deadline)
+        if self._bounds:
+            check_size(self._size, self._bounds)
 
-    def _size(self, name: str) -> int | None:
+    def _write_draft(self, data: bytes, offset: int) -> None:
+        """Begins the draft afresh at offset 0, and adds to it at any other."""
+        descriptor = os.open(self._draft, os.O_WRONLY | os.O_CREAT | (os.O_APPEND if offset else os.O_TRUNC), 0o600)
         try:
-            return os.lstat(f"{self.folder}/{name}").st_size
-        except FileNotFoundError:
-            return None
+            write_all(descriptor, data)
+        finally:
+            os.close(descriptor)
 
-    def _sizes(self, folder: str) -> dict[str, int]:
-        names = os.listdir(f"{self.folder}/{folder}") if os.path.isdir(f"{self.folder}/{folder}") else []
-        return {f"{folder}/{name}": _room(self._size(f"{folder}/{name}") or 0) for name in names}
+    def _reserve(self, size: int) -> None:
+        """Adds to the tally before a file takes its place, so that it is never too low. Sweeps if that is due."""
+        used, last_sweep = self._tally()
+        needed = _on_disk(size)
+        if self._bounds:
+            room = self._bounds.undo_store_mb * MB - needed
+            if used > room or abs(time.time() - last_sweep) > DAY:
+                used = self._sweep(room, self._bounds.undo_days)
+                last_sweep = int(time.time())
+            if used > room:
+                capacity = self._bounds.undo_store_mb
+                raise LimitError(f"the store is full ({capacity:,} MB; see `safeshell undo --purge`)")
+        os.pwrite(self._lock.fileno(), TALLY % (used + needed, last_sweep), 0)
+
+    def _tally(self) -> tuple[int, int]:
+        """The bytes used at most, and the time of the last sweep. Zeros, if it is damaged, bring on a sweep."""
+        try:
+            used, last_sweep = os.pread(self._lock.fileno(), BLOCK, 0).split()
+            return int(used), int(last_sweep)
+        except ValueError:
+            return 0, 0
+
+    def _sweep(self, room: int, days: int) -> int:
+        """Evicts the oldest snapshots until the rest are young enough and fit in `room`, and gives their size."""
+        sizes = {path: _on_disk(_size_of(path) or 0) for path in self._everything()}
+        staying = set(self._kept)
+        used = sum([sizes.get(path, 0) for path in staying])
+        for snapshot in self.store.snapshots(self.deadline):
+            own = {self.store.record_path(snapshot), *map(self.store.object_path, snapshot.digests())} - staying
+            size = sum([sizes.get(path, 0) for path in own])
+            age = time.time() - snapshot.time
+            is_due = age > days * DAY or used + size > room * REFILL
+            if is_due and age > DAY:
+                break
+            used += size
+            staying |= own
+        _remove([path for path in sizes if path not in staying])
+        return used
+
+    def _everything(self) -> list[str]:
+        """Records first: removing files in this order never leaves a record without its contents."""
+        return _files_in(self.store.records) + _files_in(self.store.objects)
 
 
-def write(descriptor: int, data: bytes, durable: bool = False) -> None:
-    rest = memoryview(data)
-    while rest:
-        rest = rest[os.write(descriptor, rest) :]
-    if durable:
-        os.fsync(descriptor)
+def _files_in(folder: str) -> list[str]:
+    return [f"{folder}/{name}" for name in os.listdir(folder)] if os.path.isdir(folder) else []
+
+
+def _size_of(path: str) -> int | None:
+    try:
+        return os.lstat(path).st_size
+    except FileNotFoundError:
+        return None
+
+
+def _on_disk(size: int) -> int:
+    """Rounded up to whole blocks."""
+    return (size + BLOCK - 1) // BLOCK * BLOCK
+
+
+def _remove(paths: Iterable[str]) -> None:
+    for path in paths:
+        if os.path.lexists(path):
+            os.unlink(path)

@@ -49,7 +49,7 @@ class Desk:
         return CliRunner().invoke(main, ["undo", *words], input=typed, catch_exceptions=False)
 
     def snapshots(self) -> list[dict]:
-        return Store(Host()).snapshots()
+        return [snapshot.as_record() for snapshot in Store(Host()).snapshots()]
 
     def saved(self) -> set[str]:
         """What the latest snapshot holds."""

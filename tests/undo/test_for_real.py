@@ -136,10 +136,9 @@ def assert_sound():
     store = Store(Host())
     snapshots = store.snapshots()
     assert len(snapshots) == len(list(Path(store.folder).glob("snapshots/*")))
-    names = {item["object"] for one in snapshots for item in one["items"] if "object" in item}
-    names |= {name for one in snapshots for name in one["packs"].values()}
+    names = {digest for one in snapshots for digest in one.digests()}
     for name in names | {path.name for path in Path(store.folder).glob("objects/*")}:
-        store.read(name)
+        store.verify(name)
     return snapshots
 
 
@@ -179,13 +178,13 @@ def kill_everywhere(phase):
             respond(event("rm .env"))
             if phase == "saving":  # There is something to sweep too.
                 Path(f"{STATE}/undo/v1/lock").write_text("")
-                old = Store(Host()).snapshots()[0] | {"id": "old", "time": 0}
+                old = Store(Host()).snapshots()[0].as_record() | {"id": "old", "time": 0}
                 Path(f"{STATE}/undo/v1/snapshots/old.json").write_text(json.dumps(old))
                 was_killed = killed_at(call, count, lambda: respond(event(command)))
                 assert users() == before, (call, count)
-                assert "rm .env" in [one["command"] for one in assert_sound() if one["id"] != "old"]
+                assert "rm .env" in [one.command for one in assert_sound() if one.id != "old"]
             assert "can be undone" in json.dumps(respond(event(command)))
-            name = assert_sound()[0]["id"]
+            name = assert_sound()[0].id
             machine.run(f"{command}; echo '# ONLY-COPY later' > src/main.py")
             if phase == "restoring":
                 lost = users()
@@ -238,7 +237,7 @@ def fill_the_disk():
         assert "Nothing was saved" in said and "No space left" in said and '"ask"' in said
         assert list(Path(STATE).glob("undo/v1/objects/*")) == []
     assert "can be undone" in said
-    name = assert_sound()[0]["id"]
+    name = assert_sound()[0].id
     machine.run(f"{command}; echo later > src/main.py")
     for failures in range(100):
         leave_free(failures)

@@ -10,7 +10,7 @@ import pytest
 from safeshell import api, undo
 from safeshell.host import Host
 from safeshell.install import entries
-from safeshell.undo.store import DAY, Store
+from safeshell.undo.store import DAY, Store, Writer
 
 WHOLE, PART, NOTHING = "This can be undone", "only that, not the rest", "Nothing was saved"
 IDEAS, MAIN = "notes/ideas.md", "src/main.py"
@@ -124,13 +124,13 @@ def test_past_a_limit_nothing_is_saved(desk, setting, said):
 
 def test_a_held_lock_is_not_waited_for_past_the_deadline(desk, monkeypatch):
     monkeypatch.setattr(undo, "SECONDS", 0.2)
-    with Store(Host()):
+    with Writer(Store(Host())):
         assert "take too long" in desk.hook("rm -r notes")[1]
     assert desk.snapshots() == []
 
 
 def test_a_fault_changes_no_verdict(desk, monkeypatch):
-    monkeypatch.setattr(Store, "add", lambda *_: 1 / 0)
+    monkeypatch.setattr(Writer, "commit", lambda *_: 1 / 0)
     assert [desk.hook(command)[0] for command in ("rm -r notes", f"rm {IDEAS}")] == ["ask", "pass"]
     assert NOTHING in desk.hook(f"rm {IDEAS}")[1]
 

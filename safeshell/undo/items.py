@@ -1,0 +1,269 @@
+"""What a snapshot holds, and how version 1 of the store spells it. docs/undo.md gives the format."""
+
+from __future__ import annotations
+
+from safeshell.base.paths import child
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Literal, NotRequired, TypedDict
+
+    Kind = Literal["file", "link", "dir", "absent", "staged", "ref", "stash"]
+    Key = tuple[str, ...]
+
+    class ItemRecord(TypedDict, total=False):
+        kind: Kind
+        path: str
+        mode: int | str  # a file's permissions, or git's spelling of them
+        object: str
+        target: str
+        stamp: list[int]
+        root: str
+        name: str
+        oid: str
+
+    class SnapshotRecord(TypedDict):
+        version: int
+        id: str
+        time: float
+        project: str
+        cwd: str
+        command: str
+        items: list[ItemRecord]
+        folders: dict[str, int]
+        packs: dict[str, str]
+        undoes: NotRequired[str]
+        restored: NotRequired[bool]
+
+
+VERSION = 1
+NOUNS: dict[Kind, str] = {
+    "file": "file",
+    "link": "link",
+    "dir": "folder",
+    "staged": "staged file",
+    "ref": "ref",
+    "stash": "stash",
+}
+
+
+class Stamp:
+    """What later shows that a file was never unlinked. The times are in nanoseconds."""
+
+    def __init__(self, inode: int, changed: int, folder_changed: int) -> None:
+        self.inode = inode
+        self.changed = changed
+        self.folder_changed = folder_changed
+
+
+class Item:
+    kind: Kind
+    key: Key  # Two items with one key are versions of one thing.
+    path = ""  # the file that it is about, which a ref or a stash lacks
+
+    def content(self) -> ItemRecord:
+        """The fields by which two versions are alike or differ."""
+        raise NotImplementedError
+
+    def as_record(self) -> ItemRecord:
+        return self.content()
+
+
+class OnDisk(Item):
+    stamp: Stamp | None = None  # only if the command was sure to unlink it
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.key = ("path", path)
+
+    def at(self, path: str) -> OnDisk:
+        """The same content at another path."""
+        return _on_disk(self.content() | {"path": path})
+
+    def content(self) -> ItemRecord:
+        return {"kind": self.kind, "path": self.path}
+
+    def as_record(self) -> ItemRecord:
+        record = self.content()
+        if self.stamp:
+            record["stamp"] = [self.stamp.inode, self.stamp.changed, self.stamp.folder_changed]
+        return record
+
+
+class File(OnDisk):
+    """`digest` names its bytes in the store."""
+
+    kind = "file"
+
+    def __init__(self, path: str, mode: int, digest: str) -> None:
+        super().__init__(path)
+        self.mode = mode
+        self.digest = digest
+
+    def content(self) -> ItemRecord:
+        return super().content() | {"mode": self.mode, "object": self.digest}
+
+
+class Symlink(OnDisk):
+    kind = "link"
+
+    def __init__(self, path: str, target: str) -> None:
+        super().__init__(path)
+        self.target = target
+
+    def content(self) -> ItemRecord:
+        return super().content() | {"target": self.target}
+
+
+class Folder(OnDisk):
+    kind = "dir"
+
+
+class Absent(OnDisk):
+    """A file that has to go when the checked-out branch moves back. It is never stored."""
+
+    kind = "absent"
+
+
+class InGit(Item):
+    """Something in the repository at `root`, which holds the git object `oid`."""
+
+    def __init__(self, root: str, name: str, oid: str) -> None:
+        self.root = root
+        self.name = name
+        self.oid = oid
+        self.key = (self.kind, root, name)
+
+    def content(self) -> ItemRecord:
+        return {"kind": self.kind, "root": self.root, "name": self.name, "oid": self.oid}
+
+
+class Staged(InGit):
+    """`name` is its path in the index."""
+
+    kind = "staged"
+
+    def __init__(self, root: str, name: str, mode: str, oid: str) -> None:
+        super().__init__(root, name, oid)
+        self.mode = mode
+        self.path = child(root, name)
+
+    def content(self) -> ItemRecord:
+        return {"kind": self.kind, "root": self.root, "name": self.name, "mode": self.mode, "oid": self.oid}
+
+
+class Ref(InGit):
+    """`name` is the full ref, or HEAD when that is detached."""
+
+    kind = "ref"
+
+
+class Stash(InGit):
+    """`name` is its commit, since its number shifts."""
+
+    kind = "stash"
+
+
+class Snapshot:
+    def __init__(
+        self,
+        *,
+        id: str,
+        time: float,
+        project: str,
+        cwd: str,
+        command: str,
+        items: Sequence[Item],
+        folders: dict[str, int],
+        packs: dict[str, str],
+        undoes: str = "",
+        restored: bool = False,
+    ) -> None:
+        self.id = id
+        self.time = time
+        self.project = project
+        self.cwd = cwd
+        self.command = command
+        self.items = items
+        self.folders = folders  # the mode of each folder above an item
+        self.packs = packs  # for each repository's root, the digest of its pack
+        self.undoes = undoes  # the snapshot whose restoring made this one
+        self.restored = restored  # in full
+
+    def digests(self) -> set[str]:
+        """All that it needs of the store's contents."""
+        return {item.digest for item in self.items if isinstance(item, File)} | set(self.packs.values())
+
+    def as_record(self) -> SnapshotRecord:
+        record: SnapshotRecord = {
+            "version": VERSION,
+            "id": self.id,
+            "time": self.time,
+            "project": self.project,
+            "cwd": self.cwd,
+            "command": self.command,
+            "items": [item.as_record() for item in self.items],
+            "folders": self.folders,
+            "packs": self.packs,
+        }
+        if self.undoes:
+            record["undoes"] = self.undoes
+        if self.restored:
+            record["restored"] = True
+        return record
+
+
+def snapshot_from(record: SnapshotRecord) -> Snapshot:
+    """Raises KeyError, TypeError or ValueError if the record is damaged."""
+    return Snapshot(
+        id=record["id"],
+        time=float(record["time"]),
+        project=record["project"],
+        cwd=record["cwd"],
+        command=record["command"],
+        items=[_in_git(item) if "root" in item else _on_disk(item) for item in record["items"]],
+        folders=dict(record["folders"]),
+        packs=dict(record["packs"]),
+        undoes=record.get("undoes", ""),
+        restored=record.get("restored", False),
+    )
+
+
+def _on_disk(record: ItemRecord) -> OnDisk:
+    item: OnDisk
+    match record["kind"]:
+        case "file":
+            item = File(record["path"], int(record["mode"]), record["object"])
+        case "link":
+            item = Symlink(record["path"], record["target"])
+        case "dir":
+            item = Folder(record["path"])
+        case other:
+            raise ValueError(f"unknown kind {other!r}")
+    if "stamp" in record:
+        item.stamp = Stamp(*record["stamp"])
+    return item
+
+
+def _in_git(record: ItemRecord) -> InGit:
+    match record["kind"]:
+        case "staged":
+            return Staged(record["root"], record["name"], str(record["mode"]), record["oid"])
+        case "ref":
+            return Ref(record["root"], record["name"], record["oid"])
+        case "stash":
+            return Stash(record["root"], record["name"], record["oid"])
+        case other:
+            raise ValueError(f"unknown kind {other!r}")
+
+
+def summary(items: Sequence[Item]) -> str:
+    """As in "2 files, 1 stash"."""
+    kinds = [item.kind for item in items]
+    parts = []
+    for kind, noun in NOUNS.items():
+        if count := kinds.count(kind):
+            plural = "stashes" if kind == "stash" else noun + "s"
+            parts.append(f"{count:,} {noun if count == 1 else plural}")
+    return ", ".join(parts) or "nothing"
