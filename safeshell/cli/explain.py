@@ -111,7 +111,7 @@ def _facts(trace: Trace) -> Iterator[str]:
 def _advice(rule: str, guard: Guard) -> list[str]:
     if rule not in RULES:
         return ["This is a [[custom]] rule. `safeshell config` shows it, and the files that it may be in."]
-    user_file = guard.file or configuration.files(guard.host())[0]
+    user_file = guard.file or configuration.user_file(guard.host())
     return [
         f"{RULES[rule].summary}. The default is {RULES[rule].verdict}.",
         f"To change it, put this in {user_file}, or in a trusted {configuration.PROJECT_FILE}:",

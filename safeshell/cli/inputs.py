@@ -13,7 +13,7 @@ from safeshell import config as configuration
 from safeshell.api import judge
 from safeshell.cli.output import paint, warn
 from safeshell.config import Config
-from safeshell.config.schema import PARSERS, PROFILES
+from safeshell.config.schema import PARSERS, PROFILES, outrank
 from safeshell.host import Host
 from safeshell.world.requests import ShellCommand
 from safeshell.world.trace import Judgement
@@ -61,8 +61,7 @@ class Guard:
             if config.problems and not lenient:
                 raise click.ClickException("\n".join(config.problems))
             warn([*config.problems, *config.ignored])
-            config.profile = self.profile or config.profile
-            config.parser = self.parser or config.parser
+            outrank(config, self.profile, self.parser)
             self._configs[host.project] = config
         return self._configs[host.project]
 

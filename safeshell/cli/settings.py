@@ -1,6 +1,7 @@
 """`safeshell config` and `safeshell trust`."""
 
 import json
+from collections.abc import Mapping
 from difflib import unified_diff
 
 import click
@@ -9,8 +10,10 @@ from safeshell import config as configuration
 from safeshell.cli.inputs import Guard, with_guard
 from safeshell.cli.output import paint
 from safeshell.config.document import read
-from safeshell.config.schema import SETTINGS
+from safeshell.config.schema import by_key
 from safeshell.host import Host, locations
+
+DIFF_HEADING = 3  # lines: the two names, and the place of the first change
 
 
 @click.command()
@@ -22,18 +25,27 @@ def config(guard: Guard) -> None:
     Example:
       safeshell config --cwd ~/work/app
     """
-    host, settings = guard.host(), guard.config()
-    states = {path: "read" if trusted else "untrusted" for path, _, trusted in configuration.sources(host, guard.file)}
-    for path in states if guard.file else configuration.files(host):
-        click.echo(paint(f"# {path}: {states.get(path, 'absent')}", dim=True))
-    values = {key: getattr(settings, key) for key in SETTINGS}
-    lines = _assignments(values | {f"rules.{id}": verdict for id, verdict in settings.rules.items()})
+    settings = guard.config()
+    for path, state in _files(guard).items():
+        click.echo(paint(f"# {path}: {state}", dim=True))
+    verdicts = {f"rules.{rule}": verdict for rule, verdict in settings.rules.items()}
+    lines = _assignments(by_key(settings) | verdicts)
     for rule in settings.custom:
         lines += ["", "[[custom]]", *_assignments(vars(rule))]
     click.echo("\n".join(map(paint, lines)))
 
 
-def _assignments(values: dict[str, object]) -> list[str]:
+def _files(guard: Guard) -> dict[str, str]:
+    """Each file that was looked for, and what became of it."""
+    host = guard.host()
+    usual = [configuration.user_file(host), configuration.project_file(host)]
+    states = {path: "absent" for path in usual if path and not guard.file}
+    for layer in configuration.find_layers(host, guard.file):
+        states[layer.path] = "untrusted" if layer.authority == "untrusted project" else "read"
+    return states
+
+
+def _assignments(values: Mapping[str, object]) -> list[str]:
     return [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in values.items()]
 
 
@@ -53,21 +65,24 @@ def trust(directory: str, revoke: bool) -> None:
     host = Host(directory, workspace=[] if directory == "." else [Host(directory).cwd])
     if not host.project:
         raise click.ClickException("Run this in a project: the home directory is never one.")
-    path, pins = configuration.files(host)[-1], configuration.pins(host)
+    path = configuration.project_file(host)
+    pins = configuration.pins(host)
     before = pins.pop(path, None)
     if revoke:
         lines = [f"{path} {'was not' if before is None else 'is no longer'} trusted. It can only tighten."]
     else:
         pins[path] = _valid_text(host, path)
-        changes = list(unified_diff((before or "").splitlines(), pins[path].splitlines(), lineterm=""))[3:]
-        lines = [*changes, f"Trusted {path}, until it changes."]
+        diff = list(unified_diff((before or "").splitlines(), pins[path].splitlines(), lineterm=""))
+        lines = [*diff[DIFF_HEADING:], f"Trusted {path}, until it changes."]
     locations.write_state(host, configuration.PINS, json.dumps(pins))
     click.echo("\n".join(map(paint, lines)))
 
 
 def _valid_text(host: Host, path: str) -> str:
-    text = host.read(path, configuration.SIZE + 1)
-    problems = read(text)[1] if host.kind(path) else ["no such file, so there is nothing to trust."]
+    if not host.kind(path):
+        raise click.ClickException(paint(f"{path}: no such file, so there is nothing to trust."))
+    text = configuration.text_of(host, path)
+    _, problems = read(text)
     if problems or text is None:
         raise click.ClickException("\n".join(paint(f"{path}: {problem}") for problem in problems))
     return text

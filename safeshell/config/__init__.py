@@ -8,17 +8,22 @@ from safeshell.host import locations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
-    from typing import Any
+    from typing import Any, Literal
 
     from safeshell.base.verdict import Verdict
     from safeshell.host import Host
 
-    Source = tuple[str, str | None, bool]  # a file's path, its text if it can be read, and whether it is trusted
+    Profile = Literal["default", "strict"]
+    Parser = Literal["native", "bashlex"]
+    Approve = Literal["never", "read-only"]
+    OnLoss = Literal["ask", "snapshot"]
+    Authority = Literal["user", "trusted project", "untrusted project"]
+    Json = dict[str, Any]  # an object in the state directory
 
 PROJECT_FILE = ".safeshell.toml"
 PINS = "trusted.json"
 SIZE = 100_000  # bytes of one file
-SLOTS = 251  # Projects share this many quick forms, so that none ever needs clearing away.
+SLOTS = 251  # Projects share this many cache files, so none ever needs clearing away. A prime spreads them evenly.
 
 
 class CustomRule:
@@ -27,104 +32,157 @@ class CustomRule:
     def __init__(
         self, id: str, program: str, subcommand: Sequence[str], flags: Sequence[str], verdict: Verdict, message: str
     ) -> None:
-        self.id, self.program, self.subcommand, self.flags = id, program, subcommand, flags
-        self.verdict, self.message = verdict, message
+        self.id = id
+        self.program = program
+        self.subcommand = subcommand
+        self.flags = flags
+        self.verdict = verdict
+        self.message = message
 
 
 class Config:
-    """The defaults. Path patterns are globs: absolute, from `~`, or relative to the project."""
+    """The settings, with their defaults. Path patterns are globs: absolute, from `~`, or relative to the project."""
 
-    profile = "default"
-    parser = "native"
-    rules: Mapping[str, Verdict] = {}
-    protected_paths: Sequence[str] = ()
-    disposable_paths: Sequence[str] = ()
-    protected_branches: Sequence[str] = ()
-    wrappers: Sequence[str] = ()
-    custom: Sequence[CustomRule] = ()
-    approve = "never"
-    on_loss = "ask"
-    undo = True
-    undo_max_mb = 200
-    undo_max_files = 10_000
-    undo_days = 14
-    undo_store_mb = 2_000
-    audit = True
-    audit_mcp = False
-    problems: Sequence[str] = ()  # what is wrong with the files, each naming the place and the likely fix
-    ignored: Sequence[str] = ()  # what the project's file sets in vain, for want of trust
+    def __init__(
+        self,
+        *,
+        profile: Profile = "default",
+        parser: Parser = "native",
+        approve: Approve = "never",
+        on_loss: OnLoss = "ask",
+        protected_paths: Sequence[str] = (),
+        disposable_paths: Sequence[str] = (),
+        protected_branches: Sequence[str] = (),
+        wrappers: Sequence[str] = (),
+        audit: bool = True,
+        audit_mcp: bool = False,
+        undo: bool = True,
+        undo_max_mb: int = 200,
+        undo_max_files: int = 10_000,
+        undo_days: int = 14,
+        undo_store_mb: int = 2_000,
+        rules: Mapping[str, Verdict] | None = None,
+        custom: Sequence[CustomRule] = (),
+        problems: Sequence[str] = (),
+        ignored: Sequence[str] = (),
+    ) -> None:
+        self.profile = profile
+        self.parser = parser
+        self.approve = approve
+        self.on_loss = on_loss
+        self.protected_paths = protected_paths
+        self.disposable_paths = disposable_paths
+        self.protected_branches = protected_branches
+        self.wrappers = wrappers
+        self.audit = audit
+        self.audit_mcp = audit_mcp
+        self.undo = undo
+        self.undo_max_mb = undo_max_mb
+        self.undo_max_files = undo_max_files
+        self.undo_days = undo_days
+        self.undo_store_mb = undo_store_mb
+        self.rules = rules or {}
+        self.custom = custom
+        self.problems = problems  # what is wrong with the files, each naming the place and the likely fix
+        self.ignored = ignored  # what the project's file sets in vain, for want of trust
+
+
+class Layer:
+    """One file of settings, and on whose authority it speaks. `text` is None if it can't be read."""
+
+    def __init__(self, path: str, text: str | None, authority: Authority) -> None:
+        self.path = path
+        self.text = text
+        self.authority = authority
 
 
 def load(host: Host, *, file: str | None = None, write: bool = True) -> Config:
     """Never raises: a broken file gives `problems`, and what is valid in it may only tighten.
 
-    `file` stands in for both files and is trusted. With `write`, the result is kept in a form that is quick to read.
+    `file` stands in for both files, as the user's own. With `write`, the result is cached.
     """
-    config = Config()
     try:
-        if found := sources(host, file):
-            settings = _settings(host, found, write)
-            vars(config).update(settings, custom=[CustomRule(**rule) for rule in settings.get("custom", ())])
+        layers = find_layers(host, file)
+        if not layers:
+            return Config()
+        settings = _combined(host, layers, write)
+        custom = [CustomRule(**fields) for fields in settings.pop("custom")]
+        return Config(**settings, custom=custom)
     except Exception as error:
-        config.problems = [f"The configuration could not be loaded: {error!r}"]
-    return config
+        return Config(problems=[f"The configuration could not be loaded: {error!r}"])
 
 
-def require(host: Host, **choices: str | None) -> Config:
-    """For the API: writes nothing, lets `choices` outrank the files, and raises ValueError on a problem."""
+def require(host: Host, *, profile: str | None = None, parser: str | None = None) -> Config:
+    """For the API: writes nothing, lets the arguments outrank the files, and raises ValueError on a problem."""
     config = load(host, write=False)
     if config.problems:
         raise ValueError("\n".join(config.problems))
-    if chosen := {key: value for key, value in choices.items() if value is not None}:
-        from safeshell.config.schema import validate  # lazy
+    if profile is not None or parser is not None:
+        from safeshell.config.schema import outrank  # lazy
 
-        settings, problems = validate(chosen)
-        if problems:
-            raise ValueError("\n".join(problems))
-        vars(config).update(settings)
+        outrank(config, profile, parser)
     return config
 
 
-def files(host: Host) -> list[str]:
-    """Where the user's file goes and, in a project, the project's."""
-    users = locations.config_dir(host) + "/config.toml"
-    return [users, f"{host.project}/{PROJECT_FILE}"] if host.project else [users]
+def user_file(host: Host) -> str:
+    return locations.config_dir(host) + "/config.toml"
 
 
-def sources(host: Host, file: str | None = None) -> list[Source]:
-    """The files that apply, in order."""
-    paths = [file] if file else files(host)
-    texts = {path: host.read(path, SIZE + 1) for path in paths if file or host.kind(path)}
-    return [(path, text, path == paths[0] or pins(host).get(path, False) == text) for path, text in texts.items()]
+def project_file(host: Host) -> str:
+    """Empty outside a project."""
+    return f"{host.project}/{PROJECT_FILE}" if host.project else ""
+
+
+def find_layers(host: Host, file: str | None = None) -> list[Layer]:
+    """The files that apply, each to be laid over those before it."""
+    if file:
+        return [Layer(file, text_of(host, file), "user")]
+    layers = []
+    if host.kind(path := user_file(host)):
+        layers.append(Layer(path, text_of(host, path), "user"))
+    if host.kind(path := project_file(host)):
+        text = text_of(host, path)
+        is_trusted = text is not None and pins(host).get(path) == text
+        layers.append(Layer(path, text, "trusted project" if is_trusted else "untrusted project"))
+    return layers
+
+
+def text_of(host: Host, path: str) -> str | None:
+    """One byte more than a file may have is read, to tell that it is too long."""
+    return host.read(path, SIZE + 1)
 
 
 def pins(host: Host) -> dict[str, str]:
     """Each trusted project file, with the text that it had then."""
-    return _state(host, PINS)
+    return _read_state(host, PINS)
 
 
-def _state(host: Host, name: str) -> dict[str, Any]:
+def _read_state(host: Host, name: str) -> Json:
+    """Empty if the file is missing or damaged."""
     try:
         return dict(jsontext.loads(host.read(f"{locations.state_dir(host)}/{name}", -1) or "{}"))
     except (ValueError, TypeError):
         return {}
 
 
-def _settings(host: Host, found: list[Source], write: bool) -> dict[str, Any]:
-    """Importing tomllib would double a hook's cost, so the outcome is kept beside all that it was made from."""
-    from safeshell import __version__  # lazy
+def _combined(host: Host, layers: Sequence[Layer], write: bool) -> Json:
+    """Importing tomllib would double a hook's cost, so the outcome is cached beside all that it was made from."""
+    from safeshell import __version__  # circular
 
     installed = host.stat(__file__)  # Two installs from git can have one version but different rules.
-    inputs = [__version__, installed and installed.st_ctime_ns, *map(list, found)]
-    name = f"config-{int.from_bytes(found[-1][0].encode(errors='replace')) % SLOTS}.json"
-    kept = _state(host, name)
-    if kept.get("inputs") != inputs:
-        from safeshell.config.layers import combine  # circular
+    inputs = [__version__, installed and installed.st_ctime_ns, [[one.path, one.text, one.authority] for one in layers]]
+    slot = int.from_bytes(layers[-1].path.encode(errors="replace")) % SLOTS
+    name = f"config-{slot}.json"
+    cached = _read_state(host, name)
+    if cached.get("inputs") == inputs:
+        return dict(cached["settings"])
 
-        kept = {"inputs": inputs, "settings": combine(found)}
-        if write and not kept["settings"]["problems"]:  # A broken one may be a link to anything, such as a key.
-            try:
-                locations.write_state(host, name, jsontext.dumps(kept))
-            except OSError:
-                pass
-    return dict(kept["settings"])
+    from safeshell.config.layers import combine  # lazy
+
+    settings = combine(layers)
+    if write and not settings["problems"]:  # A broken file may be a link to anything, such as a key.
+        try:
+            locations.write_state(host, name, jsontext.dumps({"inputs": inputs, "settings": settings}))
+        except OSError:
+            pass
+    return settings

@@ -1,62 +1,79 @@
 """Lays one file over another. A file that is untrusted or broken may only tighten."""
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from safeshell.base.verdict import SEVERITY, printable
-from safeshell.config import Config
 from safeshell.config.document import read
+from safeshell.config.schema import DEFAULTS, Settings
 from safeshell.known.rules import RULES
 
 if TYPE_CHECKING:
-    from safeshell.config import Source
+    from collections.abc import Iterable
 
-Settings = dict[str, Any]
+    from safeshell.base.verdict import Verdict
+    from safeshell.config import Authority, Layer
 
-# Whether a value, or one item of a list or table, is at least as strict as the settings so far.
-TIGHTENS: dict[str, Callable[[Any, Settings], bool]] = {
-    "profile": lambda value, _: value == "strict",
-    "approve": lambda value, _: value == "never",
-    "on_loss": lambda value, _: value == "ask",
-    "rules": lambda rule, now: SEVERITY[rule[1]] >= SEVERITY[now["rules"].get(rule[0], RULES[rule[0]].verdict)],
-    "protected_paths": lambda *_: True,
-    "protected_branches": lambda *_: True,
-    "custom": lambda *_: True,
-    # With approval on, a wrapper could be approved for the sake of what it wraps.
-    "wrappers": lambda _, now: now.get("approve", Config.approve) == "never",
-}
+MAY_LOOSEN: set[Authority] = {"user", "trusted project"}
+STRICTEST = {"profile": "strict", "approve": "never", "on_loss": "ask"}  # of the choices that have an order
+PROTECTIONS = {"protected_paths", "protected_branches"}
 
 
-def combine(sources: Iterable["Source"]) -> Settings:
-    """The settings that differ from the defaults, as plain data, with `problems` and `ignored`."""
-    now: Settings = {"rules": {}, "problems": [], "ignored": []}
-    for path, text, trusted in sources:
-        settings, problems = read(text)
-        now["problems"] += [printable(f"{path}: {problem}") for problem in problems]
-        for key, value in settings.items():
-            for item in _items(value):
-                if (trusted and not problems) or _is_safe(key, item, now):
-                    _set(key, item, now)
-                elif not trusted:
-                    what = f"rules.{item[0]} = {item[1]!r}" if key == "rules" else f"{key} = {item!r}"
-                    now["ignored"].append(printable(f"{path}: {what} is ignored until you run `safeshell trust`"))
-    return now
+def combine(layers: Iterable[Layer]) -> dict[str, object]:
+    """The arguments of `Config` that the layers give, as plain data."""
+    combined = Settings()
+    problems = []
+    ignored = []
+    for layer in layers:
+        settings, mistakes = read(layer.text)
+        problems += [f"{layer.path}: {mistake}" for mistake in mistakes]
+        has_authority = layer.authority in MAY_LOOSEN
+        refused = _lay_over(combined, settings, may_loosen=has_authority and not mistakes)
+        if not has_authority:
+            ignored += [f"{layer.path}: {one} is ignored until you run `safeshell trust`" for one in refused]
+    return {
+        **combined.values,
+        **combined.lists,
+        "rules": combined.rules,
+        "custom": combined.custom,
+        "problems": [printable(line) for line in problems],
+        "ignored": [printable(line) for line in ignored],
+    }
 
 
-def _items(value: Any) -> Iterable[Any]:
-    if isinstance(value, dict):
-        return value.items()
-    return value if isinstance(value, list) else [value]
+def _lay_over(below: Settings, above: Settings, may_loosen: bool) -> list[str]:
+    """Adds `above` to `below`, and gives the assignments that were refused because they would loosen it."""
+    refused = []
+    for key, value in above.values.items():
+        if may_loosen or value in (_in_force(below, key), STRICTEST.get(key)):
+            below.values[key] = value
+        else:
+            refused.append(f"{key} = {value!r}")
+    for key, items in above.lists.items():
+        for item in items:
+            if may_loosen or _adding_tightens(below, key):
+                below.lists.setdefault(key, []).append(item)
+            else:
+                refused.append(f"{key} = {item!r}")
+    for rule, verdict in above.rules.items():
+        if may_loosen or _is_as_strict(below, rule, verdict):
+            below.rules[rule] = verdict
+        else:
+            refused.append(f"rules.{rule} = {verdict!r}")
+    below.custom += above.custom  # These can only ask or deny.
+    return refused
 
 
-def _is_safe(key: str, item: object, now: Settings) -> bool:
-    return item == now.get(key, getattr(Config, key)) or (key in TIGHTENS and TIGHTENS[key](item, now))
+def _in_force(settings: Settings, key: str) -> object:
+    return settings.values.get(key, DEFAULTS[key])
 
 
-def _set(key: str, item: Any, now: Settings) -> None:
-    if key == "rules":
-        now[key].update([item])
-    elif isinstance(getattr(Config, key), tuple):
-        now.setdefault(key, []).append(item)
-    else:
-        now[key] = item
+def _adding_tightens(settings: Settings, key: str) -> bool:
+    if key == "wrappers":  # With approval on, a wrapper could be approved for the sake of what it wraps.
+        return _in_force(settings, "approve") == "never"
+    return key in PROTECTIONS
+
+
+def _is_as_strict(settings: Settings, rule: str, verdict: Verdict) -> bool:
+    return SEVERITY[verdict] >= SEVERITY[settings.rules.get(rule, RULES[rule].verdict)]

@@ -1,130 +1,234 @@
 """What each setting may hold. A reader returns the value in its normal form, or raises ValueError with the fix."""
 
-import re
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
-from typing import Any
+from __future__ import annotations
 
-from safeshell.base.verdict import SEVERITY
+import re
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TypeVar
+
+from safeshell.config import Config
 from safeshell.known.rules import RULES
 
-Reader = Callable[[Any], Any]
+if TYPE_CHECKING:
+    from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
-PROFILES = ("default", "strict")
-PARSERS = ("native", "bashlex")
+    from safeshell.base.verdict import Verdict
+    from safeshell.config import Approve, OnLoss, Parser, Profile
 
+Choice = TypeVar("Choice", bound=str)
 
-def suggest(word: str, known: Collection[str], otherwise: str) -> str:
-    from difflib import get_close_matches  # lazy
-
-    return next((f'Did you mean "{match}"?' for match in get_close_matches(word, known)), otherwise)
-
-
-def _expect(holds: object, value: Any, wanted: str) -> Any:
-    if not holds:
-        raise ValueError(f"expected {wanted}, not {value!r:.80}.")
-    return value
+PROFILES: Sequence[Profile] = ("default", "strict")
+PARSERS: Sequence[Parser] = ("native", "bashlex")
+APPROVALS: Sequence[Approve] = ("never", "read-only")
+ON_LOSS: Sequence[OnLoss] = ("ask", "snapshot")
+VERDICTS: Sequence[Verdict] = ("allow", "ask", "deny")
 
 
-def _choice(*choices: str) -> Reader:
-    wanted = " or ".join(f'"{choice}"' for choice in choices)
-    return lambda value: _expect(str(value).strip().lower() in choices, value, wanted).strip().lower()
+class Settings:
+    """What a file validly sets, grouped by how it is laid over another's."""
+
+    def __init__(self) -> None:
+        self.values: dict[str, object] = {}  # which replace
+        self.lists: dict[str, list[str]] = {}  # which add up
+        self.rules: dict[str, Verdict] = {}
+        self.custom: list[dict[str, object]] = []  # the arguments of each `CustomRule`
 
 
-def _text(pattern: str, wanted: str) -> Reader:
-    return lambda value: _expect(isinstance(value, str) and re.fullmatch(pattern, value.strip()), value, wanted).strip()
+def _unexpected(value: object, wanted: str) -> ValueError:
+    return ValueError(f"expected {wanted}, not {value!r:.80}.")
 
 
-def _switch(value: object) -> Any:
-    return _expect(isinstance(value, bool), value, "true or false, without quotes")
+def _choice(choices: Sequence[Choice]) -> Callable[[object], Choice]:
+    def read(value: object) -> Choice:
+        for choice in choices:
+            if str(value).strip().lower() == choice:
+                return choice
+        raise _unexpected(value, " or ".join(f'"{choice}"' for choice in choices))
+
+    return read
 
 
-def _count(value: object) -> Any:
-    return _expect(type(value) is int and value > 0, value, "a whole number above 0, without quotes")
+def _text(pattern: str, wanted: str) -> Callable[[object], str]:
+    def read(value: object) -> str:
+        if isinstance(value, str) and re.fullmatch(pattern, value.strip()):
+            return value.strip()
+        raise _unexpected(value, wanted)
+
+    return read
 
 
-def _several(read: Reader, split: Callable[[str], list[str]] = lambda text: [text]) -> Reader:
-    """A list, for which one string may stand."""
-    return lambda value: [read(item) for item in (split(value) if isinstance(value, str) else _listed(value))]
+def _switch(value: object) -> bool:
+    if isinstance(value, bool):
+        return value
+    raise _unexpected(value, "true or false, without quotes")
 
 
-def _listed(value: object) -> list[Any]:
+def _count(value: object) -> int:
+    if type(value) is int and value > 0:  # `isinstance` would take true for 1.
+        return value
+    raise _unexpected(value, "a whole number above 0, without quotes")
+
+
+def _listed(value: object) -> list[object]:
+    """One value may stand for a list of it."""
     return value if isinstance(value, list) else [value]
+
+
+def _words(read: Callable[[object], str]) -> Callable[[object], list[str]]:
+    """A list of words, for which one string with spaces may stand."""
+    return lambda value: [read(word) for word in (value.split() if isinstance(value, str) else _listed(value))]
 
 
 PATH = _text(r"[^$!\\\0][^\\\0]*", 'a glob with forward slashes: "/absolute", "~/from/home" or "in/project"')
 PROGRAM = _text(r"[^\s/,]+", "a program's name, without its folder or arguments")
-SETTINGS: dict[str, Reader] = {
-    "profile": _choice(*PROFILES),
-    "parser": _choice(*PARSERS),
-    "approve": _choice("never", "read-only"),
-    "on_loss": _choice("ask", "snapshot"),
-    "protected_paths": _several(PATH),
-    "disposable_paths": _several(PATH),
-    "protected_branches": _several(_text(r"\S+", 'one branch or glob in each string, as in ["main", "release/*"]')),
-    "wrappers": _several(PROGRAM),
-    **dict.fromkeys(("audit", "audit_mcp", "undo"), _switch),
-    **dict.fromkeys(("undo_max_mb", "undo_max_files", "undo_days", "undo_store_mb"), _count),
+VALUES: dict[str, Callable[[object], object]] = {
+    "profile": _choice(PROFILES),
+    "parser": _choice(PARSERS),
+    "approve": _choice(APPROVALS),
+    "on_loss": _choice(ON_LOSS),
+    "audit": _switch,
+    "audit_mcp": _switch,
+    "undo": _switch,
+    "undo_max_mb": _count,
+    "undo_max_files": _count,
+    "undo_days": _count,
+    "undo_store_mb": _count,
 }
-VERDICTS = dict.fromkeys(RULES, _choice(*SEVERITY))
-CUSTOM: dict[str, Reader] = {
+LISTS = {  # each with the reader of one item
+    "protected_paths": PATH,
+    "disposable_paths": PATH,
+    "protected_branches": _text(r"\S+", 'one branch or glob in each string, as in ["main", "release/*"]'),
+    "wrappers": PROGRAM,
+}
+SETTINGS = [*VALUES, *LISTS]  # the keys that stand above the first table
+CUSTOM_TEXTS = {
     "id": _text(r"[\w.-]+", 'a name such as "no-publish"'),
     "program": PROGRAM,
-    "subcommand": _several(_text(r"[^\s-]\S*", "words without a dash; options go in flags"), str.split),
-    "flags": _several(_text(r"--?[^\s-]\S*", 'options with their dashes, as in ["--force"]'), str.split),
-    "verdict": _choice("ask", "deny"),
+    "verdict": _choice(("ask", "deny")),
     "message": _text(r"(?s).+", "some text"),
+}
+CUSTOM_CONDITIONS = {
+    "subcommand": _words(_text(r"[^\s-]\S*", "words without a dash; options go in flags")),
+    "flags": _words(_text(r"--?[^\s-]\S*", 'options with their dashes, as in ["--force"]')),
 }
 
 
-def validate(document: Mapping[str, object]) -> tuple[dict[str, Any], list[str]]:
-    """The settings that are valid, and a message for each that isn't."""
+def by_key(config: Config) -> dict[str, object]:
+    """The value of each of the `SETTINGS`, whose keys are the names of its fields."""
+    return {key: value for key, value in vars(config).items() if key in SETTINGS}
+
+
+DEFAULTS = by_key(Config())
+
+
+def outrank(config: Config, profile: str | None, parser: str | None) -> None:
+    """Lets a caller's own choices replace those of the files. Raises ValueError."""
     problems: list[str] = []
-    tables = {
-        "rules": lambda table: _table(table, VERDICTS, "rules.", problems),
-        "custom": lambda tables: list(_custom_rules(_listed(tables), problems)),
+    if profile is not None:
+        with _noting("profile", problems):
+            config.profile = _choice(PROFILES)(profile)
+    if parser is not None:
+        with _noting("parser", problems):
+            config.parser = _choice(PARSERS)(parser)
+    if problems:
+        raise ValueError("\n".join(problems))
+
+
+def validate(document: Mapping[str, object]) -> tuple[Settings, list[str]]:
+    """The settings that are valid, and a message for each that isn't."""
+    settings = Settings()
+    problems: list[str] = []
+    keys = [*SETTINGS, "rules", "custom"]
+    for spelling, value in _entries(document, keys):
+        with _noting(spelling, problems):
+            key = _key(spelling, keys)
+            if key == "rules":
+                settings.rules |= _rules(value, problems)
+            elif key == "custom":
+                settings.custom += _custom_rules(value, problems)
+            elif key in LISTS:
+                settings.lists[key] = [LISTS[key](item) for item in _listed(value)]
+            else:
+                settings.values[key] = VALUES[key](value)
+    return settings, problems
+
+
+def _rules(table: object, problems: list[str]) -> dict[str, Verdict]:
+    verdicts: dict[str, Verdict] = {}
+    for spelling, value in _entries(table, RULES):
+        with _noting(f"rules.{spelling}", problems):
+            rule = _key(spelling, RULES, otherwise="`safeshell rules` lists the ids.")
+            verdicts[rule] = _choice(VERDICTS)(value)
+    return verdicts
+
+
+def _custom_rules(tables: object, problems: list[str]) -> list[dict[str, object]]:
+    rules = []
+    for number, table in enumerate(_listed(tables), 1):
+        place = f"custom rule {number}"
+        with _noting(place, problems):
+            if rule := _custom_rule(table, place, problems):
+                rules.append(rule)
+    return rules
+
+
+def _custom_rule(table: object, place: str, problems: list[str]) -> dict[str, object] | None:
+    """None if a condition may have been lost: without it, the rule would stop far more than was meant."""
+    texts: dict[str, str] = {}
+    conditions: dict[str, list[str]] = {}
+    keys = [*CUSTOM_TEXTS, *CUSTOM_CONDITIONS]
+    entries = list(_entries(table, keys))
+    for spelling, value in entries:
+        with _noting(f"{place}: {spelling}", problems):
+            key = _key(spelling, keys)
+            if key in CUSTOM_TEXTS:
+                texts[key] = CUSTOM_TEXTS[key](value)
+            else:
+                conditions[key] = CUSTOM_CONDITIONS[key](value)
+    if "program" not in texts:
+        raise ValueError('needs a program, as in program = "npm".')
+    if texts.get("id") in RULES:
+        raise ValueError("its id is that of a built-in rule. Choose another.")
+    if {_fold(spelling) for spelling, _ in entries} - {*CUSTOM_TEXTS, *conditions}:
+        return None
+    subcommand = conditions.get("subcommand", [])
+    flags = conditions.get("flags", [])
+    words = [texts["program"], *subcommand]
+    return {
+        "id": texts.get("id", "custom." + "-".join(words)),
+        "program": texts["program"],
+        "subcommand": subcommand,
+        "flags": flags,
+        "verdict": texts.get("verdict", "ask"),
+        "message": texts.get("message", f"The configuration stops {' '.join(words + flags)}"),
     }
-    return _table(document, SETTINGS | tables, "", problems), problems
 
 
-def _table(table: Any, readers: Mapping[str, Reader], place: str, problems: list[str]) -> dict[str, Any]:
-    _expect(isinstance(table, dict), table, "a table under [rules] or [[custom]]")
-    keys = {_fold(key): key for key in readers}
-    valid = {}
-    for spelling, value in _entries(table, keys):
-        with _noting(place + spelling, problems):
-            if not (key := keys.get(_fold(spelling))):
-                listed = "`safeshell rules` lists the ids." if readers is VERDICTS else f"Use: {', '.join(readers)}."
-                misplaced = place and _fold(spelling) in SETTINGS
-                fix = "Move it above the first [table]." if misplaced else suggest(spelling.lower(), readers, listed)
-                raise ValueError(f"unknown key. {fix}")
-            valid[key] = readers[key](value)
-    return valid
-
-
-def _entries(table: Mapping[str, object], keys: Collection[str]) -> Iterator[tuple[str, object]]:
-    """TOML reads an unquoted `git.push = "deny"` as a table in a table."""
-    for key, value in table.items():
-        if value and isinstance(value, dict) and _fold(key) not in keys:
-            yield from ((f"{key}.{inner}", item) for inner, item in value.items())
+def _entries(table: object, keys: Collection[str]) -> Iterator[tuple[str, object]]:
+    """A table's keys as they are spelt, with their values. TOML reads an unquoted `git.push` as a table in a table."""
+    if not isinstance(table, dict):
+        raise _unexpected(table, "a table under [rules] or [[custom]]")
+    for spelling, value in table.items():
+        if value and isinstance(value, dict) and _fold(spelling) not in map(_fold, keys):
+            yield from ((f"{spelling}.{inner}", item) for inner, item in value.items())
         else:
-            yield key, value
+            yield spelling, value
 
 
-def _custom_rules(tables: list[Any], problems: list[str]) -> Iterator[dict[str, Any]]:
-    for number, table in enumerate(tables, 1):
-        with _noting(f"custom rule {number}", problems):
-            given = _table(table, CUSTOM, f"custom rule {number}: ", problems)
-            if "program" not in given:
-                raise ValueError('needs a program, as in program = "npm".')
-            if given.get("id") in RULES:
-                raise ValueError("its id is that of a built-in rule. Choose another.")
-            if {_fold(key) for key in table} - {*given, "id", "verdict", "message"}:
-                continue  # Without one of its conditions, the rule would stop far more than was meant.
-            words = [given["program"], *given.get("subcommand", ())]
-            message = f"The configuration stops {' '.join(words + given.get('flags', []))}"
-            defaults = {"subcommand": [], "flags": [], "verdict": "ask", "message": message}
-            yield {"id": "custom." + "-".join(words), **defaults, **given}
+def _key(spelling: str, keys: Collection[str], otherwise: str = "") -> str:
+    """The one of `keys` that is meant. The error says `otherwise`, or lists the keys, if none is even close."""
+    for key in keys:
+        if _fold(key) == _fold(spelling):
+            return key
+    if _fold(spelling) in SETTINGS:
+        raise ValueError("unknown key. Move it above the first [table].")
+
+    from difflib import get_close_matches  # lazy
+
+    if close := get_close_matches(spelling.lower(), keys):
+        raise ValueError(f'unknown key. Did you mean "{close[0]}"?')
+    fix = otherwise or f"Use: {', '.join(keys)}."
+    raise ValueError(f"unknown key. {fix}")
 
 
 def _fold(key: str) -> str:
@@ -133,6 +237,7 @@ def _fold(key: str) -> str:
 
 @contextmanager
 def _noting(place: str, problems: list[str]) -> Iterator[None]:
+    """Turns a reader's error into a problem, so that the rest is still read."""
     try:
         yield
     except ValueError as error:

@@ -1,9 +1,11 @@
+import inspect
 import os
 import re
 from pathlib import Path
 
 import pytest
 
+from safeshell.config import Config
 from safeshell.config.schema import SETTINGS
 
 SAMPLE = """\
@@ -89,6 +91,24 @@ def test_a_broken_file_keeps_only_what_tightens(machine, fault):
     assert len(config.problems) == 1
     assert (config.profile, config.rules, len(config.custom)) == ("strict", {"git.push": "deny"}, 1)
     assert (config.disposable_paths, config.undo_days) == ((), 14)
+
+
+@pytest.mark.parametrize("header", ["[[custom]", "[custom]]", "[[custom]] x", "[custom]"])
+def test_a_broken_header_does_not_narrow_the_rule_before_it(machine, header):
+    config = machine.load(f'[[custom]]\nprogram = "npm"\n{header}\nsubcommand = "push"\n[rules]\ngit.push = "deny"')
+    assert [(rule.program, rule.subcommand) for rule in config.custom] == [("npm", [])]
+    assert (config.rules, len(config.problems)) == ({"git.push": "deny"}, 1)
+
+
+def test_a_stray_line_does_not_take_the_one_before_it(machine):
+    config = machine.load('profile = "strict"\nstray words\n[rules]\nmore of them\ngit.push = "deny"')
+    assert (config.profile, config.rules) == ("strict", {"git.push": "deny"})
+
+
+def test_every_field_can_be_set_and_is_kept():
+    names = list(inspect.signature(Config).parameters)
+    assert set(names) == {*SETTINGS, "rules", "custom", "problems", "ignored"}
+    assert vars(Config(**{name: name for name in names})) == {name: name for name in names}
 
 
 def test_a_custom_rule_is_dropped_rather_than_widened(machine):

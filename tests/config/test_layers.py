@@ -7,7 +7,7 @@ import pytest
 
 import safeshell
 from safeshell import config as configuration
-from safeshell.host import locations
+from safeshell.host import Host, locations
 
 # The user's file, the project's, the setting, and its value without and with trust.
 CASES = [
@@ -52,12 +52,35 @@ def test_trust_lapses_when_the_file_changes(machine):
     assert machine.load(project="undo = false\naudit = false").undo
 
 
+def test_authority_does_not_come_from_position(machine):
+    def authorities(**options):
+        return [layer.authority for layer in configuration.find_layers(machine.host(), **options)]
+
+    machine.load(project="undo = false")
+    assert authorities() == ["untrusted project"]
+    assert authorities(file=str(machine.project_file)) == ["user"]
+    pin(machine, "undo = false")
+    machine.load(user="")
+    assert authorities() == ["user", "trusted project"]
+
+
+def test_two_projects_in_one_slot_keep_their_own_settings(machine, monkeypatch):
+    monkeypatch.setattr(configuration, "SLOTS", 1)
+    other = machine.home / "other"
+    other.mkdir()
+    (other / ".safeshell.toml").write_text("undo = false")
+    pin(machine, "undo = false")
+    assert not machine.load(project="undo = false").undo
+    assert configuration.load(Host(other, {"HOME": str(machine.home)})).undo
+    assert not machine.load().undo
+
+
 def test_a_named_file_is_taken_as_it_is_and_alone(machine):
     config = machine.load('profile = "strict"', "undo = false", file=str(machine.project_file))
     assert (config.undo, config.profile) == (False, "default")
 
 
-def test_the_quick_form_follows_content_not_time(machine):
+def test_the_cache_follows_content_not_time(machine):
     assert machine.load("undo_days = 1").undo_days == 1
     before = machine.user_file.stat()
     machine.user_file.write_text("undo_days = 2")
@@ -68,7 +91,7 @@ def test_the_quick_form_follows_content_not_time(machine):
 
 
 @pytest.mark.parametrize("damage", ["", "{", "[1]", "3"])
-def test_a_damaged_quick_form_is_made_again(machine, damage):
+def test_a_damaged_cache_is_made_again(machine, damage):
     machine.load("undo_days = 1")
     [kept] = machine.state.iterdir()
     kept.write_text(damage)

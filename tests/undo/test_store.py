@@ -1,0 +1,97 @@
+"""Contents of any size pass through the store in chunks."""
+
+import json
+import os
+import random
+import tracemalloc
+from hashlib import blake2b
+
+import pytest
+
+from safeshell.base.limits import LimitError
+from safeshell.config import Config
+from safeshell.host import Host
+from safeshell.undo.store import CHUNK, Store, Writer
+
+BIG = 16 * CHUNK
+
+
+def objects(desk):
+    return {path.name for path in desk.store.glob("v1/objects/*")}
+
+
+def peak_of(action):
+    tracemalloc.start()
+    try:
+        action()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("size", [0, 1, CHUNK, CHUNK + 1, 3 * CHUNK])
+def test_contents_come_back_whatever_their_size(desk, size):
+    data = random.Random(size).randbytes(size)
+    names = ["notes/data", "notes/its-twin", "notes/z-small"]  # The twin leaves a draft that is of no use.
+    contents = [data, data, b"small"]
+    for name, content in zip(names, contents, strict=True):
+        desk.put(name).write_bytes(content)
+    desk.hook(f"rm {' '.join(names)}")
+    assert objects(desk) == {blake2b(content, digest_size=32).hexdigest() for content in contents}
+    assert not (desk.store / "v1/draft").exists()
+    for name in names:
+        os.unlink(name)
+    assert desk.undo("--yes").exit_code == 0
+    assert [(desk.project / name).read_bytes() for name in names] == contents
+
+
+def test_a_big_file_is_never_in_memory(desk):
+    path = desk.put("notes/big")
+    os.truncate(path, BIG)
+    desk.hook("rm .env")  # Loading modules is not what is measured.
+    desk.undo("--list")
+    assert peak_of(lambda: desk.hook("echo x > notes/big")) < BIG / 4
+    os.truncate(path, BIG + 1)
+    assert peak_of(lambda: desk.undo("--yes")) < BIG / 4
+    assert path.stat().st_size == BIG
+
+
+def test_nor_is_a_big_commit(desk):
+    data = random.Random(0).randbytes(8 * CHUNK)
+    desk.git("config", "core.compression", "0")
+    desk.put("big").write_bytes(data)
+    desk.git("add", "big")
+    desk.git("commit", "-qm", "big")
+    desk.hook("git stash; git stash drop; git reset --hard")
+    desk.undo("--list")
+    assert peak_of(lambda: desk.hook("git reset --hard HEAD~")) < len(data) / 2
+    desk.git("reset", "--hard", "HEAD~")
+    assert peak_of(lambda: desk.undo("--yes")) < len(data) / 2
+    assert (desk.project / "big").read_bytes() == data
+    assert objects(desk) == {digest for one in Store(Host()).snapshots() for digest in one.digests()}
+
+
+def test_contents_without_an_end_are_cut_off_and_taken_back(desk):
+    with pytest.raises(LimitError, match="more than 2 MB"), Writer(Store(Host()), Config(undo_max_mb=2)) as writer:
+        writer.keep([b"small"])
+        writer.keep(iter(lambda: bytes(CHUNK), None))
+    assert [path.name for path in desk.store.rglob("*") if path.is_file()] == ["lock"]
+
+
+def test_a_failed_save_leaves_what_another_snapshot_needs(desk):
+    desk.configure("undo_store_mb = 1")
+    desk.hook("rm notes/ideas.md")
+    before = objects(desk)
+    desk.put("notes/z-big", "x" * 1_000_000)
+    assert "store is full" in desk.hook("rm notes/ideas.md src/main.py notes/z-big")[1]
+    assert objects(desk) == before
+
+
+@pytest.mark.parametrize(
+    "damage", [{"items": [{"kind": "file"}]}, {"items": [3]}, {"items": None}, {"time": "noon"}, {"packs": 1}]
+)
+def test_a_record_with_a_damaged_field_is_passed_over(desk, damage):
+    desk.hook("rm .env")
+    [record] = desk.snapshots()
+    (desk.store / "v1/snapshots/other.json").write_text(json.dumps(record | {"id": "other"} | damage))
+    assert desk.snapshots() == [record]
