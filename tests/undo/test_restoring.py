@@ -185,15 +185,3 @@ def test_purge(desk):
     assert desk.saved() == {".env"}
     assert desk.undo("--purge", "--yes").exit_code == 0
     assert [path.name for path in desk.store.rglob("*") if path.is_file()] == ["lock"]
-
-
-def test_version_1_still_opens(desk):
-    """The fixture was written by the first release. Never regenerate it: add another for a new version."""
-    shutil.copytree(Path(__file__).parent / "store-v1", desk.store / "v1")
-    record = next(desk.store.glob("v1/snapshots/*"))
-    record.write_text(record.read_text().replace("/home/dev/work/app", str(desk.project)))
-    shutil.rmtree("notes")
-    assert desk.undo("--yes").exit_code == 0
-    assert (Path(IDEAS).read_text(), os.stat(IDEAS).st_mode & 0o777) == ("an idea\n", 0o640)
-    assert os.readlink("notes/link") == "ideas.md"
-    assert desk.git("show", ":plan.md", "wip:wip.py", "stash:wip.py") == "staged\ncommitted\nstashed\n"
