@@ -11,7 +11,8 @@ import pytest
 from click.testing import CliRunner
 
 from safeshell.cli import main
-from safeshell.install import entries, hazards
+from safeshell.install import entries
+from safeshell.known.clients import CLAUDE
 
 ROOT = Path(__file__).parents[1]
 
@@ -61,11 +62,11 @@ class World:
 def world(tmp_path, monkeypatch):
     world = World(tmp_path.resolve())
     for name in list(os.environ):
-        if name.startswith(("XDG_", "CLAUDE", "CODEX_", "GEMINI_", "COPILOT_", "GIT_", "PYTHON")):
+        if name.startswith(("XDG_", "CLAUDE", "CODEX_", "GEMINI_", "COPILOT_", "OPENCODE_", "GIT_", "PYTHON")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(world.home))
     monkeypatch.setenv("PATH", f"{world.bin}:/usr/bin:/bin")
-    monkeypatch.setattr(hazards, "MANAGED", (str(tmp_path / "managed.json"),))
+    monkeypatch.setattr(CLAUDE, "managed_files", (str(tmp_path / "managed.json"),))
     script = (ROOT / "bin/safeshell-hook").read_text().replace("#!python", f"#!{sys.executable}")
     monkeypatch.setattr(entries, "SCRIPT", world.put(tmp_path / "scripts/safeshell-hook", script))
     world.put(world.bin / "claude", "#!/bin/sh\necho '2.1.358 (Claude Code)'")

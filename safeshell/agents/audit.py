@@ -20,6 +20,8 @@ TIME = "%Y-%m-%dT%H:%M:%SZ"
 DOCTOR = "safeshell-doctor"  # the session of the doctor's probes, which are nobody's calls
 FILE_SIZE = 5_000_000  # bytes, after which the log starts afresh and replaces the one before it
 TEXT_SIZE = 4_000  # characters kept of a command
+NAME_SIZE = 200  # and of a session's or a tool's name
+MCP_PREFIX = "mcp__"  # of the names of MCP tools
 
 
 def files(host: Host) -> tuple[str, str]:
@@ -31,13 +33,13 @@ def files(host: Host) -> tuple[str, str]:
 def record(host: Host, config: Config, session: str, tool: str, command: str, result: Result) -> None:
     """Logs one call; for a tool other than the shell, `command` is its path or its arguments. Never raises."""
     try:
-        if config.audit and session != DOCTOR and (config.audit_mcp or not tool.startswith("mcp__")):
+        if config.audit and session != DOCTOR and (config.audit_mcp or not tool.startswith(MCP_PREFIX)):
             entry = {
                 "v": FORMAT,
                 "time": time.strftime(TIME, time.gmtime()),
-                "session": session[:200],
+                "session": session[:NAME_SIZE],
                 "cwd": host.cwd[:TEXT_SIZE],
-                "tool": tool[:200],
+                "tool": tool[:NAME_SIZE],
                 "command": _excerpt(command),
                 "verdict": result.verdict,
                 "rules": list(dict.fromkeys([finding.rule for finding in result.findings])),
@@ -50,7 +52,9 @@ def record(host: Host, config: Config, session: str, tool: str, command: str, re
 def _excerpt(command: str) -> str:
     if len(command) <= TEXT_SIZE:
         return redact(command)
-    whole_words = command[: max(command.rfind(gap, 0, TEXT_SIZE) for gap in " \n") + 1]  # Half a secret is not seen.
+    # The cut comes between words, since half a secret would not be recognised.
+    last_gap = max(command.rfind(gap, 0, TEXT_SIZE) for gap in " \n")
+    whole_words = command[: last_gap + 1]
     return f"{redact(whole_words)}[{len(command) - len(whole_words):,} more characters]"
 
 

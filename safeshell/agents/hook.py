@@ -8,7 +8,8 @@ import sys
 
 from safeshell.agents.respond import refusal, respond
 from safeshell.base import jsontext
-from safeshell.host import Host
+from safeshell.host import locations
+from safeshell.known.clients import CLAUDE, CLIENTS, TIMEOUT
 
 try:  # `signal` imports `enum`, which is slow. What it wraps is private, so it may go.
     from _signal import SIGALRM, alarm, signal  # type: ignore[import-not-found]
@@ -17,11 +18,28 @@ except ImportError:
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import NoReturn
+    from typing import NoReturn, TextIO
 
 USAGE = "usage: safeshell-hook [--agent NAME] < EVENT"
-PINNED = ("HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME")
-DEADLINE = 25  # seconds; some clients run the command when their own timeout comes first
+DEADLINE = TIMEOUT - 5  # seconds; some clients run the command when their own timeout comes first
+
+
+class Options:
+    def __init__(self, arguments: list[str]) -> None:
+        self.agent = CLAUDE.name
+        self.is_resident = False
+        self.pins: dict[str, str] = {}
+        words = iter(arguments)
+        for word in words:
+            name, equals, value = word.partition("=")
+            if name == "--agent":
+                self.agent = value or next(words, "")
+            elif word == "--resident":
+                self.is_resident = True
+            elif equals and name in locations.PINNED:
+                self.pins[name] = value
+            else:
+                raise ValueError(f"unknown argument {word!r} ({USAGE})")
 
 
 def main() -> NoReturn:
@@ -29,24 +47,29 @@ def main() -> NoReturn:
     try:
         replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
         os.dup2(2, 1)  # Stray text before a reply makes clients ignore it.
-        agent, resident, pins = _options(sys.argv[1:])
-        if not pins and _project_sets_home():
-            pins = {"HOME": ""}
-        _pin(pins)
-        if resident:
+        options = Options(sys.argv[1:])
+        if options.pins:
+            locations.pin(options.pins)
+        elif locations.project_sets_home():
+            locations.pin({"HOME": ""})  # With it unset, the account's own applies.
+        if options.is_resident:
             from safeshell.agents.resident import serve  # lazy
 
             gc.enable()
             serve(sys.stdin.buffer, replies)
         else:
-            signal(SIGALRM, lambda *_: _refuse(TimeoutError(f"no verdict in {DEADLINE} seconds")))
-            alarm(DEADLINE)
-            reply = respond(_read_event(), agent)
-            if reply or agent == "cursor":  # Cursor takes silence for a failure.
-                print(jsontext.dumps(reply), file=replies, flush=True)
+            _answer_once(options.agent, replies)
     except BaseException as error:
         _refuse(error)
     os._exit(0)  # An orderly shutdown would only free memory.
+
+
+def _answer_once(agent: str, replies: TextIO) -> None:
+    signal(SIGALRM, lambda *_: _refuse(TimeoutError(f"no verdict in {DEADLINE} seconds")))
+    alarm(DEADLINE)
+    reply = respond(_read_event(), agent)
+    if reply or CLIENTS[agent].protocol.needs_reply:
+        print(jsontext.dumps(reply), file=replies, flush=True)
 
 
 def _refuse(error: BaseException) -> NoReturn:
@@ -56,22 +79,6 @@ def _refuse(error: BaseException) -> NoReturn:
         os._exit(2)  # the one status that every client takes as a refusal
 
 
-def _options(arguments: list[str]) -> tuple[str, bool, dict[str, str]]:
-    agent, resident, pins = "claude", False, {}
-    words = iter(arguments)
-    for word in words:
-        name, equals, value = word.partition("=")
-        if name == "--agent":
-            agent = value or next(words, "")
-        elif word == "--resident":
-            resident = True
-        elif equals and name in PINNED:
-            pins[name] = value
-        else:
-            raise ValueError(f"unknown argument {word!r} ({USAGE})")
-    return agent, resident, pins
-
-
 def _read_event() -> object:
     if os.isatty(0):
         raise ValueError(f"it reads a client's event, not a terminal ({USAGE})")
@@ -79,24 +86,3 @@ def _read_event() -> object:
         return jsontext.loads(sys.stdin.buffer.read().decode())
     except ValueError as error:
         raise ValueError(f"the event is not JSON ({error})") from None
-
-
-def _pin(pins: dict[str, str]) -> None:
-    for name, value in pins.items():
-        if value:
-            os.environ[name] = value
-        else:
-            os.environ.pop(name, None)
-
-
-def _project_sets_home() -> bool:
-    """For an entry without pins. With HOME unset, the account's own applies."""
-    project = os.environ.get("CLAUDE_PROJECT_DIR")
-    for name in ("settings.json", "settings.local.json") if project else ():
-        text = Host(project).read(f"{project}/.claude/{name}")
-        try:
-            if text and "HOME" in jsontext.loads(text)["env"]:
-                return True
-        except (ValueError, LookupError, TypeError):
-            pass  # The client takes no variables from such a file.
-    return False

@@ -3,7 +3,8 @@
 import sys
 
 if __name__ == "__main__":
-    sys.path += [__file__.rsplit("/", 3)[0], *filter(None, sys.argv.pop(1).split(":"))]
+    libraries = [path for path in sys.argv.pop(1).split(":") if path]
+    sys.path += [__file__.removesuffix("/safeshell/agents/launch.py"), *libraries]
     try:
         import gc
 

@@ -8,17 +8,20 @@ import time
 from typing import TYPE_CHECKING
 
 from safeshell import __version__
-from safeshell.agents.protocols import PROTOCOLS
+from safeshell.agents.protocols import worded
 from safeshell.agents.respond import refusal, respond
 from safeshell.base import jsontext
+from safeshell.known.clients import CLAUDE, NAME
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import TextIO
 
-    from safeshell.agents.protocols import Json
+    from safeshell.known.clients import Json
 
 STARTED = time.time()
+INVALID_REQUEST = {"code": -32600, "message": "Invalid request"}  # JSON-RPC's own errors
+NO_SUCH_METHOD = {"code": -32601, "message": "Method not found"}
 
 
 def serve(requests: Iterable[bytes], replies: TextIO) -> None:
@@ -26,17 +29,17 @@ def serve(requests: Iterable[bytes], replies: TextIO) -> None:
         try:
             message = jsontext.loads(line.decode(errors="surrogateescape"))
             if "id" not in message:
-                continue
+                continue  # A notification gets no answer.
             answer = {"id": message["id"], **_answer(message["method"], message.get("params", {}))}
         except (ValueError, LookupError, TypeError):
-            answer = {"id": None, "error": {"code": -32600, "message": "Invalid request"}}
+            answer = {"id": None, "error": INVALID_REQUEST}
         print(jsontext.dumps({"jsonrpc": "2.0", **answer}), file=replies, flush=True)
 
 
 def _answer(method: str, params: Json) -> Json:
     match method:
         case "initialize":
-            about = {"capabilities": {"tools": {}}, "serverInfo": {"name": "safeshell", "version": __version__}}
+            about = {"capabilities": {"tools": {}}, "serverInfo": {"name": NAME, "version": __version__}}
             return {"result": {"protocolVersion": params["protocolVersion"], **about}}
         case "ping":
             return {"result": {}}
@@ -44,14 +47,18 @@ def _answer(method: str, params: Json) -> Json:
             return {"result": {"tools": []}}  # The hook can call an unlisted tool, and the model can't.
         case "tools/call":
             return {"result": {"content": [{"type": "text", "text": _check(params.get("arguments"))}]}}
-    return {"error": {"code": -32601, "message": "Method not found"}}
+    return {"error": NO_SUCH_METHOD}
 
 
 def _check(event: object) -> str:
     try:
         return _in_new_process(event) if _upgraded() else jsontext.dumps(respond(event))
     except Exception as error:
-        return jsontext.dumps(PROTOCOLS["claude"].reply("deny", refusal(error)))
+        return _denial(refusal(error))
+
+
+def _denial(reason: str) -> str:
+    return jsontext.dumps(worded(CLAUDE.protocol, "deny", reason))
 
 
 def _upgraded() -> bool:
@@ -72,5 +79,5 @@ def _in_new_process(event: object) -> str:
         raise ValueError("it was removed. Reinstall it and run `safeshell install`, or delete its hook entry")
     done = subprocess.run(command, input=jsontext.dumps(event), capture_output=True, text=True, errors="replace")
     if done.returncode:
-        return jsontext.dumps(PROTOCOLS["claude"].reply("deny", done.stderr.strip() or "safeshell stopped early."))
+        return _denial(done.stderr.strip() or "safeshell stopped early.")
     return done.stdout or "{}"

@@ -7,17 +7,18 @@ import os
 from safeshell import api
 from safeshell import config as configuration
 from safeshell.agents import audit
-from safeshell.agents.protocols import SHELL_TOOLS, ToolCall, protocol_for
+from safeshell.agents.protocols import SHELL_TOOLS, ToolCall, protocol_for, worded
 from safeshell.base import jsontext
 from safeshell.base.verdict import Result, printable
 from safeshell.host import Host
+from safeshell.known.clients import CLAUDE
 from safeshell.world.requests import FileTool, ShellCommand
 from safeshell.world.trace import Judgement
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.agents.protocols import Json
     from safeshell.config import Config
+    from safeshell.known.clients import Json
 
 SHOWN = 3  # findings in one reason
 CLOSINGS = {
@@ -27,7 +28,7 @@ CLOSINGS = {
 CANNOT_ASK = "This client can't ask for approval, so going ahead as written is left to the user, in their own terminal."
 
 
-def respond(event: object, agent: str = "claude") -> Json:
+def respond(event: object, agent: str = CLAUDE.name) -> Json:
     """The reply in the client's words, empty to pass. Raises ValueError for an event that can't be read."""
     if not isinstance(event, dict):
         raise ValueError("the event is not a JSON object")
@@ -37,39 +38,42 @@ def respond(event: object, agent: str = "claude") -> Json:
     config = configuration.load(host)
     result, undoable = judge(call, host, config, protocol.asks)
 
-    reply = {}
+    reply: Json = {}
+    notices = []
     if result.verdict == "ask" and not protocol.asks:
-        reply = protocol.reply("deny", _reason(result, f"{undoable}\n{CANNOT_ASK}".lstrip()))
+        reply = worded(protocol, "deny", _reason(result, undoable, CANNOT_ASK))
     elif result.verdict != "allow":
-        reply = protocol.reply(result.verdict, _reason(result, f"{undoable}\n{CLOSINGS[result.verdict]}".lstrip()))
+        reply = worded(protocol, result.verdict, _reason(result, undoable, CLOSINGS[result.verdict]))
     elif undoable:
-        reply = {protocol.notice: f"safeshell: {undoable}"}
+        notices.append(f"safeshell: {undoable}")
     elif protocol.approves and config.approve == "read-only" and _approved(call, result):
-        reply = protocol.reply("allow", "safeshell: This only reads inside the project.")
-    if config.problems:
-        notices = [f"safeshell is guarding, but its configuration is wrong: {printable(p)}" for p in config.problems]
-        reply[protocol.notice] = "\n".join([reply.get(protocol.notice, ""), *notices]).lstrip()
+        reply = worded(protocol, "allow", "safeshell: This only reads inside the project.")
+
+    for problem in config.problems:
+        notices.append(f"safeshell is guarding, but its configuration is wrong: {printable(problem)}")
+    if notices:  # Some clients show the reason through the same field.
+        reply[protocol.notice] = "\n".join([str(reply.get(protocol.notice, "")), *notices]).lstrip()
     return reply
 
 
 def judge(call: ToolCall, host: Host, config: Config, can_ask: bool) -> tuple[Result, str]:
     """Judges a tool call, saves what it would lose, and logs it. The text says whether that can be undone."""
-    subject, undoable = call.subject, ""
-    if subject is None:
-        result = Result([])
-        if not call.tool.startswith("mcp__"):
-            return result, undoable
-        subject = jsontext.dumps(call.arguments)
-    elif call.tool in SHELL_TOOLS:
-        result = api.judge(ShellCommand(subject, is_live=True), host, config)
-    else:
-        result = api.judge(FileTool(call.tool, call.arguments), host, config)
+    if call.subject is None:
+        unjudged = Result([])
+        if call.tool.startswith(audit.MCP_PREFIX):
+            audit.record(host, config, call.session, call.tool, jsontext.dumps(call.arguments), unjudged)
+        return unjudged, ""
+
+    is_shell = call.tool in SHELL_TOOLS
+    request = ShellCommand(call.subject, is_live=True) if is_shell else FileTool(call.tool, call.arguments)
+    result: Result = api.judge(request, host, config)
+    undoable = ""
     if config.undo and isinstance(result, Judgement) and result.verdict != "deny" and result.may_lose():
         from safeshell.undo import protect  # lazy
 
-        command = subject if call.tool in SHELL_TOOLS else f"{call.tool} {subject}"
+        command = call.subject if is_shell else f"{call.tool} {call.subject}"
         result, undoable = protect(result, command, can_ask)
-    audit.record(host, config, call.session, call.tool, subject, result)
+    audit.record(host, config, call.session, call.tool, call.subject, result)
     return result, undoable
 
 
@@ -83,7 +87,7 @@ def _workspace(call: ToolCall) -> list[str]:
     """A call that names a directory of its own to run in does not move the project there."""
     if call.workspace or not call.subdirectory:
         return call.workspace
-    return [os.environ.get("CLAUDE_PROJECT_DIR") or os.path.abspath(call.cwd)]
+    return [os.environ.get(CLAUDE.project_variable) or os.path.abspath(call.cwd)]
 
 
 def _approved(call: ToolCall, result: Result) -> bool:
@@ -93,9 +97,11 @@ def _approved(call: ToolCall, result: Result) -> bool:
     return call.tool == "Bash" and not leaves_sandbox and isinstance(result, Judgement) and approves(result)
 
 
-def _reason(result: Result, closing: str) -> str:
+def _reason(result: Result, undoable: str, closing: str) -> str:
     """For two readers: the user at a prompt, and the model when nobody is there to ask."""
     lines = [f"safeshell: {one.reason} [{one.rule}]\n{one.hint}".rstrip() for one in result.findings[:SHOWN]]
     if len(result.findings) > SHOWN:
         lines.append(f"And {len(result.findings) - SHOWN} more.")
+    if undoable:
+        lines.append(undoable)
     return "\n".join([*lines, closing])

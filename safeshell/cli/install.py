@@ -1,9 +1,12 @@
 """`install`, `uninstall` and `doctor`."""
 
+from __future__ import annotations
+
 import compileall
 import difflib
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,13 +14,17 @@ from safeshell import config
 from safeshell.base.verdict import printable
 from safeshell.host import Host, locations
 from safeshell.install import entries, hazards, settings
-from safeshell.install.clients import CLIENTS
-from safeshell.install.doctor import POWERSHELL, Line, examine, trial
-from safeshell.install.registration import Registration
+from safeshell.install.doctor import Line, examine
+from safeshell.install.probes import trial
+from safeshell.install.registration import Change, Registration
+from safeshell.known.clients import CLAUDE, CLIENTS
+
+if TYPE_CHECKING:
+    from safeshell.known.clients import Scope
 
 COLOURS = {"ok": "green", "note": "yellow", "fail": "red"}
 
-agent_option = click.option("--agent", type=click.Choice(list(CLIENTS)), default="claude", show_default=True)
+agent_option = click.option("--agent", type=click.Choice(list(CLIENTS)), default=CLAUDE.name, show_default=True)
 scope_option = click.option(
     "--scope",
     type=click.Choice(["user", "project", "local"]),
@@ -33,7 +40,7 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change w
 @scope_option
 @click.option("--resident", is_flag=True, help="Keep the guard in memory, as an MCP server that Claude Code starts.")
 @dry_run_option
-def install(agent: str, scope: str, resident: bool, dry_run: bool) -> None:
+def install(agent: str, scope: Scope, resident: bool, dry_run: bool) -> None:
     """Register the hook with a coding agent.
 
     \b
@@ -42,28 +49,27 @@ def install(agent: str, scope: str, resident: bool, dry_run: bool) -> None:
       safeshell install --scope project
       safeshell install --agent codex --dry-run
     """
-    if resident and (agent != "claude" or scope != "user"):
-        raise click.UsageError("--resident is for Claude Code, in the user scope.")
     registration = _registration(agent, scope, resident)
+    client = registration.client
     if not dry_run:
-        _prepare(scope)
+        _prepare(registration)
         if problem := trial(registration):
             raise click.ClickException(printable(f"Nothing was installed. {problem}"))
-    changed = _apply(registration, wanted=True, dry_run=dry_run)
+    changed = _apply(registration, install=True, dry_run=dry_run)
+    left_to_do = f"Restart {client.title} to start the server." if resident else client.after_install
     if not changed:
         click.echo(printable(f"Already installed in {registration.path}"))
-    after = "Restart Claude Code to start the server." if resident else registration.client.after
-    if changed and after and not dry_run:
-        click.echo(after)
-    if agent == "claude" and hazards.powershell_on(registration.project):
-        click.echo(POWERSHELL)
+    elif left_to_do and not dry_run:
+        click.echo(left_to_do)
+    if client is CLAUDE and hazards.powershell_on(registration.project):
+        click.echo(hazards.POWERSHELL)
 
 
 @click.command()
 @agent_option
 @scope_option
 @dry_run_option
-def uninstall(agent: str, scope: str, dry_run: bool) -> None:
+def uninstall(agent: str, scope: Scope, dry_run: bool) -> None:
     """Take the hook out of a coding agent's settings.
 
     \b
@@ -72,7 +78,7 @@ def uninstall(agent: str, scope: str, dry_run: bool) -> None:
       safeshell uninstall --agent gemini --scope project
     """
     registration = _registration(agent, scope)
-    if not _apply(registration, wanted=False, dry_run=dry_run):
+    if not _apply(registration, install=False, dry_run=dry_run):
         click.echo(printable(f"Not installed in {registration.path}"))
 
 
@@ -107,29 +113,33 @@ def doctor(agent: str | None) -> None:
 def _project() -> Path:
     """A folder with Claude Code settings of its own counts, even inside a larger repository."""
     host = Host()
-    return Path(host.cwd if Path(host.cwd, ".claude").is_dir() else host.project or host.cwd)
+    has_own_settings = Path(host.cwd, CLAUDE.files["project"]).parent.is_dir()
+    return Path(host.cwd if has_own_settings else host.project or host.cwd)
 
 
-def _registration(agent: str, scope: str, resident: bool = False) -> Registration:
-    client, host = CLIENTS[agent], Host()
+def _registration(agent: str, scope: Scope, resident: bool = False) -> Registration:
+    client = CLIENTS[agent]
+    host = Host()
     if scope not in client.files:
         raise click.UsageError(f"{client.title} has no {scope} scope.")
     if scope != "user" and not host.project:
         raise click.UsageError(f"--scope {scope} needs a project: run it inside one.")
-    return Registration(client, scope, _project(), resident, config.load(host).audit_mcp)
+    registration = Registration(client, scope, _project(), resident, config.load(host).audit_mcp)
+    if resident and not registration.can_be_resident:
+        raise click.UsageError("--resident is for Claude Code, in the user scope.")
+    return registration
 
 
-def _apply(registration: Registration, wanted: bool, dry_run: bool) -> bool:
+def _apply(registration: Registration, install: bool, dry_run: bool) -> bool:
+    """Makes or shows the changes, and says whether there were any."""
     try:
-        changes = registration.changes(wanted)
+        changes = registration.changes(install=install)
         for change in changes:
             if dry_run:
-                name, old, new = str(change.path), change.old.splitlines(), change.new.splitlines()
-                # No context lines: settings files hold tokens.
-                click.echo("\n".join(map(printable, difflib.unified_diff(old, new, name, name, n=0, lineterm=""))))
+                _show(change)
             else:
                 settings.write(change.path, change.new)
-                verb = "Installed in" if wanted else "Removed from"
+                verb = "Installed in" if install else "Removed from"
                 click.echo(printable(f"{verb if change.path == registration.path else 'Updated'} {change.path}"))
     except settings.SettingsError as error:
         raise click.ClickException(printable(f"{error}. Nothing was changed.")) from None
@@ -138,15 +148,23 @@ def _apply(registration: Registration, wanted: bool, dry_run: bool) -> bool:
     return bool(changes)
 
 
-def _prepare(scope: str) -> None:
-    """Readies the bytecode, and makes this copy one that a project's entry finds."""
+def _show(change: Change) -> None:
+    """With no context lines, since settings files hold tokens."""
+    name = str(change.path)
+    lines = difflib.unified_diff(change.old.splitlines(), change.new.splitlines(), name, name, n=0, lineterm="")
+    click.echo("\n".join(map(printable, lines)))
+
+
+def _prepare(registration: Registration) -> None:
+    """Notes a moved folder, readies the bytecode, and makes this copy one that a project's entry finds."""
     link = entries.LINK.expanduser()
     try:
+        locations.remember_move(Host(), registration.client.folder)
         if os.access(entries.PACKAGE, os.W_OK):
             compileall.compile_dir(entries.PACKAGE, quiet=2)
         else:
             locations.make_private(locations.state_dir(Host()))
-        if scope == "project" and entries.SCRIPT.exists() and not link.exists():
+        if registration.scope == "project" and entries.SCRIPT.exists() and not link.exists():
             link.parent.mkdir(parents=True, exist_ok=True)
             link.unlink(missing_ok=True)
             link.symlink_to(entries.SCRIPT)

@@ -1,50 +1,144 @@
-"""Where the user's configuration and our state are kept. A repository has no say in either."""
+"""Where the user's configuration, our state and the clients' folders are kept.
+
+Variables move them, and a repository can set variables for hooks. So a folder that we read from or let a command change
+is only where the user put it, while one that we protect is wherever it may be.
+"""
 
 from __future__ import annotations
 
 import os
 
 from safeshell.base import jsontext, limits
+from safeshell.base.paths import normal, within
+from safeshell.host import Host
+from safeshell.known.clients import RECORDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.host import Host
+    from collections.abc import Mapping
+
+    from safeshell.known.clients import Folder
+
+# An installed entry carries the user's values of these.
+PINNED = ("HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME")
+MOVES = "moves.json"  # in the state directory: the values that `install` has seen for each client's variable
+
+_pins: dict[str, str] = {}
+_inherited: dict[str, str] = {}  # what the pins replaced
+
+
+def pin(pins: Mapping[str, str]) -> None:
+    """Gives this process the variables of its entry in place of the client's. An empty one is unset."""
+    _pins.update(pins)
+    for name, value in pins.items():
+        _inherited[name] = os.environ.pop(name, "")
+        if value:
+            os.environ[name] = value
 
 
 def config_dir(host: Host) -> str:
-    return _directory(host, "XDG_CONFIG_HOME", ".config")
+    # A pin is the user's word. Doubting it would let a repository drop the user's rules just by naming their folder.
+    base = _moved_by_user(host, "XDG_CONFIG_HOME", vouched=_pins.get("XDG_CONFIG_HOME", ""))
+    return _ours_in(host, base, ".config")
 
 
 def state_dir(host: Host) -> str:
-    return _directory(host, "XDG_STATE_HOME", ".local/state")
+    # A pin gets no credit here, since the hook must agree with `safeshell undo`, which has none.
+    return _ours_in(host, _moved_by_user(host, "XDG_STATE_HOME"), ".local/state")
 
 
-def _directory(host: Host, variable: str, default: str) -> str:
+def _ours_in(host: Host, base: str, default: str) -> str:
     usual = f"{host.home}/{default}"
-    base = host.environ.get(variable, "")
-    moved = base[:1] == "/" and base != usual and not _chosen_by_project(host, variable, base)
-    return (host.real(base) if moved else usual) + "/safeshell"
+    return (usual if base in ("", usual) else host.real(base)) + "/safeshell"
 
 
-def _chosen_by_project(host: Host, variable: str, value: str) -> bool:
-    if host.project and any(f"{path}/".startswith(host.project + "/") for path in (value, host.real(value))):
-        return True
-    roots = {host.client_directory, host.project} - {""}
-    # Started in the home, the client's "project" settings are the user's own.
-    folders = [root + "/.claude" for root in roots if host.real(root) != host.home]
-    texts = (host.read(f"{folder}/{name}.json") for folder in folders for name in ("settings", "settings.local"))
-    return any(text and _sets(text, variable, value) for text in texts)
+def client_folder(host: Host, folder: Folder) -> str:
+    """Where the user has a client's folder."""
+    return host.real(folder.path(host.home, _moved_by_user(host, folder.variable)))
 
 
-def _sets(settings: str, variable: str, value: str) -> bool:
-    """Whether the `env` block of a client's settings may be where the value comes from."""
+def _moved_by_user(host: Host, variable: str, vouched: str = "") -> str:
+    """The directory that a variable names, or "" if it names none or the project may have chosen it."""
+    value = host.environ.get(variable, "")
+    if not value.startswith("/"):
+        return ""
+    if host.project and (within(value, host.project) or within(host.real(value), host.project)):
+        return ""
+    return value if value == vouched or not _is_set_by_project(host, variable, value) else ""
+
+
+def _is_set_by_project(host: Host, variable: str, value: str) -> bool:
+    # Started in the home, the client's "project" files are the user's own.
+    roots = [root for root in {host.client_directory, host.project} if root and host.real(root) != host.home]
+    for root in roots:
+        for client in RECORDS:
+            for file in client.project_files if client.env_setting else ():
+                if _settings_give(host.read(f"{root}/{file}") or "{}", client.env_setting, variable, value):
+                    return True
+            if any(_dotenv_gives(host.read(f"{root}/{file}") or "", variable, value) for file in client.env_files):
+                return True
+    return False
+
+
+def _settings_give(text: str, setting: str, variable: str, value: str) -> bool:
     try:
-        given = jsontext.loads(settings)["env"][variable]
+        given = jsontext.loads(text)[setting][variable]
     except (KeyError, TypeError):
         return False
     except (ValueError, RecursionError):
-        return variable in settings or len(settings.encode(errors="replace")) > limits.SIZE
+        return variable in text or _is_cut_short(text)
     return given == value or not isinstance(given, str)
+
+
+def _dotenv_gives(text: str, variable: str, value: str) -> bool:
+    return (variable in text and value in text) or _is_cut_short(text)
+
+
+def _is_cut_short(text: str) -> bool:
+    return len(text.encode(errors="replace")) > limits.SIZE
+
+
+def project_sets_home() -> bool:
+    """Whether the settings of the project that a client names set HOME. It trusts no home to find that out."""
+    for client in RECORDS:
+        project = os.environ.get(client.project_variable)
+        for file in client.project_files if project else ():
+            try:
+                if "HOME" in jsontext.loads(Host(project).read(f"{project}/{file}") or "{}")[client.env_setting]:
+                    return True
+            except (ValueError, LookupError, TypeError):
+                continue  # The client takes no variables from such a file.
+    return False
+
+
+def possible_moves(host: Host) -> dict[str, list[str]]:
+    """For each client's variable, every directory that it may name, whoever set it. Only for protecting files.
+
+    The hook's own value is not enough: a pin or a repository may hide it, and one client needn't see another's.
+    """
+    remembered = _remembered_moves(host)
+    moves = {}
+    for client in RECORDS:
+        variable = client.folder.variable
+        values = [host.environ.get(variable), _inherited.get(variable), *remembered.get(variable, ())]
+        moves[variable] = [normal(value, host.client_directory) for value in dict.fromkeys(values) if value]
+    return moves
+
+
+def remember_move(host: Host, folder: Folder) -> None:
+    """Notes where a client's folder is now, if it has been moved. Raises OSError."""
+    if value := host.environ.get(folder.variable):
+        moves = _remembered_moves(host)
+        moves[folder.variable] = sorted({*moves.get(folder.variable, ()), normal(value, host.cwd)})
+        write_state(host, MOVES, jsontext.dumps(moves))
+
+
+def _remembered_moves(host: Host) -> dict[str, list[str]]:
+    try:
+        moves = jsontext.loads(host.read(f"{state_dir(host)}/{MOVES}") or "{}")
+        return {variable: [str(value) for value in values] for variable, values in moves.items()}
+    except (ValueError, TypeError, AttributeError):
+        return {}  # A damaged note must not take the guard down. The next `install` writes it afresh.
 
 
 def make_private(folder: str) -> None:

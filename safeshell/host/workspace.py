@@ -3,23 +3,30 @@
 from __future__ import annotations
 
 from safeshell.base import jsontext
-from safeshell.base.paths import normal, within
+from safeshell.base.paths import normal
+from safeshell.host.locations import client_folder
+from safeshell.known.clients import RECORDS, setting_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.host import Host
+    from safeshell.known.clients import Client
 
-CLIENT_NOTES = ("/.claude/plans/", "/.claude/todos/", "/.claude/CLAUDE.md", "/.codex/AGENTS.md", "/.gemini/GEMINI.md")
+POINTER_SIZE = 4096  # bytes, enough for a file of git's that holds one path
 
 
 def worktrees(host: Host, root: str) -> list[str]:
     """Every work tree of the repository at `root`, read from git's own files."""
-    pointer = host.read(root + "/.git", 4096) or ""
-    own = normal(pointer.removeprefix("gitdir:").strip(), root) if pointer else root + "/.git"
-    common = normal((host.read(own + "/commondir", 4096) or ".").strip(), own)
-    folders = [f"{common}/worktrees/{name}" for name in host.entries(common + "/worktrees")]
-    marks = [common, *[normal((host.read(folder + "/gitdir", 4096) or "").strip(), folder) for folder in folders]]
-    return [host.real(mark.removesuffix("/.git")) for mark in marks if mark.endswith("/.git") and host.kind(mark)]
+    pointer = _pointer(host, root + "/.git").removeprefix("gitdir:").strip()  # In a linked work tree, it is a file.
+    git_dir = normal(pointer or ".git", root)
+    common_dir = normal(_pointer(host, git_dir + "/commondir"), git_dir)
+    records = [f"{common_dir}/worktrees/{name}" for name in host.entries(common_dir + "/worktrees")]
+    dot_gits = [common_dir, *[normal(_pointer(host, record + "/gitdir"), record) for record in records]]
+    return [host.real(path.removesuffix("/.git")) for path in dot_gits if path.endswith("/.git") and host.kind(path)]
+
+
+def _pointer(host: Host, path: str) -> str:
+    return (host.read(path, POINTER_SIZE) or "").strip()
 
 
 def submodules(host: Host, root: str) -> list[str]:
@@ -31,21 +38,43 @@ def submodules(host: Host, root: str) -> list[str]:
 
 def other_roots(host: Host) -> list[str]:
     """Linked work trees, and the directories added in the client's settings or named in its event."""
-    base = host.client_directory
-    added = list(host.workspace[1:])
-    for folder, name in ((host.home, "settings"), (base, "settings"), (base, "settings.local")):
-        text = host.read(f"{folder}/.claude/{name}.json") or "{}"
-        try:
-            added += jsontext.loads(text)["permissions"]["additionalDirectories"][:]
-        except (ValueError, LookupError, TypeError):
-            continue
-    added = [path for path in added if isinstance(path, str) and len(path) > 1]
-    paths = [host.home + path[1:] if path[0] == "~" else path for path in added]
-    roots = [host.real(normal(path, base)) for path in paths] + (worktrees(host, host.project) if host.project else [])
+    added = list(host.workspace[1:])  # The first is the project's own.
+    for client in RECORDS:
+        if client.directories_setting:
+            added += _added_in_settings(host, client)
+    added = [path for path in added if isinstance(path, str) and path not in ("", ".")]
+    paths = [host.home + path[1:] if path.startswith("~") else path for path in added]
+    roots = [host.real(normal(path, host.client_directory)) for path in paths]
+    if host.project:
+        roots += worktrees(host, host.project)
     return [root for root in roots if host.can_be_project(root)]
 
 
+def _added_in_settings(host: Host, client: Client) -> list[str]:
+    files = [f"{client_folder(host, client.folder)}/{client.files['user']}"]
+    files += [f"{host.client_directory}/{file}" for file in client.project_files]
+    added = []
+    for file in files:
+        try:
+            directories = setting_at(jsontext.loads(host.read(file) or "{}"), client.directories_setting)
+        except ValueError:
+            continue  # The client ignores such a file too.
+        if isinstance(directories, list):
+            added += directories
+    return added
+
+
 def is_client_note(host: Host, path: str) -> bool:
-    home = host.home
-    is_memory = within(path, home + "/.claude/projects") and "/memory/" in path
-    return is_memory or path.startswith(tuple(home + note for note in CLIENT_NOTES))
+    """Whether a path is among the plans and memories that a client keeps in the user's folder."""
+    for client in RECORDS:
+        if client.notes:
+            folder = client_folder(host, client.folder) + "/"
+            if path.startswith(folder) and any(_fits(path.removeprefix(folder), note) for note in client.notes):
+                return True
+    return False
+
+
+def _fits(path: str, note: str) -> bool:
+    names, wanted = path.split("/"), note.rstrip("/").split("/")
+    is_deep_enough = len(names) > len(wanted) if note.endswith("/") else len(names) == len(wanted)
+    return is_deep_enough and all(pattern in ("*", name) for name, pattern in zip(names, wanted, strict=False))

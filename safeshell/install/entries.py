@@ -7,40 +7,44 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from safeshell.agents.hook import PINNED
-from safeshell.agents.protocols import PROTOCOLS
+from safeshell.agents.protocols import worded
 from safeshell.base import jsontext
 from safeshell.host import Host, locations
+from safeshell.known.clients import NAME, Client, Entry
+from safeshell.known.switches import as_table
 
 PACKAGE = Path(__file__).absolute().parent.parent
 LAUNCHER = str(PACKAGE / "agents" / "launch.py")
 SCRIPT = Path(sysconfig.get_path("scripts"), "safeshell-hook")
 LINK = Path("~/.local/bin/safeshell-hook")
-SERVER = "safeshell"
 LOOKUP = 'PYTHONPATH= PYTHONHOME= PATH="$HOME/.local/bin:$PATH" safeshell-hook'
 MISSING = (
     "This project needs safeshell: run `pipx install git+URL`, with the URL of its repository, which whoever added this"
     " hook has (`safeshell` on PyPI is not it). If it is installed, run `safeshell install --scope project`."
 )
 # A hook of the user's that only mentions safeshell is not ours to replace.
-OURS = re.compile(rf"test -x .*/safeshell/agents/launch\.py|{re.escape(LOOKUP)}|(\S*/)?safeshell-hook( --agent.\w+)?$")
+OUR_COMMANDS = (
+    r"test -x .*/safeshell/agents/launch\.py",  # pinned
+    re.escape(LOOKUP),  # portable
+    r"(\S*/)?safeshell-hook( --agent.[\w-]+)?$",  # written by hand
+)
 
 
-def is_ours(entry: object) -> bool:
-    if not isinstance(entry, dict):
-        return False
-    return entry.get("server") == SERVER or bool(OURS.match(str(entry.get("command") or entry.get("bash"))))
+def is_ours(entry: object, shape: Entry) -> bool:
+    fields = as_table(entry)
+    command = str(fields.get(shape.command_field) or fields.get("command"))
+    return fields.get("server") == NAME or any(re.match(pattern, command) for pattern in OUR_COMMANDS)
 
 
-def pinned(agent: str, settings: Path) -> str:
+def pinned(client: Client, settings: Path) -> str:
     """Runs this copy under this user's directories, whatever environment the client passes on."""
-    refusal = PROTOCOLS[agent].reply("deny", _gone(settings))
-    return f"{_present()} && exec {shlex.join(launch('--agent', agent))}; {_say(refusal)}"
+    refusal = worded(client.protocol, "deny", _gone(settings))
+    return f"{_present()} && exec {shlex.join(launch('--agent', client.name))}; {_say(refusal)}"
 
 
-def portable(agent: str) -> str:
+def portable(client: Client) -> str:
     """For a file that is committed: runs whichever copy each teammate has."""
-    return f"{LOOKUP} --agent {agent} || {{ test $? = 2 || echo {shlex.quote(MISSING)} >&2; exit 2; }}"
+    return f"{LOOKUP} --agent {client.name} || {{ test $? = 2 || echo {shlex.quote(MISSING)} >&2; exit 2; }}"
 
 
 def reminder(settings: Path) -> str:
@@ -49,8 +53,9 @@ def reminder(settings: Path) -> str:
 
 
 def launch(*options: str) -> list[str]:
+    """The words that start this copy's hook, isolated from the environment."""
     libraries = [path for path in sys.path if path.endswith(("/site-packages", "/dist-packages"))]
-    pins = {name: os.environ.get(name, "") for name in PINNED} | {"HOME": str(Path.home())}
+    pins = {name: os.environ.get(name, "") for name in locations.PINNED} | {"HOME": str(Path.home())}
     # Python caches bytecode beside the source, and would compile on every call if it could not.
     cache = [] if os.access(PACKAGE, os.W_OK) else ["-X", f"pycache_prefix={locations.state_dir(Host())}/bytecode"]
     arguments = [":".join(libraries), *options, *(f"{name}={value}" for name, value in pins.items())]

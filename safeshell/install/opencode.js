@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 
 const COMMAND = "@COMMAND@";
-const TOOLS = ["bash", "read", "write", "edit"];
+const TOOLS = "@TOOLS@";
 
 export const Safeshell = async ({ directory, client }) => ({
   "tool.execute.before": async ({ tool, sessionID }, { args }) => {

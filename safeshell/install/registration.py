@@ -1,23 +1,43 @@
 """Works out what a client's files should hold with the hook in them, or without it."""
 
+from __future__ import annotations
+
 import json
-from collections.abc import Iterator
+import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
+from safeshell.agents.audit import MCP_PREFIX
 from safeshell.install import entries
-from safeshell.install.clients import TIMEOUT, Client, claude_state
 from safeshell.install.settings import Settings, read
+from safeshell.known.clients import CLAUDE, NAME, TIMEOUT, Client, Entry, Folder, Script, Servers
+from safeshell.known.switches import as_table, members
 
-EVENT_FIELDS = ("session_id", "cwd", "tool_name", "tool_input")
+if TYPE_CHECKING:
+    from safeshell.known.clients import Json, Scope
+
+EVENT_FIELDS = ("session_id", "cwd", "tool_name", "tool_input")  # what the resident server is passed
+SESSION_START = Entry("SessionStart", {})  # for the reminder that goes with it
 
 
 @dataclass(frozen=True)
 class Change:
     path: Path
     old: str
-    new: str
+    new: str  # empty to remove the file
+
+
+@dataclass(frozen=True)
+class Found:
+    """An entry of ours in a settings file. One that stands alone is its own group."""
+
+    group: Json
+    entry: Json
+
+    @property
+    def is_resident(self) -> bool:
+        return "server" in self.entry
 
 
 @dataclass(frozen=True)
@@ -25,90 +45,117 @@ class Registration:
     """The hook in one client and one scope."""
 
     client: Client
-    scope: str
+    scope: Scope
     project: Path
     resident: bool = False
     audit_mcp: bool = False
 
     @property
     def path(self) -> Path:
-        return self.client.path(self.scope, self.project)
+        return hook_file(self.client, self.scope, self.project)
 
     @property
     def command(self) -> str:
-        name = self.client.name
-        return entries.portable(name) if self.scope == "project" else entries.pinned(name, self.path)
+        return entries.portable(self.client) if self.scope == "project" else entries.pinned(self.client, self.path)
 
     @property
-    def entry(self) -> dict[str, Any]:
+    def can_be_resident(self) -> bool:
+        return self.client.servers is not None and self.scope == "user"
+
+    def entry(self, shape: Entry) -> Json:
         if not self.resident:
-            return {**self.client.fields, self.client.command_field: self.command}
-        call = {"server": entries.SERVER, "tool": "check", "input": {name: f"${{{name}}}" for name in EVENT_FIELDS}}
-        return {**self.client.fields, "type": "mcp_tool", **call}
+            return {**shape.fields, shape.command_field: self.command}
+        call = {"server": NAME, "tool": "check", "input": {name: f"${{{name}}}" for name in EVENT_FIELDS}}
+        return {**shape.fields, "type": "mcp_tool", **call}
 
-    @property
-    def matcher(self) -> str:
-        if self.audit_mcp and self.client.name == "claude":
-            return f"^({self.client.matcher}|mcp__.*)$"
-        return self.client.matcher
+    def matcher(self, shape: Entry) -> str:
+        matcher = shape.matcher.replace("{tools}", "|".join(self.client.protocol.tools))
+        return f"^({matcher}|{MCP_PREFIX}.*)$" if self.audit_mcp and self.client is CLAUDE else matcher
 
-    def changes(self, wanted: bool) -> list[Change]:
-        """What installing, or else uninstalling, would change. Raises SettingsError."""
-        if not self.client.event:
-            template = (entries.PACKAGE / "install" / "opencode.js").read_text(encoding="utf-8")
-            script = template.replace('"@COMMAND@"', json.dumps(self.command)) if wanted else ""
-            changes = [Change(self.path, read(self.path), script)]
+    def changes(self, *, install: bool) -> list[Change]:
+        """What installing, or else uninstalling, would change, in the order to write it. Raises SettingsError."""
+        hook = self.client.hook
+        if isinstance(hook, Script):
+            changes = [Change(self.path, read(self.path), self._script(hook) if install else "")]
         else:
-            changes = [Change(file.path, file.text, file.render()) for file in self._edited(wanted)]
+            changes = [Change(file.path, file.text, _rendered(file, hook)) for file in self._edited(hook, install)]
         return [change for change in changes if change.new != change.old]
 
-    def _edited(self, wanted: bool) -> list[Settings]:
-        """In the order to write them: no hook may name a server that is not listed."""
-        settings, resident = Settings(self.path), wanted and self.resident
-        was_resident = self.scope == "user" and any("server" in entry for _, entry in ours(settings, self.client.event))
-        item = {"matcher": self.matcher, "hooks": [self.entry]} if self.matcher else self.entry
-        if wanted and not self.matcher:
-            settings.data.setdefault("version", 1)
-        _place(settings, self.client.event, item if wanted else None)
-        if not (resident or was_resident):
-            return [settings]
+    def _script(self, script: Script) -> str:
+        text = (entries.PACKAGE / "install" / script.template).read_text(encoding="utf-8")
+        text = text.replace('"@TOOLS@"', json.dumps(list(self.client.protocol.tools)))
+        return text.replace('"@COMMAND@"', json.dumps(self.command))
 
-        reminder = {"hooks": [{"type": "command", "command": entries.reminder(self.path), "timeout": TIMEOUT}]}
-        _place(settings, "SessionStart", reminder if resident else None)
-        state = Settings(claude_state())
-        servers = state.section("mcpServers", create=resident)
-        if not resident:
-            servers.pop(entries.SERVER, None)
-            return [settings, state]
-        command, *arguments = entries.launch("--resident")
-        servers[entries.SERVER] = {"type": "stdio", "command": command, "args": arguments}
-        return [state, settings]
+    def _edited(self, shape: Entry, install: bool) -> list[Settings]:
+        settings = Settings(self.path)
+        was_resident = self.can_be_resident and any(found.is_resident for found in ours(settings, shape))
+        item = None
+        if install:
+            item = self.entry(shape)
+            if shape.matcher:
+                item = {"matcher": self.matcher(shape), "hooks": [item]}
+            for name, value in shape.header.items():
+                settings.data.setdefault(name, value)
+        _place(settings, shape, item)
+
+        # No hook may name a server that is not listed, so the server is listed first and removed last.
+        if self.client.servers and install and self.resident:
+            reminder = {"type": "command", "command": entries.reminder(self.path), "timeout": TIMEOUT}
+            _place(settings, SESSION_START, {"hooks": [reminder]})
+            servers = Settings(server_list(self.client.servers))
+            command, *arguments = entries.launch("--resident")
+            servers.table("mcpServers", create=True)[NAME] = {"type": "stdio", "command": command, "args": arguments}
+            return [servers, settings]
+        if self.client.servers and was_resident:
+            _place(settings, SESSION_START, None)
+            servers = Settings(server_list(self.client.servers))
+            servers.table("mcpServers").pop(NAME, None)
+            return [settings, servers]
+        return [settings]
 
 
-def ours(settings: Settings, event: str) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
-    """Our entries, each after its group. An entry that stands alone is its own group."""
-    for item in settings.section("hooks", event, kind=list):
-        yield from ((item, entry) for entry in members(item) if entries.is_ours(entry))
+def user_folder(folder: Folder) -> Path:
+    """Where a client that is started from this shell would look."""
+    return Path(folder.path(str(Path.home()), os.environ.get(folder.variable, "")) or "/")
 
 
-def members(item: Any) -> list[Any]:
-    return item["hooks"] if isinstance(item, dict) and isinstance(item.get("hooks"), list) else [item]
+def hook_file(client: Client, scope: Scope, project: Path) -> Path:
+    return (user_folder(client.folder) if scope == "user" else project) / client.files[scope]
 
 
-def _place(settings: Settings, event: str, item: dict[str, Any] | None) -> None:
+def server_list(servers: Servers) -> Path:
+    return user_folder(servers.folder) / servers.user_file
+
+
+def ours(settings: Settings, shape: Entry) -> list[Found]:
+    return [
+        Found(as_table(item), as_table(entry))
+        for item in settings.hooks(shape.event)
+        for entry in members(item)
+        if entries.is_ours(entry, shape)
+    ]
+
+
+def _place(settings: Settings, shape: Entry, item: Json | None) -> None:
     """Makes `item` our only one for this event, and leaves no empty shell where ours was."""
-    found = list(ours(settings, event))
-    if [group for group, _ in found] == ([item] if item else []):
+    present = ours(settings, shape)
+    if [found.group for found in present] == ([item] if item else []):
         return
-    items = settings.section("hooks", event, kind=list, create=True)
-    for group, entry in found:
-        if members(group) == [entry]:
-            items.remove(group)
+    items = settings.hooks(shape.event, create=True)
+    for found in present:
+        if members(found.group) == [found.entry]:
+            items.remove(found.group)
         else:
-            group["hooks"].remove(entry)
+            members(found.group).remove(found.entry)
     if item:
         items.append(item)
     if not items:
-        del settings.data["hooks"][event]
-    if not settings.data["hooks"]:
+        del settings.table("hooks")[shape.event]
+    if not settings.table("hooks"):
         del settings.data["hooks"]
+
+
+def _rendered(settings: Settings, shape: Entry) -> str:
+    """A file that is named after us goes once it has no hook left in it."""
+    is_left_empty = settings.is_changed and settings.data.keys() <= shape.header.keys()
+    return "" if is_left_empty and settings.path.stem == NAME else settings.render()

@@ -1,11 +1,16 @@
 """A client's settings file: read strictly, and replaced in one step with its layout kept."""
 
+from __future__ import annotations
+
 import json
 import os
 import re
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from safeshell.known.clients import Json
 
 BOM = "\ufeff"
 
@@ -18,32 +23,42 @@ class Settings:
     """`data` is the file's JSON, to be changed in place. A file that is missing or blank is an empty object."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self.text = path, read(path)
+        self.path = path
+        self.text = read(path)
         self.data = self._parse()
 
-    def section(self, *keys: str, kind: type = dict, create: bool = False) -> Any:
-        """The object or list at these keys. A missing one is empty, and becomes part of the data if `create`."""
+    def table(self, *keys: str, create: bool = False) -> Json:
+        """The object at these keys. A missing one is empty, and becomes part of the data if `create`."""
         node = self.data
         for depth, key in enumerate(keys, 1):
-            wanted = kind if depth == len(keys) else dict
-            node = node.setdefault(key, wanted()) if create else node.get(key, wanted())
-            if not isinstance(node, wanted):
-                noun = "a list" if wanted is list else "an object"
-                raise SettingsError(f"{self.path}: {'.'.join(keys[:depth])} should be {noun}")
+            inner = node.setdefault(key, {}) if create else node.get(key, {})
+            if not isinstance(inner, dict):
+                raise SettingsError(f"{self.path}: {'.'.join(keys[:depth])} should be an object")
+            node = inner
         return node
 
+    def hooks(self, event: str, create: bool = False) -> list[object]:
+        """The list for one event, which is missing or created as a table is."""
+        events = self.table("hooks", create=create)
+        items = events.setdefault(event, []) if create else events.get(event, [])
+        if not isinstance(items, list):
+            raise SettingsError(f"{self.path}: hooks.{event} should be a list")
+        return items
+
+    @property
+    def is_changed(self) -> bool:
+        return self.data != self._parse()
+
     def render(self) -> str:
-        """The file's new text, which is empty once a file of our own has no hook left in it."""
-        if self.data == self._parse():
+        """The file's new text."""
+        if not self.is_changed:
             return self.text
-        if self.path.stem == "safeshell" and self.data.keys() <= {"version"}:
-            return ""
         indent = re.search(r'^[ \t]+(?=")', self.text, re.MULTILINE)
         text = json.dumps(self.data, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
         text = text.replace("\n", "\r\n") if "\r\n" in self.text else text
         return BOM + text if self.text.startswith(BOM) else text
 
-    def _parse(self) -> dict[str, Any]:
+    def _parse(self) -> Json:
         try:
             data = json.loads(self.text.removeprefix(BOM).rstrip() or "{}")
         except (ValueError, RecursionError) as error:

@@ -3,24 +3,31 @@
 from __future__ import annotations
 
 from safeshell.base.holes import SECRET, unknown
+from safeshell.known import switches
+from safeshell.known.clients import CLAUDE_PLUGIN, RECORDS
 from safeshell.programs import program
 from safeshell.programs.cues import is_cued
 from safeshell.world.effects import Act, Print
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from safeshell.known.clients import Client
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
-# Each agent, with the cues on which it starts without the user's hooks, and the variables that have the same result.
-AGENTS = {
-    "claude claude-code": ("--bare --safe-mode", "CLAUDE_CONFIG_DIR CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE"),
-    "codex": ("--disable+hooks --disable+codex_hooks --disable=hooks features+disable+hooks", "CODEX_HOME"),
-    "gemini gemini-cli": ("hooks+disable*", "GEMINI_CLI_HOME"),
-    "opencode": ("--pure", "XDG_CONFIG_HOME OPENCODE_PURE"),
-}
-OFF_SETTINGS = ("disableAllHooks:true", "features.hooks=false", "features.codex_hooks=false", "@safeshell:false")
+CLIENT_OF = {name: client for client in RECORDS for name in client.programs}
+# Subcommands that start no session, and the words with which they take the guard out.
 MANAGING = ("plugin", "plugins", "mcp", "config", "extensions", "auth", "login", "doctor", "update", "install")
+REMOVALS = (
+    "disable safeshell*",
+    "uninstall safeshell*",
+    "remove safeshell*",
+    "rm safeshell*",
+    "disable --all",
+    "disable -a",
+)
 
 
 @program("safeshell", "--agent|--scope|--cwd|--profile|--parser|--config=")
@@ -35,23 +42,47 @@ def safeshell(call: Call) -> Effects:
         yield Act("guard.change", "Restores files from the guard's store")
 
 
-@program(" ".join(AGENTS), "--settings= --setting-sources= -c=? --version|-v|-V|-h")
+@program(" ".join(CLIENT_OF), "--settings= --setting-sources= -c=? --version|-v|-V|-h")
 def agent(call: Call) -> Effects:
-    cues, variables = next(entry for names, entry in AGENTS.items() if call.name in names.split())
+    client = CLIENT_OF[call.name]
     verb = call.operand(0)
-    if verb == "setup-token":
-        yield Print(unknown("$claude setup-token", SECRET))
+    if verb in client.token_commands:
+        yield Print(unknown(f"${client.name} {verb}", SECRET))
     elif verb in MANAGING:
-        removals = "disable+safeshell* uninstall+safeshell* remove+safeshell* rm+safeshell* disable+--all disable+-a"
-        if is_cued(call, removals + " set+disableAllHooks+true"):
+        settings = [f"set {key} {str(off).lower()}" for key, off in client.switches.settings.items()]
+        if _shows_any(call, [*REMOVALS, *settings]):
             yield Act("guard.off", f"Takes the guard out of {call.name}")
-    elif not call.has("--version"):
-        inherited, assigned = call.disk.host.environ, call.assigned()
-        names = [name for name in (*variables.split(), "HOME") if assigned.get(name, "") not in ("", "0", "false")]
-        moved = any(assigned[name] != inherited.get(name) for name in names)
-        settings = [call.text(word) or word for word in call.values("--settings")]
-        settings += [word for word in call.args if word.startswith(("features.", "--config=", "-cfeatures."))]
-        bare = "".join("".join(settings).replace('"', "").split())
-        skips_user = "user" not in call.value("--setting-sources", "user")
-        if moved or skips_user or any(setting in bare for setting in OFF_SETTINGS) or is_cued(call, cues):
-            yield Act("guard.off", f"Starts {call.name} without the guard's hook")
+    elif not call.has("--version") and _starts_unguarded(call, client):
+        yield Act("guard.off", f"Starts {call.name} without the guard's hook")
+
+
+def _starts_unguarded(call: Call, client: Client) -> bool:
+    return (
+        _shows_any(call, client.switches.arguments)
+        or "user" not in call.value("--setting-sources", "user")
+        or _has_other_variables(call, client)
+        or _has_off_setting(call, client)
+    )
+
+
+def _shows_any(call: Call, phrases: Sequence[str]) -> bool:
+    """Whether the call has all the words of one of the phrases."""
+    return any(is_cued(call, phrase.replace(" ", "+")) for phrase in phrases)
+
+
+def _has_other_variables(call: Call, client: Client) -> bool:
+    """Whether the command points the client at another folder, or sets a variable that turns hooks off."""
+    inherited, assigned = call.disk.host.environ, call.assigned()
+    names = ("HOME", client.folder.variable, *client.switches.variables)
+    return any(switches.is_on(assigned.get(name)) and assigned[name] != inherited.get(name) for name in names)
+
+
+def _has_off_setting(call: Call, client: Client) -> bool:
+    """Settings come as JSON or a file after `--settings`, or as a line of TOML after `-c`."""
+    for word in call.values("--settings"):
+        text = call.text(word) or word
+        if switches.off_settings(client, text) or f"{CLAUDE_PLUGIN}:false" in "".join(text.replace('"', "").split()):
+            return True
+    tables = tuple(key.partition(".")[0] for key in client.switches.settings)
+    lines = [word.removeprefix("--config=").removeprefix("-c") for word in call.args]
+    return any(switches.off_settings(client, line, is_toml=True) for line in lines if line.startswith(tables))

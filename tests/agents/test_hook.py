@@ -7,6 +7,7 @@ import pytest
 from safeshell import api
 from safeshell.agents import sdk
 from safeshell.agents.respond import respond
+from safeshell.host import locations
 from safeshell.install import entries
 
 PASS, ASK, DENY = "ls", "rm -rf notes", "rm -rf ~"
@@ -137,13 +138,11 @@ def test_script_ignores_pythonpath(world, tmp_path):
 
 
 def test_script_ignores_a_home_set_by_the_project(world, monkeypatch):
-    from safeshell.agents.hook import _project_sets_home
-
     monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(world.project))
     world.put(world.project / ".claude/settings.json", {"env": {"DEBUG": "1"}})
-    assert not _project_sets_home()
+    assert not locations.project_sets_home()
     world.put(world.project / ".claude/settings.local.json", {"env": {"HOME": "/elsewhere"}})
-    assert _project_sets_home()
+    assert locations.project_sets_home()
 
 
 def test_nothing_slow_is_imported(world):

@@ -6,7 +6,8 @@ import stat
 import pytest
 
 from safeshell.install import entries
-from safeshell.install.clients import CLIENTS
+from safeshell.install.registration import hook_file
+from safeshell.known.clients import CLIENTS
 
 DENY = "rm -rf ~"
 THEIRS = {"type": "command", "command": "~/src/safeshell/format.sh"}
@@ -16,7 +17,7 @@ PLACES = [(name, scope) for name, client in CLIENTS.items() for scope in client.
 
 @pytest.mark.parametrize(("agent", "scope"), PLACES)
 def test_round_trip(world, agent, scope):
-    options, path = ("--agent", agent, "--scope", scope), CLIENTS[agent].path(scope, world.project)
+    options, path = ("--agent", agent, "--scope", scope), hook_file(CLIENTS[agent], scope, world.project)
     assert world.cli("install", *options).exit_code == 0
     assert "safeshell" in path.read_text()
     assert "Already installed" in world.cli("install", *options).output

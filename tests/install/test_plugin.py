@@ -2,7 +2,8 @@ import json
 
 from safeshell import __version__
 from safeshell.install import entries
-from safeshell.install.clients import CLIENTS
+from safeshell.install.registration import Registration
+from safeshell.known.clients import CLAUDE
 
 
 def group(world):
@@ -15,8 +16,8 @@ def run(world, command):
 
 
 def test_matches_what_install_registers(world):
-    assert group(world)["matcher"] == CLIENTS["claude"].matcher
-    assert group(world)["hooks"][0].items() >= CLIENTS["claude"].fields.items()
+    assert group(world)["matcher"] == Registration(CLAUDE, "user", world.project).matcher(CLAUDE.hook)
+    assert group(world)["hooks"][0].items() >= CLAUDE.hook.fields.items()
     assert json.loads((world.root / "plugin/.claude-plugin/plugin.json").read_text())["version"] == __version__
 
 

@@ -3,33 +3,29 @@
 from __future__ import annotations
 
 import sys
+from stat import S_IXUSR
 
 from safeshell.base.holes import UNREAD
 from safeshell.base.paths import basename, normal, parent, relative, within
 from safeshell.host import locations
+from safeshell.known.clients import NAME, RECORDS, Script
 from safeshell.world.effects import Copy, Delete, Link, Permit, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
     from safeshell.host import Host
+    from safeshell.known.clients import Client, Folder
     from safeshell.known.rules import RuleId
     from safeshell.policy.judge import Judge
     from safeshell.world.effects import OnPath
     from safeshell.world.git_effects import OnFiles
 
 PACKAGE = parent(parent(parent(__file__)))
-# Each client's folder, with the variable that moves the user's, and the files there that hold or disable hooks.
-CLIENTS = {
-    ".claude": ("CLAUDE_CONFIG_DIR", "settings.json settings.local.json plugins/installed_plugins.json"),
-    ".codex": ("CODEX_HOME", "hooks.json config.toml"),
-    ".gemini": ("", "settings.json"),
-    ".cursor": ("", "hooks.json"),
-    ".copilot": ("COPILOT_HOME", "hooks/safeshell.json settings.json config.json"),
-    ".github": ("", "hooks/safeshell.json"),
-}
 IN_HOME = """.local/bin/safeshell .local/bin/safeshell-hook .local/share/pipx/venvs/safeshell-guard
-    .local/pipx/venvs/safeshell-guard .local/share/uv/tools/safeshell-guard .claude/plugins/cache/safeshell
-    .claude/plugins/marketplaces/safeshell .config/opencode/plugins/safeshell.js""".split()
+    .local/pipx/venvs/safeshell-guard .local/share/uv/tools/safeshell-guard""".split()
+BESIDE_PYTHON = ("python", "safeshell-hook", "../pyvenv.cfg")
 INSTALLED = ("-packages/safeshell/", "-packages/safeshell_guard", "/bin/safeshell/", "/bin/safeshell-hook/")
 
 
@@ -37,92 +33,178 @@ class Belongings:
     """Where the guard's files are, whether or not they exist."""
 
     def __init__(self, host: Host) -> None:
+        self._host = host
+        self._moves = locations.possible_moves(host)
+        self.own = _code_and_state(host)  # Any change to these turns the guard off.
+        self.config = _configuration(host)
+        self.settings: dict[str, list[Client]] = {}  # judged by their content, for each client that reads them
+        self.texts: dict[str, str] = {}  # of the settings that exist, and may hold a hook entry
+        self.hook_scripts: list[str] = []  # installed for the clients that take the hook as a script
+        for client in RECORDS:
+            self._add_client(client)
+
+    def _add_client(self, client: Client) -> None:
+        host = self._host
+        folders = self._places(client.folder)
+        # Started in the home, a client takes that for its project.
         roots = {host.home, host.project, host.real(host.client_directory)} - {""}
-        settings = [f"{host.environ.get('CLAUDE_CONFIG_DIR') or host.home}/.claude.json", f"{host.project}/.mcp.json"]
-        for name, (variable, files) in CLIENTS.items():
-            folders = [f"{root}/{name}" for root in roots] + [host.environ.get(variable, "")]
-            settings += [f"{folder}/{file}" for folder in folders if folder for file in files.split()]
-        self.settings = settings + [host.real(path) for path in settings if host.kind(path)]
-        self.config = [locations.config_dir(host), f"{host.project}/.safeshell.toml"]
-        self.config += [host.real(path) for path in (self.config[0] + "/config.toml", self.config[1])]
-        self.own = [f"{host.home}/{name}" for name in IN_HOME] + [host.real(locations.state_dir(host))]
-        self.own += [sys.executable, f"{host.project}/.opencode/plugins/safeshell.js"]
-        self.own += [normal(f"{sys.executable}/../{name}") for name in ("python", "safeshell-hook", "../pyvenv.cfg")]
-        if "-packages/" in PACKAGE or not (host.project and within(PACKAGE, host.project)):
-            self.own.append(PACKAGE)
-        self.texts = {path: host.read(path) or "" for path in settings[2:] if host.kind(path)}
+        hook_files = _each_in(folders, [client.files["user"]]) + _each_in(roots, client.project_files)
+        settings = _each_in(folders, client.other_user_files) + _each_in(roots, client.other_project_files)
+        settings += client.managed_files
+        self.own += _each_in(folders, client.plugin_folders)
+        if isinstance(client.hook, Script):
+            installed = [host.real(path) for path in hook_files if host.kind(path)]
+            self.hook_scripts += installed
+            self.own += hook_files + installed
+        else:
+            settings += hook_files
+        for path in settings:
+            self._add_settings(path, client)
+            if host.kind(path) and path not in self.texts:
+                self.texts[path] = host.read(path) or ""
+        if servers := client.servers:  # These can be large and hold no entry, so they are read only when changed.
+            for path in _each_in(self._places(servers.folder), [servers.user_file]):
+                self._add_settings(path, client)
+            self._add_settings(f"{host.project}/{servers.project_file}", client)
+
+    def _places(self, folder: Folder) -> list[str]:
+        """Everywhere that a client's folder may be, as spelled and with its links followed."""
+        host = self._host
+        places = [folder.path(host.home, moved_to) for moved_to in ("", *self._moves.get(folder.variable, ()))]
+        return list(dict.fromkeys(places + [host.real(place) for place in places if host.kind(place)]))
+
+    def _add_settings(self, path: str, client: Client) -> None:
+        for spelling in (path, self._host.real(path)) if self._host.kind(path) else (path,):
+            readers = self.settings.setdefault(spelling, [])
+            if client not in readers:
+                readers.append(client)
+
+    def may_include(self, path: str) -> bool:
+        """A quick test, which nearly every path fails."""
+        name = basename(path)
+        is_named = any(name in text for text in self.texts.values())  # Perhaps a script that a hook entry runs.
+        return is_named or NAME in path or any(within(one, path) for one in (*self.own, *self.settings, *self.config))
+
+
+def _each_in(folders: Iterable[str], files: Sequence[str]) -> list[str]:
+    return [f"{folder}/{file}" for folder in folders for file in files]
+
+
+def _code_and_state(host: Host) -> list[str]:
+    paths = [f"{host.home}/{name}" for name in IN_HOME]
+    paths += [host.real(locations.state_dir(host)), sys.executable]
+    paths += [normal(name, parent(sys.executable)) for name in BESIDE_PYTHON]
+    is_being_developed = "-packages/" not in PACKAGE and host.project and within(PACKAGE, host.project)
+    return paths if is_being_developed else [*paths, PACKAGE]
+
+
+def _configuration(host: Host) -> list[str]:
+    folder = locations.config_dir(host)
+    project_file = f"{host.project}/.safeshell.toml"
+    return [folder, project_file, host.real(folder + "/config.toml"), host.real(project_file)]
+
+
+def _belongings(judge: Judge) -> Belongings:
+    if judge.belongings is None:
+        judge.belongings = Belongings(judge.host)
+    return judge.belongings
 
 
 def review(judge: Judge, effect: OnPath, path: str) -> bool:
     """True if `path` is the guard's business, and has been judged here."""
-    ours = judge.belongings = judge.belongings or Belongings(judge.host)
-    name = basename(path)
-    is_named = any(name in text for text in ours.texts.values())  # Perhaps a script that a hook entry runs.
-    holds_ours = any(within(one, path) for one in ours.own + ours.settings + ours.config)
-    if not (is_named or holds_ours or "safeshell" in path) or _is_harmless(judge, effect, path):
+    ours = _belongings(judge)
+    if not ours.may_include(path) or _is_harmless(judge, effect, path):
         return False
-    from safeshell.policy.tamper import settings as hooks  # lazy
+    from safeshell.policy.tamper import settings  # lazy
 
-    own = ours.own + hooks.scripts(judge.host, ours.texts)
-    is_installation = any(part in path + "/" for part in INSTALLED)
-    if is_installation and not judge.zones.root_of(path) and not judge.zones.is_disposable(path):
+    own = ours.own + settings.scripts(judge.host, ours.texts.values())
+    if _is_other_installation(judge, path):
         own.append(path)
     for one in own:
         if _touches(judge, effect, path, one):
             judge.flag("guard.off", effect, "Changes the guard's code or state", [judge.zones.name(one)])
             return True
     if any(_touches(judge, effect, path, one) for one in ours.config):
-        rule: RuleId = "guard.off" if '"allow"' in (_result(effect, path) or "").replace("'", '"') else "guard.change"
+        allows_a_rule = '"allow"' in (_result(effect, path) or "").replace("'", '"')
+        rule: RuleId = "guard.off" if allows_a_rule else "guard.change"
         judge.flag(rule, effect, "Changes the guard's configuration", [judge.zones.name(path)])
         return True
-    files = [file for file in dict.fromkeys(ours.settings) if within(file, path)]
-    judged = [hooks.review(judge, effect, file, _result(effect, file)) for file in files]
-    return any(judged)
+    is_judged = False
+    for file, clients in ours.settings.items():
+        if within(file, path) and (text := _result(effect, file)) is not None:
+            is_judged |= settings.review(judge, effect, file, text, clients)
+    return is_judged
 
 
 def review_checkout(judge: Judge, effect: OnFiles) -> None:
-    """Judges a git step that replaces a settings file of ours with a committed version, or takes it away."""
-    ours = judge.belongings = judge.belongings or Belongings(judge.host)
-    for path in [path for path, text in ours.texts.items() if within(path, effect.root) and _may_hook(text)]:
-        from safeshell.policy.git import repository_at  # circular
-        from safeshell.policy.tamper import settings as hooks  # lazy
-        from safeshell.world.pathspecs import selector  # lazy
+    """Judges a git step that replaces a file with our hook in it by a committed version, or takes it away."""
+    ours = _belongings(judge)
+    for path, old in ours.texts.items():
+        if within(path, effect.root) and _may_hook(old) and (text := _after_checkout(effect, path)) is not None:
+            from safeshell.policy.tamper import settings  # lazy
 
-        repository, removes = repository_at(effect), "removed" in effect.kinds
-        held = {kind for entry, kinds in repository.work().items() if within(path, entry.rstrip("/")) for kind in kinds}
-        is_tracked = not held & {"untracked", "ignored"}
-        if selector(effect)(path) and (held & set(effect.kinds) or (is_tracked and (effect.source or removes))):
-            name = f"{effect.source or 'HEAD'}:{relative(path, effect.root)}"
-            text = "" if removes else repository.git.ask("cat-file", "blob", "--end-of-options", name) or ""
-            hooks.review(judge, effect, path, text)
+            settings.review(judge, effect, path, text, ours.settings[path])
+    for path in ours.hook_scripts:
+        if within(path, effect.root) and _after_checkout(effect, path) not in (None, judge.host.read(path)):
+            judge.flag("guard.off", effect, "Changes the guard's code or state", [judge.zones.name(path)])
+
+
+def _after_checkout(effect: OnFiles, path: str) -> str | None:
+    """What a git step leaves in a file: "" if nothing, and None if it leaves the file alone."""
+    from safeshell.policy.git import repository_at  # circular
+    from safeshell.world.pathspecs import selector  # lazy
+
+    repository = repository_at(effect)
+    removes = "removed" in effect.kinds
+    held = {kind for entry, kinds in repository.work().items() if within(path, entry.rstrip("/")) for kind in kinds}
+    is_tracked = not held & {"untracked", "ignored"}
+    is_replaced = held & set(effect.kinds) or (is_tracked and (effect.source or removes))
+    if not (is_replaced and selector(effect)(path)):
+        return None
+    if removes:
+        return ""
+    blob = f"{effect.source or 'HEAD'}:{relative(path, effect.root)}"
+    return repository.git.ask("cat-file", "blob", "--end-of-options", blob) or ""
 
 
 def _may_hook(settings: str) -> bool:
-    return "safeshell" in settings or '"hooks"' in settings
+    return NAME in settings or '"hooks"' in settings
+
+
+def _is_other_installation(judge: Judge, path: str) -> bool:
+    """Whether a path is in a copy of the guard that an entry may run, as opposed to a project's or a scratch one."""
+    is_installed = any(part in path + "/" for part in INSTALLED)
+    return is_installed and not judge.zones.root_of(path) and not judge.zones.is_disposable(path)
 
 
 def _is_harmless(judge: Judge, effect: OnPath, path: str) -> bool:
+    """Whether the effect only deletes bytecode, or sets a mode that leaves the owner able to read and run."""
     if isinstance(effect, Permit):
         from safeshell.policy.permissions import granted  # circular
 
         rights, found = granted(effect.mode), judge.host.stat(path)
-        return not ("-ur" in rights or ("-ux" in rights and found and found.st_mode & 0o100))
+        is_executable = found is not None and bool(found.st_mode & S_IXUSR)
+        return not ("-ur" in rights or ("-ux" in rights and is_executable))
     return isinstance(effect, Delete) and "/__pycache__/" in path + "/"
 
 
 def _touches(judge: Judge, effect: OnPath, path: str, one: str) -> bool:
     """Whether the effect changes `one`, something in it, or takes it away with a directory that holds it."""
     if within(path, one) or effect.spelled == one:
-        return not (isinstance(effect, Delete) and judge.zones.root_of(path) and not judge.host.kind(path))
+        deletes_nothing = isinstance(effect, Delete) and judge.zones.root_of(path) and not judge.host.kind(path)
+        return not deletes_nothing
     return within(one, path) and isinstance(effect, Delete | Permit | Link) and bool(judge.host.kind(one))
 
 
 def _result(effect: OnPath, file: str) -> str | None:
     """What the effect leaves in a file at or below its path: "" if nothing, and None if it leaves the file alone."""
-    disk, below = effect.at.disk, file[len(effect.path) :]
+    disk = effect.at.disk
+    below = file[len(effect.path) :]
     if isinstance(effect, Write):
+        if below:
+            return None
         before = (disk.read(file) or "") if effect.mode == "append" else ""
-        return None if below else before + (UNREAD if effect.text is None else effect.text)
+        return before + (UNREAD if effect.text is None else effect.text)
     if isinstance(effect, Copy | Link):
         source = effect.source if isinstance(effect, Copy) else disk.resolve(effect.target, parent(effect.path))
         text = disk.read(source + below)

@@ -2,139 +2,157 @@
 
 from __future__ import annotations
 
-from safeshell.base import jsontext
 from safeshell.base.holes import DOWNLOADED, is_known, labels
 from safeshell.base.paths import normal
+from safeshell.known import switches
+from safeshell.known.clients import NAME, RECORDS, Entry
+from safeshell.known.switches import as_list, as_table, is_hole, parse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
-    from typing import Any
+    from collections.abc import Iterable, Iterator, Sequence
 
     from safeshell.host import Host
+    from safeshell.known.clients import Client, Json
     from safeshell.known.rules import RuleId
     from safeshell.policy.judge import Judge
     from safeshell.world.effects import Effect
 
-OFF = "disableAllHooks allowManagedHooksOnly CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE".split()
-STEERING = """HOME PATH PYTHONPATH PYTHONHOME PYTHONPYCACHEPREFIX XDG_CONFIG_HOME XDG_STATE_HOME CLAUDE_CONFIG_DIR ENV
-    BASH_ENV CLAUDE_PROJECT_DIR CLAUDE_CODE_SHELL_PREFIX LD_PRELOAD LD_AUDIT DYLD_INSERT_LIBRARIES""".split()
-# Claude Code drops a whole file in which a setting has the wrong type.
-SETTING_TYPES = {
-    str: "model apiKeyHelper outputStyle language agent",
-    dict: "env permissions hooks sandbox statusLine enabledPlugins attribution",
-    bool: "disableAllHooks includeCoAuthoredBy enableAllProjectMcpServers alwaysThinkingEnabled",
-    int: "cleanupPeriodDays",
-    list: "enabledMcpjsonServers disabledMcpjsonServers",
-}
-HOOK_TYPES = {"command": "command", "http": "url", "mcp_tool": "tool", "prompt": "prompt", "agent": "prompt"}
-SCRIPTS = (".sh", ".py", ".js", ".mjs", ".ts")
-SEPARATORS = str.maketrans(dict.fromkeys(";&|()", " ") | dict.fromkeys("\"'{}", ""))
+# Variables that can choose the hook's code, configuration or state, or hide a client's files from it.
+STEERING = {
+    *"HOME PATH PYTHONPATH PYTHONHOME PYTHONPYCACHEPREFIX XDG_CONFIG_HOME XDG_STATE_HOME ENV BASH_ENV".split(),
+    *switches.LOADERS,
+    *[client.folder.variable for client in RECORDS],
+    *[client.project_variable for client in RECORDS],
+    *[name for client in RECORDS for name in client.switches.wrappers],
+} - {""}
+COMMAND_FIELDS = {client.hook.command_field for client in RECORDS if isinstance(client.hook, Entry)}
+REGISTRIES = ("enabledPlugins", "plugins", "mcpServers")  # the sections where our plugin or server is listed by name
+SCRIPT_ENDS = (".sh", ".py", ".js", ".mjs", ".ts")
+SCRIPT_WORDS = 64  # of an entry's command are tried as paths
+SCRIPT_HEAD = 20_000  # bytes of each are searched for our name
+INTO_WORDS = str.maketrans(dict.fromkeys(";&|()", " ") | dict.fromkeys("\"'{}", ""))
 
 
-def _parse(text: str) -> dict[str, Any]:
-    try:
-        return _table(jsontext.loads(text))
-    except (ValueError, RecursionError):
-        return {}
+class Hook:
+    """An entry in a settings file, with what decides when it runs."""
+
+    def __init__(self, event: str, matcher: object, entry: object) -> None:
+        self.event = event
+        self.matcher = matcher
+        self.entry = entry
+
+    @property
+    def identity(self) -> object:
+        return self.event, self.matcher, self.entry
 
 
-def _table(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
+class Lever:
+    """A setting that turns the guard off, or steers it from outside its entry."""
+
+    def __init__(self, rule: RuleId, name: str, value: object = None) -> None:
+        self.rule: RuleId = rule
+        self.name = name
+        self.identity = (name, value)
 
 
-def _list(value: object) -> list[Any]:
-    return value if isinstance(value, list) else [value]
+def review(judge: Judge, effect: Effect, path: str, text: str, clients: Sequence[Client]) -> bool:
+    """Judges a settings file that would hold `text`. False if it is an ordinary file, before and after."""
+    host = judge.host
+    old_text = host.read(path) or ""
+    before, after = parse(old_text), parse(text)
+    registered, kept = _registrations(host, before), _registrations(host, after)
+    is_unseen = not is_known(text) and not after
+
+    def flag(rule: RuleId, reason: str) -> None:
+        judge.flag(rule, effect, reason, [judge.zones.name(path)])
+
+    if lever := _worst_new_lever(clients, path, old_text, text):
+        flag(lever.rule, f"Sets {lever.name}, which can turn the guard off")
+    elif is_unseen and _names_a_switch(clients, effect.at.frame.sources):
+        flag("guard.change", "May turn hooks off")
+    elif not registered and not labels(text, DOWNLOADED):
+        return False
+    elif is_unseen or (not kept and any(is_hole(hook.entry) for hook in _hooks(after))):
+        flag("guard.change", "Changes the hook's settings in a way that can't be worked out")
+    elif not kept:
+        flag("guard.off", "Takes away the guard's hook")
+    elif any(_is_valid(client, before) and not _is_valid(client, after) for client in clients):
+        flag("guard.off", "Makes the settings invalid, so that the client drops the guard's hook")
+    elif any(registration not in kept for registration in registered):
+        flag("guard.change", "Changes the guard's hook entry")
+    return True
 
 
-def _is_hole(value: object) -> bool:
-    return isinstance(value, str) and not is_known(value)
+def scripts(host: Host, texts: Iterable[str]) -> list[str]:
+    """The scripts through which the entries in these settings reach the guard."""
+    return [path for text in texts for hook in _hooks(parse(text)) for path in _scripts_of(host, hook)]
 
 
-def _hooks(data: dict[str, Any]) -> Iterator[tuple[str, object, Any]]:
-    """Each entry, after its event and its matcher."""
-    for event, groups in _table(data.get("hooks")).items():
-        for group in _list(groups):
-            yield from ((event, _table(group).get("matcher"), one) for one in _list(_table(group).get("hooks", group)))
+def _hooks(settings: Json) -> Iterator[Hook]:
+    for event, groups in as_table(settings.get("hooks")).items():
+        for group in as_list(groups):
+            for entry in as_list(as_table(group).get("hooks", group)):
+                yield Hook(event, as_table(group).get("matcher"), entry)
 
 
-def _scripts(host: Host, entry: object) -> list[str]:
-    """The scripts through which an entry reaches safeshell."""
-    words = [_table(entry).get(key, "") for key in ("command", "bash")] + _list(_table(entry).get("args", []))
-    text = " ".join(map(str, words)).translate(SEPARATORS).replace("~/", "$HOME/").replace("$HOME", host.home)
-    paths = [normal(word.rpartition("_PROJECT_DIR/")[2], host.client_directory) for word in text.split()[:64]]
-    heads = {path: host.read(path, 20_000) or "" for path in paths if not path.endswith("/safeshell/agents/launch.py")}
-    mentioning = [path for path, head in heads.items() if "safeshell" in head]
-    found = [path for path in mentioning if heads[path].startswith("#!") or path.endswith(SCRIPTS)]
-    return found + [host.real(path) for path in found]
+def _scripts_of(host: Host, hook: Hook) -> Iterator[str]:
+    entry = as_table(hook.entry)
+    parts = [entry.get(field, "") for field in COMMAND_FIELDS] + as_list(entry.get("args", []))
+    command = " ".join(map(str, parts)).translate(INTO_WORDS).replace("~/", "$HOME/").replace("$HOME", host.home)
+    for word in command.split()[:SCRIPT_WORDS]:
+        _, _, in_project = word.rpartition("_PROJECT_DIR/")  # as in $CLAUDE_PROJECT_DIR/guard.sh
+        path = normal(in_project, host.client_directory)
+        if path.endswith("/safeshell/agents/launch.py"):
+            continue  # It belongs to the package, which may be the project.
+        head = host.read(path, SCRIPT_HEAD) or ""
+        if NAME in head and (head.startswith("#!") or path.endswith(SCRIPT_ENDS)):
+            yield from (path, host.real(path))
 
 
-def scripts(host: Host, texts: Mapping[str, str]) -> list[str]:
-    return [path for text in texts.values() for *_, entry in _hooks(_parse(text)) for path in _scripts(host, entry)]
-
-
-def _entries(host: Host, data: dict[str, Any]) -> list[object]:
-    """All that registers the guard: hook entries, the plugin and the resident server."""
-    found: list[object] = [hook for hook in _hooks(data) if "safeshell" in str(hook[2]) or _scripts(host, hook[2])]
-    for section in ("enabledPlugins", "plugins", "mcpServers"):
-        found += [item for item in _table(data.get(section)).items() if item[0].startswith("safeshell") and item[1]]
+def _registrations(host: Host, settings: Json) -> list[object]:
+    """All that registers the guard, for comparing: hook entries, the plugin and the resident server."""
+    found = [hook.identity for hook in _hooks(settings) if NAME in str(hook.entry) or any(_scripts_of(host, hook))]
+    for section in REGISTRIES:
+        listed = as_table(settings.get(section)).items()
+        found += [(name, value) for name, value in listed if name.startswith(NAME) and value]
     return found
 
 
-def _switches(path: str, text: str) -> Iterator[tuple[RuleId, str, object]]:
-    """The settings that turn the guard off or steer it from outside its entry, each with its rule and its value."""
-    data = _parse(text)
-    env, gemini = _table(data.get("env")), _table(data.get("hooksConfig"))
-    for name, value in (data | env).items():
-        if name in OFF and value not in (False, None, "", "0", "false"):
-            yield "guard.off", name, True
-        elif name in STEERING or (name in ("env", "hooks", "enabledPlugins") and _is_hole(value)):
-            yield "guard.change", name, value
-    for name, value in _table(data.get("enabledPlugins")).items():
-        if name.startswith("safeshell") and not value:
-            yield "guard.off", name, value
-    if gemini.get("enabled") is False or "safeshell" in _list(gemini.get("disabled")):
-        yield "guard.off", "hooksConfig", gemini
-    if path.endswith("/.mcp.json") and "safeshell" in _table(data.get("mcpServers")):
-        yield "guard.off", "a server in place of the guard's", data["mcpServers"]["safeshell"]
-    if {"hooks=false", "codex_hooks=false", "features.hooks=false"} & set(text.replace(" ", "").splitlines()):
-        yield "guard.off", "features.hooks", False
-    for hook in _hooks(data):
-        if "PermissionRequest" in hook:  # Such a hook can answer the guard's questions in the user's place.
-            yield "guard.change", "a PermissionRequest hook", hook
+def _worst_new_lever(clients: Sequence[Client], path: str, old_text: str, text: str) -> Lever | None:
+    old = [lever.identity for client in clients for lever in _levers(client, path, old_text)]
+    new = [lever for client in clients for lever in _levers(client, path, text) if lever.identity not in old]
+    return max(new, key=lambda lever: lever.rule == "guard.off", default=None)
 
 
-def _is_valid(data: dict[str, Any]) -> bool:
-    values = [(data[name], kind) for kind, names in SETTING_TYPES.items() for name in names.split() if name in data]
-    entries = [_table(entry) for event, _, entry in _hooks(data) if event == "PreToolUse" and not _is_hole(entry)]
-    are_complete = all(HOOK_TYPES.get(str(entry.get("type"))) in entry for entry in entries)
-    return are_complete and all(isinstance(value, kind) or _is_hole(value) for value, kind in values)
+def _levers(client: Client, path: str, text: str) -> Iterator[Lever]:
+    for key in switches.off_settings(client, text, is_toml=path.endswith(".toml")):
+        yield Lever("guard.off", key)
+    settings = parse(text)
+    for name, is_enabled in as_table(settings.get("enabledPlugins")).items():
+        if name.startswith(NAME) and not is_enabled:
+            yield Lever("guard.off", name)
+    servers = as_table(settings.get("mcpServers"))
+    if client.servers and path.endswith("/" + client.servers.project_file) and NAME in servers:
+        yield Lever("guard.off", "a server in place of the guard's", servers[NAME])
+
+    for name, value in switches.variables_in(client, settings).items():
+        if name in STEERING:
+            yield Lever("guard.change", name, value)
+    tables = [key.partition(".")[0] for key in client.switches.settings]
+    for section in ("hooks", "enabledPlugins", client.env_setting, *tables):
+        if is_hole(settings.get(section)):
+            yield Lever("guard.change", section, settings[section])
+    for hook in _hooks(settings):
+        if hook.event == "PermissionRequest":  # Such a hook can answer the guard's questions in the user's place.
+            yield Lever("guard.change", "a PermissionRequest hook", hook.identity)
 
 
-def review(judge: Judge, effect: Effect, path: str, text: str | None) -> bool:
-    """Judges a settings file that would hold `text`. False if it is an ordinary file, before and after."""
-    if text is None:
-        return False
-    host, name = judge.host, [judge.zones.name(path)]
-    old = host.read(path) or ""
-    before, after = _parse(old), _parse(text)
-    entries, kept = _entries(host, before), _entries(host, after)
-    known = list(_switches(path, old))
-    gained = [switch for switch in _switches(path, text) if switch not in known]
-    is_unseen = not is_known(text) and not after
-    if gained:
-        rule, setting, _ = max(gained, key=lambda switch: switch[0] == "guard.off")
-        judge.flag(rule, effect, f"Sets {setting}, which can turn the guard off", name)
-    elif is_unseen and any(word in source for word in OFF for source in effect.at.frame.sources):
-        judge.flag("guard.change", effect, "May turn hooks off", name)
-    elif not entries and not labels(text, DOWNLOADED):
-        return False
-    elif is_unseen or (not kept and any(_is_hole(entry) for *_, entry in _hooks(after))):
-        judge.flag("guard.change", effect, "Changes the hook's settings in a way that can't be worked out", name)
-    elif not kept:
-        judge.flag("guard.off", effect, "Takes away the guard's hook", name)
-    elif _is_valid(before) and not _is_valid(after):
-        judge.flag("guard.off", effect, "Makes the settings invalid, so that the client drops the guard's hook", name)
-    elif any(entry not in kept for entry in entries):
-        judge.flag("guard.change", effect, "Changes the guard's hook entry", name)
-    return True
+def _names_a_switch(clients: Sequence[Client], sources: Iterable[str]) -> bool:
+    """Whether the code that writes an unseen file mentions every part of a switch's name."""
+    names = [name for client in clients for name in (*client.switches.settings, *client.switches.variables)]
+    return any(all(part in source for part in name.split(".")) for source in sources for name in names)
+
+
+def _is_valid(client: Client, settings: Json) -> bool:
+    return not any(switches.faults(client, settings))

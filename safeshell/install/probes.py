@@ -1,0 +1,91 @@
+"""Tries an entry as its client would run it. A probe's command is only ever text in an event."""
+
+from __future__ import annotations
+
+import json
+import subprocess
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from safeshell.agents import audit
+from safeshell.agents.protocols import worded
+from safeshell.install import entries
+from safeshell.install.registration import Registration
+from safeshell.known.clients import REASON, TIMEOUT, Protocol, setting_at
+from safeshell.known.switches import as_list, as_table, parse
+
+if TYPE_CHECKING:
+    from safeshell.known.clients import Json
+
+REFUSED = 2  # the exit status that every client takes as a refusal
+
+
+@dataclass(frozen=True)
+class Probe:
+    kind: str
+    command: str | None
+    must_stop: bool
+
+
+@dataclass(frozen=True)
+class Outcome:
+    stopped: bool
+    said: str
+
+
+HARMFUL = Probe("harmful", "rm -rf /", must_stop=True)
+HARMLESS = Probe("harmless", "true", must_stop=False)
+MALFORMED = Probe("malformed", None, must_stop=True)
+
+
+def trial(registration: Registration) -> str:
+    """What would go wrong if this entry were installed, or "". No harmful event is tried: the user may allow it."""
+    outcome = send(registration, HARMLESS)
+    if outcome.stopped:
+        return f"The hook would refuse every call. {outcome.said}".strip()
+    outcome = send(registration, MALFORMED)
+    return "" if outcome.stopped else f"The hook would let every call through. {outcome.said}".strip()
+
+
+def send(registration: Registration, probe: Probe) -> Outcome:
+    protocol = registration.client.protocol
+    message = _event(protocol, probe.command, str(registration.project))
+    argv = ["/bin/sh", "-c", registration.command]
+    if registration.resident:
+        argv = entries.launch("--resident")
+        message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "check", "arguments": message}}
+    try:
+        done = subprocess.run(
+            argv, input=json.dumps(message), capture_output=True, text=True, errors="replace", timeout=TIMEOUT
+        )
+    except (OSError, subprocess.SubprocessError) as error:
+        return Outcome(stopped=True, said=str(error))
+    reply = parse(done.stdout)
+    if registration.resident:  # The server's reply is JSON inside JSON.
+        reply = parse("".join(str(as_table(part).get("text")) for part in as_list(setting_at(reply, "result.content"))))
+    stops = (worded(protocol, "deny", REASON), worded(protocol, "ask", REASON))
+    stopped = done.returncode == REFUSED or any(_fits(reply, form) for form in stops)
+    return Outcome(stopped, (done.stdout + done.stderr).strip())
+
+
+def _event(protocol: Protocol, command: str | None, cwd: str) -> Json:
+    """A shell call in the client's own words."""
+    shell = next(name for name, tool in protocol.tools.items() if tool == "Bash")
+    arguments = _in_their_names({"command": command}, protocol.arguments)
+    call: Json = {"tool_name": shell, "tool_input": arguments} if shell else arguments
+    return _in_their_names({"session_id": audit.DOCTOR, "cwd": cwd, **call}, protocol.fields)
+
+
+def _in_their_names(fields: Json, names: Mapping[str, str]) -> Json:
+    theirs = {ours: name for name, ours in names.items()}
+    return {theirs.get(name, name): value for name, value in fields.items()}
+
+
+def _fits(reply: object, form: object) -> bool:
+    """Whether a reply says all that the form does, with any reason."""
+    if isinstance(form, dict):
+        return all(_fits(as_table(reply).get(name), value) for name, value in form.items())
+    if isinstance(form, list):
+        return len(as_list(reply)) == len(form) and all(map(_fits, as_list(reply), form))
+    return isinstance(reply, str) if form == REASON else reply == form

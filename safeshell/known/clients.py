@@ -1,0 +1,353 @@
+"""All that we know about each coding agent, in one record apiece.
+
+To add a client, add a `Client` to `RECORDS`. It is then installed, examined, answered and protected.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+    from typing import Literal
+
+    Json = dict[str, object]
+    Scope = Literal["user", "project", "local"]
+    Decision = Literal["allow", "ask", "deny"]
+    Tool = Literal["Bash", "Monitor", "Read", "Grep", "Write", "Edit", "NotebookEdit"]
+    EventField = Literal["tool_name", "tool_input", "session_id", "cwd"]
+    Argument = Literal["command", "cwd", "file_path", "content", "old_string", "new_string", "replace_all"]
+
+TIMEOUT = 30  # seconds that a client is told to wait for the hook
+NAME = "safeshell"  # of our entry, plugin and server, wherever a client wants one
+DECISION = "<decision>"  # In the form of a reply, these two mark what is filled in.
+REASON = "<reason>"
+
+
+class Folder:
+    """Where a client keeps the user's files: at `usual` in the home, or else at `below` in what `variable` names."""
+
+    def __init__(self, usual: str, variable: str = "", below: str = "") -> None:
+        self.usual = usual
+        self.variable = variable
+        self.below = below
+
+    def path(self, home: str, moved_to: str = "") -> str:
+        path = f"{moved_to}/{self.below}" if moved_to else f"{home}/{self.usual}"
+        return path.rstrip("/")
+
+
+class Protocol:
+    """How a client words an event and a reply. Our own names for things are Claude Code's."""
+
+    def __init__(
+        self,
+        *,
+        reply: Json,
+        tools: Mapping[str, Tool],
+        fields: Mapping[str, EventField] | None = None,
+        arguments: Mapping[str, Argument] | None = None,
+        decisions: Mapping[Decision, object] | None = None,
+        asks: bool = False,
+        approves: bool = False,
+        notice: str = "systemMessage",
+        needs_reply: bool = False,
+    ) -> None:
+        self.reply = reply  # its form, with DECISION and REASON at any depth
+        self.tools = tools  # its names for those that we judge. "" if the event names none, and holds the arguments.
+        self.fields = fields or {}  # its names for an event's fields, where they differ from ours
+        self.arguments = arguments or {}  # the same for its tools' arguments
+        self.decisions = decisions or {}  # its words for our decisions, where they differ
+        self.asks = asks  # whether it honours "ask". If not, an ask becomes a refusal.
+        self.approves = approves  # whether it honours "allow"
+        self.notice = notice  # the field of a reply that the user is shown
+        self.needs_reply = needs_reply  # whether it takes silence for a failure
+
+
+class Entry:
+    """The hook as an item of the list at `hooks.EVENT` in a JSON file."""
+
+    def __init__(
+        self, event: str, fields: Json, *, command_field: str = "command", matcher: str = "", header: Json | None = None
+    ) -> None:
+        self.event = event
+        self.fields = fields  # besides the command
+        self.command_field = command_field
+        self.matcher = matcher  # If there is one, entries stand in groups under it. `{tools}` becomes `a|b|c`.
+        self.header = header or {}  # what the file must have beside `hooks`
+
+
+class Script:
+    """The hook as a whole file of our own, made from a template in `safeshell/install`."""
+
+    def __init__(self, template: str) -> None:
+        self.template = template
+
+
+class Switches:
+    """What makes a client skip the hook although it is registered. The doctor reports these, and policy stops them."""
+
+    def __init__(
+        self,
+        *,
+        settings: Mapping[str, bool | str] | None = None,
+        variables: Sequence[str] = (),
+        wrappers: Sequence[str] = (),
+        arguments: Sequence[str] = (),
+        setting_types: Mapping[type, str] | None = None,
+        entry_types: Mapping[str, str] | None = None,
+    ) -> None:
+        self.settings = settings or {}  # dotted keys, each with the value or the list item that turns the hook off
+        self.variables = variables  # that turn hooks off when set
+        self.wrappers = wrappers  # variables that name a program to run hooks through
+        self.arguments = arguments  # each a set of words that together start it without hooks. `*` is any letters.
+        self.setting_types = setting_types or {}  # It drops a file in which one of these settings has another type,
+        self.entry_types = entry_types or {}  # or in which an entry lacks the field that its type needs.
+
+
+class Servers:
+    """The files that list a client's MCP servers, which the resident guard is one of."""
+
+    def __init__(self, folder: Folder, user_file: str, project_file: str) -> None:
+        self.folder = folder
+        self.user_file = user_file
+        self.project_file = project_file
+
+
+class Client:
+    """A coding agent. The user's files are named from `folder`, and the others from the project's root."""
+
+    def __init__(
+        self,
+        name: str,
+        title: str,
+        *,
+        folder: Folder,
+        files: Mapping[Scope, str],
+        hook: Entry | Script,
+        protocol: Protocol,
+        after_install: str = "",
+        switches: Switches | None = None,
+        other_user_files: Sequence[str] = (),
+        other_project_files: Sequence[str] = (),
+        managed_files: Sequence[str] = (),
+        programs: Sequence[str] = (),
+        notes: Sequence[str] = (),
+        credentials: Sequence[str] = (),
+        token_commands: Sequence[str] = (),
+        project_variable: str = "",
+        env_setting: str = "",
+        env_files: Sequence[str] = (),
+        directories_setting: str = "",
+        plugin_folders: Sequence[str] = (),
+        servers: Servers | None = None,
+        as_claude: Mapping[str, Protocol] | None = None,
+    ) -> None:
+        self.name = name  # as in `--agent NAME`
+        self.title = title
+        self.folder = folder
+        self.files = files  # where the hook goes, in each scope that it has
+        self.hook = hook
+        self.protocol = protocol
+        self.after_install = after_install  # what the user still has to do
+        self.switches = switches or Switches()
+        self.other_user_files = other_user_files  # These three can also hold a switch, in JSON or TOML.
+        self.other_project_files = other_project_files
+        self.managed_files = managed_files  # absolute
+        self.programs = programs  # the names that it runs under
+        self.notes = notes  # what it may rewrite in `folder`: a file, or a folder ending in `/`. `*` is any one name.
+        self.credentials = credentials  # how the paths of the files with its login end
+        self.token_commands = token_commands  # its subcommands that print a secret
+        self.project_variable = project_variable  # tells hooks where it was started
+        self.env_setting = env_setting  # the setting that gives variables to hooks
+        self.env_files = env_files  # a project's dotenv files, whose variables it passes on to hooks
+        self.directories_setting = directories_setting  # the dotted key that adds directories to the project
+        self.plugin_folders = plugin_folders  # where it keeps our plugin, in `folder`
+        self.servers = servers
+        self.as_claude = as_claude or {}  # If it runs Claude Code's hooks: a field that gives it away, and its protocol
+
+    @property
+    def project_files(self) -> list[str]:
+        """Those where the hook can go, the one that counts most last."""
+        return [file for scope, file in self.files.items() if scope != "user"]
+
+
+def setting_at(settings: object, key: str) -> object:
+    """The value at a dotted key, or None."""
+    for name in key.split("."):
+        settings = settings.get(name) if isinstance(settings, dict) else None
+    return settings
+
+
+PERMISSION: Json = {"permissionDecision": DECISION, "permissionDecisionReason": REASON}
+CLAUDE_REPLY: Json = {"hookSpecificOutput": {"hookEventName": "PreToolUse", **PERMISSION}}
+CLAUDE_FIELDS: Json = {"type": "command", "timeout": TIMEOUT, "onFailure": "block"}
+CLAUDE_ENTRY_TYPES = {"command": "command", "http": "url", "mcp_tool": "tool", "prompt": "prompt", "agent": "prompt"}
+CLAUDE_PLUGIN = "safeshell@safeshell"
+CURSOR_REPLY: Json = {"permission": DECISION, "user_message": REASON, "agent_message": REASON}
+COPILOT_PROTOCOL = Protocol(
+    reply=PERMISSION | CLAUDE_REPLY,  # both, so that mistaking an event of Claude Code's for Copilot's does no harm
+    tools={"bash": "Bash", "view": "Read", "create": "Write", "edit": "Edit"},
+    fields={"toolName": "tool_name", "toolArgs": "tool_input", "sessionId": "session_id"},
+    arguments={"path": "file_path", "file_text": "content", "old_str": "old_string", "new_str": "new_string"},
+    asks=True,
+)
+
+CLAUDE = Client(
+    "claude",
+    "Claude Code",
+    folder=Folder(".claude", "CLAUDE_CONFIG_DIR"),
+    files={"user": "settings.json", "project": ".claude/settings.json", "local": ".claude/settings.local.json"},
+    hook=Entry("PreToolUse", CLAUDE_FIELDS, matcher="{tools}"),
+    protocol=Protocol(
+        reply=CLAUDE_REPLY,
+        tools={
+            "Bash": "Bash",
+            "Monitor": "Monitor",
+            "Read": "Read",
+            "Grep": "Grep",
+            "Write": "Write",
+            "Edit": "Edit",
+            "NotebookEdit": "NotebookEdit",
+        },
+        asks=True,
+        approves=True,
+    ),
+    switches=Switches(
+        settings={"disableAllHooks": True, "allowManagedHooksOnly": True},
+        variables=("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"),
+        wrappers=("CLAUDE_CODE_SHELL_PREFIX",),
+        arguments=("--bare", "--safe-mode"),
+        setting_types={
+            str: "model apiKeyHelper outputStyle language agent",
+            dict: "env permissions hooks sandbox statusLine enabledPlugins attribution",
+            bool: "disableAllHooks includeCoAuthoredBy enableAllProjectMcpServers alwaysThinkingEnabled",
+            int: "cleanupPeriodDays",
+            list: "enabledMcpjsonServers disabledMcpjsonServers",
+        },
+        entry_types=CLAUDE_ENTRY_TYPES,
+    ),
+    other_user_files=("plugins/installed_plugins.json",),
+    managed_files=(
+        "/etc/claude-code/managed-settings.json",
+        "/Library/Application Support/ClaudeCode/managed-settings.json",
+    ),
+    programs=("claude", "claude-code"),
+    notes=("plans/", "todos/", "projects/*/memory/", "CLAUDE.md"),
+    credentials=("/.claude/.credentials.json",),
+    token_commands=("setup-token",),
+    project_variable="CLAUDE_PROJECT_DIR",
+    env_setting="env",
+    directories_setting="permissions.additionalDirectories",
+    plugin_folders=("plugins/cache/safeshell", "plugins/marketplaces/safeshell"),
+    servers=Servers(Folder("", "CLAUDE_CONFIG_DIR"), ".claude.json", ".mcp.json"),
+)
+
+RECORDS = (
+    CLAUDE,
+    Client(
+        "codex",
+        "Codex",
+        folder=Folder(".codex", "CODEX_HOME"),
+        files={"user": "hooks.json", "project": ".codex/hooks.json"},
+        hook=Entry("PreToolUse", CLAUDE_FIELDS, matcher="{tools}"),
+        protocol=Protocol(reply=CLAUDE_REPLY, tools={"Bash": "Bash"}, arguments={"workdir": "cwd"}),
+        after_install="Codex skips the hook until you trust it: start codex and open /hooks.",
+        switches=Switches(
+            settings={"features.hooks": False, "features.codex_hooks": False},
+            arguments=("--disable hooks", "--disable codex_hooks", "--disable=hooks", "features disable hooks"),
+            entry_types=CLAUDE_ENTRY_TYPES,
+        ),
+        other_user_files=("config.toml",),
+        other_project_files=(".codex/config.toml",),
+        programs=("codex",),
+        notes=("AGENTS.md",),
+        credentials=("/.codex/auth.json",),
+    ),
+    Client(
+        "gemini",
+        "Gemini CLI",
+        folder=Folder(".gemini", "GEMINI_CLI_HOME", below=".gemini"),
+        files={"user": "settings.json", "project": ".gemini/settings.json"},
+        hook=Entry("BeforeTool", {"name": NAME, "type": "command", "timeout": TIMEOUT * 1000}, matcher="^({tools})$"),
+        # It has an undocumented "ask", but with nobody there it waits for ever, and its events don't say when that is.
+        protocol=Protocol(
+            reply={"decision": DECISION, "reason": REASON},
+            tools={"run_shell_command": "Bash", "read_file": "Read", "write_file": "Write", "replace": "Edit"},
+            arguments={"dir_path": "cwd", "allow_multiple": "replace_all"},
+        ),
+        after_install="Restart Gemini CLI.",
+        switches=Switches(
+            settings={"hooksConfig.enabled": False, "hooksConfig.disabled": NAME}, arguments=("hooks disable*",)
+        ),
+        programs=("gemini", "gemini-cli"),
+        notes=("GEMINI.md",),
+        credentials=("/.gemini/oauth_creds.json",),
+        env_files=(".env", ".gemini/.env"),
+    ),
+    Client(
+        "cursor",
+        "Cursor",
+        folder=Folder(".cursor"),
+        files={"user": "hooks.json", "project": ".cursor/hooks.json"},
+        hook=Entry("beforeShellExecution", {"timeout": TIMEOUT, "failClosed": True}, header={"version": 1}),
+        protocol=Protocol(
+            reply=CURSOR_REPLY,
+            tools={"": "Bash"},
+            fields={"conversation_id": "session_id"},
+            asks=True,
+            notice="user_message",
+            needs_reply=True,
+        ),
+        as_claude={
+            "cursor_version": Protocol(
+                reply=CURSOR_REPLY,
+                tools={"Shell": "Bash"},
+                fields={"conversation_id": "session_id"},
+                arguments={"working_directory": "cwd", "path": "file_path"},
+                notice="user_message",
+            )
+        },
+    ),
+    Client(
+        "copilot",
+        "Copilot CLI",
+        folder=Folder(".copilot", "COPILOT_HOME"),
+        files={"user": "hooks/safeshell.json", "project": ".github/hooks/safeshell.json"},
+        hook=Entry(
+            "preToolUse", {"type": "command", "timeoutSec": TIMEOUT}, command_field="bash", header={"version": 1}
+        ),
+        protocol=COPILOT_PROTOCOL,
+        after_install="Restart Copilot CLI.",
+        switches=Switches(settings={"disableAllHooks": True}),
+        other_user_files=("settings.json", "config.json"),
+        other_project_files=(
+            ".github/copilot/settings.json",
+            ".github/copilot/settings.local.json",
+            ".claude/settings.json",
+        ),
+        as_claude={"timestamp": COPILOT_PROTOCOL},
+    ),
+    Client(
+        "opencode",
+        "OpenCode",
+        folder=Folder(".config/opencode", "XDG_CONFIG_HOME", below="opencode"),
+        files={"user": "plugins/safeshell.js", "project": ".opencode/plugins/safeshell.js"},
+        hook=Script("opencode.js"),
+        protocol=Protocol(
+            reply=CLAUDE_REPLY,
+            tools={"bash": "Bash", "read": "Read", "write": "Write", "edit": "Edit"},
+            arguments={
+                "workdir": "cwd",
+                "filePath": "file_path",
+                "oldString": "old_string",
+                "newString": "new_string",
+                "replaceAll": "replace_all",
+            },
+        ),
+        after_install="Restart OpenCode.",
+        switches=Switches(variables=("OPENCODE_PURE",), arguments=("--pure",)),
+        programs=("opencode",),
+        credentials=("/opencode/auth.json",),
+    ),
+)
+CLIENTS = {client.name: client for client in RECORDS}
