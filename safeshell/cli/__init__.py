@@ -9,7 +9,9 @@ import click
 from safeshell import __version__
 
 BAD_USAGE = 3  # click's own 1 and 2 would read as ask and deny
+INTERRUPTED = 130  # as a shell reports Ctrl-C
 
+# Each subcommand, and the module in which a function of that name defines it.
 COMMANDS = {
     "check": "check",
     "explain": "explain",
@@ -35,15 +37,17 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"{__name__}.{COMMANDS[cmd_name]}"), cmd_name)
+        module = import_module(f"{__name__}.{COMMANDS[cmd_name]}")
+        command: click.Command = vars(module)[cmd_name]
         return command
 
     def main(self, *args: Any, **kwargs: Any) -> NoReturn:
+        """Reports errors as click would, but with our exit codes."""
         try:
             sys.exit(super().main(*args, **{**kwargs, "standalone_mode": False}))
         except click.Abort:
             click.echo("Aborted.", err=True)
-            sys.exit(130)
+            sys.exit(INTERRUPTED)
         except click.ClickException as error:
             error.show()
         except OSError as error:

@@ -7,16 +7,16 @@ from typing import IO
 import click
 
 from safeshell.base.verdict import SEVERITY
-from safeshell.cli.inputs import LINES, Guard, TakesCommand, command_text, read_cases, with_guard
+from safeshell.cli.inputs import JSON_LINES, Checker, TakesCommand, command_text, read_cases, with_checker
 from safeshell.cli.output import show_result
 
 
 @click.command(cls=TakesCommand)
 @click.argument("command", required=False)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-@click.option("--batch", type=LINES, help='Judge JSON lines that have a "command", and print an object for each.')
-@with_guard
-def check(guard: Guard, command: str | None, as_json: bool, batch: IO[str] | None) -> None:
+@click.option("--batch", type=JSON_LINES, help='Judge JSON lines that have a "command", and print an object for each.')
+@with_checker
+def check(checker: Checker, command: str | None, as_json: bool, batch: IO[str] | None) -> None:
     """Judge a command without running it.
 
     Quote COMMAND as one argument, or give - to read it from standard input.
@@ -29,14 +29,15 @@ def check(guard: Guard, command: str | None, as_json: bool, batch: IO[str] | Non
       safeshell check --batch commands.jsonl
     """
     if batch and command is None:
-        guard.config()
-        for _, case in read_cases(batch):
-            click.echo(json.dumps(guard.judge(case["command"], guard.host(case.get("cwd") or "")).as_dict()))
+        checker.check_config()
+        for case in read_cases(batch):
+            result = checker.judge(case.command, checker.host(case.cwd))
+            click.echo(json.dumps(result.as_dict()))
         return
     if batch or command is None:
         raise click.UsageError("Give either a COMMAND or --batch FILE.")
     command = command_text(command)
-    result = guard.judge(command)
+    result = checker.judge(command)
     if as_json:
         click.echo(json.dumps(result.as_dict()))
     else:

@@ -18,4 +18,6 @@ def completion(context: click.Context, shell: str) -> None:
       eval "$(safeshell completion zsh)"     in ~/.zshrc
       safeshell completion fish | source     in ~/.config/fish/config.fish
     """
-    click.echo(SHELLS[shell](context.find_root().command, {}, "safeshell", "_SAFESHELL_COMPLETE").source())
+    root = context.find_root().command
+    completer = SHELLS[shell](root, ctx_args={}, prog_name="safeshell", complete_var="_SAFESHELL_COMPLETE")
+    click.echo(completer.source())

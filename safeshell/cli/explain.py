@@ -8,8 +8,9 @@ import click
 
 from safeshell import config as configuration
 from safeshell.base.holes import is_known, show
+from safeshell.base.paths import within
 from safeshell.base.verdict import SEVERITY
-from safeshell.cli.inputs import Guard, TakesCommand, command_text, with_guard
+from safeshell.cli.inputs import Checker, TakesCommand, command_text, with_checker
 from safeshell.cli.output import brief, counted, paint, show_result
 from safeshell.known.rules import RULES
 from safeshell.syntax import dump
@@ -18,14 +19,15 @@ from safeshell.world.effects import Effect, OnPath
 from safeshell.world.trace import Trace
 
 LINES = 60  # of one section, without --all
+WIDTH = 200  # of one line, without --all
 KINDS = {"": "absent", "file": "a file", "dir": "a directory", "link": "a symbolic link", "other": "a special file"}
 
 
 @click.command(cls=TakesCommand)
 @click.argument("command")
 @click.option("--all", "whole", is_flag=True, help="Don't shorten long sections.")
-@with_guard
-def explain(guard: Guard, command: str, whole: bool) -> None:
+@with_checker
+def explain(checker: Checker, command: str, whole: bool) -> None:
     """Show how a verdict comes about, and how to change it.
 
     Takes COMMAND and exits as check does.
@@ -35,7 +37,7 @@ def explain(guard: Guard, command: str, whole: bool) -> None:
       safeshell explain 'd=notes; sudo rm --rec "$d"'
     """
     command = command_text(command)
-    result = guard.judge(command)
+    result = checker.judge(command)
     trace = result.trace
     _section("Tree", dump(trace.tree).split("\n") if trace.tree else [], whole)
     _section("Calls", _calls(trace), whole)
@@ -45,7 +47,7 @@ def explain(guard: Guard, command: str, whole: bool) -> None:
     show_result(command, result)
     click.echo()
     for rule in dict.fromkeys(finding.rule for finding in result.findings):
-        _section(f"Rule {rule}", _advice(rule, guard), whole)
+        _section(f"Rule {rule}", _advice(rule, checker), whole)
     sys.exit(SEVERITY[result.verdict])
 
 
@@ -53,7 +55,7 @@ def _section(title: str, content: Iterable[str], whole: bool) -> None:
     lines = list(content) or ["none"]
     if not whole:
         rest = lines[LINES:]
-        lines = [brief(show(line), 200) for line in lines[:LINES]]
+        lines = [brief(show(line), WIDTH) for line in lines[:LINES]]
         if rest:
             lines.append(f"and {counted(len(rest), 'more line')}: see --all")
     click.echo("\n  ".join([paint(title, bold=True), *map(paint, lines)]) + "\n")
@@ -82,6 +84,7 @@ def _words(words: Iterable[str]) -> str:
 
 
 def _effect(effect: Effect) -> str:
+    """Its class and the fields that are set, so that a new effect needs nothing here."""
     words = [type(effect).__name__]
     for name, value in vars(effect).items():
         if value and name not in ("at", "spelled"):
@@ -93,12 +96,13 @@ def _effect(effect: Effect) -> str:
 
 
 def _facts(trace: Trace) -> Iterator[str]:
-    host, config = trace.host, trace.config
+    """What the verdict rests on: the settings, what is at each path, and git's answers."""
+    host = trace.host
     yield f"directory {host.cwd}, project {host.project or 'none'}"
-    yield f"profile {config.profile}, parser {config.parser}"
+    yield f"profile {trace.config.profile}, parser {trace.config.parser}"
     local = (effect for effect in trace.effects if not (effect.at.frame.place or effect.at.frame.probe))
     for path in dict.fromkeys(effect.path for effect in local if isinstance(effect, OnPath) and is_known(effect.path)):
-        inside = host.project and f"{path}/".startswith(host.project + "/")
+        inside = host.project and within(path, host.project)
         yield f"{path} is {KINDS[host.kind(path)]}, {'inside' if inside else 'outside'} the project"
     for git in host.gits.values():
         for (_, *question), answer in git.answers.items():
@@ -108,10 +112,11 @@ def _facts(trace: Trace) -> Iterator[str]:
                 yield f"    {', '.join(lines) or 'nothing'}"
 
 
-def _advice(rule: str, guard: Guard) -> list[str]:
+def _advice(rule: str, checker: Checker) -> list[str]:
+    """How to change a rule's verdict."""
     if rule not in RULES:
         return ["This is a [[custom]] rule. `safeshell config` shows it, and the files that it may be in."]
-    user_file = guard.file or configuration.user_file(guard.host())
+    user_file = checker.file or configuration.user_file(checker.host())
     return [
         f"{RULES[rule].summary}. The default is {RULES[rule].verdict}.",
         f"To change it, put this in {user_file}, or in a trusted {configuration.PROJECT_FILE}:",

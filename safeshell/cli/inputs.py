@@ -2,10 +2,10 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import IO, Any
+from typing import IO
 
 import click
 
@@ -18,7 +18,7 @@ from safeshell.host import Host
 from safeshell.world.requests import ShellCommand
 from safeshell.world.trace import Judgement
 
-LINES = click.File(encoding="utf-8-sig", errors="surrogateescape")
+JSON_LINES = click.File(encoding="utf-8-sig", errors="surrogateescape")
 OPTIONS = (
     click.option("--cwd", type=click.Path(exists=True, file_okay=False), default=".", help="Act as if started here."),
     click.option("--config", "file", type=click.Path(exists=True, dir_okay=False), help="Use only this file, as is."),
@@ -41,16 +41,17 @@ class TakesCommand(click.Command):
 
 
 @dataclass
-class Guard:
+class Checker:
     """Judges commands as the options say, and writes nothing."""
 
     cwd: str
     file: str | None
     profile: str | None
     parser: str | None
-    _configs: dict[str, Config] = field(default_factory=dict)
+    _configs: dict[str, Config] = field(default_factory=dict)  # by project
 
     def host(self, cwd: str = "") -> Host:
+        """`cwd` is absolute, or from the folder that `--cwd` names."""
         return Host(os.path.join(self.cwd, os.path.expanduser(cwd)))
 
     def config(self, host: Host | None = None, lenient: bool = False) -> Config:
@@ -65,17 +66,21 @@ class Guard:
             self._configs[host.project] = config
         return self._configs[host.project]
 
+    def check_config(self) -> None:
+        """Fails now if a file is broken, before any output and even if there is nothing to judge."""
+        self.config()
+
     def judge(self, command: str, host: Host | None = None) -> Judgement:
         host = host or self.host()
         return judge(ShellCommand(command), host, self.config(host))
 
 
-def with_guard(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the shared options to a command, which gets them as a `Guard`, its first argument."""
+def with_checker(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the shared options to a command, which gets them as a `Checker`, its first argument."""
 
     @wraps(command)
     def run(cwd: str, file: str | None, profile: str | None, parser: str | None, **others: object) -> None:
-        command(Guard(cwd, file, profile, parser), **others)
+        command(Checker(cwd, file, profile, parser), **others)
 
     for option in reversed(OPTIONS):
         option(run)
@@ -87,19 +92,32 @@ def command_text(argument: str) -> str:
     return os.fsdecode(click.open_file("-", "rb").read()) if argument == "-" else argument
 
 
-def read_cases(file: IO[str]) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each object with its place, as `file:line`. Blank lines are skipped."""
+@dataclass(frozen=True)
+class Case:
+    """One JSON line."""
+
+    place: str  # as `file:line`
+    command: str
+    cwd: str
+    fields: Mapping[str, object]  # all of them, unchecked
+
+
+def read_cases(file: IO[str]) -> Iterator[Case]:
+    """Each as soon as it arrives. Blank lines are skipped."""
     for number, line in enumerate(file, 1):
-        place = paint(f"{getattr(file, 'name', '<stdin>')}:{number}")
-        if not line.strip():
-            continue
-        try:
-            case = json.loads(line.removeprefix("\ufeff"))
-        except (ValueError, RecursionError) as error:
-            cause = getattr(error, "msg", "Too deep")
-            raise click.ClickException(f"{place}: {cause}. Each line must be one JSON object, in UTF-8.") from None
-        if not isinstance(case, dict) or not isinstance(case.get("command"), str):
-            raise click.ClickException(f'{place}: needs a "command" that is text, as in {{"command": "ls"}}.')
-        if not isinstance(case.get("cwd") or "", str):
-            raise click.ClickException(f'{place}: "cwd" must be a path.')
-        yield place, case
+        if line.strip():
+            yield _case(paint(f"{getattr(file, 'name', '<stdin>')}:{number}"), line)
+
+
+def _case(place: str, line: str) -> Case:
+    try:
+        fields = json.loads(line.removeprefix("\ufeff"))  # Joined files have a byte order mark in the middle.
+    except (ValueError, RecursionError) as error:
+        cause = error.msg if isinstance(error, json.JSONDecodeError) else "Too deep or too long"
+        raise click.ClickException(f"{place}: {cause}. Each line must be one JSON object, in UTF-8.") from None
+    if not isinstance(fields, dict) or not isinstance(fields.get("command"), str):
+        raise click.ClickException(f'{place}: needs a "command" that is text, as in {{"command": "ls"}}.')
+    cwd = fields.get("cwd") or ""
+    if not isinstance(cwd, str):
+        raise click.ClickException(f'{place}: "cwd" must be a path.')
+    return Case(place, fields["command"], cwd, fields)

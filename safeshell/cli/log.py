@@ -1,25 +1,29 @@
 """`safeshell log`."""
 
 import json
-import re
-import time
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 import click
 
 from safeshell.agents import audit
 from safeshell.base.verdict import SEVERITY
-from safeshell.cli.output import badge, brief, counted, paint, warn
+from safeshell.cli.history import PastCall, since_option, summarise, tally
+from safeshell.cli.output import badge, brief, paint, warn
 from safeshell.host import Host
 
-Entry = dict[str, Any]
-SECONDS = {"m": 60, "h": 3_600, "d": 86_400, "w": 604_800}
+
+class Entry(PastCall):
+    """A line of the log."""
+
+    session: str
+
+
+SHOWN = 20  # lines of text, unless -n is given
 FIELDS = {"time": str, "session": str, "cwd": str, "tool": str, "command": str, "verdict": str, "rules": list}
+# Each option that narrows the log, and whether an entry passes it.
 FILTERS: dict[str, Callable[[Entry, str], bool]] = {
     "since": lambda entry, start: entry["time"] >= start,
     "verdict": lambda entry, verdict: entry["verdict"] in (("ask", "deny") if verdict == "stop" else (verdict,)),
@@ -29,19 +33,6 @@ FILTERS: dict[str, Callable[[Entry, str], bool]] = {
     "cwd": lambda entry, folder: Path(entry["cwd"]).resolve().is_relative_to(folder),
     "grep": lambda entry, text: text.lower() in entry["command"].lower(),
 }
-
-
-def moment(text: str) -> str:
-    """An age or a local date, spelt as logs and transcripts spell a time, so that the two compare as text."""
-    try:
-        age = re.fullmatch(r"(\d{1,6})([mhdw])", text.lower())
-        when = time.time() - int(age[1]) * SECONDS[age[2]] if age else datetime.fromisoformat(text).timestamp()
-    except ValueError:
-        raise click.BadParameter("give an age such as 30m, 12h, 7d or 2w, or a date such as 2026-03-31.") from None
-    return time.strftime(audit.TIME, time.gmtime(max(when, 0)))
-
-
-since_option = click.option("--since", type=moment, metavar="WHEN", help="An age such as 12h or 7d, or a date.")
 
 
 @click.command()
@@ -71,39 +62,38 @@ def log(last: int | None, summary: bool, as_json: bool, **filters: str | None) -
         totals = tally(entries)
         click.echo(json.dumps(totals) if as_json else summarise(totals))
     elif not entries:
-        warn([f"No matching calls in {audit.files(host)[1]}"])
+        _, current_file = audit.files(host)
+        warn([f"No matching calls in {current_file}"])
     else:
         if last is None:
-            last = 0 if as_json else 20
-        for entry in entries[-last:]:
+            last = 0 if as_json else SHOWN
+        for entry in entries[-last:] if last else entries:
             click.echo(json.dumps(entry) if as_json else _line(entry))
 
 
 def _entries(host: Host) -> Iterator[Entry]:
-    """Lines that are damaged, or of another format, are passed over."""
-    for line in "\n".join(host.read(path, -1) or "" for path in audit.files(host)).split("\n"):
-        with suppress(ValueError, TypeError, KeyError):
-            entry = json.loads(line)
-            if entry["v"] == audit.FORMAT and all(isinstance(entry[key], kind) for key, kind in FIELDS.items()):
-                datetime.fromisoformat(entry["time"])
-                yield entry
+    """The oldest first. Lines that are damaged, or of another format, are passed over."""
+    for path in audit.files(host):
+        text = host.read(path, -1) or ""
+        for line in text.split("\n"):
+            with suppress(ValueError, TypeError, KeyError):
+                yield _entry(line)
+
+
+def _entry(line: str) -> Entry:
+    """Raises ValueError, TypeError or KeyError unless every field can be relied on."""
+    fields = json.loads(line)
+    if fields["v"] != audit.FORMAT or not all(isinstance(fields[key], kind) for key, kind in FIELDS.items()):
+        raise ValueError("not of this format")
+    entry: Entry = fields
+    if not all(isinstance(rule, str) for rule in entry["rules"]):
+        raise ValueError("a rule's id is not text")
+    datetime.fromisoformat(entry["time"])
+    return entry
 
 
 def _line(entry: Entry) -> str:
     when = paint(f"{datetime.fromisoformat(entry['time']).astimezone():%Y-%m-%d %H:%M:%S}", dim=True)
     tool = "" if entry["tool"] == "Bash" else paint(entry["tool"], bold=True) + " "
     rules = paint("".join(f"  [{rule}]" for rule in entry["rules"]), dim=True)
-    return f"{when}  {badge(entry['verdict'], 5)}  {tool}{brief(entry['command'])}{rules}"
-
-
-def tally(entries: Sequence[Entry]) -> dict[str, Any]:
-    verdicts = dict.fromkeys(SEVERITY, 0) | Counter(entry["verdict"] for entry in entries)
-    rules = Counter(rule for entry in entries for rule in entry["rules"])
-    return {"calls": len(entries), "verdicts": verdicts, "rules": dict(rules.most_common())}
-
-
-def summarise(totals: dict[str, Any]) -> str:
-    calls = totals["calls"]
-    verdicts = [f"{n:8,}  {badge(verdict, 5)} {n / (calls or 1):7.1%}" for verdict, n in totals["verdicts"].items()]
-    rules = [f"{n:8,}  {paint(rule)}" for rule, n in totals["rules"].items()]
-    return "\n".join([counted(calls, "call"), *verdicts, *(["By rule", *rules] if rules else [])])
+    return f"{when}  {badge(entry['verdict'], aligned=True)}  {tool}{brief(entry['command'])}{rules}"

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from typing import Any
 from unicodedata import combining, east_asian_width
 
 import click
@@ -12,19 +11,24 @@ from safeshell.base.verdict import Finding, Result, printable
 
 COLOURS = {"allow": "green", "ask": "yellow", "deny": "red"}
 ALIKE = 3  # findings shown of one rule in one place
-MARGIN = 60  # characters of a long line shown on each side of a finding, and twice as many of the finding
+BRIEF = 120  # characters shown of a long text
+MARGIN = 60  # characters of a long line shown on each side of a finding
 
 
-def paint(text: object, **style: Any) -> str:
+def paint(text: object, *, fg: str | None = None, bold: bool | None = None, dim: bool | None = None) -> str:
     plain = printable(show(str(text)))
-    return click.style(plain, **style) if style and not os.environ.get("NO_COLOR") else plain
+    if os.environ.get("NO_COLOR") or not (fg or bold or dim):
+        return plain
+    return click.style(plain, fg=fg, bold=bold, dim=dim)
 
 
-def badge(verdict: str, width: int = 0) -> str:
+def badge(verdict: str, *, aligned: bool = False) -> str:
+    """If `aligned`, it is as wide as the longest verdict."""
+    width = max(map(len, COLOURS)) if aligned else 0
     return paint(verdict.ljust(width), fg=COLOURS.get(verdict), bold=True)
 
 
-def brief(text: str, size: int = 120) -> str:
+def brief(text: str, size: int = BRIEF) -> str:
     return paint(text if len(text) <= size else text[:size] + "…")
 
 
@@ -39,7 +43,7 @@ def warn(lines: Iterable[str]) -> None:
 
 def show_result(command: str, result: Result) -> None:
     """A glob can meet one rule many times in one place, and the first few say it all."""
-    alike: dict[object, list[Finding]] = {}
+    alike: dict[tuple[str, tuple[int, int]], list[Finding]] = {}
     for finding in result.findings:
         alike.setdefault((finding.rule, finding.span), []).append(finding)
     blocks = []
@@ -58,16 +62,19 @@ def describe(command: str, finding: Finding, place: str = "") -> str:
 
 
 def _underlined(command: str, finding: Finding) -> list[str]:
+    """The line in which the finding starts, and a line of carets below its part."""
     start, end = finding.span
     before = command[:start].rpartition("\n")[2].lstrip()
     rest = command[start:].partition("\n")[0].rstrip()
     if not rest:
         return [brief(before)]
     left = paint(before if len(before) <= MARGIN else "…" + before[-MARGIN:])
-    marked = brief(rest[: end - start], 2 * MARGIN)
+    marked = brief(rest[: end - start])
     carets = paint("^" * max(_width(marked), 1), fg=COLOURS[finding.verdict])
-    return [left + marked + brief(rest[end - start :], MARGIN), " " * _width(left) + carets]
+    right = brief(rest[end - start :], MARGIN)
+    return [left + marked + right, " " * _width(left) + carets]
 
 
 def _width(text: str) -> int:
+    """In a terminal's columns, of which a wide or full-width character takes two."""
     return sum(2 if east_asian_width(char) in "WF" else 1 for char in text if not combining(char))

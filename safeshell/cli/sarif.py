@@ -13,15 +13,17 @@ LEVELS = {"ask": "warning", "deny": "error"}
 
 
 class Hit(NamedTuple):
+    """A finding in a file. Its span is in `code`."""
+
     path: Path
     line: int
     code: str
     finding: Finding
-    is_mere_unknown: bool = False
+    is_mere_unknown: bool = False  # Nothing harmful was seen, only something that can't be worked out.
 
 
 def report(hits: Sequence[Hit]) -> dict[str, object]:
-    summaries = {hit.finding.rule: hit.finding.reason for hit in hits}
+    summaries = {hit.finding.rule: hit.finding.reason for hit in hits}  # which stays for a custom rule
     summaries |= {id: rule.summary for id, rule in RULES.items() if id in summaries}
     rules = [{"id": id, "shortDescription": {"text": summary}} for id, summary in summaries.items()]
     tool = {"driver": {"name": "safeshell", "version": __version__, "rules": rules}}

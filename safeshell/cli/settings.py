@@ -7,7 +7,7 @@ from difflib import unified_diff
 import click
 
 from safeshell import config as configuration
-from safeshell.cli.inputs import Guard, with_guard
+from safeshell.cli.inputs import Checker, with_checker
 from safeshell.cli.output import paint
 from safeshell.config.document import read
 from safeshell.config.schema import by_key
@@ -17,16 +17,16 @@ DIFF_HEADING = 3  # lines: the two names, and the place of the first change
 
 
 @click.command()
-@with_guard
-def config(guard: Guard) -> None:
+@with_checker
+def config(checker: Checker) -> None:
     """Show the settings in force, and the files that they come from.
 
     \b
     Example:
       safeshell config --cwd ~/work/app
     """
-    settings = guard.config()
-    for path, state in _files(guard).items():
+    settings = checker.config()
+    for path, state in _files(checker).items():
         click.echo(paint(f"# {path}: {state}", dim=True))
     verdicts = {f"rules.{rule}": verdict for rule, verdict in settings.rules.items()}
     lines = _assignments(by_key(settings) | verdicts)
@@ -35,12 +35,12 @@ def config(guard: Guard) -> None:
     click.echo("\n".join(map(paint, lines)))
 
 
-def _files(guard: Guard) -> dict[str, str]:
+def _files(checker: Checker) -> dict[str, str]:
     """Each file that was looked for, and what became of it."""
-    host = guard.host()
+    host = checker.host()
     usual = [configuration.user_file(host), configuration.project_file(host)]
-    states = {path: "absent" for path in usual if path and not guard.file}
-    for layer in configuration.find_layers(host, guard.file):
+    states = {path: "absent" for path in usual if path and not checker.file}
+    for layer in configuration.find_layers(host, checker.file):
         states[layer.path] = "untrusted" if layer.authority == "untrusted project" else "read"
     return states
 

@@ -15,7 +15,9 @@ from safeshell.world.effects import Unread
 from safeshell.world.requests import ShellCommand
 from safeshell.world.trace import Judgement
 
-ARGUMENTS = "set --" + f" {unknown('an argument')}" * 4 + "\n"
+ARGUMENT_COUNT = 4  # enough for most scripts to get past their usage check
+# Lines put before the code: it may be given any arguments, and a part of it may be reached in any directory.
+ARGUMENTS = "set --" + f" {unknown('an argument')}" * ARGUMENT_COUNT + "\n"
 ANYWHERE = f"cd {unknown('some directory')} || exit\n"
 FILTERS = set("awk cut egrep expr grep head sed sort tail tr uniq".split())  # They shape text, and hide none.
 
@@ -27,15 +29,24 @@ def vet(code: str, cwd: Path, environ: Mapping[str, str], config: Config) -> Ite
     """
     vague = {name: unknown(f"${name}") for name in re.findall(r"\$\{?([A-Za-z_]\w*)", code)} | dict(environ)
     code = without_holes(code)
-    runs = [judge(ShellCommand(ARGUMENTS + code, has_holes=True), Host(cwd, env), config) for env in (environ, vague)]
+
+    def follow(text: str, variables: Mapping[str, str]) -> Judgement:
+        return judge(ShellCommand(text, has_holes=True), Host(cwd, variables), config)
+
+    runs = [follow(ARGUMENTS + code, environ), follow(ARGUMENTS + code, vague)]
     for run in runs:
-        yield from ((_moved(one, -len(ARGUMENTS)), _is_mere(one, run)) for one in run.findings)
+        for finding in run.findings:
+            yield _moved(finding, -len(ARGUMENTS)), _is_mere(finding, run)
+
     preamble = ARGUMENTS + ANYWHERE
     for node in _unreached(runs):
-        start, end = node.start - len(ARGUMENTS), node.end - len(ARGUMENTS)
-        run = judge(ShellCommand(preamble + code[start:end], has_holes=True), Host(cwd, vague), config)
-        for one in run.findings:  # Out of its context, a command may lack the redirection that hides its output.
-            yield _moved(one, start - len(preamble)), one.rule == "secret.print" or _is_mere(one, run)
+        start = node.start - len(ARGUMENTS)
+        end = node.end - len(ARGUMENTS)
+        run = follow(preamble + code[start:end], vague)
+        for finding in run.findings:
+            # Out of its context, a command may lack the redirection that hides its output.
+            is_mere = finding.rule == "secret.print" or _is_mere(finding, run)
+            yield _moved(finding, start - len(preamble)), is_mere
 
 
 def _moved(finding: Finding, shift: int) -> Finding:
@@ -48,16 +59,18 @@ def _is_mere(finding: Finding, run: Judgement) -> bool:
     if finding.rule not in ("shell.unread", "shell.limit") or not run.trace.tree:
         return finding.rule == "files.unknown"
     unread = [one for one in run.trace.effects if isinstance(one, Unread) and one.at.span == finding.span]
-    return not any(
-        set(labels(one.text, DECODED)) - FILTERS or (one.what == "syntax" and not run.parsed) for one in unread
-    )
+    is_decoded = any(set(labels(one.text, DECODED)) - FILTERS for one in unread)
+    is_bad_syntax = not run.parsed and any(one.what == "syntax" for one in unread)
+    return not is_decoded and not is_bad_syntax
 
 
 def _unreached(runs: list[Judgement]) -> Iterator[Node]:
+    """The script's commands inside which no run made a call."""
     traces = [run.trace for run in runs]
     reached = sorted({context.span[0] for trace in traces for _, context in trace.calls})
     for node in _commands(traces[0].tree):
-        if node.start >= len(ARGUMENTS) and bisect_left(reached, node.start) == bisect_left(reached, node.end):
+        calls_inside = bisect_left(reached, node.end) - bisect_left(reached, node.start)
+        if node.start >= len(ARGUMENTS) and not calls_inside:
             yield node
 
 

@@ -17,6 +17,7 @@ def log(project):
     with open(current) as file:
         old = {**json.loads(file.read()), "time": "2001-01-01T12:00:00Z", "command": "old", "cwd": "/"}
     with open(earlier, "w") as file:
+        file.write(json.dumps(old | {"rules": [3]}) + "\n")
         file.write(f'{json.dumps(old)}\n{{"v": 2}}\n[]\n{{"v": 1, "ti')
     for tool, command, rule, verdict in (
         ("Read", ".env", "secret.print", "ask"),
