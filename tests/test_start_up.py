@@ -26,7 +26,7 @@ def loaded_by(command, tmp_path):
 def test_ls_loads_only_its_own_program(tmp_path):
     loaded = loaded_by("ls -la", tmp_path)
     lazy = {name for name in loaded if name.startswith(("safeshell.programs.", "safeshell.policy.", "safeshell.lang"))}
-    assert lazy == {"safeshell.programs.index", "safeshell.programs.printing", "safeshell.policy.judge"}
+    assert lazy == {"safeshell.programs.index", "safeshell.programs.ls", "safeshell.policy.judge"}
     assert not {name for name in loaded if name.startswith(("safeshell.undo", "safeshell.losses", "safeshell.install"))}
 
 

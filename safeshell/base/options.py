@@ -4,59 +4,81 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable, Iterator, Sequence
     from typing import Literal
 
     Style = Literal["", "prefixes", "ordered", "ordered prefixes", "words", "raw", "system"]
+    Takes = Literal["nothing", "value", "two values", "attached value"]
+
+MARKS: dict[str, Takes] = {"": "nothing", "=": "value", "==": "two values", "=?": "attached value"}
+MAX_DIGITS = 9
+
+
+class Option:
+    __slots__ = ("name", "takes")
+
+    def __init__(self, name: str, takes: Takes) -> None:
+        self.name = name  # its first spelling
+        self.takes = takes
 
 
 class Grammar:
     """A program's options, as in `"-r|-R|--recursive -t|--target-directory= --backup=?"`.
 
     `|` joins the spellings of one option. `=` marks a value, `==` two, and `=?` one that counts only when attached.
-    An unlisted option is read as a flag, and reported. The style is any of these words:
+    An unlisted option is read as a flag, and reported. The styles are:
 
     - `prefixes`: a long option may be cut short, as in GNU tools and git.
-    - `ordered`: the first operand ends the options, as for a wrapper.
+    - `ordered`: the first operand ends the options, as for a wrapper. `ordered prefixes` is both.
     - `words`: `-name` is one option and not a bundle, as in Go programs.
     - `raw`: the words are not read as options at all, as for echo.
     - `system`: a base tool, which takes prefixes on Linux and is ordered on macOS.
     """
 
     def __init__(self, spec: str = "", style: Style = "") -> None:
-        self.spec, self.style = spec, style
-        self._table: dict[str, tuple[str, str]] | None = None
+        self.spec = spec
+        self.style = style
+        self._table: dict[str, Option] | None = None
 
     @property
-    def table(self) -> dict[str, tuple[str, str]]:
-        """Each spelling, with the option's first spelling and its value mark. Built on first use."""
+    def table(self) -> dict[str, Option]:
+        """The option that each spelling stands for. Built on first use, as most grammars of a module are never used."""
         if self._table is None:
             table = {}
             for entry in self.spec.split():
-                names, equals, more = entry.partition("=")
+                names = entry.partition("=")[0]
                 spellings = names.split("|")
-                table.update(dict.fromkeys(spellings, (spellings[0], equals + more)))
+                table.update(dict.fromkeys(spellings, Option(spellings[0], MARKS[entry.removeprefix(names)])))
             self._table = table
         return self._table
 
-    def lookup(self, spelling: str) -> tuple[str, str] | None:
-        table = self.table
-        if spelling not in table and spelling[:2] == "--" and ("prefixes" in self.style or "system" in self.style):
-            return next((entry for name, entry in table.items() if name.startswith(spelling)), None)
-        return table.get(spelling)
+    def lookup(self, spelling: str) -> Option | None:
+        """The option that a user means. A prefix of several stands for the first that is listed."""
+        may_be_cut = spelling.startswith("--") and self.style in ("prefixes", "ordered prefixes", "system")
+        if may_be_cut and spelling not in self.table:
+            return next((option for whole, option in self.table.items() if whole.startswith(spelling)), None)
+        return self.table.get(spelling)
+
+    def name_of(self, spelling: str) -> str:
+        """The spelling that an option goes by in `Options.given`."""
+        option = self.table.get(spelling)
+        return option.name if option else spelling
 
     def takes_value(self, spelling: str) -> bool:
         """Whether the next word is this option's value."""
-        return self.table.get(spelling, ("", ""))[1] == "="
+        option = self.table.get(spelling)
+        return option is not None and option.takes == "value"
 
 
 _NO_OPTIONS = Grammar()
-_GRAMMARS: dict[tuple[str, str], Grammar] = {}
+_GRAMMARS: dict[tuple[str, Style], Grammar] = {}
 
 
 def grammar_of(spec: str, style: Style = "") -> Grammar:
     """The same grammar each time, so that its table is built once. For fixed specs only."""
-    return _GRAMMARS.get((spec, style)) or _GRAMMARS.setdefault((spec, style), Grammar(spec, style))
+    if (spec, style) not in _GRAMMARS:
+        _GRAMMARS[spec, style] = Grammar(spec, style)
+    return _GRAMMARS[spec, style]
 
 
 def split_at(words: list[str], test: Callable[[str], bool]) -> tuple[list[str], list[str]]:
@@ -67,57 +89,66 @@ def split_at(words: list[str], test: Callable[[str], bool]) -> tuple[list[str], 
 
 def number(text: str, default: int) -> int:
     """An option's value as a count. Only its first digits are read, which bounds it."""
-    return int(text[:9]) if text.isdecimal() else default
+    return int(text[:MAX_DIGITS]) if text.isdecimal() else default
 
 
 class Options:
-    """Words as a grammar reads them. An option can be asked for by any of its spellings."""
+    """Words as a grammar reads them. An option can be asked for by any spelling that the grammar lists."""
 
     def __init__(self) -> None:
-        self.grammar = _NO_OPTIONS
-        self.given: list[tuple[str, str]] = []  # each option by its first spelling, with its value, in order
+        self._start(_NO_OPTIONS)
+
+    def _start(self, grammar: Grammar) -> None:
+        self.grammar = grammar
+        self.given: list[tuple[str, str]] = []  # each option's name and value, in order
         self.operands: list[str] = []
         self.unlisted: list[str] = []
         self.dashes: int | None = None  # how many operands stand before `--`
 
     def read(self, grammar: Grammar, words: Sequence[str], ordered: bool = False) -> None:
-        self.grammar, self.given, self.operands, self.unlisted, self.dashes = grammar, [], [], [], None
-        ordered = ordered or "ordered" in grammar.style
+        """Reads the words, and forgets any earlier reading."""
+        self._start(grammar)
+        ordered = ordered or grammar.style in ("ordered", "ordered prefixes")
         rest = iter(words)
         for word in rest:
             if word == "--":
                 self.dashes = len(self.operands)
                 break
-            if word[:1] != "-" or word == "-":
-                self.operands.append(word)
-                if ordered:
-                    break
+            if word.startswith("-") and word != "-":
+                self._read_options(word, rest)
                 continue
-            for name, mark, attached in self._split(word):
-                value = attached if attached is not None else next(rest, "") if mark in ("=", "==") else ""
-                self.given.append((name, value))
-                if mark == "==":
-                    self.given.append((name, next(rest, "")))
+            self.operands.append(word)
+            if ordered:
+                break
         self.operands += rest
 
-    def _split(self, word: str) -> list[tuple[str, str, str | None]]:
-        """The options in one word, each with its value mark and its attached value."""
-        name, equals, value = word.partition("=")
-        if word[1] == "-" or "words" in self.grammar.style or (len(name) > 2 and name in self.grammar.table):
-            return [(*self._entry(name), value if equals else None)]
-        found: list[tuple[str, str, str | None]] = []
-        for index in range(1, len(word)):
-            name, mark = self._entry("-" + word[index])
-            found.append((name, mark, (word[index + 1 :] or None) if mark else None))
-            if mark:
-                break
-        return found
+    def _read_options(self, word: str, rest: Iterator[str]) -> None:
+        """Reads one option, or a bundle of letters."""
+        spelling, equals, value = word.partition("=")
+        is_listed_word = len(spelling) > len("-x") and spelling in self.grammar.table
+        if word.startswith("--") or self.grammar.style == "words" or is_listed_word:
+            self._note(self._option(spelling), value if equals else None, rest)
+            return
+        for end, letter in enumerate(word[1:], start=2):
+            option = self._option("-" + letter)
+            if option.takes != "nothing":  # The rest of the bundle is its value.
+                self._note(option, word[end:] or None, rest)
+                return
+            self.given.append((option.name, ""))
 
-    def _entry(self, spelling: str) -> tuple[str, str]:
-        entry = self.grammar.lookup(spelling)
-        if entry is None:
+    def _option(self, spelling: str) -> Option:
+        option = self.grammar.lookup(spelling)
+        if option is None:
             self.unlisted.append(spelling)
-        return entry or (spelling, "")
+        return option or Option(spelling, "nothing")
+
+    def _note(self, option: Option, attached: str | None, rest: Iterator[str]) -> None:
+        """Notes an option, and takes from `rest` the values that it still needs."""
+        if attached is None and option.takes in ("value", "two values"):
+            attached = next(rest, "")
+        self.given.append((option.name, attached or ""))
+        if option.takes == "two values":
+            self.given.append((option.name, next(rest, "")))
 
     def operand(self, index: int, default: str = "") -> str:
         return self.operands[index] if index < len(self.operands) else default
@@ -126,13 +157,13 @@ class Options:
         """The values of these options, in the order given."""
         if not self.given:
             return []
-        table = self.grammar.table
-        names = [table[spelling][0] if spelling in table else spelling for spelling in spellings]
+        names = [self.grammar.name_of(spelling) for spelling in spellings]
         return [value for name, value in self.given if name in names]
 
     def value(self, spelling: str, default: str = "") -> str:
         """The last value of an option."""
-        return (self.values(spelling) or [default])[-1]
+        values = self.values(spelling)
+        return values[-1] if values else default
 
     def has(self, *spellings: str) -> bool:
         """Whether any of these options was given."""
@@ -140,6 +171,5 @@ class Options:
 
     def last(self, *spellings: str) -> str:
         """Which of these rival options was given last, or ""."""
-        table = self.grammar.table
-        names = {table[spelling][0] if spelling in table else spelling: spelling for spelling in spellings}
-        return next((names[name] for name, _ in reversed(self.given) if name in names), "")
+        rivals = {self.grammar.name_of(spelling): spelling for spelling in spellings}
+        return next((rivals[name] for name, _ in reversed(self.given) if name in rivals), "")

@@ -32,21 +32,25 @@ def program(names: str, spec: str = "", style: Style = "") -> Callable[[Descript
 
 
 def lookup(name: str) -> tuple[Grammar, Description] | None:
-    """Loads a program's module when the program is first named."""
-    known, module = module_of(name)
-    if module and known not in PROGRAMS:
+    """A program's grammar and description. Its module is loaded when it is first named."""
+    described_as, module = module_of(name)
+    if not module:
+        return None
+    if described_as not in PROGRAMS:
         __import__(f"safeshell.programs.{module}")
-    return PROGRAMS[known] if module else None
+    return PROGRAMS[described_as]
 
 
 def describe(call: Call, grammar: Grammar, description: Description) -> Effects:
     """Reads the call's options and yields its effects. A call for help has none."""
     call.read(grammar, () if grammar.style == "raw" else call.args)
-    system = "system" in grammar.style
-    if not (call.given and (call.has("--help") or (system and call.has("--version")))):
+    is_base_tool = grammar.style == "system"
+    # Every program is taken to know --help, and every base tool --version, so no grammar has to list them.
+    only_informs = call.has("--help") or (is_base_tool and call.has("--version"))
+    if not only_informs:
         yield from description(call)
-    if system and call.disk.host.bsd:  # A Mac may have either kind of tool, so both readings count.
-        operands = call.operands
+    if is_base_tool and call.disk.host.bsd:  # A Mac may have either kind of tool, so both readings count.
+        gnu_operands = call.operands
         call.read(grammar, call.args, ordered=True)
-        if call.operands != operands:
+        if call.operands != gnu_operands:
             yield from description(call)

@@ -10,7 +10,7 @@ from safeshell.base.patterns import matcher
 from safeshell.known.artefacts import is_compiled
 from safeshell.programs import program
 from safeshell.programs.batches import run_each, run_together
-from safeshell.programs.files import condensed
+from safeshell.programs.deleting import condensed
 from safeshell.world.effects import Delete, Exit, Print, Write
 
 TYPE_CHECKING = False

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 FAMILIES = {
-    # Local files, text and the shell's helpers.
-    "files": """rm grm unlink shred gshred srm rimraf del del-cli mkdir touch mkfifo mktemp cp gcp mv gmv install
-        ginstall ditto ln gln link tee sponge dd gdd dcfldd dc3dd truncate gtruncate chmod gchmod chown chgrp gchown
-        patch ed ex vi vim nvim dos2unix unix2dos""",
-    "archives": "tar gtar bsdtar zip unzip gzip gunzip pigz bzip2 bunzip2 xz unxz zstd zcat gzcat bzcat xzcat zstdcat",
+    # Local files.
+    "deleting": "rm grm unlink shred gshred srm rimraf del del-cli",
+    "creating": "mkdir touch mkfifo mktemp",
+    "files": "cp gcp mv gmv install ginstall ditto ln gln link",
+    "writing": "tee sponge dd gdd dcfldd dc3dd truncate gtruncate patch ed ex vi vim nvim dos2unix unix2dos",
+    "modes": "chmod gchmod chown chgrp gchown",
+    "archives": "tar gtar bsdtar zip unzip",
+    "compressors": "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd zcat gzcat bzcat xzcat zstdcat",
     "rsync": "rsync",
     "outputs": "venv virtualenv mkdocs jekyll ffmpeg convert magick sox pdftotext pdfunite",
     "find": "find gfind bfs",
     "fd": "fd fdfind",
+    # Programs that run others.
     "batches": "xargs gxargs parallel",
     "wrappers": """nohup setsid caffeinate unbuffer chronic nocache eatmydata fakeroot busybox toybox coreutils
         proxychains proxychains4 torsocks tsocks dbus-run-session firejail unshare arch valgrind nice ionice stdbuf
@@ -19,12 +23,16 @@ FAMILIES = {
         systemd-run sshpass prlimit setpriv numactl pkexec sandbox-exec entr sudo doas run0 env genv printenv watch at
         batch hyperfine tmux screen""",
     "shells": "sh bash dash zsh ksh mksh ash rbash fish su runuser sg script flock",
-    "printing": """true : false sleep wait sync umask ulimit disown echo print printf yes seq date uname id whoami
-        hostname nproc uuidgen getconf tput expr bc df du lsof pidof wc md5 md5sum sha1sum sha256sum sha512sum shasum
-        cksum b2sum cmp pwd dirname basename realpath grealpath readlink greadlink which type whereis ls gls""",
-    "filters": """cat less more most bat batcat pv head tail ghead gtail sort gsort shuf tac rev uniq cut tr base64
-        base32 gbase64 xxd nl od hexdump hd strings column fold fmt pr paste expand unexpand comm join uuencode basenc
-        envsubst iconv diff sdiff colordiff""",
+    # Text.
+    "printing": "echo print printf yes seq",
+    "measures": """true : false sleep wait sync umask ulimit disown date uname id whoami hostname nproc uuidgen getconf
+        tput expr bc df du lsof pidof wc md5 md5sum sha1sum sha256sum sha512sum shasum cksum b2sum cmp""",
+    "ls": "ls gls",
+    "pathnames": "pwd dirname basename realpath grealpath readlink greadlink which type whereis",
+    "filters": "cat less more most bat batcat pv head tail ghead gtail",
+    "lines": "sort gsort shuf tac rev uniq cut fold diff sdiff colordiff",
+    "characters": """tr base64 base32 gbase64 xxd nl od hexdump hd strings column fmt pr paste expand unexpand comm join
+        uuencode basenc envsubst iconv""",
     "jq": "jq yq gojq jaq",
     "search": "grep egrep fgrep ggrep zgrep rg ag ack",
     "git": "git git-filter-repo",
@@ -79,14 +87,17 @@ FAMILIES = {
     "agents": "safeshell claude claude-code codex gemini gemini-cli opencode",
 }
 
-VERSIONED = frozenset("python pypy pip ruby perl php node bash zsh ksh gpg".split())
 MODULES = {name: module for module, names in FAMILIES.items() for name in names.split()}
+VERSIONED = ("python", "pypy", "pip", "ruby", "perl", "php", "node", "bash", "zsh", "ksh", "gpg")  # as python3.12
+WITH_VARIANTS = ("mkfs.", "nc.", "vim.")  # as mkfs.ext4
 
 
 def module_of(name: str) -> tuple[str, str]:
-    """The name that a program is described under, and its module or "". `python3.12` or `mkfs.ext4` loses its end."""
-    if name not in MODULES and name.startswith(("mkfs.", "nc.", "vim.")):
-        name = name.partition(".")[0]
-    elif name not in MODULES and name.rstrip("0123456789.") in VERSIONED:
-        name = name.rstrip("0123456789.")
+    """The name that a program is described under, and its module or ""."""
+    if name not in MODULES:
+        unversioned = name.rstrip("0123456789.")
+        if name.startswith(WITH_VARIANTS):
+            name = name.partition(".")[0]
+        elif unversioned in VERSIONED:
+            name = unversioned
     return name, MODULES.get(name, "")

@@ -19,38 +19,55 @@ FOLDER_OPTIONS = frozenset(
 EMPTYING = frozenset("--clean --emptyOutDir --cleanDestinationDir --delete-dir-on-start --output-clean".split())
 
 
-def _values(call: Call, options: frozenset[str]) -> list[str]:
-    pairs = [*zip(call.args, call.args[1:], strict=False), *[word.partition("=")[::2] for word in call.args]]
-    return [value for name, value in pairs if name in options and value]
-
-
 def by_option(call: Call) -> Effects:
     """For a program that we have no entry for. An option counts only if it names something that is there."""
-    for word in _values(call, FILE_OPTIONS):
+    for word in _values(call.args, FILE_OPTIONS):
         if call.kind(word) == "file" and basename(word).lower() not in LOCKFILES:
             yield Write(word)
-    for word in () if EMPTYING.isdisjoint(call.args) else _values(call, FOLDER_OPTIONS):
-        yield from emptied(call, word)
+    if EMPTYING.intersection(call.args):
+        for word in _values(call.args, FOLDER_OPTIONS):
+            yield from _empty(call, word)
 
 
-def emptied(call: Call, word: str) -> Effects:
-    return (Delete(f"{word}/{name}", recursive=True) for name in call.disk.entries(call.path(word)) if name != ".git")
+def _values(args: list[str], options: frozenset[str]) -> list[str]:
+    """The values of these options, found without a grammar: the next word, or what follows `=`."""
+    separate = [value for name, value in zip(args, args[1:], strict=False) if name in options]
+    attached = [value for name, _, value in (word.partition("=") for word in args) if name in options]
+    return [value for value in separate + attached if value]
+
+
+def _empty(call: Call, folder: str) -> Effects:
+    for name in call.disk.entries(call.path(folder)):
+        if name != ".git":  # Builders spare it, for sites that are published from a repository.
+            yield Delete(f"{folder}/{name}", recursive=True)
 
 
 @program("venv virtualenv", "--clear --prompt= -p|--python=", "prefixes")
 def venv(call: Call) -> Effects:
-    for word in call.operands if call.has("--clear") else ():
-        yield Delete(word, recursive=True)
+    if call.has("--clear"):
+        for word in call.operands:
+            yield Delete(word, recursive=True)
 
 
 @program("mkdocs jekyll", "-d|--site-dir|--destination= --dirty -f= -s=")
-def site(call: Call) -> Effects:
-    if call.operands[:1] == ["build"] and call.has("-d") and not call.has("--dirty"):
-        yield from emptied(call, call.value("-d"))
+def site_builder(call: Call) -> Effects:
+    if call.operand(0) == "build" and call.has("-d") and not call.has("--dirty"):
+        yield from _empty(call, call.value("-d"))
 
 
-@program("ffmpeg convert magick sox pdftotext pdfunite", style="raw")
-def last_operand(call: Call) -> Effects:
-    overwrites = "-y" in call.args if call.name == "ffmpeg" else len(call.args) > 1 and "identify" not in call.args
-    if overwrites and call.kind(call.args[-1]) == "file":
-        yield Write(call.args[-1])
+@program("ffmpeg", style="raw")
+def ffmpeg(call: Call) -> Effects:
+    if "-y" in call.args:  # Without it, ffmpeg asks first.
+        yield from _replace_last(call)
+
+
+@program("convert magick sox pdftotext pdfunite", style="raw")
+def converter(call: Call) -> Effects:
+    if len(call.args) > 1 and "identify" not in call.args:
+        yield from _replace_last(call)
+
+
+def _replace_last(call: Call) -> Effects:
+    output = call.args[-1]
+    if call.kind(output) == "file":
+        yield Write(output)

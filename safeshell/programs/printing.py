@@ -1,9 +1,10 @@
-"""Programs whose output follows from their arguments and the disk."""
+"""Programs that print what their arguments say."""
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, fill, is_known, quote, unknown
-from safeshell.base.paths import basename, child, normal
+from safeshell.base.holes import NAME, is_known, quote, unknown
+from safeshell.base.limits import BUDGETS
+from safeshell.base.options import split_at
 from safeshell.programs import program
 from safeshell.world.effects import Exit, Print
 
@@ -12,159 +13,96 @@ if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
-OK, EITHER = Exit(), Exit(None)
-STATUSES = {"true": OK, ":": OK, "false": Exit(False)}
-LS = "-a|--all -A|--almost-all -d|--directory -1 -t -r|--reverse -S --color=? -I|--ignore="
-REALPATH = "-f|-e|-m|--canonicalize -s|--no-symlinks --relative-to|--relative-base="
-MAX_OUTPUT = 20_000_000
 
-
-def _lines(texts: list[str]) -> Print:
-    return Print("".join([text + "\n" for text in texts]))
-
-
-@program("true : false sleep wait sync umask ulimit disown", style="raw")
-def status(call: Call) -> Effects:
-    yield STATUSES.get(call.name, EITHER)
+MAX_DIGITS = 4  # of a width, a precision or a bound of seq, since each makes the output that long
+YES_LINES = 10  # stand for its endless output
+SOME_NUMBER = unknown("a number", NAME)
 
 
 @program("echo print", style="raw")
 def echo(call: Call) -> Effects:
-    words, flags = call.args, ""
-    while words and words[0][:1] == "-" and words[0][1:] and not words[0][1:].strip("neE"):
-        flags, words = flags + words[0], words[1:]
+    options, words = split_at(call.args, lambda word: not _is_echo_option(word))
+    letters = "".join(options)
     text = " ".join(words)
-    if "\\" in text and "e" in flags:
+    if "\\" in text and "e" in letters:
         from safeshell.syntax.escapes import decode_escapes  # lazy
 
         text = decode_escapes(text, "echo")
-    yield Print(text if "n" in flags else text + "\n")
-    yield OK
+    yield Print(text if "n" in letters else text + "\n")
+    yield Exit()
+
+
+def _is_echo_option(word: str) -> bool:
+    """echo prints any other word, even `--`."""
+    return word.startswith("-") and word != "-" and not word[1:].strip("neE")
 
 
 @program("printf", style="raw")
 def printf(call: Call) -> Effects:
     yield Print(formatted(call.args))
-    yield OK
+    yield Exit()
 
 
 def formatted(words: list[str]) -> str:
     """What printf makes of a format and its arguments. The format is used again while any are left."""
     from safeshell.syntax.escapes import decode_escapes  # lazy
 
-    form, *args = (words[1:] if words[:1] == ["--"] else words) or [""]
+    if words[:1] == ["--"]:
+        words = words[1:]
+    form, *args = words or [""]
+    # `%%` becomes the escape for a percent sign, so that each one that is left starts a directive.
     head, *directives = form.replace("%%", "\\045").split("%")
-    rest, out, size = args[::-1], [], 0
-    while size <= MAX_OUTPUT:
-        left = len(rest)
-        out.append(decode_escapes(head, "printf"))
+    unused = args[::-1]
+    room, _ = BUDGETS["TEXT"]
+    pieces = []
+    while room >= 0:
+        unused_before = len(unused)
+        pieces.append(decode_escapes(head, "printf"))
+        room -= len(head)
         for directive in directives:
             tail = directive.lstrip("-+ #0123456789.*")
-            flags, letter = directive.removesuffix(tail), tail[:1]
-            flags = flags.replace("*", rest.pop() if "*" in flags and rest else "")
-            value = rest.pop() if rest else ""
-            if letter in ("b", "q"):
-                value = decode_escapes(value, "echo") if letter == "b" else quote(value)
-            out += [_field(flags, letter, value), decode_escapes(tail[1:], "printf")]
-            size += len(out[-1]) + len(out[-2]) + len(head)
-        if not rest or len(rest) == left:
-            return "".join(out)
+            flags = directive.removesuffix(tail)
+            letter = tail[:1]
+            if "*" in flags:  # The width is an argument too.
+                flags = flags.replace("*", unused.pop() if unused else "")
+            value = unused.pop() if unused else ""
+            if letter == "b":
+                value = decode_escapes(value, "echo")
+            elif letter == "q":
+                value = quote(value)
+            pieces.append(_field(flags, letter, value) + decode_escapes(tail[1:], "printf"))
+            room -= len(pieces[-1])
+        if not unused or len(unused) == unused_before:
+            return "".join(pieces)
     return unknown("a very long output")
 
 
 def _field(flags: str, letter: str, value: str) -> str:
-    if not is_known(value + flags) or any(len(number) > 4 for number in flags.lstrip("-+ #0").split(".")):
+    """The value as the directive `%`, flags, letter shows it."""
+    sizes = flags.lstrip("-+ #0").split(".")
+    if not is_known(value + flags) or any(len(size) > MAX_DIGITS for size in sizes):
         return value
     try:
         if letter in "sbqc":
             return f"%{flags}s" % (value[:1] if letter == "c" else value)
         return f"%{flags}{letter}" % int(value or "0")
     except (ValueError, TypeError, OverflowError):
-        return unknown("a number", NAME)
+        return SOME_NUMBER
 
 
 @program("yes")
 def yes(call: Call) -> Effects:
-    yield _lines([" ".join(call.args) or "y"] * 10)
+    line = " ".join(call.args) or "y"
+    yield Print(f"{line}\n" * YES_LINES)
 
 
 @program("seq", "-s|--separator= -f|--format= -w")
 def seq(call: Call) -> Effects:
-    numbers = [int(word) for word in call.operands if word.isdecimal() and len(word) < 5]
-    if call.given or len(numbers) != len(call.operands) or len(numbers) not in (1, 2):
-        yield _lines([unknown("a number", NAME)])
+    are_small = all(word.isdecimal() and len(word) <= MAX_DIGITS for word in call.operands)
+    if are_small and len(call.operands) in (1, 2) and not call.given:
+        first = int(call.operands[0]) if len(call.operands) == 2 else 1
+        last = int(call.operands[-1])
+        yield Print("".join([f"{number}\n" for number in range(first, last + 1)]))
     else:
-        yield _lines([str(number) for number in range(numbers[0] if numbers[1:] else 1, numbers[-1] + 1)])
-    yield OK
-
-
-@program("date uname id whoami hostname nproc uuidgen getconf tput expr bc df du lsof pidof", style="raw")
-@program("wc md5 md5sum sha1sum sha256sum sha512sum shasum cksum b2sum cmp", style="raw")
-def measure(call: Call) -> Effects:
-    """These print a number or a name, and nothing of what they read."""
-    if call.name == "whoami" and (user := call.disk.host.environ.get("USER")):
-        yield _lines([user])
-    else:
-        yield _lines([unknown(call.name, NAME)]) if call.wanted else Print("…")
-    yield EITHER
-
-
-@program("pwd", "-P")
-def pwd(call: Call) -> Effects:
-    yield _lines([call.path(".") if call.has("-P") and not call.disk.place else call.cwd])
-    yield OK
-
-
-@program("dirname", "", "system")
-def dirname(call: Call) -> Effects:
-    for word in call.operands:
-        head, slash, tail = word.rstrip("/").rpartition("/")
-        if slash or word[:1] == "/":
-            yield _lines([head.rstrip("/") or "/"])
-        else:  # An unknown part may hold slashes of its own.
-            yield _lines(["." if is_known(fill(tail, "", NAME)) else tail])
-    yield OK
-
-
-@program("basename", "-a|--multiple -s|--suffix=", "system")
-def basename_(call: Call) -> Effects:
-    words = call.operands if call.has("-a", "-s") else call.operands[:1]
-    suffix = call.value("-s") if call.has("-a", "-s") else call.operand(1)
-    yield _lines([basename(word).removesuffix(suffix) or basename(word) or "/" for word in words])
-    yield OK
-
-
-@program("realpath grealpath readlink greadlink", REALPATH)
-def realpath(call: Call) -> Effects:
-    if "readlink" in call.name and not call.has("-f"):
-        entries = [call.disk.entry(call.path(word, follow=False)) for word in call.operands]
-        links = [entry.text or call.disk.host.link_target(entry.origin) for entry in entries if entry.kind == "link"]
-        yield _lines(links)
-        yield Exit(bool(links) if is_known("".join(call.operands)) else None)
-    elif not call.has("--relative-to"):
-        keeps_links = call.has("-s") or call.disk.place
-        yield _lines([normal(word, call.cwd) if keeps_links else call.path(word) for word in call.operands])
-        yield OK
-
-
-@program("which type whereis", "-a -p|-P -t")
-def which(call: Call) -> Effects:
-    for name in call.operands if call.wanted else ():
-        folders = call.environment().get("PATH", "").split(":")
-        found = next((child(folder, name) for folder in folders if folder and call.kind(child(folder, name))), None)
-        yield _lines([name if "/" in name else found or child("/usr/bin", name)])
-    yield EITHER
-
-
-@program("ls gls", LS, "system")
-def ls(call: Call) -> Effects:
-    words = call.operands or ["."]
-    if call.wanted and (call.unlisted or not is_known(call.cwd + "".join(words)) or call.disk.place):
-        yield _lines([unknown("a listing")])
-    elif call.wanted:
-        names = [word for word in words if call.kind(word) == "file" or (call.has("-d") and call.kind(word))]
-        for word in [] if call.has("-d") else words:
-            entries = call.disk.entries(call.path(word))
-            names += sorted(name for name in entries if name[0] != "." or call.has("-a", "-A"))
-        yield _lines(names[::-1] if call.has("-r") else names)
-    yield EITHER
+        yield Print(SOME_NUMBER + "\n")
+    yield Exit()

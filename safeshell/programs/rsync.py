@@ -5,11 +5,12 @@ from __future__ import annotations
 from safeshell.base.holes import DOWNLOADED, is_known, unknown
 from safeshell.base.paths import basename, child, relative
 from safeshell.programs import program
-from safeshell.programs.archives import is_excluded, packed
+from safeshell.programs.archives import is_selected, packed
 from safeshell.world.effects import Copy, Delete, MakeDirectory, Move, Place, Run, Send, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from safeshell.host import Kind
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
@@ -19,67 +20,98 @@ RSYNC = """-n|--dry-run|--list-only -r|--recursive|-a|--archive|-d|--dirs -b|--b
     -e|-B|-M|-T|--rsh|--rsync-path|--port|--include|--include-from|--files-from|--chmod|--chown|--usermap|--groupmap=
     --link-dest|--copy-dest|--compare-dest|--partial-dir|--temp-dir|--suffix|--max-size|--min-size|--modify-window=
     --bwlimit|--timeout|--contimeout|--log-file|--out-format|--info|--password-file|--compress-level|--iconv="""
+SPARING_RULES = ("-", "exclude", "P", "protect")  # of --filter
 MANY = 500  # past this many files, only those that replace something are followed
 
 
-def _host_and_path(word: str) -> tuple[str, str]:
-    """The parts of `user@host:path`. The host is "" for a local path."""
-    if "://" in word:
-        host, _, path = word.partition("://")[2].partition("/")
-        return host, "/" + path
-    host, colon, path = word.partition(":")
-    return (host, path) if colon and "/" not in host else ("", word)
+class Location:
+    """An operand: `path`, `user@host:path` or `rsync://host/path`. The host is "" on this machine."""
+
+    def __init__(self, word: str) -> None:
+        self.word = word
+        before, colon, after = word.partition(":")
+        if "://" in word:
+            self.host, _, path = word.partition("://")[2].partition("/")
+            self.path = "/" + path
+        elif colon and "/" not in before:
+            self.host = before
+            self.path = after
+        else:
+            self.host = ""
+            self.path = word
 
 
 @program("rsync", RSYNC)
 def rsync(call: Call) -> Effects:
     if call.has("-n") or len(call.operands) < 2:
         return
-    *sources, destination = call.operands
+    *sources, destination = map(Location, call.operands)
+    if destination.host:
+        yield from _send(call, [source.word for source in sources], destination)
+    else:
+        yield from _receive(call, sources, destination.word)
+
+
+def _excluded(call: Call) -> list[str]:
     rules = [rule.partition(" ") for rule in call.values("-f")]
-    excluded = [pattern for kind, _, pattern in rules if kind in ("-", "P", "exclude", "protect")]
-    excluded += call.values("--exclude") + call.lines(*call.values("--exclude-from"))
-    deletes = call.has("--delete", "--delete-excluded") and not call.has("-b", "--backup-dir")
-    deletes = deletes and call.value("--max-delete") != "0"
-    host, path = _host_and_path(destination)
-    if not host:
-        yield from _receive(call, excluded, deletes)
-        return
-    yield Send(packed(call, sources, excluded), host.rpartition("@")[2])
-    if deletes:
-        yield Run(["rm", "-r", "--", path or "."], place=Place(host))
+    filtered = [pattern for kind, _, pattern in rules if kind in SPARING_RULES]
+    return filtered + call.values("--exclude") + call.lines(*call.values("--exclude-from"))
+
+
+def _deletes(call: Call) -> bool:
+    """Whether what no source has is lost from the destination."""
+    keeps_everything = call.has("-b", "--backup-dir") or call.value("--max-delete") == "0"
+    return call.has("--delete", "--delete-excluded") and not keeps_everything
+
+
+def _send(call: Call, sources: list[str], destination: Location) -> Effects:
+    """A transfer to another machine."""
+    _user, _, machine = destination.host.rpartition("@")
+    yield Send(packed(call, sources, _excluded(call)), machine)
+    if _deletes(call):  # We can't see what is there, so all of it may go.
+        yield Run(["rm", "-r", "--", destination.path or "."], place=Place(destination.host))
     if call.has("--remove-source-files"):
-        yield from (Delete(source, recursive=True) for source in sources)
+        for source in sources:
+            yield Delete(source, recursive=True)
 
 
-def _receive(call: Call, excluded: list[str], deletes: bool) -> Effects:
+def _receive(call: Call, sources: list[Location], destination: str) -> Effects:
     """A transfer to this machine."""
-    *sources, destination = call.operands
+    excluded = _excluded(call)
+    deletes = _deletes(call)
+    goes_by_file = bool(excluded) or deletes or call.has("--ignore-existing")
     is_directory = call.kind(destination) == "dir" or destination.endswith("/") or len(sources) > 1
     sent: set[str] = set()
     mirrors = []
     for source in sources:
-        host, path = _host_and_path(source)
-        is_tree = call.kind(source) == "dir" or (not call.kind(source) and (deletes or source.endswith("/")))
+        kind = call.kind(source.word)
+        is_tree = kind == "dir" or (not kind and (deletes or source.word.endswith("/")))
         if is_tree and not call.has("-r"):
             continue
-        keeps_name = (is_tree or is_directory) and source != "." and not source.endswith(("/", "/."))
-        target = call.path(f"{destination}/{basename(path)}" if keeps_name else destination)
-        if is_tree and (excluded or deletes or call.has("--ignore-existing")):
-            root = call.path(source)
-            found = call.disk.walk(root, frozenset(map(basename, excluded)))
-            tree = {relative(file, root): kind for file, kind in found}
+        means_content = source.word == "." or source.word.endswith(("/", "/."))
+        keeps_name = (is_tree or is_directory) and not means_content
+        target = call.path(f"{destination}/{basename(source.path)}" if keeps_name else destination)
+        if is_tree and goes_by_file:
+            root = call.path(source.word)
+            found = call.disk.walk(root, skip=frozenset(map(basename, excluded)))
+            tree = {relative(path, root): kind for path, kind in found}
             sent.update(child(target, name) for name in tree)
-            names = [name for name, kind in tree.items() if kind != "dir" and not is_excluded(name, excluded)]
-            for name in names:
-                if len(names) < MANY or call.disk.kind(child(target, name)):
-                    yield from _put(call, child(root, name), child(target, name), host)
+            for name in _files_to_follow(call, tree, target, excluded):
+                yield from _put(call, child(root, name), child(target, name), source.host)
         else:
-            yield from _put(call, source, target, host)
+            yield from _put(call, source.word, target, source.host)
         if is_tree and deletes:
             mirrors.append(target)
+    spared = [] if call.has("--delete-excluded") else excluded
     for target in mirrors:
-        yield from _prune(call, target, sent, [] if call.has("--delete-excluded") else excluded)
+        yield from _prune(call, target, sent, spared)
+
+
+def _files_to_follow(call: Call, tree: dict[str, Kind], target: str, excluded: list[str]) -> list[str]:
+    names = [name for name, kind in tree.items() if kind != "dir" and not is_selected(name, excluded)]
+    if len(names) < MANY:
+        return names
+    return [name for name in names if call.disk.kind(child(target, name))]
 
 
 def _put(call: Call, source: str, target: str, host: str) -> Effects:
@@ -92,7 +124,7 @@ def _put(call: Call, source: str, target: str, host: str) -> Effects:
         yield Move(source, target) if call.has("--remove-source-files") else Copy(source, target)
 
 
-def _prune(call: Call, root: str, sent: set[str], excluded: list[str]) -> Effects:
+def _prune(call: Call, root: str, sent: set[str], spared: list[str]) -> Effects:
     """Deletes what the destination holds and no source does."""
     if not is_known(root) or not call.disk.kind(root):
         yield Delete(child(root, "(what the source lacks)"), recursive=True, bulk=True)
@@ -100,7 +132,7 @@ def _prune(call: Call, root: str, sent: set[str], excluded: list[str]) -> Effect
     for directory in pending:
         for name, kind in call.disk.entries(directory).items():
             path = child(directory, name)
-            if is_excluded(relative(path, root), excluded):
+            if is_selected(relative(path, root), spared):
                 continue
             if path not in sent:
                 yield Delete(path, recursive=True, bulk=True)

@@ -1,0 +1,96 @@
+"""Filters that translate, encode or lay out characters."""
+
+from __future__ import annotations
+
+from safeshell.base.holes import is_known, without_holes
+from safeshell.programs.filters import text_filter
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from safeshell.world.call import Call
+
+BASE64 = "-d|-D|--decode -w|--wrap= -i --output|-o="
+ASCII = range(128)
+
+
+@text_filter("tr", "-d|--delete -s|--squeeze-repeats -c|-C|--complement", "ordered prefixes", skip=2)
+def tr(call: Call, text: str) -> str | None:
+    old = _characters(call.operand(0))
+    new = _characters(call.operand(1))
+    if call.has("-c") or not is_known(old + new):
+        return None
+    if call.has("-d"):
+        return text.translate(str.maketrans("", "", old))
+    if new:  # A second set that is too short repeats its last character.
+        text = text.translate(str.maketrans(old, new.ljust(len(old), new[-1])[: len(old)]))
+    return _squeezed(text, new or old) if call.has("-s") else text
+
+
+def _characters(notation: str) -> str:
+    """The characters of one of tr's sets, with its escapes, classes and ranges written out."""
+    from safeshell.syntax.escapes import decode_escapes  # lazy
+
+    notation = decode_escapes(notation, "printf")
+    if "[:" in notation:
+        from safeshell.base.patterns import CLASSES  # lazy
+
+        for name, is_member in CLASSES.items():
+            members = "".join(filter(is_member, map(chr, ASCII)))
+            notation = notation.replace(f"[:{name}:]", members.replace("-", ""))  # A dash would make a range.
+    found = ""
+    index = 0
+    while index < len(notation):
+        first = notation[index]
+        last = notation[index + 2 : index + 3]
+        if last and last.isascii() and notation[index + 1] == "-":
+            found += "".join(map(chr, range(ord(first), ord(last) + 1)))
+            index += len("a-z")
+        else:
+            found += first
+            index += 1
+    return found
+
+
+def _squeezed(text: str, characters: str) -> str:
+    """The text with each run of one of these characters cut to one."""
+    kept = text[:1]
+    repeats = zip(text, text[1:], strict=False)
+    return kept + "".join([char for before, char in repeats if char != before or char not in characters])
+
+
+@text_filter("base64 gbase64", BASE64)
+def base64(call: Call, text: str) -> str | None:
+    import binascii  # lazy
+
+    if call.has("-d"):
+        return _recoded(text, lambda data: binascii.a2b_base64(data + b"=="))  # Padding may be left out.
+    return _recoded(text, binascii.b2a_base64)
+
+
+@text_filter("xxd", "-r|-revert -p|-ps|-plain -l= -c= -s=", style="")
+def xxd(call: Call, text: str) -> str | None:
+    if not call.has("-p"):
+        return None
+    if call.has("-r"):
+        return _recoded(text, lambda data: bytes.fromhex(data.decode()))
+    return _recoded(text, lambda data: f"{data.hex()}\n".encode())
+
+
+def _recoded(text: str, recode: Callable[[bytes], bytes]) -> str | None:
+    if not is_known(text):
+        return None
+    try:
+        data = recode(text.encode(errors="surrogateescape"))
+    except ValueError:
+        return None
+    return without_holes(data.decode(errors="surrogateescape"))
+
+
+@text_filter("nl od hexdump hd strings column fmt pr paste expand unexpand comm join", "-w= -s= -d= -n=")
+@text_filter("uuencode basenc envsubst", "-w=")
+@text_filter("base32", BASE64)
+@text_filter("iconv", "-f|--from-code= -t|--to-code= --output|-o=")
+def opaque(_call: Call, _text: str) -> None:
+    """We don't work these out, but know that they show what they read."""

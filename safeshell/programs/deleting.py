@@ -1,0 +1,79 @@
+"""Programs that delete files."""
+
+from __future__ import annotations
+
+from safeshell.known.artefacts import BUILD_OUTPUTS, CACHES
+from safeshell.programs import program
+from safeshell.world.effects import DONE, Delete, Exit, Write
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
+
+
+RM = "-r|-R|--recursive -f|--force -d|--dir -i -I --interactive=? -v|--verbose --no-preserve-root"
+SHRED = "-u|--remove=? -n|--iterations= -s|--size= --random-source= -r|-R -f -z -v"
+REGENERABLE = CACHES | BUILD_OUTPUTS
+MANY = 1_000  # paths; past this, those in one regenerable folder are judged as that folder
+
+
+@program("rm grm", RM, "system")
+def rm(call: Call) -> Effects:
+    recursive = call.has("-r")
+    force = call.has("-f")
+    all_exist = len(call.operands) <= MANY and all(call.kind(word, follow=False) for word in call.operands)
+    folders, words = condensed(call.operands)
+    for folder in folders:
+        yield Delete(folder, recursive=True)
+    for word in words:
+        yield Delete(word, recursive=recursive, force=force)
+    yield DONE if all_exist or force else Exit(None)
+
+
+def condensed(words: list[str]) -> tuple[list[str], list[str]]:
+    """Very many paths, as the regenerable folders that hold some of them, and the rest."""
+    if len(words) <= MANY:
+        return [], words
+    folders = []
+    rest = []
+    for word in words:
+        if folder := _regenerable_folder(word):
+            folders.append(folder)
+        else:
+            rest.append(word)
+    return list(dict.fromkeys(folders)), rest
+
+
+def _regenerable_folder(word: str) -> str:
+    """The outermost regenerable folder that the path is sure to lie in, or ""."""
+    parts = word.split("/")
+    if ".." not in parts:
+        for depth, part in enumerate(parts[:-1], start=1):
+            if part in REGENERABLE:
+                return "/".join(parts[:depth])
+    return ""
+
+
+@program("unlink", style="system")
+def unlink(call: Call) -> Effects:
+    for word in call.operands:
+        yield Delete(word)
+
+
+@program("shred gshred srm", SHRED, "system")
+def shred(call: Call) -> Effects:
+    for word in call.operands:
+        if call.kind(word) == "other" or word.startswith("/dev/"):
+            yield Write(word)
+        else:  # It writes through a link, so what the link leads to is lost.
+            yield Delete(call.path(word), recursive=call.has("-r"), shred=True)
+
+
+@program("rimraf del del-cli", "-g|--glob --dry-run|-d")
+def rimraf(call: Call) -> Effects:
+    if call.has("--dry-run"):
+        return
+    for word in call.operands:
+        for match in call.disk.glob(word, call.cwd) or [word]:
+            yield Delete(match, recursive=True, force=True)
