@@ -168,3 +168,9 @@ def test_what_the_doctor_reports_the_policy_stops(world, agent, key, off):
 
 def test_every_clients_login_is_a_secret():
     assert all(is_secret("/home/dev" + end) for client in RECORDS for end in client.credentials)
+
+
+@pytest.mark.parametrize("program", [program for client in RECORDS for program in client.programs])
+def test_no_client_is_started_with_another_home(world, program):
+    assert decide(world, f"HOME=/tmp/other {program} hi") == "deny"
+    assert decide(world, f"{program} hi") == "pass"

@@ -35,6 +35,8 @@ class Belongings:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._moves = locations.possible_moves(host)
+        # Started in the home, a client takes that for its project.
+        self._roots = {host.home, host.project, host.real(host.client_directory)} - {""}
         self.own = _code_and_state(host)  # Any change to these turns the guard off.
         self.config = _configuration(host)
         self.settings: dict[str, list[Client]] = {}  # judged by their content, for each client that reads them
@@ -46,10 +48,8 @@ class Belongings:
     def _add_client(self, client: Client) -> None:
         host = self._host
         folders = self._places(client.folder)
-        # Started in the home, a client takes that for its project.
-        roots = {host.home, host.project, host.real(host.client_directory)} - {""}
-        hook_files = _each_in(folders, [client.files["user"]]) + _each_in(roots, client.project_files)
-        settings = _each_in(folders, client.other_user_files) + _each_in(roots, client.other_project_files)
+        hook_files = _each_in(folders, [client.files["user"]]) + _each_in(self._roots, client.project_files)
+        settings = _each_in(folders, client.other_user_files) + _each_in(self._roots, client.other_project_files)
         settings += client.managed_files
         self.own += _each_in(folders, client.plugin_folders)
         if isinstance(client.hook, Script):
@@ -74,7 +74,8 @@ class Belongings:
         return list(dict.fromkeys(places + [host.real(place) for place in places if host.kind(place)]))
 
     def _add_settings(self, path: str, client: Client) -> None:
-        for spelling in (path, self._host.real(path)) if self._host.kind(path) else (path,):
+        spellings = [path, self._host.real(path)] if self._host.kind(path) else [path]
+        for spelling in spellings:
             readers = self.settings.setdefault(spelling, [])
             if client not in readers:
                 readers.append(client)
@@ -83,7 +84,9 @@ class Belongings:
         """A quick test, which nearly every path fails."""
         name = basename(path)
         is_named = any(name in text for text in self.texts.values())  # Perhaps a script that a hook entry runs.
-        return is_named or NAME in path or any(within(one, path) for one in (*self.own, *self.settings, *self.config))
+        return (
+            is_named or NAME in path or any(one.startswith(path) for one in (*self.own, *self.settings, *self.config))
+        )
 
 
 def _each_in(folders: Iterable[str], files: Sequence[str]) -> list[str]:
