@@ -20,46 +20,61 @@ ENVIRONMENT = 9  # the rest of a dumped environment
 
 TAINTS = (DECODED, DOWNLOADED, SOCKET, SESSION, SECRET, ENVIRONMENT)
 
-_BASE = 0x100000
-_PLANES = bytes(16) + b"\1" + bytes(239)
-_LONGEST = 400
+LONGEST_LABEL = 80  # characters
+
+# The holes have Unicode's last plane to themselves. Of a character there, the high byte is the hole's kind, and the low
+# byte is one byte of its label in UTF-8. A zero byte ends the label, which keeps neighbours apart.
+PLANE = 0x10
+FIRST_CODE = PLANE << 16
+_LEAD_BYTE = b"\xf4"  # In UTF-8, it starts the characters of that plane and no others.
+_LONGEST_HOLE = 4 * LONGEST_LABEL + 1  # A label's character has up to four bytes.
+_MARK_HOLES = bytes(PLANE) + b"\1" + bytes(255 - PLANE)  # for `translate`: that plane's number to 1, others to 0
 
 
 def unknown(label: str, kind: int = UNKNOWN) -> str:
-    """A hole. A zero byte ends it, which keeps neighbours apart."""
-    block = _BASE + (kind << 8)
-    return "".join([chr(block + byte) for byte in show(label)[:80].encode(errors="replace") + b"\0"])
+    """A hole."""
+    block = FIRST_CODE + (kind << 8)
+    spelling = show(label)[:LONGEST_LABEL].encode(errors="replace") + b"\0"
+    return "".join([chr(block + byte) for byte in spelling])
 
 
 def is_known(text: str) -> bool:
-    return text.isascii() or b"\xf4" not in text.encode(errors="surrogatepass")  # the first byte of any hole
+    return text.isascii() or _LEAD_BYTE not in text.encode(errors="surrogatepass")
 
 
 def pieces(text: str) -> list[tuple[int | None, str]]:
     """The text cut into its known runs, of kind None, and its holes."""
     if is_known(text):
         return [(None, text)]
-    # In UTF-32 the third byte of a character is its plane and the second its block, so bytes can be searched instead.
-    code = text.encode("utf-32-le", "surrogatepass")
-    marks, ends = code[2::4].translate(_PLANES), code[0::4]
+    # A loop over the characters would be slow. UTF-32 gives each four bytes, so every fourth byte makes a column that
+    # has one entry for each character, and that `find` can search.
+    encoded = text.encode("utf-32-le", "surrogatepass")
+    label_bytes = encoded[0::4]
+    kinds = encoded[1::4]
+    in_hole = encoded[2::4].translate(_MARK_HOLES)
     found: list[tuple[int | None, str]] = []
     start = 0
     while start < len(text):
-        if marks[start]:
-            end = ends.find(0, start, start + _LONGEST) + 1 or start + _LONGEST
-            if (known := marks.find(0, start, end)) >= 0:
-                end = known
-            found.append((code[4 * start + 1], text[start:end]))
+        if in_hole[start]:
+            # A hole that was cut short has no zero byte, and ends where known text starts.
+            known = _find(in_hole, 0, start, start + _LONGEST_HOLE)
+            end = _find(label_bytes, 0, start, known - 1) + 1
+            found.append((kinds[start], text[start:end]))
         else:
-            end = marks.find(1, start)
-            end = len(text) if end < 0 else end
+            end = _find(in_hole, 1, start, len(text))
             found.append((None, text[start:end]))
         start = end
     return found
 
 
+def _find(column: bytes, value: int, start: int, stop: int) -> int:
+    """Where the value first stands from `start` on, or else `stop`."""
+    index = column.find(value, start, stop)
+    return stop if index < 0 else index
+
+
 def _label(hole: str) -> str:
-    return bytes([ord(char) & 0xFF for char in hole]).rstrip(b"\0").decode(errors="replace")
+    return hole.encode("utf-32-le")[0::4].rstrip(b"\0").decode(errors="replace")
 
 
 def labels(text: str, *kinds: int) -> list[str]:
@@ -96,7 +111,9 @@ def taints(text: str) -> str:
 
 def derived(label: str, source: str | None) -> str:
     """What the program `label` makes of `source` in a way that we don't model. Taints carry over."""
-    return (taints(source) or unknown(label, DECODED)) if source else unknown(label)
+    if not source:
+        return unknown(label)
+    return taints(source) or unknown(label, DECODED)
 
 
 def quote(text: str) -> str:
