@@ -11,7 +11,8 @@ def host_of(address: str) -> str:
     rest = rest.rpartition("@")[2].lower()
     if rest.startswith("["):
         return rest[1:].partition("]")[0]
-    return rest if rest.count(":") > 1 else rest.partition(":")[0]
+    is_bare_ipv6 = rest.count(":") > 1
+    return rest if is_bare_ipv6 else rest.partition(":")[0]
 
 
 def is_loopback(address: str) -> bool:

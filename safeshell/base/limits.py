@@ -44,7 +44,8 @@ class Budget:
     def spend(self, name: Resource, amount: int = 1) -> None:
         self.left[name] -= amount
         if self.left[name] < 0:
-            raise LimitError("more than {:,} {}".format(*BUDGETS[name]))
+            full, what = BUDGETS[name]
+            raise LimitError(f"more than {full:,} {what}")
 
     def top_up(self) -> None:
         """Makes sure that a tenth of each budget is left."""

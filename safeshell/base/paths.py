@@ -9,7 +9,9 @@ VOLUME = "/dev/null/volume"
 
 def within(path: str, directory: str) -> bool:
     """Whether `path` is `directory` or lies below it."""
-    return path.startswith(directory) and (path[len(directory) :][:1] in ("", "/") or directory == "/")
+    if not path.startswith(directory):
+        return False
+    return path == directory or directory == "/" or path[len(directory)] == "/"
 
 
 def child(directory: str, name: str) -> str:
@@ -46,4 +48,6 @@ def normal(path: str, cwd: str = "/") -> str:
 
 def relative(path: str, directory: str) -> str:
     """`path` as seen from `directory` if it lies below it, else unchanged."""
-    return (path[len(directory) :].lstrip("/") or ".") if directory and within(path, directory) else path
+    if not directory or not within(path, directory):
+        return path
+    return path.removeprefix(directory).lstrip("/") or "."

@@ -1,15 +1,19 @@
-"""Shell patterns, matched without backtracking. A backslash makes the next character literal."""
+"""Shell patterns, matched without backtracking. A backslash makes the next character literal.
+
+A pattern is read into pieces. All the offsets that a match may have reached then move through each piece together.
+"""
 
 from __future__ import annotations
-
-from safeshell.base.limits import LimitError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import TypeAlias
+
+    from safeshell.base.extglobs import Group
 
     Matcher = Callable[[str], bool]
-    Token = str | Matcher | tuple[str, list[str]] | None  # a character, a set of them, a group, or `*`
+    Piece: TypeAlias = "str | Star | OneOf | Group"  # a `str` is one literal character
 
 CLASSES: dict[str, Matcher] = {
     "alpha": str.isalpha,
@@ -23,9 +27,9 @@ CLASSES: dict[str, Matcher] = {
     "xdigit": "0123456789abcdefABCDEF".__contains__,
     "punct": "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~".__contains__,
 }
-WILDCARDS: dict[str, Token] = {"*": None, "?": lambda _char: True}
-_ESCAPES = {ord(char): "\\" + char for char in "\\*?[]()|"}
 GROUP_WORK = 200_000  # characters that the groups of one pattern may compare against one text
+_ESCAPES = {ord(char): "\\" + char for char in "\\*?[]()|"}
+_LONGEST_CLASS = len("[:xdigit:]")
 
 
 def escape(text: str) -> str:
@@ -41,9 +45,8 @@ def literal(pattern: str) -> str | None:
     """The one text that the pattern matches, if it has no wildcard."""
     if not is_pattern(pattern) and "\\" not in pattern:
         return pattern
-    tokens = _tokens(pattern)
-    chars = [token for token in tokens if isinstance(token, str)]
-    return "".join(chars) if len(chars) == len(tokens) else None
+    runs = _literal_runs(read_pieces(pattern))
+    return runs[0] if len(runs) == 1 else None
 
 
 def matches(pattern: str, text: str) -> bool:
@@ -52,99 +55,126 @@ def matches(pattern: str, text: str) -> bool:
 
 def matcher(pattern: str) -> Matcher:
     """A test for whole texts, to be used on many."""
-    if (exact := literal(pattern)) is not None:
-        return exact.__eq__
-    if pattern[0] == "*" and pattern[1:2] != "(" and (end := literal(pattern[1:])) is not None:
-        return lambda text: text.endswith(end)
-    if pattern[-1] == "*" and pattern[-2] != "\\" and (start := literal(pattern[:-1])) is not None:
-        return lambda text: text.startswith(start)
-    tokens = _tokens(pattern)
-    needed = max("".join([token if isinstance(token, str) else "\0" for token in tokens]).split("\0"), key=len)
-    return lambda text: needed in text and len(text) in _ends(tokens, text, {0}, [GROUP_WORK])
+    if not is_pattern(pattern) and "\\" not in pattern:
+        return pattern.__eq__
+    pieces = read_pieces(pattern)
+    runs = _literal_runs(pieces)
+    if len(runs) == 1:
+        return runs[0].__eq__
+    if len(runs) == 2 and pieces[0] is STAR:
+        return lambda text: text.endswith(runs[1])
+    if len(runs) == 2 and pieces[-1] is STAR:
+        return lambda text: text.startswith(runs[0])
+    needed = max(runs, key=len)  # Most texts lack it, which is quick to see.
+    return lambda text: needed in text and len(text) in Subject(text).ends(pieces, {0})
 
 
 def prefix_lengths(pattern: str, text: str, start: int = 0) -> set[int]:
     """Every offset at which a match that begins at `start` can end."""
-    return _ends(_tokens(pattern), text, {start}, [GROUP_WORK])
+    return Subject(text).ends(read_pieces(pattern), {start})
 
 
-def _ends(tokens: list[Token], text: str, at: set[int], budget: list[int]) -> set[int]:
-    """Moves all the possible positions through the pattern together."""
-    size = len(text)
-    for token in tokens:
-        if not at:
-            break
-        if token is None:
-            at = set(range(min(at), size + 1))
-        elif isinstance(token, str):
-            at = {index + 1 for index in at if text[index : index + 1] == token}
-        elif isinstance(token, tuple):
-            at = _group_ends(token[0], [_tokens(branch) for branch in token[1]], text, at, budget)
+def _literal_runs(pieces: list[Piece]) -> list[str]:
+    """The text before, between and after the wildcards."""
+    runs: list[list[str]] = [[]]
+    for piece in pieces:
+        if isinstance(piece, str):
+            runs[-1].append(piece)
         else:
-            at = {index + 1 for index in at if index < size and token(text[index])}
-    return at
+            runs.append([])
+    return ["".join(run) for run in runs]
 
 
-def _group_ends(kind: str, branches: list[list[Token]], text: str, at: set[int], budget: list[int]) -> set[int]:
-    def once(starts: set[int]) -> set[int]:
-        budget[0] -= len(text) + 20
-        if budget[0] < 0:
-            raise LimitError("a pattern with too many groups")
-        return {end for branch in branches for end in _ends(branch, text, starts, budget)}
+class Subject:
+    """A text that is being matched."""
 
-    if kind == "!":
-        return {end for start in at for end in set(range(start, len(text) + 1)) - once({start})}
-    ends = new = once(at)
-    while kind in "*+" and (new := once(new) - ends):
-        ends |= new
-    return ends | at if kind in "?*" else ends
+    work_left = GROUP_WORK
 
+    def __init__(self, text: str) -> None:
+        self.text = text
 
-def _tokens(pattern: str) -> list[Token]:
-    tokens: list[Token] = []
-    index, last_bracket, last_paren = 0, pattern.rfind("]"), pattern.rfind(")")
-    while index < len(pattern):
-        char, index = pattern[index], index + 1
-        if char == "\\" and index < len(pattern):
-            tokens.append(pattern[index])
-            index += 1
-        elif char in "?*+@!" and pattern[index : index + 1] == "(" and index < last_paren:
-            branches, index = _branches(pattern, index + 1)
-            tokens.append((char, branches))
-        elif char == "[" and index < last_bracket and (bracket := _bracket(pattern, index)):
-            tokens.append(bracket[0])
-            index = bracket[1]
-        else:
-            tokens.append(WILDCARDS.get(char, char))
-    return tokens
+    def ends(self, pieces: list[Piece], offsets: set[int]) -> set[int]:
+        """Where the pieces can end, if they start at any of these offsets."""
+        text = self.text
+        for piece in pieces:
+            if not offsets:
+                break
+            if isinstance(piece, str):
+                offsets = {offset + 1 for offset in offsets if text[offset : offset + 1] == piece}
+            else:
+                offsets = piece.ends(self, offsets)
+        return offsets
 
 
-def _branches(pattern: str, start: int) -> tuple[list[str], int]:
-    branches, depth, index = [], 0, start
-    while index < len(pattern) and (depth or pattern[index] != ")"):
-        char = pattern[index]
-        depth += (char == "(") - (char == ")")
-        if char == "|" and not depth:
-            branches.append(pattern[start:index])
-            start = index + 1
-        index += 2 if char == "\\" else 1
-    return [*branches, pattern[start:index]], index + 1
+class Star:
+    def ends(self, subject: Subject, starts: set[int]) -> set[int]:
+        return set(range(min(starts), len(subject.text) + 1))
 
 
-def _bracket(pattern: str, index: int) -> tuple[Matcher, int] | None:
-    negated = pattern[index] in "!^"
-    first = index = index + negated
-    ranges: list[tuple[str, str]] = []
-    classes: list[Matcher] = []
-    while index < len(pattern) and (pattern[index] != "]" or index == first):
-        if pattern.startswith("[:", index) and (end := pattern.find(":]", index, index + 10)) > 0:
-            classes.append(CLASSES.get(pattern[index + 2 : end], str.isprintable))
-            index = end + 2
+class OneOf:
+    """One character: `[…]`, or `?`, which is the opposite of an empty set."""
+
+    def __init__(self, negated: bool) -> None:
+        self.negated = negated
+        self.ranges: list[tuple[str, str]] = []
+        self.classes: list[Matcher] = []
+
+    def ends(self, subject: Subject, starts: set[int]) -> set[int]:
+        text = subject.text
+        return {start + 1 for start in starts if start < len(text) and self._lists(text[start]) != self.negated}
+
+    def _lists(self, char: str) -> bool:
+        for low, high in self.ranges:
+            if low <= char <= high:
+                return True
+        return bool(self.classes) and any(is_member(char) for is_member in self.classes)
+
+
+STAR = Star()
+_WILDCARDS: dict[str, Piece] = {"*": STAR, "?": OneOf(negated=True)}
+
+
+def read_pieces(pattern: str) -> list[Piece]:
+    pieces: list[Piece] = []
+    # Past these, an opening bracket is plain text, and searching again for each would be quadratic.
+    last_bracket = pattern.rfind("]")
+    last_parenthesis = pattern.rfind(")")
+    pos = 0
+    while pos < len(pattern):
+        char = pattern[pos]
+        pos += 1
+        piece = _WILDCARDS.get(char, char)
+        if char == "\\" and pos < len(pattern):
+            piece = pattern[pos]
+            pos += 1
+        elif char in "?*+@!" and pos < last_parenthesis and pattern[pos] == "(":
+            from safeshell.base.extglobs import read_group  # circular
+
+            piece, pos = read_group(char, pattern, pos + 1)
+        elif char == "[" and pos < last_bracket and (bracket := _read_bracket(pattern, pos)):
+            piece, pos = bracket
+        pieces.append(piece)
+    return pieces
+
+
+def _read_bracket(pattern: str, pos: int) -> tuple[OneOf, int] | None:
+    """Reads from just after a `[`, and gives the set and its end. None if nothing closes it."""
+    members = OneOf(negated=pattern[pos] in "!^")
+    if members.negated:
+        pos += 1
+    first = pos  # A `]` here is a member.
+    while pos < len(pattern):
+        if pattern[pos] == "]" and pos != first:
+            return members, pos + 1
+        if pattern.startswith("[:", pos) and (end := pattern.find(":]", pos, pos + _LONGEST_CLASS)) > 0:
+            members.classes.append(CLASSES.get(pattern[pos + 2 : end], str.isprintable))
+            pos = end + 2
             continue
-        index += pattern[index] == "\\"
-        is_range = pattern[index + 1 : index + 2] == "-" and pattern[index + 2 : index + 3] not in ("", "]")
-        ranges.append((pattern[index : index + 1], pattern[index + 2 * is_range :][:1]))
-        index += 3 if is_range else 1
-    if index >= len(pattern):
-        return None
-    return lambda c: negated != (any(a <= c <= z for a, z in ranges) or any(test(c) for test in classes)), index + 1
+        if pattern[pos] == "\\":
+            pos += 1
+        low = pattern[pos : pos + 1]
+        if pattern.startswith("-", pos + 1) and not pattern.startswith("]", pos + 2):
+            pos += 2
+        members.ranges.append((low, pattern[pos : pos + 1]))
+        pos += 1
+    return None

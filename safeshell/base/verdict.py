@@ -14,7 +14,9 @@ SEVERITY = {"allow": 0, "ask": 1, "deny": 2}
 
 def printable(text: str) -> str:
     """Text that stays text in a terminal, a log or a reply: control characters and lone surrogates are escaped."""
-    return text if text.isprintable() else "".join([c if c.isprintable() else ascii(c)[1:-1] for c in text])
+    if text.isprintable():
+        return text
+    return "".join([char if char.isprintable() else ascii(char).strip("'") for char in text])
 
 
 class Finding:

@@ -1,7 +1,7 @@
 """Takes the secrets out of a command's text before it is stored or shown.
 
-Importing `re` costs more than judging a command, so a pattern is used only if one of its clues is present. Every
-repetition is bounded, or is never given back and always ends in a match, which keeps the time linear.
+Importing `re` costs more than judging a command. So this module only looks for clues, with plain string methods, and
+the patterns in `shapes` are loaded for the few commands that have one. A clue may be wrong, but never missing.
 """
 
 from __future__ import annotations
@@ -11,92 +11,93 @@ from safeshell.known.secrets import DOUBTFUL_WORDS, SECRET_WORDS, is_secret_vari
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from re import Match
+
+    from safeshell.known.shapes import Shape
 
 MASK = "[redacted]"
 VARIABLE_LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-LONGEST_NAME = 100
+LONGEST_VARIABLE = 100
+LONGEST_ENDING = 45  # of a name, with a further part and a quote after it
+SHORTEST_TOKEN = 19  # with its prefix
 
 # How a secret's name ends, perhaps before a further part, as in TOKEN_PROD.
-WORDS = sorted(word.lower() for word in SECRET_WORDS | DOUBTFUL_WORDS)
-ALSO_END_OTHER_WORDS = ("auth", "key", "pass", "pat")  # as in "monkey", so they count only after a break
-ENDINGS = [*["_" + word if word in ALSO_END_OTHER_WORDS else word for word in WORDS], "&sig"]
-NAME = rf"(?:{'|'.join(ENDINGS).replace('_', '[_-]')})(?:[_-][\w-]{{1,24}}+)?"
+ALSO_END_OTHER_WORDS = ("AUTH", "KEY", "PASS", "PAT")  # as in "monkey", so they count only after a break
+ENDINGS = [
+    ("_" + word if word in ALSO_END_OTHER_WORDS else word).lower() for word in sorted(SECRET_WORDS | DOUBTFUL_WORDS)
+]
+ENDINGS.append("&sig")
 BREAKS = str.maketrans("-'\"\\", "____")
-BARE = r"""(?:(?:[^\s'"\\&;|<>(),]|\\[^"]|,(?!\s))++)"""
-QUOTED = r"""(?:"(?!\s)(?:[^"\\]|\\.)*+"?|'(?!\s)[^']*+'?)"""  # A quote before a space closes some other string.
-VALUE = rf"""(?!"?\$[({{A-Z_]|\[redacted)(?P<secret>\\"[^"]*+"?|{QUOTED}{BARE}?|{BARE})"""  # $TOKEN only names one.
-LATER = r"\b[^\n;|&]{0,200}?\s"  # the words between a program and its option
-PREFIXES = (
+TOKEN_PREFIXES = (
     "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- sk- sk_live_ sk_test_ rk_live_ whsec_ xoxb- xoxp- xoxa- xapp- "
     "npm_ pypi- hf_ dop_v1_ dckr_pat_ shpat_ sbp_ hvs. ya29. sg."
 ).split()
 
-# Clues that may stand anywhere in the lowered text, and the pattern whose group `secret` is masked.
-SHAPES = {
-    "private key": r"PRIVATE KEY(?: BLOCK)?-----(?P<secret>(?:[^-]|-(?!----END))++)",
-    "authorization": r"""authorization\\?["']?: ?\\?["']?(?:\w{1,12} )?+(?!\$)(?P<secret>[^\s'"\\]++)""",
-    "bearer ": r"\bbearer (?P<secret>[\w.~+/=-]{8,}+)",
-    "cookie": r"""(?:cookie: ?|--cookie[ =]["']?)(?!\$)(?P<secret>[^\n'"]++)""",
-    "hooks.slack.com|/api/webhooks/": r"(?:hooks\.slack\.com/services|/api/webhooks)/(?P<secret>[\w/-]++)",
-    "akia|aiza|eyj": r"\b(?P<secret>(?-i:AKIA[A-Z0-9]{16}|(?:AIza|eyJ)[\w.-]{16,}+))",
-    "password |identified by ": r"""(?:password|identified by) (?=\\?["']\w)""" + VALUE,
-    "mysql|mariadb": rf"\b(?:mysql|mariadb)\w{{0,9}}{LATER}(?-i:-p){VALUE}",
-    "sshpass|login |mongo": rf"\b(?:sshpass|login|mongo\w{{0,9}}){LATER}(?-i:-p) ?{VALUE}",
-    "redis-cli": rf"\bredis-cli{LATER}-a {VALUE}",
-    "secret set": rf"\bsecret set{LATER}(?:-b|--body)[ =]{VALUE}",
-    " set ": rf" set \S{{0,80}}?{NAME} {VALUE}",
-    "-stdin|--with-token|sudo -s|chpasswd": (
-        r"""\b(?:echo(?: -n)?|printf(?: ["']?%s["']?)?) (?!"?\$)(?P<secret>[^\n|]{1,300}+)"""
-        r"(?=\|[^\n|]{0,200}?(?:password-stdin|--with-token|sudo (?-i:-S)|chpasswd))"
-    ),
+# Clues that may stand anywhere in the lowered text.
+CLUES: dict[str, Shape] = {
+    "private key": "private key",
+    "authorization": "authorization",
+    "bearer ": "bearer",
+    "cookie": "cookie",
+    "hooks.slack.com": "webhook",
+    "/api/webhooks/": "webhook",
+    "akia": "cloud key",
+    "aiza": "cloud key",
+    "eyj": "cloud key",
+    "password ": "sql password",
+    "identified by ": "sql password",
+    "mysql": "mysql -p",
+    "mariadb": "mysql -p",
+    "sshpass": "login -p",
+    "login ": "login -p",
+    "mongo": "login -p",
+    "redis-cli": "redis -a",
+    "secret set": "secret body",
+    " set ": "setting",
+    "-stdin": "piped",
+    "--with-token": "piped",
+    "sudo -s": "piped",
+    "chpasswd": "piped",
 }
-ASSIGNED = rf"""{NAME}(?:\\?["'])?(?: ?=(?!=)|:(?![:/])) ?{VALUE}"""
-OPTION = rf"(?<![\w-])--?[\w-]{{0,30}}?{NAME}(?<!-stdin)(?<!-file)(?<!with-token) +(?!-){VALUE}"
-LOGIN = r"""\s(?:-[a-z]{0,5}u ?|--(?:proxy-)?user[ =])["']?[^\s:]{0,100}+:(?![$/])(?P<secret>[^\s'"]++)"""
-URL = r"://(?:[^\s:/@]{0,200}+:(?!\$)|(?=[^\s:/@]{20}))(?P<secret>[^\s/]{1,300})@"
-TOKEN = rf"(?<![\w-])(?:{'|'.join(PREFIXES).replace('.', '[.]')})(?!config_|package_)(?P<secret>[\w.-]{{16,}}+)"
 
 
 def redact(text: str) -> str:
     """The text with a mask for each password, token and key that can be told by its name, place or shape."""
-    for pattern in _patterns(text.lower()) + _secret_assignments(text):
-        import re  # lazy
+    shapes = _possible_shapes(text.lower())
+    variables = _secret_variables(text)
+    if not shapes and not variables:
+        return text
+    from safeshell.known.shapes import mask  # circular
 
-        text = re.sub(pattern, _mask, text, flags=re.IGNORECASE | re.ASCII | re.DOTALL)
-    return text
-
-
-def _mask(match: Match[str]) -> str:
-    return match.string[match.start() : match.start("secret")] + MASK + match.string[match.end("secret") : match.end()]
+    return mask(text, shapes, variables)
 
 
-def _patterns(text: str) -> list[str]:
-    """Those that may match."""
+def _possible_shapes(text: str) -> set[Shape]:
+    shapes = {shape for clue, shape in CLUES.items() if clue in text}
     words = text.split()
-    names = [part[-45:].rstrip().rpartition(" ")[2] for part in text.replace(":", "=").split("=")[:-1]]
-    clues = {
-        ASSIGNED: _names_a_secret(names),
-        OPTION: _names_a_secret([word for word in words if "-" in word[:2]]),
-        LOGIN: "curl" in text and _has(text, ("u ", " -u", "user")),
-        URL: any("@" in rest.partition("/")[0] for rest in text.split("://")[1:]),
-        TOKEN: _has(" ".join([word for word in words if len(word) > 18]), PREFIXES),
-    }
-    found = [pattern for marks, pattern in SHAPES.items() if _has(text, marks.split("|"))]
-    return found + [pattern for pattern, present in clues.items() if present]
+    before_signs = text.replace(":", "=").split("=")[:-1]
+    if _names_a_secret([part[-LONGEST_ENDING:].rstrip().rpartition(" ")[2] for part in before_signs]):
+        shapes.add("assignment")
+    if _names_a_secret([word for word in words if "-" in word[:2]]):
+        shapes.add("option")
+    if "curl" in text and _has_any(text, ("u ", " -u", "user")):
+        shapes.add("curl -u")
+    if any("@" in rest.partition("/")[0] for rest in text.split("://")[1:]):
+        shapes.add("url")
+    if _has_any(" ".join([word for word in words if len(word) >= SHORTEST_TOKEN]), TOKEN_PREFIXES):
+        shapes.add("token")
+    return shapes
 
 
-def _secret_assignments(text: str) -> list[str]:
-    """A pattern for the variables here that we would not let a command print, if there are any."""
-    before_signs = [part[-LONGEST_NAME:] for part in text.split("=")[:-1]]
-    names = {part[len(part.rstrip(VARIABLE_LETTERS)) :] for part in before_signs}
-    secret = sorted(filter(is_secret_variable, names))
-    return [rf"(?<!\w)(?-i:{'|'.join(secret)})={VALUE}"] if secret else []
+def _secret_variables(text: str) -> list[str]:
+    """The variables assigned here that we would not let a command print."""
+    before_signs = [part[-LONGEST_VARIABLE:] for part in text.split("=")[:-1]]
+    names = {part.removeprefix(part.rstrip(VARIABLE_LETTERS)) for part in before_signs}
+    return sorted(filter(is_secret_variable, names))
 
 
 def _names_a_secret(names: list[str]) -> bool:
-    return _has("_".join([*names, ""]).translate(BREAKS), [ending + "_" for ending in ENDINGS])
+    return _has_any("_".join([*names, ""]).translate(BREAKS), [ending + "_" for ending in ENDINGS])
 
 
-def _has(text: str, marks: Iterable[str]) -> bool:
-    return any(map(text.__contains__, marks))
+def _has_any(text: str, clues: Iterable[str]) -> bool:
+    return any(map(text.__contains__, clues))

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 DATABASE_ENDS = (".db", ".sqlite", ".sqlite3", ".db3", ".duckdb", ".mdb", ".rdb", ".db-wal", ".sqlite-wal", ".kdbx")
 
+# Files, by their lowered names. With one of these words or ends, a file is no secret whatever else it is called.
 EXAMPLES = frozenset("example examples sample samples template tmpl tpl dist default defaults schema".split())
 SOURCE_ENDS = tuple(
     ".pub .md .rst .py .js .mjs .cjs .ts .tsx .jsx .go .rs .rb .java .c .h .sh .tf .html .css .gitkeep".split()
 )
+# A file with one of KEY_ENDS is a private key, unless one of these words says otherwise.
 PUBLIC_WORDS = frozenset(
     "ca cacert cacerts cert certs certificate chain fullchain bundle public pub pubkey csr".split()
 )
@@ -27,6 +29,7 @@ SECRET_PATHS = tuple(
     /huggingface/token /doctl/config.yaml /.fly/config.yml /.config/hub /containers/auth.json /opencode/auth.json
     /.gradle/gradle.properties""".split()
 )
+# All in these is secret, but for the names that follow.
 SECRET_FOLDERS = tuple(
     """/secrets/ /.secrets/ /.ssh/ /.gnupg/ /.password-store/ /.aws/sso/ /.aws/cli/ /.azure/ /.config/gcloud/
     /library/keychains/ /.local/share/keyrings/ /ssl/private/ /safeshell/undo/""".split()
@@ -36,15 +39,18 @@ OPEN_IN_SECRET_FOLDERS = tuple(
     azureprofile.json readme readme.txt""".split()
 )
 
+# Variables, by the words between their underscores.
 SECRET_WORDS = frozenset(
     "SECRET SECRETS TOKEN PASSWORD PASSWD PASS PASSPHRASE APIKEY CREDENTIALS PAT PGPASSWORD".split()
 )
 # These are too common to stop a command for, but what they name is kept out of the log.
 DOUBTFUL_WORDS = frozenset("ACCESSKEY AUTH CREDENTIAL KEY PRIVATEKEY PWD SIGNATURE".split())
+# KEY counts only beside one of these: API_KEY is secret, and SORT_KEY is not.
 KEY_KINDS = frozenset(
     """ACCESS ADMIN ANTHROPIC API APP AUTH AWS DEPLOY ENCRYPTION JWT LICENSE MASTER OPENAI PRIVATE ROLE SERVICE SIGNING
     SSH STRIPE""".split()
 )
+# A name that ends in one of these only says something about a secret, as TOKEN_FILE does.
 ABOUT_SECRETS = frozenset(
     "FILE PATH DIR URL URI NAME ID COUNT LIMIT LENGTH TYPE TTL BUDGET ENDPOINT ARN RATE SIZE EXPIRY THROUGH".split()
 )
@@ -91,6 +97,7 @@ def is_secret(path: str, home: str = "") -> bool:
 
 
 def is_secret_folder(path: str) -> bool:
+    """Whether secrets are kept here, perhaps among other files."""
     return (path.lower() + "/").endswith((*SECRET_FOLDERS, "/.aws/", "/.kube/"))
 
 
@@ -104,5 +111,6 @@ def is_secret_variable(name: str) -> bool:
 
 
 def is_precious(path: str) -> bool:
+    """Whether a file is a database or a secret, which nobody could simply write again."""
     name = path.lower()
     return (name.endswith((*DATABASE_ENDS, ".tfvars")) and not name.endswith("/thumbs.db")) or is_secret(path)

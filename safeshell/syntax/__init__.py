@@ -36,8 +36,10 @@ def parse(text: str, parser: str = "native") -> Script:
 
 def parse_text(text: str) -> Word:
     """Read `text` as the body of an unquoted here-document."""
+    from safeshell.syntax.heredocs import read_document  # lazy
+
     _check_size(text)
-    return Parser(text).document()
+    return read_document(Parser(text))
 
 
 def dump(node: Node) -> str:

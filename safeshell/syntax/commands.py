@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from safeshell.syntax.nodes import (
     AndOr,
-    Array,
     Assignment,
     Background,
     Literal,
-    Not,
     Pipeline,
     Redirect,
     Redirected,
@@ -17,8 +15,8 @@ from safeshell.syntax.nodes import (
     Simple,
     Word,
 )
-from safeshell.syntax.tokens import BREAKS, CONTROLS, END, OPERATORS, REDIRECTS, ParseError
-from safeshell.syntax.words import INDEX, NOT_PLAIN, WordReader, last_unquoted
+from safeshell.syntax.tokens import CONTROLS, END, OPERATORS, REDIRECTS, ParseError
+from safeshell.syntax.words import INDEX, NOT_PLAIN, WordReader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +25,6 @@ if TYPE_CHECKING:
 COMPOUNDS = frozenset("( { [[ if while until for select case".split())
 CLOSERS = frozenset(") } then elif else fi do done esac ;; ;& ;;&".split()) | {END}
 RESERVED = COMPOUNDS | CLOSERS | {"function", "coproc", "!", "in", "]]"}
-_TAKE_ARRAYS = frozenset("alias declare eval export let local readonly typeset".split())
 _ASSIGNERS = frozenset(("+", "=", "+="))
 _NOT_QUICK = OPERATORS | {"<(", ">("}
 
@@ -66,14 +63,14 @@ class Parser(WordReader):
     def enclosed(self, pos: int, closer: str) -> tuple[Script, int]:
         """Read the inside of a substitution, and return it with the position after `closer`."""
         self.descend()
-        outer = self.heredocs, self.closer
+        outer_heredocs, outer_closer = self.heredocs, self.closer
         self.heredocs, self.closer = [], closer
         self.seek(pos)
         commands = self.lines()
         if self.token[0] != closer:
             raise self.unexpected(closer)
-        outer[0].extend(self.heredocs)
-        self.heredocs, self.closer = outer
+        outer_heredocs += self.heredocs
+        self.heredocs, self.closer = outer_heredocs, outer_closer
         self.depth -= 1
         return self.place(Script(commands), pos, self.start), self.start + 1
 
@@ -142,38 +139,23 @@ class Parser(WordReader):
 
     def pipeline(self) -> Node:
         if self.token not in ("!", "time"):
-            return self._stages()
-        start, negated = self.start, False
-        while (token := self.token) in ("!", "time"):
-            keyword = self.start
-            self.seek(self.end)
-            if token == "!":
-                negated = not negated
-                continue
-            self.accept("-p")
-            if not self.accept("--") and self.token[0] == "-":
-                self.seek(keyword)  # Other options mean the program, which is what sh would run.
-                break
-        body = self.place(Sequence([]), start) if self.token in (";", "\n", END) else self._stages()
-        return self.place(Not(body), start) if negated else body
+            return self.stages()
+        from safeshell.syntax.rare_commands import prefixed_pipeline  # lazy
 
-    def _stages(self) -> Node:
+        return prefixed_pipeline(self)
+
+    def stages(self) -> Node:
         start = self.start
         stages = [self.command()]
         while self.token in ("|", "|&"):
             if self.token == "|&":
-                stages[-1] = self.with_stderr(stages[-1])
+                from safeshell.syntax.rare_commands import with_stderr  # lazy
+
+                stages[-1] = with_stderr(self, stages[-1])
             self.seek(self.end)
             self.newlines()
             stages.append(self.command())
         return self.place(Pipeline(stages), start) if len(stages) > 1 else stages[0]
-
-    def with_stderr(self, stage: Node) -> Node:
-        if not isinstance(stage, Simple | Redirected):
-            stage = self.place(Redirected(stage, []), stage.start - self.offset)
-        stdout = self.constant("1", self.start, self.end)
-        stage.redirects.append(self.place(Redirect("2", ">&", stdout), self.start, self.end))
-        return stage
 
     def command(self) -> Node:
         if self.token in RESERVED:
@@ -222,13 +204,14 @@ class Parser(WordReader):
 
     def redirected(self, body: Node, start: int) -> Node:
         redirects = []
-        while self._at_redirect():
+        while self.at_redirect():
             redirects.append(self.redirect())
         return self.place(Redirected(body, redirects), start) if redirects else body
 
     def simple(self) -> Simple:
         command = Simple([], [], [])
-        words, text, offset, first = command.words, self.text, self.offset, self.start
+        first = self.start
+        words, text, offset = command.words, self.text, self.offset  # Locals are faster, and this loop is hot.
         while (token := self.token) not in self.enders:
             end = self.end
             may_assign = not words and ("=" in token or "[" in token)
@@ -240,7 +223,7 @@ class Parser(WordReader):
                 word.end = literal.end = offset + end
                 words.append(word)
                 self.seek(end)
-            elif self._at_redirect():
+            elif self.at_redirect():
                 command.redirects.append(self.redirect())
             elif not may_assign:
                 words.append(self._argument(words))
@@ -253,12 +236,12 @@ class Parser(WordReader):
         return self.place(command, first)
 
     def _argument(self, before: list[Word]) -> Word:
-        start = self.start
         word = self.word()
-        at_array = self.token == "(" and self.start == self.last and last_unquoted(word.parts).endswith("=")
-        if at_array and before and before[0].plain in _TAKE_ARRAYS:
-            return self.place(Word([*word.parts, self._array()], None), start)
-        return word
+        if self.token != "(" or self.start != self.last or not before:
+            return word
+        from safeshell.syntax.rare_commands import with_array  # lazy
+
+        return with_array(self, before[0], word)
 
     def assignment(self) -> Assignment | Word:
         """Read an assignment, or the word that it turns out to be."""
@@ -274,37 +257,25 @@ class Parser(WordReader):
         operator, end = self.longest(pos, _ASSIGNERS)
         if not operator.endswith("="):
             return self.rest_of_word(parts, start, pos)
+        # Of the parts, the name and the two brackets are no part of the index.
         index = self.join(parts[2:-1], bracket + 1, pos - 1) if pos > bracket else None
         if self.text[self.skip(end)] == "(":
+            from safeshell.syntax.rare_commands import read_array  # lazy
+
             self.seek(end)
-            value = self.place(Word([self._array()], None), end)
+            value = self.place(Word([read_array(self)], None), end)
         else:
             value = self.rest_of_word([], end, end)
         return self.place(Assignment(name, index, operator == "+=", value), start)
 
-    def _array(self) -> Array:
-        start, items = self.start, []
-        self.expect("(")
-        self.newlines()
-        while not self.accept(")"):
-            parts: list[Part] = []
-            if self.token[0] == "[":  # `[a key]=value` is one item.
-                item = self.start
-                items.append(self.rest_of_word(parts, item, self.bracketed(parts, item, INDEX)))
-            else:
-                items.append(self.word())
-            self.newlines()
-        if self.text[self.skip(self.last)] not in BREAKS:
-            raise self.error("unexpected text after an array", self.last)
-        return self.place(Array(items), start)
-
-    def _at_redirect(self) -> bool:
+    def at_redirect(self) -> bool:
         token = self.token
         if token in REDIRECTS:
             return True
         if token == END or self.text[self.end] not in "<>" or self.text[self.skip(self.end + 1)] == "(":
             return False
-        return token.isascii() and (token.isdigit() or (token[0] + token[-1] == "{}" and token[1:-1].isidentifier()))
+        names_variable = token[0] + token[-1] == "{}" and token[1:-1].isidentifier()  # as in `{fd}>file`
+        return token.isascii() and (token.isdigit() or names_variable)
 
     def redirect(self) -> Redirect:
         start, fd = self.start, ""
@@ -314,7 +285,9 @@ class Parser(WordReader):
         operator = self.token
         self.seek(self.end)
         if operator in (">", ">>") and self.token == "!" and self.start == self.last:
-            operator = self._clobber(operator)
+            from safeshell.syntax.rare_commands import clobbering  # lazy
+
+            operator = clobbering(self, operator)
         if operator in ("<&", ">&") and self.token[0] == "-":  # Bash ends the word at the dash.
             target = self.constant("-", self.start, self.start + 1)
             self.seek(self.start + 1)
@@ -324,12 +297,3 @@ class Parser(WordReader):
         if redirect.operator == "<<":
             self.heredocs.append((redirect, operator == "<<-"))
         return redirect
-
-    def _clobber(self, operator: str) -> str:
-        """Step over the `!` of zsh's `>! file`. With no word after it, `!` is the file."""
-        bang = self.start
-        self.seek(self.end)
-        if self.token in OPERATORS or self._at_redirect():
-            self.seek(bang)
-            return operator
-        return ">|" if operator == ">" else operator

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from safeshell.syntax.commands import COMPOUNDS, RESERVED
 from safeshell.syntax.conditions import conditional
-from safeshell.syntax.expansions import ARITHMETIC, LOOP_CLAUSE, close_arithmetic, is_arithmetic, read_word
+from safeshell.syntax.expansions import close_arithmetic, is_arithmetic, read_arithmetic
 from safeshell.syntax.nodes import Background, Calculation, Case, For, Function, If, Not, Sequence, Subshell, While
-from safeshell.syntax.words import PATTERN
+from safeshell.syntax.words import PATTERN, QUOTED_ESCAPES, Context
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,17 +15,20 @@ if TYPE_CHECKING:
     from safeshell.syntax.commands import Parser
     from safeshell.syntax.nodes import Node, Word
 
+_LOOP_CLAUSE = Context(";)", pair="()", escapes=QUOTED_ESCAPES, quoted=True)
+
 
 def _group(parser: Parser) -> Node:
     return parser.between("{", "}")
 
 
 def _parenthesis(parser: Parser) -> Node:
+    """A subshell, or `((…))`."""
     second = parser.skip(parser.end)
     if parser.text[second] != "(" or not is_arithmetic(parser, second + 1):
         return Subshell(parser.between("(", ")"))
-    expression, end = read_word(parser, second + 1, ARITHMETIC)
-    parser.seek(close_arithmetic(parser, end))
+    expression, end = read_arithmetic(parser, second + 1)
+    parser.seek(end)
     return Calculation(expression)
 
 
@@ -56,9 +59,10 @@ def _for(parser: Parser) -> Node:
 
 
 def _counting_for(parser: Parser, start: int, pos: int) -> Node:
+    """`for ((first; condition; step))`, from just after the brackets. An empty condition is true."""
     clauses: list[Calculation] = []
     for stop in ";;)":
-        expression, end = read_word(parser, pos, LOOP_CLAUSE)
+        expression, end = parser.word_at(pos, _LOOP_CLAUSE)
         if parser.text[end] != stop:
             raise parser.error("expected three expressions", end)
         if len(clauses) == 1 and not parser.text[pos:end].strip(" \t\n\\"):
@@ -115,6 +119,7 @@ def _name(parser: Parser, word: Word) -> str:
 
 
 def _coproc(parser: Parser) -> Node:
+    """A first word names the coprocess only if a compound command follows it."""
     parser.expect("coproc")
     if parser.token not in RESERVED and parser.token.isidentifier():
         name = parser.start

@@ -30,7 +30,8 @@ def _chain(parser: Parser, operator: str) -> Node:
     terms: list[Node] = []
     while not terms or parser.accept(operator):
         terms.append(_chain(parser, "&&") if operator == "||" else _term(parser))
-    return parser.place(AndOr(terms[0], [(operator, term) for term in terms[1:]]), start) if terms[1:] else terms[0]
+    first, *rest = terms
+    return parser.place(AndOr(first, [(operator, term) for term in rest]), start) if rest else first
 
 
 def _term(parser: Parser) -> Node:

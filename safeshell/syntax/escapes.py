@@ -1,14 +1,23 @@
-"""Backslash escapes, as `$'…'`, `echo -e`, `printf` and backticks each read them."""
+"""Backslash escapes, as `$'…'`, `echo -e` and `printf` each read them."""
 
 from __future__ import annotations
 
+from safeshell.base.holes import FIRST_CODE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    EscapeStyle = Literal["ansi", "echo", "printf"]
+
+_SURROGATES = range(0xD800, 0xE000)
 _LETTERS = dict(zip("abeEfnrtv\\", "\a\b\x1b\x1b\f\n\r\t\v\\", strict=True))
 _HEX_WIDTHS = {"x": 2, "u": 4, "U": 8}
 _OCTAL = "01234567"
 _HEX = "0123456789abcdefABCDEF"
 
 
-def decode_escapes(text: str, style: str) -> str:
+def decode_escapes(text: str, style: EscapeStyle) -> str:
     """Decode `text` as "ansi" (`$'…'`), "echo" (`echo -e`, `printf %b`) or "printf" (a format) does.
 
     Escaped bytes that form UTF-8 become characters, and others surrogates, as in file names. "echo" stops at `\\c`,
@@ -33,7 +42,7 @@ def decode_escapes(text: str, style: str) -> str:
     return decoded.partition("\0")[0] if style == "ansi" else decoded
 
 
-def _escape(text: str, pos: int, style: str) -> tuple[str, int]:
+def _escape(text: str, pos: int, style: EscapeStyle) -> tuple[str, int]:
     """Decode the escape whose backslash is before `pos`, and return it with its end."""
     char, after = text[pos : pos + 1], pos + 1
     if char in _LETTERS:
@@ -41,21 +50,35 @@ def _escape(text: str, pos: int, style: str) -> tuple[str, int]:
     if char in ("'", '"', "?") and style != "echo":
         return char, after
     if char == "c" and style == "ansi" and after < len(text):
-        control = 0x7F if text[after] == "?" else ord(text[after]) & 0x1F
-        return chr(control), after + 1 + text.startswith("\\\\", after)
+        return _control(text, after)
     if digits := _digits(text, pos, _OCTAL, 4 if style == "echo" and char == "0" else 3):
         return _byte(int(digits, 8)), pos + len(digits)
     if char == "x" and style == "ansi" and text.startswith("{", after):
-        end = after + 1
-        while _digits(text, end, _HEX, 1):
-            end += 1
-        return _byte(int(text[after + 1 : end][-2:] or "0", 16)), end + text.startswith("}", end)
+        return _braced_byte(text, after + 1)
     if digits := _digits(text, after, _HEX, _HEX_WIDTHS.get(char, 0)):
         code = int(digits, 16)
-        # Surrogates are no characters, and the last plane is kept for the evaluator's unknown values.
-        character = chr(code) if code < 0x100000 and not 0xD800 <= code < 0xE000 else "\ufffd"
-        return _byte(code) if char == "x" else character, after + len(digits)
+        return _byte(code) if char == "x" else _character(code), after + len(digits)
     return "\\", pos
+
+
+def _control(text: str, pos: int) -> tuple[str, int]:
+    """The X of `\\cX`, as its control character. A backslash there may be doubled."""
+    code = 0x7F if text[pos] == "?" else ord(text[pos]) & 0x1F
+    return chr(code), pos + (2 if text.startswith("\\\\", pos) else 1)
+
+
+def _braced_byte(text: str, start: int) -> tuple[str, int]:
+    """The digits of `\\x{…}`, of which the last two count. The closing brace may be missing."""
+    end = start
+    while _digits(text, end, _HEX, 1):
+        end += 1
+    byte = _byte(int(text[start:end][-2:] or "0", 16))
+    return byte, end + 1 if text.startswith("}", end) else end
+
+
+def _character(code: int) -> str:
+    """Surrogates are no characters, and the last plane is kept for holes."""
+    return chr(code) if code < FIRST_CODE and code not in _SURROGATES else "\ufffd"
 
 
 def _digits(text: str, pos: int, alphabet: str, width: int) -> str:
@@ -65,9 +88,3 @@ def _digits(text: str, pos: int, alphabet: str, width: int) -> str:
 
 def _byte(value: int) -> str:
     return bytes([value & 0xFF]).decode("ascii", "surrogateescape")
-
-
-def unescape_backticks(text: str, double_quoted: bool) -> str:
-    """Turn what stands between backticks into the script that it means."""
-    pieces = [piece.replace("\\\n", "").replace("\\$", "$").replace("\\`", "`") for piece in text.split("\\\\")]
-    return "\\".join(piece.replace('\\"', '"') if double_quoted else piece for piece in pieces)

@@ -7,6 +7,7 @@ words; any other word is read again from its start by `words`.
 from __future__ import annotations
 
 from safeshell.base import limits
+from safeshell.base.holes import FIRST_CODE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ CONTROLS = frozenset("; ;; ;& ;;& & && | || |& ( )".split()) | {"\n", END}
 OPERATORS = REDIRECTS | CONTROLS
 SYMBOLS = OPERATORS | {"<(", ">("}
 NAME_CHARS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789")
-FIRST_UNKNOWN = "\U00100000"  # From here up, a character stands for a value that the evaluator doesn't know.
+FIRST_UNKNOWN = chr(FIRST_CODE)  # From here up, a character is part of a hole.
 
 
 class ParseError(Exception):
@@ -55,10 +56,13 @@ class Scanner:
     """
 
     def __init__(self, text: str, offset: int = 0, depth: int = 0) -> None:
-        self.text, self.size, self.offset, self.depth = text + END, len(text), offset, depth
-        self.ascii = self.text.encode("ascii", "replace")
+        self.text = text + END
+        self.size = len(text)
+        self.offset = offset
+        self.depth = depth
+        self.ascii = self.text.encode("ascii", "replace")  # one byte for each character
         self.breaks = self.ascii.translate(_BREAK_TABLE)
-        self.masks: dict[bytes, bytes] = {}
+        self.masks: dict[bytes, bytes] = {}  # as `breaks`, for each other table that has been needed
         self.token = END
         self.start = self.end = self.last = self.pieces = 0
 
@@ -91,6 +95,7 @@ class Scanner:
             raise limits.LimitError(f"more than {limits.TOKENS:,} tokens")
 
     def _continued(self, pos: int, end: int) -> tuple[str, int]:
+        # The token goes on past a line continuation.
         pieces = []
         while self.text[end] == "\n" and self.text.find("\\", pos, end) == end - 1:
             pieces.append(self.text[pos : end - 1])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from safeshell.syntax.nodes import Literal, Parameter, ProcessSubstitution, Script, Substitution, Word
-from safeshell.syntax.tokens import BREAKS, END, NAME_CHARS, OPERATORS, ParseError, Scanner, marking
+from safeshell.syntax.tokens import BREAKS, END, NAME_CHARS, OPERATORS, Scanner, marking
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 SPECIAL_PARAMETERS = "@*#?-$!0123456789"
 NOT_PLAIN = frozenset("'\"\\$`*?[{~")
 _EXPANDING = frozenset("*?[{~(")
-_QUALIFIER_CHARS = frozenset("./@=*%^-,:[]0123456789NDFGLMOTUachkmnortwx")
+QUOTED_ESCAPES = '$`"\\'  # what a backslash escapes inside double quotes
 
 
 class Context:
@@ -33,8 +33,7 @@ class Context:
 
 WORD = Context(BREAKS)
 PATTERN = Context(BREAKS)  # In `case` and `[[ ]]`, where `*(…)` is always an extglob.
-DOUBLE_QUOTED = Context('"', quotes="", escapes='$`"\\', quoted=True)
-DOCUMENT = Context(END, quotes="", escapes="$`\\", quoted=True)
+DOUBLE_QUOTED = Context('"', quotes="", escapes=QUOTED_ESCAPES, quoted=True)
 GROUP = Context(")", pair="()")
 INDEX = Context("]", pair="[]")
 
@@ -61,20 +60,21 @@ class WordReader(Scanner):
         return self.rest_of_word([], self.start, self.start, context)
 
     def rest_of_word(self, parts: list[Part], start: int, pos: int, context: Context = WORD) -> Word:
+        """Finish the word that has `parts` from `start` to `pos`, and move to the token after it."""
         pos = self.read(parts, pos, context)
-        qualifiers = ""
-        while self.text[pos] == "(":
-            if context is WORD and (qualifiers := self._qualifiers(parts, pos)):
-                pos += len(qualifiers) + 2
-                break
-            if (end := self.group(parts, pos)) == pos:
-                break
-            pos = self.read(parts, end, context)
+        if self.text[pos] == "(":
+            from safeshell.syntax.rare_words import with_parentheses  # circular
+
+            return with_parentheses(self, parts, start, pos, context)
         word = self.join(parts, start, pos)
-        if qualifiers:
-            word.qualifiers, word.plain = qualifiers, None
         self.seek(pos)
         return word
+
+    def word_at(self, start: int, context: Context) -> tuple[Word, int]:
+        """Read a word inside another, and return it with the position of its stop."""
+        parts: list[Part] = []
+        end = self.read(parts, start, context)
+        return self.join(parts, start, end), end
 
     def group(self, parts: list[Part], pos: int) -> int:
         """Read the parentheses at `pos` if they belong to the word, as an extglob's do."""
@@ -82,41 +82,16 @@ class WordReader(Scanner):
             return self.bracketed(parts, pos, GROUP)
         return pos
 
-    def _qualifiers(self, parts: list[Part], pos: int) -> str:
-        """zsh's glob qualifiers at `pos`. Those that run code, `e` and `+name`, are left to fail or be an extglob."""
-        end = self.breaks.find(1, pos + 1)
-        inside = self.text[pos + 1 : end]
-        likely = inside.startswith((*"./@^:ND", "-.", "-/", "om", "Om", "oL", "OL", "m-", "m+", "L+", "L-"))
-        if not likely or self.text[end] != ")" or self.text[end + 1] not in BREAKS:
-            return ""
-        if not parts or last_unquoted(parts).endswith(("+", "@", "!", "=")):
-            return ""
-        counts_only = all(piece[:1].isdigit() for piece in inside.split("+")[1:])
-        return inside if counts_only and _QUALIFIER_CHARS.issuperset(inside.replace("+", "")) else ""
-
     def bracketed(self, parts: list[Part], pos: int, context: Context) -> int:
         """Read from the bracket at `pos` to its match, keeping both as text."""
         self.literal(parts, context.pair[0], False, pos, pos + 1)
         end = self.read(parts, pos + 1, context)
         return self.literal(parts, context.pair[1], False, end, end + 1)
 
-    def document(self) -> Word:
-        """Read the whole text as a here-document. An expansion that can't be read becomes a script with an error."""
-        parts: list[Part] = []
-        try:
-            pos = self.read(parts, 0, DOCUMENT)
-            if pos < self.size:
-                raise self.error("unexpected NUL character", pos)
-        except ParseError as error:
-            start = parts[-1].end - self.offset if parts else 0
-            body = self.place(Script([]), start, self.size)
-            body.error, body.error_at = error.message, error.at
-            parts.append(self.place(Substitution(body, True), start, self.size))
-        return self.join(parts or [self.place(Literal("", True), 0, 0)], 0, self.size)
-
     def read(self, parts: list[Part], pos: int, context: Context) -> int:
         """Read up to one of the context's stops."""
-        text, start, depth = self.text, pos, 0
+        text, start = self.text, pos
+        depth = 0  # of the context's own brackets
         mask = self.masks.get(context.table)
         if mask is None:
             mask = self.masks[context.table] = self.ascii.translate(context.table)
@@ -169,16 +144,11 @@ class WordReader(Scanner):
         end = self.text.find("'", pos + 1) + 1
         if not end:
             raise self.error("missing the closing `'`", pos)
-        inside = self.text[pos + 1 : end - 1]
-        # In "${x:-'…'}", in arithmetic and in an index, single quotes pair up but don't stop a substitution.
-        if context.escapes and ("$" in inside or "`" in inside):
-            parts += self.inner(self.text[pos:end], pos).document().parts
-        elif context.escapes:
-            self.literal(parts, self.text[pos:end], context.quoted, pos, end)
-        elif context.pair == "[]" and ("$(" in inside or "`" in inside):
-            parts += self.inner(inside, pos + 1).document().parts
-        else:
-            self.literal(parts, inside, True, pos, end)
+        if not context.escapes and context.pair != "[]":
+            return self.literal(parts, self.text[pos + 1 : end - 1], True, pos, end)
+        from safeshell.syntax.rare_words import weakly_quoted  # circular
+
+        weakly_quoted(self, parts, pos, end, context)
         return end
 
     def double_quoted(self, parts: list[Part], pos: int, context: Context) -> int:
@@ -187,21 +157,11 @@ class WordReader(Scanner):
         return end if len(parts) > count else self.literal(parts, "", True, pos, end)
 
     def backticks(self, parts: list[Part], pos: int, context: Context) -> int:
-        from safeshell.syntax.escapes import unescape_backticks  # lazy
+        from safeshell.syntax.rare_words import read_backticks  # circular
 
-        end = self._closing(pos)
-        text = unescape_backticks(self.text[pos + 1 : end], context is DOUBLE_QUOTED)
-        parts.append(self.place(Substitution(self.inner(text, pos + 1).script(), context.quoted), pos, end + 1))
-        return end + 1
-
-    def _closing(self, pos: int) -> int:
-        """Where the quote at `pos` next occurs unescaped."""
-        quote, end = self.text[pos], pos
-        while (found := self.text.find(quote, end + 1)) >= 0:
-            piece, end = self.text[end:found], found
-            if (len(piece) - len(piece.rstrip("\\"))) % 2 == 0:
-                return end
-        raise self.error("missing the closing " + ("backtick" if quote == "`" else "`'`"), pos)
+        part, end = read_backticks(self, pos, context)
+        parts.append(self.place(part, pos, end))
+        return end
 
     def dollar(self, parts: list[Part], start: int, context: Context) -> int:
         pos = self.skip(start + 1)
@@ -220,10 +180,9 @@ class WordReader(Scanner):
 
             part, end = expansion(self, pos, context)
         elif char == "'" and context.quotes:
-            from safeshell.syntax.escapes import decode_escapes  # lazy
+            from safeshell.syntax.rare_words import ansi_quoted  # circular
 
-            end = self._closing(pos) + 1
-            part = Literal(decode_escapes(self.text[pos + 1 : end - 1], "ansi"), True)
+            part, end = ansi_quoted(self, pos)
         elif char == '"' and context.quotes:
             return self.double_quoted(parts, pos, context)
         else:
@@ -237,9 +196,7 @@ class WordReader(Scanner):
             plain = part.text if part.quoted or not _expands(part.text) else None
             return self.place(Word(parts, plain), start, end)
         parts = _merged(parts)
-        literals = [part for part in parts if isinstance(part, Literal)]
-        fixed = len(literals) == len(parts) and not _expands("".join(["_" if x.quoted else x.text for x in literals]))
-        return self.place(Word(parts, "".join([x.text for x in literals]) if fixed else None), start, end)
+        return self.place(Word(parts, _plain(parts)), start, end)
 
 
 _READERS = {
@@ -263,6 +220,18 @@ def _merged(parts: list[Part]) -> list[Part]:
     for literal, texts in runs.items():
         literal.text = "".join(texts)
     return merged
+
+
+def _plain(parts: list[Part]) -> str | None:
+    """The value of a word of these parts, if no expansion can change it."""
+    texts = []
+    active = []  # Quoted text is no part of a glob or a brace, so one harmless character stands in for it.
+    for part in parts:
+        if not isinstance(part, Literal):
+            return None
+        texts.append(part.text)
+        active.append("_" if part.quoted else part.text)
+    return None if _expands("".join(active)) else "".join(texts)
 
 
 def last_unquoted(parts: list[Part]) -> str:
