@@ -27,7 +27,7 @@ LONGEST_LABEL = 80  # characters
 PLANE = 0x10
 FIRST_CODE = PLANE << 16
 _LEAD_BYTE = b"\xf4"  # In UTF-8, it starts the characters of that plane and no others.
-_LONGEST_HOLE = 4 * LONGEST_LABEL + 1  # A label's character has up to four bytes.
+_LONGEST_HOLE = 400  # above any real one, as a character of a label has up to four bytes
 _MARK_HOLES = bytes(PLANE) + b"\1" + bytes(255 - PLANE)  # for `translate`: that plane's number to 1, others to 0
 
 

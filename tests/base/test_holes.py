@@ -23,3 +23,9 @@ def test_a_hole_keeps_its_kind_and_label_in_any_text(before, after, label):
 def test_only_an_unset_variable_is_really_empty():
     assert holes.actual(f"a{unknown('$X', UNSET)}b") == "ab"
     assert not holes.is_known(holes.actual(unknown("$X")))
+
+
+def test_a_hole_that_was_cut_short_ends_where_known_text_starts():
+    start = unknown("label", SECRET)[:2]
+    assert holes.pieces(f"{start}x") == [(SECRET, start), (None, "x")]
+    assert holes.pieces(f"x{start}") == [(None, "x"), (SECRET, start)]

@@ -1,5 +1,6 @@
 import fnmatch
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -13,3 +14,21 @@ from safeshell.base.patterns import matches
 )
 def test_patterns_agree_with_fnmatch(parts, text):
     assert matches("".join(parts), text) == fnmatch.fnmatchcase(text, "".join(parts))
+
+
+@pytest.mark.parametrize(
+    ("pattern", "hit", "miss"),
+    [
+        ("@(a|b).c", "b.c", "ab.c"),
+        ("+(a|b)", "abba", ""),
+        ("*(a)b", "b", "cb"),
+        ("?(a)b", "ab", "aab"),
+        ("!(*.c)", "a.h", "a.c"),
+        ("[]a-]", "-", "b"),
+        ("[![:digit:]]", "a", "1"),
+        ("a\\*", "a*", "ab"),
+        ("[a", "[a", "a"),
+    ],
+)
+def test_groups_and_brackets(pattern, hit, miss):
+    assert matches(pattern, hit) and not matches(pattern, miss)

@@ -1,7 +1,7 @@
 import pytest
 
-from safeshell.known import secrets
-from safeshell.known.redact import MASK, redact
+from safeshell.known import secrets, shapes
+from safeshell.known.redact import MASK, _possible_shapes, redact
 
 SECRET = "hunter2Hunter2hunter2"
 HIDDEN = [
@@ -78,3 +78,11 @@ def test_every_variable_that_may_not_be_printed_is_masked():
     for name in names:
         assert secrets.is_secret_variable(name)
         assert redact(f"env {name}={SECRET} make") == f"env {name}={MASK} make"
+
+
+@pytest.mark.parametrize("shape", shapes.PATTERNS)
+def test_every_shape_has_an_example_that_its_clue_finds(shape):
+    examples = [template.replace("@@", SECRET) for template in HIDDEN]
+    matched = [example for example in examples if shapes.mask(example, {shape}, []) != example]
+    assert matched
+    assert all(shape in _possible_shapes(example.lower()) for example in matched)

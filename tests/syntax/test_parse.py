@@ -121,3 +121,11 @@ def test_the_native_parser_imports_nothing_slow(pytestconfig):
     )
     loaded = subprocess.check_output([sys.executable, "-S", "-c", code], cwd=pytestconfig.rootpath, text=True).split()
     assert {name.partition(".")[0] for name in loaded} - {"__future__"} == {"safeshell"}
+
+
+def test_everyday_commands_load_no_rare_syntax(pytestconfig):
+    text = """X=1 ls -l "$HOME" '*.py' $(pwd) 2>&1 | head && cat <a >b"""
+    code = f"import sys; from safeshell.syntax import parse; parse({text!a}); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-S", "-c", code], cwd=pytestconfig.rootpath, text=True).split()
+    parts = {name.removeprefix("safeshell.syntax.") for name in loaded if name.startswith("safeshell.syntax.")}
+    assert parts == {"commands", "nodes", "tokens", "words"}

@@ -1,0 +1,86 @@
+"""The recipes that we follow are those that make would run."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from safeshell.api import judge
+from safeshell.base.holes import show
+from safeshell.config import Config
+from safeshell.host import Host
+from safeshell.world.requests import ShellCommand
+
+# A makefile that only echoes, the arguments, and what it prints.
+CASES = [
+    ("A = $(B)\nB = late\nC := $(D)x\nD = d\nall:\n\t@echo $(A) $(C)", "", "late x"),
+    ("A = 1\nA += 2\nA ?= 3\nB ?= 4\nall:\n\t@echo $(A) $(B)", "", "1 2 4"),
+    ("A = file\noverride B = file\nall:\n\t@echo $(A) $(B)", "A=given B=given", "given file"),
+    ("DIR = out # note\nall:\n\t@echo $(DIR)/x", "", "out /x"),
+    ("all: a b\n\t@echo $@ $< $^\na b:\n\t@echo $@", "", "a b all a a b"),
+    ("all: a b\na: X = 1\na b:\n\t@echo $@$(X)", "", "a1 b"),
+    ("all: X = 1\nall: a\na:\n\t@echo $(X)", "", "1"),
+    ("ifeq (a,b)\nX = 1\nelse ifeq (a,a)\nX = 2\nelse\nX = 3\nendif\nall:\n\t@echo $(X)", "", "2"),
+    ("ifdef NO\nifndef NO\nX = 1\nendif\nelse\nX = 2\nendif\nall:\n\t@echo $(X)", "", "2"),
+    ("ifneq 'a' 'a'\nX = 1\nendif\nall:\n\t@echo x$(X)", "", "x"),
+    ("define rule\n$(1):\n\t@echo made $(1)\nendef\n$(foreach n,a b,$(eval $(call rule,$(n))))", "b", "made b"),
+    ("%.o: %.c\n\t@echo $* $<\nd.c:", "d.o", "d d.c"),
+    ("x/a.o: %.o: %.c ; @echo $(@D) $(<F)\nx/a.c:", "", "x a.c"),
+    (".DEFAULT_GOAL = b\na b:\n\t@echo $@", "", "b"),
+    (".DEFAULT:\n\t@echo no $@", "such", "no such"),
+    ("S = a.c b.h\nall:\n\t@echo $(S:.c=.o) $(filter-out %.c,$(S)) $(basename $(S))", "", "a.o b.h b.h a b"),
+    ("all:\n\t@echo $(subst a,b,a,a) $(if ,x,y,z) $(addprefix -,a,b c)", "", "b,b y,z -a,b -c"),
+    ("all:\n\t@echo $(addprefix -I ,a b) $(subst ,x,a)", "", "-I a -I b ax"),
+    ("all:\n\t@echo $(foreach X,a,$(X))\nY := $(foreach X,a,$(X))\nX ?= b\nb:\n\t@echo $(X)", "b", "b"),
+]
+
+
+def calls_of(command, directory):
+    host = Host(str(directory), {"HOME": str(directory.parent), "PATH": "/usr/bin:/bin"})
+    return [[call.name, *map(show, call.args)] for call, _ in judge(ShellCommand(command), host, Config()).trace.calls]
+
+
+def echoed(makefile, arguments, directory):
+    (directory / "Makefile").write_text(makefile + "\n")
+    return [word for name, *words in calls_of(f"make {arguments}", directory) if name == "echo" for word in words]
+
+
+@pytest.mark.parametrize(("makefile", "arguments", "expected"), CASES)
+def test_recipes_are_worked_out(makefile, arguments, expected, tmp_path):
+    assert echoed(makefile, arguments, tmp_path) == expected.split()
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="needs make")
+@pytest.mark.parametrize(("makefile", "arguments", "expected"), CASES)
+def test_make_prints_the_same(makefile, arguments, expected, tmp_path):
+    (tmp_path / "Makefile").write_text(makefile + "\n")
+    environment = {"HOME": str(tmp_path), "PATH": os.environ["PATH"]}
+    printed = subprocess.check_output(["make", "-s", *arguments.split()], cwd=tmp_path, env=environment, text=True)
+    assert printed.split() == expected.split()
+
+
+def test_both_branches_of_an_unknown_test_count(tmp_path):
+    makefile = "all:\nifeq ($(shell some-tool),x)\n\techo a\nelse\n\techo b\nendif"
+    assert echoed(makefile, "", tmp_path) == ["a", "b"]
+
+
+@pytest.mark.parametrize(("source_time", "expected"), [(1, []), (3, ["again"])])
+def test_only_what_is_out_of_date_is_made(source_time, expected, tmp_path):
+    for name, time in {"in": source_time, "out": 2}.items():
+        (tmp_path / name).touch()
+        os.utime(tmp_path / name, (time, time))
+    assert echoed("out: in\n\techo again", "", tmp_path) == expected
+
+
+def test_a_dry_run_runs_only_lines_marked_with_a_plus(tmp_path):
+    assert echoed("all:\n\techo a\n\t@-+echo b\n\tg++ x", "-n", tmp_path) == ["b"]
+    assert ["g++", "x"] not in calls_of("make -n", tmp_path)
+
+
+def test_long_commands_that_start_alike_keep_their_own_output(tmp_path):
+    start = "true " + "x" * 90
+    (tmp_path / "Makefile").write_text(
+        f"A := $(shell {start}; echo a)\nB := $(shell {start}; echo b)\nall:\n\tls $(A) $(B)"
+    )
+    assert ["ls", "a", "b"] in calls_of("make", tmp_path)
