@@ -72,7 +72,7 @@ class Shell(Process):
         self.testing = False  # inside a condition, where `set -e` doesn't act
         self.jumps: dict[Jump, list[Outcome]] = {}  # the jumps that can be made from here, and those that have been
         self.locals: Names | None = None  # what the running function's locals hide
-        self.later: list[Callable[[], None]] = []  # the readers of `>(…)`, which run once it is written
+        self.later: list[Callable[[], None]] = []  # the readers of this command's `>(…)`, which run after it
 
     def visit(self, node: Node, state: State | None) -> Outcome:
         if state is None:
@@ -87,12 +87,22 @@ class Shell(Process):
 
         def once() -> Outcome:
             self.aborted = False
-            return follow(self, node)
+            self.later = []
+            outcome = follow(self, node)
+            return self._run_later(outcome) if self.later else outcome
 
-        outer = self.aborted
+        outer = self.aborted, self.later
         outcome = self.each_way(once, (node.start, node.end), state)
-        self.aborted = outer
+        self.aborted, self.later = outer
         return outcome
+
+    def _run_later(self, outcome: Outcome) -> Outcome:
+        """They run even if the command doesn't come back, and leave its status as it is."""
+        self.settle(outcome)
+        while self.later:
+            reader = self.later.pop()
+            reader()
+        return outcome.map(lambda state: self.state.with_names(state.names))
 
     def jump(self, jump: Jump, outcome: Outcome) -> Outcome:
         """Leaves for the place that is `catching` this jump, so nothing that follows here is reached."""

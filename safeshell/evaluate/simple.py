@@ -40,11 +40,6 @@ def simple(sh: Shell, node: Simple) -> Outcome:
     else:
         outcome = _assign_and_run(sh, node, words)
     sh.last_word = words[-1] if words else ""
-    while sh.later and (state := outcome.either()):
-        sh.state = state
-        read_what_was_written = sh.later.pop()
-        read_what_was_written()
-        outcome = sh.done(None)
     return outcome
 
 

@@ -262,6 +262,8 @@ class Disk:
 
     def origins(self, path: str) -> list[str]:
         """The host's files and trees that may now be at or below `path`."""
+        if not self.journal.copies:
+            return list({entry.origin: None for entry in self.versions(path) if entry.origin})
         from safeshell.world.contents import origins_below  # lazy
 
         return origins_below(self, path)

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from safeshell.evaluate.shell import Jump, Shell
     from safeshell.evaluate.state import Outcome
 
+STATUSES = 256  # A status is one byte, so `exit 256` succeeds.
+
 
 def _without_dashes(args: list[str]) -> list[str]:
     return args[1:] if args[:1] == ["--"] else args
@@ -44,9 +46,9 @@ def source(sh: Shell, _name: str, args: list[str]) -> Outcome:
     if arguments:
         saved |= sh.state.saved([ARGUMENTS])
         sh.put(ARGUMENTS, tuple(arguments))
-    outer = sh.locals, sh.testing  # A file that goes past a limit may be left inside a function or a condition.
+    outer = sh.locals, sh.testing, sh.later  # A file that goes past a limit is left midway through a command.
     outcome = sh.catching("return", lambda: run_code(sh, code, lambda text: _run_here(sh, text)))
-    sh.locals, sh.testing = outer
+    sh.locals, sh.testing, sh.later = outer
     return outcome.restoring(saved)
 
 
@@ -65,7 +67,8 @@ def command_(sh: Shell, _name: str, args: list[str]) -> Outcome:
 def leave(sh: Shell, name: str, args: list[str]) -> Outcome:
     """`exit` and `return`."""
     status = actual(args[0]) if args else ""
-    return _jump(sh, "exit" if name == "exit" else "return", status == "0" if status.isdigit() else None)
+    is_plain = status.isdecimal() and len(status) <= len(str(STATUSES))
+    return _jump(sh, "exit" if name == "exit" else "return", int(status) % STATUSES == 0 if is_plain else None)
 
 
 def leave_round(sh: Shell, name: str, args: list[str]) -> Outcome:

@@ -1,13 +1,13 @@
-"""Parameter expansion: looking a value up, and choosing between it and a default."""
+"""Parameter expansion: looking a value up. What the operators make of it is in `defaults` and `operators`."""
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, SECRET, UNKNOWN, UNSET, actual, fill, is_known, labels, taints, unknown
+from safeshell.base.holes import NAME, UNKNOWN, UNSET, actual, fill, is_known, labels, unknown
 from safeshell.base.options import number
 from safeshell.evaluate.shell import ARGUMENTS, ATTRIBUTES
-from safeshell.evaluate.state import VARIABLE, blur_text
+from safeshell.evaluate.state import VARIABLE
 from safeshell.evaluate.words import text_of
-from safeshell.evaluate.words.expand import chunks, joined, separators
+from safeshell.evaluate.words.expand import chunks, separators
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +34,9 @@ def expand_parameter(sh: Shell, node: Parameter, quoted: bool) -> list[Chunk]:
         size = len(values) if many else len(text)
         return [(str(size) if is_known(text) or name in ALL else unknown("a length", NAME), mode)]
     if node.operator in CHOOSING:
-        if (chosen := _choose(sh, node, name, index, values, mode)) is not None:
+        from safeshell.evaluate.words.defaults import choose_default  # lazy
+
+        if (chosen := choose_default(sh, node, name, index, values, mode)) is not None:
             return chosen
     elif not values and not many:
         sh.aborted |= sh.option("nounset")
@@ -91,49 +93,6 @@ def values_of(sh: Shell, name: str, index: str | None) -> list[str]:
         return [word for word in arguments[-1:] if labels(word, UNKNOWN) and not fill(word, "")]
     if index is None and ATTRIBUTES[name] not in sh.state.names and not isinstance(value := sh.variable(name), tuple):
         return [] if value is None else [value]
-    return _elements_at(sh, name, index)
+    from safeshell.evaluate.words.variables import elements_at  # lazy
 
-
-def _elements_at(sh: Shell, name: str, index: str | None) -> list[str]:
-    from safeshell.evaluate.words.variables import elements, referent, subscript  # lazy
-
-    name = referent(sh, name)
-    array = elements(sh.variable(name))
-    if index in ALL:
-        return list(array.values())
-    key = subscript(sh, name, index) if index else "0"
-    if key in array:
-        return [array[key]]
-    if array and not is_known(key):
-        choices = tuple(dict.fromkeys(array.values()))
-        return [sh.reading.choose(choices, lambda texts: blur_text(f"${name}", texts))]
-    text = "".join([*array, *array.values()])
-    return [] if is_known(text) else [taints(text) or unknown(f"${name}")]
-
-
-def _choose(
-    sh: Shell, node: Parameter, name: str, index: str | None, values: list[str], mode: Mode
-) -> list[Chunk] | None:
-    """What `${name:-word}` and its kin give, or None for the parameter's own value."""
-    text = actual(" ".join(values))
-    missing = not text if node.operator[0] == ":" else not values
-    kind = node.operator[-1]
-    if kind == "?":
-        sh.aborted |= missing
-        return [(unknown(f"${name}", UNSET), "quoted")] if missing else None
-    may_be_empty = text and not fill(text, "") and not labels(text, NAME)
-    if may_be_empty and (kind == "+" or not labels(text, SECRET)):
-        missing = sh.reading.choose((False, True))
-    if kind == "+" and missing:
-        is_empty_list = not values and "@" in (name, index)  # That gives no word at all, even in quotes.
-        return None if is_empty_list else [("", mode)]
-    if kind != "+" and not missing:
-        return None
-    found = chunks(sh, node.operands[0].parts, mode == "quoted") if node.operands else []
-    if kind == "=":
-        from safeshell.evaluate.words.variables import store  # lazy
-
-        value = joined(found)
-        store(sh, name, value, index)
-        return [(value, mode)]
-    return [(piece, "expanded" if how == "bare" else how) for piece, how in found] or [("", mode)]
+    return elements_at(sh, name, index)

@@ -1,12 +1,12 @@
-"""Assignments to variables and arrays."""
+"""Assignments to variables, and the elements of arrays."""
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, unknown
+from safeshell.base.holes import NAME, is_known, taints, unknown
 from safeshell.evaluate.launch import present
 from safeshell.evaluate.process import COPIED_PER_UNIT
 from safeshell.evaluate.shell import ATTRIBUTES
-from safeshell.evaluate.state import EXPORTED, VARIABLE
+from safeshell.evaluate.state import EXPORTED, VARIABLE, blur_text
 from safeshell.evaluate.words import fields, text_of
 from safeshell.syntax.nodes import Array, Literal
 
@@ -51,6 +51,22 @@ def subscript(sh: Shell, name: str, index: str) -> str:
     if number is not None and number < 0:
         number += _next_index(elements(sh.variable(name)))
     return unknown("an index", NAME) if number is None else str(number)
+
+
+def elements_at(sh: Shell, name: str, index: str | None) -> list[str]:
+    """The values of `${name[index]}`. An unknown index may stand for any element."""
+    name = referent(sh, name)
+    array = elements(sh.variable(name))
+    if index in ("@", "*"):
+        return list(array.values())
+    key = subscript(sh, name, index) if index else "0"
+    if key in array:
+        return [array[key]]
+    if array and not is_known(key):
+        choices = tuple(dict.fromkeys(array.values()))
+        return [sh.reading.choose(choices, lambda texts: blur_text(f"${name}", texts))]
+    text = "".join([*array, *array.values()])
+    return [] if is_known(text) else [taints(text) or unknown(f"${name}")]
 
 
 def _next_index(array: dict[str, str]) -> int:
