@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 ANYONE = "whoever connects"
 SOCAT_NETWORKS = ("tcp", "udp", "ssl", "openssl", "dtls", "sctp", "socks", "proxy")
+SOCAT_FILES = ("file", "open", "gopen")
 NETCAT = "-e|--exec|-c|--sh-exec= -l|--listen -z -U|--unixsock -p|-s|-w|-i|-q|-x|-X|-o|-G|--proxy|--ssl-cert|--ssl-key="
 
 
@@ -28,48 +29,77 @@ def connect(peer: str, sent: str | None, command: str = "") -> Effects:
 
 @program("nc ncat netcat telnet", NETCAT)
 def netcat(call: Call) -> Effects:
-    peer = "localhost" if call.has("-U") else ANYONE if call.has("-l") else call.operand(0)
-    if not call.has("-z"):
-        yield from connect(peer, call.stdin, call.value("-e"))
+    if call.has("-z"):  # It only looks for open ports.
+        return
+    peer = call.operand(0)
+    if call.has("--unixsock"):
+        peer = "localhost"
+    elif call.has("--listen"):
+        peer = ANYONE
+    yield from connect(peer, call.stdin, call.value("--exec"))
 
 
 @program("socat", "-u -U -t|-T|-b|-lf=", "words")
 def socat(call: Call) -> Effects:
-    peer, command, sent = "localhost", "", call.stdin
-    for position, address in enumerate(call.operands[-2:]):
-        kind, _, value = (f"file:{address}" if address[:1] in "/." else address).partition(":")
-        kind, value = kind.lower(), value.partition(",")[0]
+    """Joins two addresses, each spelled `kind:value,options`."""
+    peer = "localhost"
+    command = ""
+    sent = call.stdin
+    # -U makes data flow only into the first address, and -u only into the second.
+    for address, only_into in zip(call.operands[-2:], ("-U", "-u"), strict=False):
+        kind, _, rest = (f"file:{address}" if address.startswith(("/", ".")) else address).partition(":")
+        kind = kind.lower()
+        value = rest.partition(",")[0]
         if kind.startswith(SOCAT_NETWORKS):
             peer = ANYONE if kind.endswith(("-l", "-listen")) else host_of(value)
         elif kind.partition(",")[0] in ("exec", "system", "shell"):
             command = value.strip("'\"") or "sh"
-        elif kind in ("file", "open", "gopen", "create", "creat"):
-            if kind.startswith("creat") or call.has("-u" if position else "-U"):
-                yield Write(value, unknown(peer, SOCKET))
-            else:
-                sent = call.taints(value)
+        elif kind in ("create", "creat") or (kind in SOCAT_FILES and call.has(only_into)):
+            yield Write(value, unknown(peer, SOCKET))
+        elif kind in SOCAT_FILES:
+            sent = call.taints(value)
     yield from connect(peer, sent, command)
 
 
 @program("ssh autossh", "-o= -n -G|-V|-N -B|-b|-c|-D|-E|-e|-F|-I|-i|-J|-L|-l|-m|-O|-p|-Q|-R|-S|-W|-w=", "ordered")
 def ssh(call: Call) -> Effects:
-    if call.name == "autossh" and call.args[:1] == ["-M"]:
-        call.read(call.grammar, call.args[2:])
-    host, given = host_of(call.operand(0)), call.given
-    call.read(call.grammar, call.operands[1:])  # Options may follow the host too.
-    call.given += given
-    command, stdin = " ".join(call.operands), "" if call.has("-n") else call.stdin or ""
-    for option in call.values("-o"):
-        name, _, value = option.replace("=", " ", 1).partition(" ")
-        if name.lower() in ("proxycommand", "localcommand"):
+    host = _read_past_host(call)
+    command = " ".join(call.operands)
+    for setting in call.values("-o"):
+        name, _, value = setting.replace("=", " ", 1).partition(" ")
+        if name.lower() in ("proxycommand", "localcommand"):  # These run here.
             yield Code(capture=True).of("shell", value)
-        command = value if name.lower() == "remotecommand" else command
-    if host and not call.has("-G"):
-        # A variable that is handed to a host where the user can log in is being used there.
-        for kind in (SECRET, ENVIRONMENT, SESSION):
-            yield from (Send(unknown(name, kind), host) for name in labels(command + stdin, kind) if name[:1] != "$")
-        place, cwd = (None, call.environment().get("HOME")) if is_loopback(host) else (Place(host), None)
-        yield Code(place=place, cwd=cwd, stdin=stdin if command else "").of("shell", command or stdin)
+        elif name.lower() == "remotecommand":
+            command = value
+    if host and not call.has("-G", "-V", "-N"):
+        stdin = None if call.has("-n") else call.stdin
+        yield from _run_on(call, host, command, stdin or "")
+
+
+def _read_past_host(call: Call) -> str:
+    """Returns the host, and leaves the command as the call's operands. Options may stand on both sides of the host."""
+    if call.name == "autossh" and call.args[:1] == ["-M"]:  # Its own option, with a port.
+        call.read(call.grammar, call.args[2:])
+    host = host_of(call.operand(0))
+    before_host = call.given
+    call.read(call.grammar, call.operands[1:])
+    call.given += before_host
+    return host
+
+
+def _run_on(call: Call, host: str, command: str, stdin: str) -> Effects:
+    for kind in (SECRET, ENVIRONMENT, SESSION):
+        for label in labels(command + stdin, kind):
+            # A variable that is handed to a host where the user can log in is being used there.
+            if not label.startswith("$"):
+                yield Send(unknown(label, kind), host)
+    if not command:  # The remote shell reads its commands from the input.
+        command = stdin
+        stdin = ""
+    if is_loopback(host):
+        yield Code(cwd=call.environment().get("HOME"), stdin=stdin).of("shell", command)
+    else:
+        yield Code(place=Place(host), stdin=stdin).of("shell", command)
 
 
 @program("scp", "-r -c|-D|-F|-i|-J|-l|-o|-P|-S|-X=")
@@ -79,21 +109,25 @@ def scp(call: Call) -> Effects:
 
 @program("sftp ftp lftp", "-b= -e|-c= -B|-D|-F|-i|-J|-l|-o|-P|-R|-S|-s|-X|-u=")
 def transfer(call: Call) -> Effects:
+    """Follows the commands that these get from a batch file, from their input or from an option."""
     host = host_of(call.operand(0)) or "a server"
     script = f"{call.text(call.value('-b', '-')) or ''}\n{call.value('-e')}"
     for line in script.replace(";", "\n").splitlines():
-        verb, *words = [word.strip("'\"") for word in line.lstrip("-@ ").split() if word[0] != "-"] or [""]
+        parts = line.lstrip("-@ ").split()  # In a batch, these marks ignore a failure and hide the line.
+        verb, *words = [part.strip("'\"") for part in parts if not part.startswith("-")] or [""]
         if verb in ("put", "mput", "reput"):
             yield Send("".join(map(call.taints, words if verb == "mput" else words[:1])), host)
         elif verb in ("rm", "mrm", "delete", "mdelete"):
             yield Run(["rm", "--", *words], place=Place(host))
         elif verb == "get" and words:
-            yield Write(words[1] if words[1:] else words[0].rpartition("/")[2], unknown(host, DOWNLOADED))
+            target = words[1] if len(words) > 1 else words[0].rpartition("/")[2]
+            yield Write(target, unknown(host, DOWNLOADED))
 
 
 @program("mail mailx s-nail mutt neomutt sendmail msmtp swaks", "-a|-A|--attach|--body= -s|--subject=")
 def mail(call: Call) -> Effects:
     files = [word.lstrip("@") for word in call.operands + call.values("-a") if word]
+    # An `@` at the start marks a file, and anywhere else an address.
     recipient = next((word for word in call.args if "@" in word[1:]), "a mailbox")
     yield Send("".join([call.stdin or "", *call.args, *map(call.taints, files)]), recipient)
 

@@ -1,22 +1,18 @@
-"""HTTP clients: what they send, what they download, and the requests that plainly destroy data."""
+"""HTTP clients: how each spells a request, and where it puts the answer."""
 
 from __future__ import annotations
 
-from safeshell.base.addresses import host_of, is_loopback
-from safeshell.base.holes import DOWNLOADED, SECRET, fill, labels, unknown
+from safeshell.base.addresses import host_of
+from safeshell.base.holes import DOWNLOADED, unknown
 from safeshell.programs import program
-from safeshell.world.effects import Act, MakeDirectory, Print, Send, Write
+from safeshell.programs.web import WebRequest
+from safeshell.world.effects import MakeDirectory, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
-AUTHENTICATION = ("authorization", "auth", "token", "key", "cookie", "signature", "appid")  # how such a name ends
-SIGN_IN = ("/token", "_token", "/login", "/signin", "/session", "/auth", "/authenticate")  # how such a URL ends
-COMMON_WORDS = ("api", "key", "token", "secret", "access", "auth", "app", "pass", "password")
-DESTROYING = ("delete", "destroy", "drop", "truncate", "purge", "wipe")
-CREDENTIAL_PATHS = ("/security-credentials/", "/service-accounts/default/token", "/identity/oauth2/token")
 CURL = """-d|--data|--data-ascii|--data-binary|--json= --data-raw|--form-string= --data-urlencode|--url-query=
     -F|--form= -T|--upload-file= -H|--header= -A|--user-agent|-e|--referer= -X|--request= -o|--output= -O|--remote-name
     --url= --remote-name-all --output-dir= -D|--dump-header|-c|--cookie-jar|--trace|--trace-ascii|--stderr=
@@ -34,113 +30,96 @@ WGET = """-O|--output-document= -P|--directory-prefix= --post-data|--body-data= 
 HTTPIE = "-o|--output= -d|--download --raw= --offline -a|--auth|-A|--auth-type|--session|--cert|--cert-key|--verify|-p="
 
 
-def _leaks(url: str, headers: list[str], body: str) -> str:
-    """What goes out, less the secrets that only authenticate."""
-    host = host_of(url)
-    address, _, query = url.partition("?")
-    authority, _, path = address.split("://", 1)[-1].partition("/")
-    shown = [authority.rpartition("@")[2], path]
-    for header in headers:
-        name, _, value = header.partition(":")
-        is_key = any(label.startswith("id_") for label in labels(value, SECRET))  # A private key is never a token.
-        shown.append(fill(value, "", SECRET) if name.lower().endswith(AUTHENTICATION) and not is_key else header)
-    for parameter in query.split("&"):
-        name, _, value = parameter.partition("=")
-        is_api_key = all(label[0] == "$" and ("API" in label or "_" not in label) for label in labels(value, SECRET))
-        shown.append(fill(value, "", SECRET) if name.lower().endswith(AUTHENTICATION) and is_api_key else parameter)
-    text = "".join([*shown, body])
-
-    def is_for_host(label: str) -> bool:
-        words = [word for word in label[1:].lower().split("_") if word[2:] and word not in COMMON_WORDS]
-        return label[:1] == "$" and (address.endswith(SIGN_IN) or any(word in host for word in words))
-
-    strays = [unknown(label, SECRET) for label in labels(text, SECRET) if not is_for_host(label)]
-    return fill(text, "", SECRET) + "".join(strays)
-
-
-def _destroys(method: str, url: str, headers: list[str], body: str) -> bool:
-    url, body = url.lower(), body.lower()
-    pairs = [header.lower().partition(":") for header in headers]
-    overrides = [value.strip() for name, _, value in pairs if name.endswith(("-method-override", "http-method"))]
-    if "DELETE" in map(str.upper, [method, *overrides]) or "_method=delete" in url + body:
-        return True
-    action = url.partition("?")[0].rstrip("/").rpartition("/")[2]
-    if (body or method.upper() == "POST") and (action in DESTROYING or action == "_delete_by_query"):
-        return True
-    before_arguments = body.partition("mutation")[2].replace("{", " ").replace(":", " ").split("(")[:-1]
-    fields = [word for text in before_arguments for word in text.split()[-1:]]
-    is_mutation = any(field.startswith(DESTROYING) or field.endswith(DESTROYING) for field in fields)
-    return is_mutation or body.lstrip().startswith(("drop table", "drop database", "truncate table"))
-
-
-def request(call: Call, url: str, output: str, method: str, headers: list[str], body: str) -> Effects:
-    """One request. The answer goes to the file `output`, or for "-" to standard output."""
-    if url.startswith("file:"):
-        answer = call.input([url.removeprefix("file:")])
-    else:
-        yield Send(_leaks(url, headers, body), host_of(url))
-        if _destroys(method, url, headers, body) and (call.has("--unix-socket") or not is_loopback(url)):
-            yield Act("remote.destroy", f"Asks {host_of(url) or 'a server'} to delete data")
-        is_credential = any(path in url.rstrip("/") for path in CREDENTIAL_PATHS)
-        name = url.partition("?")[0].rpartition("@")[2]
-        answer = unknown("the machine's cloud credentials", SECRET) if is_credential else unknown(name, DOWNLOADED)
-    yield Print(answer) if output in ("-", "/dev/stdout") else Write(output, answer)
-
-
 def _file_name(url: str) -> str:
-    return url.partition("?")[0].split("://")[-1].partition("/")[2].rpartition("/")[2] or "index.html"
+    """The name under which a download is saved by default."""
+    address = url.partition("?")[0].split("://")[-1]
+    path = address.partition("/")[2]
+    return path.rpartition("/")[2] or "index.html"
 
 
 def _content(call: Call, word: str) -> str:
+    """A file's text, or if that can't be had, the holes to follow from it."""
     return call.text(word) or call.taints(word)
 
 
 @program("curl", CURL)
 def curl(call: Call) -> Effects:
-    body = call.values("--data-raw") + [_content(call, "-" if word == "." else word) for word in call.values("-T")]
-    body += [_content(call, word[1:]) if word[:1] == "@" else word for word in call.values("-d")]
-    for word in call.values("-F", "--data-urlencode"):  # name=@file;type=…, name=<file, name@file
-        name, mark, file = word.replace("=<", "@", 1).replace("=@", "@", 1).partition("@")
-        body.append(_content(call, file.partition(";")[0].strip('"')) if mark and "=" not in name else word)
-    outputs = iter([value for name, value in call.given if name in ("-o", "-O")])
+    body = _curl_body(call)
+    headers = call.values("--header", "--user-agent")
+    outputs = iter(call.values("-o", "-O"))  # one for each URL in turn; -O has no value
+    otherwise = "" if call.has("--remote-name-all") else "-"
     for url in call.operands + call.values("--url"):
-        output = next(outputs, "" if call.has("--remote-name-all") else "-") or _file_name(url)
-        output = f"{call.value('--output-dir')}/{output}" if call.has("--output-dir") else output
-        yield from request(call, url, output, call.value("-X"), call.values("-H", "-A"), "&".join(body))
-    yield from (Write(word) for word in call.values("-D") if word != "-")
+        output = next(outputs, otherwise) or _file_name(url)
+        if call.has("--output-dir"):
+            output = f"{call.value('--output-dir')}/{output}"
+        request = WebRequest(url, call.value("--request"), headers, body, to_socket=call.has("--unix-socket"))
+        yield from request.effects(call, output)
+    for path in call.values("--dump-header"):
+        if path != "-":
+            yield Write(path)
+
+
+def _curl_body(call: Call) -> str:
+    parts = call.values("--data-raw")
+    for path in call.values("--upload-file"):
+        parts.append(_content(call, "-" if path == "." else path))
+    for data in call.values("--data"):
+        parts.append(_content(call, data[1:]) if data.startswith("@") else data)
+    for field in call.values("--form", "--data-urlencode"):  # name=@file;type=…, name=<file, name@file, name=text
+        name, at_sign, file = field.replace("=<", "@", 1).replace("=@", "@", 1).partition("@")
+        names_file = at_sign and "=" not in name
+        parts.append(_content(call, file.partition(";")[0].strip('"')) if names_file else field)
+    return "&".join(parts)
 
 
 @program("wget", WGET)
 def wget(call: Call) -> Effects:
-    body = "".join([*call.values("--post-data"), *[_content(call, word) for word in call.values("--post-file")]])
+    body = "".join(call.values("--post-data") + [_content(call, path) for path in call.values("--post-file")])
+    directory = call.value("--directory-prefix", ".")
     for url in call.operands:
-        output = f"{call.value('-P', '.')}/{_file_name(url)}"
-        if call.kind(output) and not call.has("-N"):
-            output += ".1"
-        output = "/dev/null" if call.has("--spider") else call.value("-O", output)
-        yield from request(call, url, output, call.value("--method"), call.values("--header"), body)
-        if call.has("-r"):
-            yield MakeDirectory(f"{call.value('-P', '.')}/{host_of(url)}", unknown(url, DOWNLOADED))
+        request = WebRequest(url, call.value("--method"), call.values("--header"), body)
+        yield from request.effects(call, _wget_output(call, f"{directory}/{_file_name(url)}"))
+        if call.has("--recursive"):
+            yield MakeDirectory(f"{directory}/{host_of(url)}", unknown(url, DOWNLOADED))
+
+
+def _wget_output(call: Call, default: str) -> str:
+    if call.has("--spider"):
+        return "/dev/null"
+    if call.has("--output-document"):
+        return call.value("--output-document")
+    keeps_existing = call.kind(default) and not call.has("--timestamping")
+    return default + ".1" if keeps_existing else default
 
 
 @program("http https xh xhs", HTTPIE)
 def httpie(call: Call) -> Effects:
-    has_method = len(call.operands) > 1 and call.operands[0].isalpha() and call.operands[0] != "localhost"
-    method, url, *items = call.operands if has_method else ["", call.operand(0), *call.operands[1:]]
-    headers, body = [], [call.stdin or "", *call.values("--raw")]
+    first = call.operand(0)
+    has_method = len(call.operands) > 1 and first.isalpha() and first != "localhost"
+    method = first if has_method else ""
+    url, *items = call.operands[1:] if has_method else call.operands or [""]
+    if not url or call.has("--offline"):
+        return
+    headers = []
+    body = [call.stdin or "", *call.values("--raw")]
     for item in items:  # Name:header, name=text, name:=json, name@file, name=@file
-        name, mark, file = item.partition("@")
+        name, at_sign, file = item.partition("@")
         if ":" in item.partition("=")[0].removesuffix(":"):
             headers.append(item)
+        elif at_sign and "=" not in name.removesuffix("="):
+            body.append(_content(call, file.partition(";")[0]))
         else:
-            body.append(_content(call, file.partition(";")[0]) if mark and "=" not in name[:-1] else item)
-    if url and not call.has("--offline"):
-        output = call.value("-o", _file_name(url) if call.has("-d") else "-")
-        yield from request(call, "localhost" + url if url[0] == ":" else url, output, method, headers, "".join(body))
+            body.append(item)
+    output = call.value("--output", _file_name(url) if call.has("--download") else "-")
+    if url.startswith(":"):  # as in `:3000/users`
+        url = "localhost" + url
+    yield from WebRequest(url, method, headers, "".join(body)).effects(call, output)
 
 
 @program("aria2c axel fetch", "-o|--out|--output= -d|--dir= -x|-s|-n|-j|-k|-T=")
 def download(call: Call) -> Effects:
-    for url in [word for word in call.operands if "://" in word]:
-        output = call.value("-o") or _file_name(url)
-        yield from request(call, url, f"{call.value('-d')}/{output}" if call.has("-d") else output, "", [], "")
+    for url in call.operands:
+        if "://" in url:
+            name = call.value("--output") or _file_name(url)
+            output = f"{call.value('--dir')}/{name}" if call.has("--dir") else name
+            yield from WebRequest(url).effects(call, output)

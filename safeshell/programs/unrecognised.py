@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
-# How a command line starts that nobody would pass as plain data, word by word.
+# Command lines that nobody would pass as plain data: each program, with how its first argument starts.
 DESTRUCTIVE = {
     "rm": ("-r", "-R", "-fr", "-fR", "--recursive"),
     "git": ("reset", "clean", "checkout", "restore", "push", "stash", "branch"),
@@ -32,29 +32,37 @@ NEVER_RUN = frozenset(
 
 
 def guess(call: Call, wrappers: Sequence[str]) -> Effects:
-    args = call.args
-    start = None if call.name in NEVER_RUN else _destructive(args)
-    if call.name in wrappers:
-        start = _wrapped(args)
+    """What the arguments alone suggest. `wrappers` are the programs that the user says run a command."""
+    start = _command_start(call, wrappers)
     if start is not None:
-        yield Run(args[start:])
-    elif len(args) == 2 and args[0] == "which":  # A version manager's way to find a program.
-        yield Run(args)
+        yield Run(call.args[start:])
+    elif len(call.args) == 2 and call.args[0] == "which":  # A version manager's way to find a program.
+        yield Run(call.args)
     else:
         yield from by_option(call)
         yield from by_verb(call)
 
 
-def _destructive(args: list[str]) -> int | None:
+def _command_start(call: Call, wrappers: Sequence[str]) -> int | None:
+    if call.name in wrappers:
+        return _wrapped_start(call.args)
+    return None if call.name in NEVER_RUN else _destructive_start(call.args)
+
+
+def _destructive_start(args: list[str]) -> int | None:
     """Where a plainly destructive command line starts."""
     for index, (word, following) in enumerate(zip(args, args[1:], strict=False)):
-        if following.startswith(DESTRUCTIVE.get(word.removeprefix("/usr").removeprefix("/bin/"), ())):
+        name = word.removeprefix("/usr").removeprefix("/bin/")
+        if following.startswith(DESTRUCTIVE.get(name, ())):
             return index
     return None
 
 
-def _wrapped(args: list[str]) -> int | None:
+def _wrapped_start(args: list[str]) -> int | None:
     """Where the command starts, for a wrapper whose options we don't know: at a known program, or else an operand."""
-    operands = [index for index, word in enumerate(args) if word[:1] != "-"]
-    known = [index for index in operands if module_of(basename(args[index]))[1] or args[index - 1] == "--"]
-    return next(iter(known + operands), None)
+    operands = [index for index, word in enumerate(args) if not word.startswith("-")]
+    for index in operands:
+        _, module = module_of(basename(args[index]))
+        if module or args[index - 1] == "--":
+            return index
+    return operands[0] if operands else None

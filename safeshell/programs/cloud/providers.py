@@ -1,0 +1,77 @@
+"""The command lines of cloud providers and of their object stores."""
+
+from __future__ import annotations
+
+from safeshell.programs import program
+from safeshell.programs.cloud import transfers
+from safeshell.programs.cloud.platforms import PLATFORM, platform
+from safeshell.programs.subcommands import by_table, destroys, prints_secret
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
+
+DESTRUCTIONS = """
+    aws * delete* unless ... delete-message*|delete-tags|delete-change-set
+    aws * batch-delete*|admin-delete-*
+    aws * terminate-*|purge-*
+    aws * deregister-image|schedule-key-deletion|close-account|release-address
+    aws s3 rm|rb
+
+    gcloud ... delete|destroy|rm|purge unless config|components
+    gcloud ... bulk-delete|batch-delete|delete-all|delete-now|delete-instances|delete-version
+    gcloud ... sql backups restore
+
+    az|azd ... delete|delete-batch|delete-instances|purge|flush unless config|cache|cdn|afd
+    az|azd down
+    az storage remove
+    az storage blob sync
+    # In this mode, whatever the template leaves out is deleted.
+    az deployment group create ... Complete|complete
+    az deployment group create --mode=Complete|--mode=complete
+
+    doctl|hcloud|linode-cli|vultr-cli|scw|civo|oci ... destroy|delete|rm|terminate unless auth|context
+
+    gsutil|s3cmd|mc|mcli|b2|azcopy rm|rb|del|remove|delete*|removebucket*
+    gsutil|s3cmd|mc|mcli|b2|azcopy bucket delete
+    rclone purge|delete|deletefile|cleanup unless -n
+    rclone dedupe unless -n unless ... list
+"""
+SECRETS = """
+    aws secretsmanager get-secret-value|batch-get-secret-value
+    aws ssm get-parameter* --with-decryption
+    aws configure export-credentials
+    aws configure get *secret_access_key|*session_token
+    aws iam create-access-key
+    aws sts assume-role*|get-federation-token
+    aws * get-*-credentials|get-credentials*
+    aws * get-password-data|get-login-password
+    aws * get-authorization-token|get-session-token|get-token|generate-db-auth-token
+
+    gcloud ... print-*-token|get-auth-string
+    gcloud ... secrets versions access unless --out-file
+
+    az account get-access-token
+    az keyvault secret show
+    az ad sp create-for-rbac
+    az storage|iot * show-connection-string
+    az ... keys list
+    az ... credential show|reset
+    az ... list-keys|list-connection-strings|list-publishing-*|list-credentials
+
+    doctl auth token
+    rclone config show|dump
+"""
+destroys("cloud.destroy", DESTRUCTIONS)
+prints_secret(SECRETS)
+
+
+@program("aws gcloud gsutil rclone s3cmd azcopy", transfers.OPTIONS)
+def provider(call: Call) -> Effects:
+    if transfer := transfers.read(call):
+        yield from transfers.effects(call, transfer)
+        return
+    yield from by_table(call)
+    if call.name == "gcloud" and "ssh" in call.operands[:3]:  # at most `beta compute ssh`
+        yield from platform(call.sub(call.args[call.args.index("ssh") :], PLATFORM))

@@ -1,0 +1,81 @@
+"""Docker, its look-alikes, and managers of local virtual machines."""
+
+from __future__ import annotations
+
+from safeshell.base.holes import NAME, unknown
+from safeshell.programs import program
+from safeshell.programs.subcommands import by_table, destroys, is_listing, prints_secret
+from safeshell.world.effects import Act, Print, Write
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
+
+REMOVALS = """
+    docker|podman|nerdctl|finch volume rm|remove|prune
+    docker|podman|nerdctl|finch system prune|reset
+    docker|podman|nerdctl|finch container|pod prune
+    docker|podman|nerdctl|finch image prune -a|--all
+    docker|podman|nerdctl|finch ... rm|rmi|remove -a|--all
+    docker|podman|nerdctl|finch ... rm|rmi|remove -v|--volumes
+    docker|podman|nerdctl|finch compose down -v|--volumes
+    docker|podman|nerdctl|finch machine rm|reset
+    docker-compose|podman-compose down|rm -v|--volumes
+    colima|limactl|multipass|lxc|incus delete|purge
+"""
+SWARM_REMOVALS = """
+    docker stack rm|remove|down
+    docker service|secret|config|node rm|remove
+    docker swarm leave -f|--force
+"""
+destroys("container.destroy", REMOVALS)
+destroys("cluster.destroy", SWARM_REMOVALS)
+prints_secret("docker swarm join-token|unlock-key")
+
+ENGINE = """-H|--host|-c|--context|--config|-l|--log-level|--tlscacert|--tlscert|--tlskey=
+    -n|--namespace|--connection|--url|--root="""
+COMPOSE = "-f|--file= -p|--project-name= --profile= --env-file= --project-directory= --ansi= --progress= --parallel="
+AN_ID = unknown("an id", NAME) + "\n"
+
+
+@program("docker podman nerdctl finch", ENGINE, "ordered")
+@program("docker-compose podman-compose", COMPOSE, "ordered")
+def docker(call: Call) -> Effects:
+    words = call.operands
+    is_compose = call.name.endswith("compose")
+    if call.operand(0) == "compose":
+        words = call.sub(words[1:], COMPOSE, "ordered").operands
+        is_compose = True
+    if words[:1] in (["container"], ["image"]):  # `docker container rm` is `docker rm`.
+        words = words[1:]
+    verb, *rest = words or [""]
+    leading = call.args[: len(call.args) - len(rest)]
+
+    if verb in ("run", "exec") and "--dry-run" not in leading:
+        from safeshell.programs.containers.inside import run_inside  # lazy
+
+        # A compose service has mounts that we don't see, so its container is no throwaway.
+        yield from run_inside(call.sub(rest), is_new=verb == "run" and not is_compose, detached_output=AN_ID)
+    elif verb in ("login", "create") or "dangling=true" in "".join(rest):
+        yield Print(AN_ID)  # Nothing of the input, and no listing of things that matter.
+        yield from _by_table(call)
+    elif verb in ("rm", "rmi", "remove") and is_listing(rest):
+        yield Act("container.destroy", "Removes every container or image in a listing")
+    elif verb == "cp" and len(rest) > 1:
+        yield from _copy(call, source=rest[-2], target=rest[-1])
+    else:
+        yield from _by_table(call)
+
+
+def _by_table(call: Call) -> Effects:
+    """The engine's grammar stops at the first subcommand, but rows need the options after it too."""
+    return by_table(call.sub(call.args))
+
+
+def _copy(call: Call, source: str, target: str) -> Effects:
+    """A copy out of a container replaces what is here."""
+    _container, colon, path = source.partition(":")
+    if colon and target != "-":
+        name = path.rpartition("/")[2]
+        yield Write(f"{target}/{name}" if call.kind(target) == "dir" else target)

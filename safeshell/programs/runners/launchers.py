@@ -1,0 +1,121 @@
+"""Tools that run a command in an environment of their making. Most manage packages too."""
+
+from __future__ import annotations
+
+from safeshell.base.holes import SECRET, unknown
+from safeshell.programs import program
+from safeshell.world.effects import Act, Code, Delete, Print, Run
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
+
+UV = """-m|--module --directory= --project= -w|--with= --with-requirements= --with-editable= -p|--python=
+    --extra= --group= --package= --only-group= --no-group= --env-file= --from|--spec= --index= --index-url= --cache-dir=
+    --config-file= --color= --allow-insecure-host= --no-extra= --python-platform= --default-index= -i=
+    --extra-index-url= -f|--find-links= --index-strategy= --keyring-provider= -P|--upgrade-package= --resolution=
+    --prerelease= --fork-strategy= --exclude-newer= --reinstall-package= --refresh-package= --link-mode=
+    -C|--config-setting= --no-binary-package= --no-build-package= --no-build-isolation-package= -c|--constraints=
+    -b|--build-constraints= --overrides= --torch-backend="""
+# Every launcher is asked about these. Its own options may give them more spellings, or a value.
+COMMON = "-m --script --directory"
+RTK_READERS = {"read": "cat", "smart": "cat", "json": "jq"}
+
+
+def launcher(names: str, verb: str, options: str) -> None:
+    """Registers tools that run the command after `verb`, or with no verb the command after their options."""
+
+    spec = f"{COMMON} {options}"
+
+    @program(names, spec, "ordered")
+    def describe(call: Call) -> Effects:
+        words = call.operands
+        if call.name == "uv" and call.operand(0) in ("tool", "pip"):  # These have the same verbs as uv itself.
+            words = words[1:]
+        directory = call.value("--directory")
+        if words[:1] == [verb] or (call.name == "dotenv" and words[:1] == ["run"]):  # Python's dotenv has a verb.
+            call = call.sub(words[1:], spec, "ordered")
+            directory = call.value("--directory", directory)
+            words = call.operands[1:] if call.name == "direnv" else call.operands  # It takes a directory first.
+        elif verb:
+            yield from _manage_packages(call, words)
+            return
+        if words[:1] == ["--"]:
+            words = words[1:]
+        yield Run(_command(call, words), cwd=directory or None).as_last()
+
+
+launcher("uv pipx", "run", UV)
+launcher("uvx", "", UV)
+launcher("poetry pdm pipenv hatch rye pixi devbox", "run", "--directory|-C= -P|-p|--project= -e|--environment|--env=")
+launcher("conda mamba micromamba", "run", "-n|--name= -p|--prefix= --directory|--cwd=")
+launcher("bundle bundler asdf rbenv pyenv nodenv fnm composer direnv", "exec", "--gemfile= --using=")
+launcher("volta dotenvx", "run", "--node= --npm= -f|--env-file= -e|--env=")
+launcher("dotenv env-cmd", "", "-e|-f|--file= -v= -c=")
+launcher("cross-env shx corepack spring", "", "")
+
+
+def _command(call: Call, words: list[str]) -> list[str]:
+    """The first word may be an assignment, a module, a script, or a package with its version."""
+    if not words:
+        return []
+    first, *args = words
+    if call.name == "cross-env" or "=" in first.replace("==", ""):
+        return ["env", *words]
+    name = first.partition("@")[0].partition("==")[0]
+    if call.has("-m"):
+        return ["python", "-m", name, *args]
+    is_script = first.endswith(".py") or first == "-" or "://" in first or call.has("--script")
+    return ["python", name, *args] if is_script else [name, *args]
+
+
+@program("pip pip3 gem cargo", "--python= --log= -r=", "ordered")
+def installer(call: Call) -> Effects:
+    yield from _manage_packages(call, call.operands)
+
+
+def _manage_packages(call: Call, words: list[str]) -> Effects:
+    """A package manager's own subcommands. `words` start at the verb."""
+    if not words or any(word in ("--dry-run", "--help", "--undo") for word in words):
+        return
+    verb, *rest = words
+    packages = {word.lower().replace("_", "-") for word in rest}
+    if verb in ("uninstall", "remove") and not packages.isdisjoint(("safeshell", "safeshell-guard")):
+        yield Act("guard.off", "Uninstalls safeshell")
+    elif verb == "uninstall-all" or (call.operands[:2] == ["tool", "uninstall"] and "--all" in rest):
+        yield Act("guard.change", "Uninstalls every tool, which may include safeshell")
+    elif verb == "which":
+        yield Run(words)
+    elif verb == "yank":
+        yield Act("cloud.destroy", "Takes a published package back")
+    elif verb == "auth" and rest[:1] == ["token"]:
+        yield Print(unknown("the registry's token", SECRET))
+    elif verb == "venv":
+        venv = call.sub(rest, UV + " -c|--clear --prompt=")
+        if venv.has("--clear") and venv.operands:
+            yield Delete(venv.operand(0), recursive=True)
+
+
+@program("rtk", style="ordered")
+def rtk(call: Call) -> Effects:
+    """It runs a command and shortens the output. Most of its verbs are the names of programs."""
+    verb, *rest = call.operands or [""]
+    if verb in ("test", "err", "summary", "run"):
+        words = rest[1:] if rest[:1] == ["-c"] else rest
+        yield Code().of("shell", " ".join(words)).as_last()
+    elif verb == "proxy":
+        yield Run(rest).as_last()
+    elif verb:
+        yield Run([RTK_READERS.get(verb, verb), *rest]).as_last()
+
+
+@program("concurrently cross-env-shell", "-n|--names= -c|--prefix-colors= -p|--prefix= -s|--success= -m=")
+def concurrently(call: Call) -> Effects:
+    commands = call.operands if call.name == "concurrently" else [" ".join(call.args)]
+    for command in commands:
+        tool, _, script = command.partition(":")
+        if tool in ("npm", "pnpm", "yarn", "bun"):  # as in `npm:watch-*`
+            yield Run(["run-s", script])
+        else:
+            yield Code().of("shell", command)
