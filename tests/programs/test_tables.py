@@ -3,6 +3,7 @@
 import gc
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -203,3 +204,17 @@ def test_every_row_matches_what_it_spells_under_its_programs_grammar():
             for row in rows:
                 for command in examples_of(name, row):
                     assert Table(row, lenient=table.lenient).matches(call_of(command, grammar)), (row, command)
+
+
+def source_of(module):
+    path = Path(programs.__file__).parent / module.replace(".", "/")
+    files = path.glob("*.py") if path.is_dir() else [path.with_suffix(".py")]
+    return "".join(file.read_text() for file in files)
+
+
+def test_every_row_is_in_the_module_that_the_index_names():
+    """Anywhere else, it would count only after some other program had loaded its module."""
+    for table in TABLES:
+        for name, rows in table.rows.items():
+            source = source_of(MODULES[name])
+            assert [row for row in rows if row not in source] == [], name
