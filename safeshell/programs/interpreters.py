@@ -16,6 +16,11 @@ if TYPE_CHECKING:
 
 NODE = """-e|--eval= -p|--print -r|--require|--import= --loader|--experimental-loader= --input-type= --env-file=
     -C|--conditions= -c|--check -v|--version --run= --test --tsconfig|-P|--project= -O|--compiler-options="""
+PYTHON_FLAGS = "BEIOSbdiqsu"  # the letters that may stand before -c or -m in a bundle
+APPLESCRIPT_SHELLS = ("do shell script", "do script", "doShellScript")
+# These stand in for AppleScript's two escapes while its code is cut at the quotes.
+BACKSLASH = "\1"
+QUOTE = "\2"
 
 
 def _script(call: Call, language: str, words: list[str]) -> Effects:
@@ -27,81 +32,99 @@ def _script(call: Call, language: str, words: list[str]) -> Effects:
         return
     name = basename(path)
     if language == "javascript" and call.kind(path) != "file":
-        path = next((path + end for end in (".js", ".ts", "/index.js") if call.kind(path + end)), path)
+        candidates = [path + ending for ending in (".js", ".ts", "/index.js")]
+        path = next(filter(call.kind, candidates), path)
     # A launcher such as manage.py says nothing by its text, but we may know it by its name.
-    is_launcher = "." in name or "bin/" in path or name == "artisan" or not call.kind(path)
-    if not passes_through(path, LIBRARIES) or not is_known(path):
+    may_be_launcher = "." in name or "bin/" in path or name == "artisan" or not call.kind(path)
+    is_installed = is_known(path) and passes_through(path, LIBRARIES)
+    if not is_installed:
         yield Code(args).of(language, path=path)
-    if is_launcher and module_of(name)[1]:
+    _, module = module_of(name)
+    if may_be_launcher and module:
         yield Run([name, *args])
 
 
-def _end_of_options(args: list[str]) -> int:
-    """What follows the value of Python's -c or -m is the code's own, however it looks."""
-    for index, word in enumerate(args):
-        rest = word.lstrip("-BEIOSbdiqsu")
-        if word[:1] == "-" and word[:2] != "--" and rest[:1] in ("c", "m"):
-            return index + (1 if rest[1:] else 2)
-    return len(args)
-
-
-@program("python pypy pythonw ipython py", "", "raw")
+@program("python pypy pythonw ipython py", style="raw")
 def python(call: Call) -> Effects:
-    args, end = call.args, _end_of_options(call.args)
-    call = call.sub(args[:end], "-c= -m= -W= -X= -V|--version -h|--help", "ordered")
-    words, module = call.operands + args[end:], call.value("-m")
-    local = [module.replace(".", "/") + end for end in (".py", "/__main__.py") if module]
-    if call.has("-V", "-h"):
+    end = _end_of_python_options(call.args)
+    options = call.sub(call.args[:end], "-c= -m= -W= -X= -V|--version -h|--help", "ordered")
+    words = options.operands + call.args[end:]
+    if options.has("-V", "-h"):
         return
-    if call.has("-c"):
-        yield Code(words).of("python", call.value("-c"))
-    elif module == "json.tool":
-        files = [word for word in words if word[:1] != "-" and not word.isdecimal()]
-        text = derived(module, call.input(files[:1]))
-        yield Write(files[1], text) if files[1:] else Print(text)
-    elif path := next((path for path in local if call.kind(path)), ""):
-        yield Code(words).of("python", path=path)
-    elif module:
-        yield Run([module, *words]).as_last()
+    if options.has("-c"):
+        yield Code(words).of("python", options.value("-c"))
+    elif module := options.value("-m"):
+        yield from _python_module(call, module, words)
     else:
         yield from _script(call, "python", words)
 
 
+def _end_of_python_options(args: list[str]) -> int:
+    """What follows the value of -c or -m is the code's own, however it looks."""
+    for index, word in enumerate(args):
+        rest = word[1:].lstrip(PYTHON_FLAGS)
+        if word.startswith("-") and rest.startswith(("c", "m")):
+            has_value_attached = len(rest) > 1
+            return index + 1 if has_value_attached else index + 2
+    return len(args)
+
+
+def _python_module(call: Call, module: str, words: list[str]) -> Effects:
+    stem = module.replace(".", "/")
+    if module == "json.tool":
+        files = [word for word in words if not word.startswith("-") and not word.isdecimal()]
+        text = derived(module, call.input(files[:1]))
+        yield Write(files[1], text) if len(files) > 1 else Print(text)
+    elif local := next(filter(call.kind, [stem + ".py", stem + "/__main__.py"]), ""):
+        yield Code(words).of("python", path=local)
+    else:  # An installed module does what the program of its name does, as pip's.
+        yield Run([module, *words]).as_last()
+
+
 @program("node nodejs tsx ts-node ts-node-esm vite-node esno babel-node zx", NODE, "ordered")
 def node(call: Call) -> Effects:
-    words = call.operands[1:] if call.name == "tsx" and call.operands[:1] == ["watch"] else call.operands
-    if call.has("-c", "-v", "--test"):
+    if call.has("--check", "--version", "--test"):
         return
-    yield from (Code().of("javascript", path=word) for word in call.values("-r") if word[:1] in (".", "/"))
+    words = call.operands[1:] if call.name == "tsx" and call.operand(0) == "watch" else call.operands
+    for preloaded in call.values("--require"):
+        if preloaded.startswith((".", "/")):  # Any other is an installed package.
+            yield Code().of("javascript", path=preloaded)
     if call.has("--run"):
         yield Run(["npm", "run", call.value("--run"), "--", *words])
-    elif call.has("-p"):
-        code, *words = call.values("-e")[-1:] + words or [call.stdin or ""]
-        before, semicolon, last = code.rstrip("; \n").rpartition(";")
-        is_whole = all(last.count(opener) == last.count(closer) for opener, closer in ("()", "{}"))
-        yield Code(words).of("javascript", f"{before}{semicolon}console.log({last}\n)" if is_whole else code)
-    elif call.has("-e"):
-        yield Code(words).of("javascript", call.value("-e"))
+    elif call.has("--eval"):
+        code = call.value("--eval")
+        yield Code(words).of("javascript", _printing(code) if call.has("--print") else code)
+    elif call.has("--print"):
+        code, *args = words or [call.stdin or ""]
+        yield Code(args).of("javascript", _printing(code))
     else:
         yield from _script(call, "javascript", words)
 
 
-@program("deno", "", "ordered")
+def _printing(code: str) -> str:
+    """The JavaScript with its last statement printed, if we can tell where that begins."""
+    before, semicolon, last = code.rstrip("; \n").rpartition(";")
+    is_whole = last.count("(") == last.count(")") and last.count("{") == last.count("}")
+    return f"{before}{semicolon}console.log({last}\n)" if is_whole else code
+
+
+@program("deno", style="ordered")
 def deno(call: Call) -> Effects:
-    verb = "".join(call.operands[:1])
+    verb = call.operand(0)
     rest = call.operands[1:] if verb in ("run", "eval") else call.operands
-    words = call.sub(rest, "-c|--config= --import-map=", "ordered").operands
+    options = call.sub(rest, "-c|--config= --import-map=", "ordered")
+    source = options.operand(0)
     if verb == "eval":
-        yield Code(words[1:]).of("javascript", "".join(words[:1]))
-    elif words and words[0].startswith(("http://", "https://")):
-        yield Unread(unknown(words[0], DOWNLOADED))
-    elif verb == "run" or "." in verb:
-        yield from _script(call, "javascript", words)
+        yield Code(options.operands[1:]).of("javascript", source)
+    elif source.startswith(("http://", "https://")):
+        yield Unread(unknown(source, DOWNLOADED))
+    elif verb == "run" or "." in verb:  # `run` may be left out before a file's name.
+        yield from _script(call, "javascript", options.operands)
 
 
 @program("perl", "-e|-E= -n -p -a -F=? -i=? -I= -M|-m=? -C=? -l -c -v -V=? -x=?", "ordered")
 @program("ruby", "-e= -n -p -a -F=? -i=? -I= -r= -C= -E= -W=? -l -c -v|--version", "ordered")
-def perl(call: Call) -> Effects:
+def perl_or_ruby(call: Call) -> Effects:
     language = "perl" if call.name.startswith("perl") else "ruby"
     code = "\n".join(call.values("-e"))
     if call.has("-c") or (call.has("-v") and not code):
@@ -112,10 +135,11 @@ def perl(call: Call) -> Effects:
     if call.has("-n", "-p", "-a"):
         code = _for_each_line(call, language, code)
     yield Code(call.operands, capture=call.has("-i")).of(language, code)
-    for word in call.operands if call.has("-i") else ():
-        if suffix := call.value("-i"):
-            yield Copy(word, word + suffix)
-        yield Write(word, None, "edit")
+    if call.has("-i"):
+        for word in call.operands:
+            if backup_suffix := call.value("-i"):
+                yield Copy(word, word + backup_suffix)
+            yield Write(word, None, "edit")
 
 
 def _for_each_line(call: Call, language: str, code: str) -> str:
@@ -124,7 +148,8 @@ def _for_each_line(call: Call, language: str, code: str) -> str:
     if language == "ruby":
         return f"records.each {{ {code} }}"
     if call.has("-a", "-F"):
-        code = f"@F = split('{call.value('-F').strip('/')}', $_);{code}"
+        separator = call.value("-F").strip("/")
+        code = f"@F = split('{separator}', $_);{code}"
     if call.has("-l"):
         code = 'chomp($_); $\\ = "\\n";' + code
     return f"while (<>) {{ {code} }}"
@@ -140,11 +165,20 @@ def php(call: Call) -> Effects:
 
 @program("osascript", "-e= -l= -s=", "ordered")
 def osascript(call: Call) -> Effects:
-    code = "\n".join(call.values("-e")) or call.text((call.operands or ["-"])[0]) or ""
-    pieces = code.replace("\\\\", "\1").replace('\\"', "\2").split('"')  # Every second piece is a string.
-    for before, text, after in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):
-        if before.rstrip("( ").endswith(("do shell script", "do script", "doShellScript")):
-            rest = unknown("an AppleScript value") if after.lstrip().startswith("&") else ""
-            yield Code().of("shell", text.replace("\1", "\\").replace("\2", '"') + rest)
-        elif text in ("System Events", "Finder", "loginwindow") and after.split()[1:2] in (["shut"], ["restart"]):
+    code = "\n".join(call.values("-e")) or call.text(call.operand(0, "-")) or ""
+    pieces = code.replace("\\\\", BACKSLASH).replace('\\"', QUOTE).split('"')
+    outside = pieces[::2]
+    strings = pieces[1::2]
+    for before, string, after in zip(outside, strings, outside[1:], strict=False):
+        if before.rstrip("( ").endswith(APPLESCRIPT_SHELLS):
+            command = string.replace(BACKSLASH, "\\").replace(QUOTE, '"')
+            if after.lstrip().startswith("&"):
+                command += unknown("an AppleScript value")
+            yield Code().of("shell", command)
+        elif string in ("System Events", "Finder", "loginwindow") and _tells_to_power_off(after):
             yield Act("system.power", "Powers off or restarts the machine")
+
+
+def _tells_to_power_off(rest: str) -> bool:
+    """Of what follows the name in `tell application "Finder" to shut down`."""
+    return rest.split()[1:2] in (["shut"], ["restart"])

@@ -11,44 +11,78 @@ if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
+SHELL = "-c -s -i -n -e -x -o= -O= --rcfile|--init-file= -D --version"
+SU = "-c|--command|--session-command= -s|--shell= -u|--user= -g|--group= -l|--login"
 SET_OPTIONS = {"-e": "errexit", "-x": "xtrace"}
 
 
-@program("sh bash dash zsh ksh mksh ash rbash fish", "-c -s -i -n -e -x -o= -O= --rcfile|--init-file= -D", "ordered")
+@program("sh bash dash zsh ksh mksh ash rbash fish", SHELL, "ordered")
 def shell(call: Call) -> Effects:
-    while call.operand(0).startswith("+") or call.operand(0) == "-":  # `+e`, `+o name`, `-`
-        given = call.given
-        call.read(call.grammar, call.operands[2 if call.operands[0] in ("+o", "+O") else 1 :])
-        call.given += given
-    if call.has("-n", "--version", "-D"):
+    _read_past_plus_options(call)
+    if call.has("-n", "--version", "-D"):  # These run nothing.
         return
-    options = [name for flag, name in SET_OPTIONS.items() if call.has(flag)]
-    env = {"SHELLOPTS": ":".join([call.name, *call.values("-o"), *options])}
     for path in [*call.values("--rcfile"), call.assigned().get("BASH_ENV")]:
         if path:
             yield Code(env={"BASH_ENV": None}).of("shell", path=path)
-    if call.has("-c"):
+    options = [name for flag, name in SET_OPTIONS.items() if call.has(flag)]
+    env = {"SHELLOPTS": ":".join([call.name, *call.values("-o"), *options])}
+    if call.has("-c"):  # The operands are the code, then $0, then the arguments.
         env["0"] = call.operand(1) or call.name
         yield Code(call.operands[2:], env=env).of("shell", call.operand(0)).as_last()
     elif call.operands and not call.has("-s"):
-        yield Code(call.operands[1:], env=env).of("shell", path=call.operands[0]).as_last()
+        script, *args = call.operands
+        yield Code(args, env=env).of("shell", path=script).as_last()
     else:
         yield Code(call.operands, env=env, stdin="").of("shell", call.stdin or "").as_last()
         if call.has("-i") or (not call.stdin and call.wanted):
             yield Print(unknown(call.name, SESSION))
 
 
-@program("su runuser sg", "-c|--command|--session-command= -s|--shell= -u|--user= -g|--group= -l|--login")
+def _read_past_plus_options(call: Call) -> None:
+    """`+e`, `+o name` and a lone `-` look like operands, but more options may follow them."""
+    while call.operand(0).startswith("+") or call.operand(0) == "-":
+        option, *rest = call.operands
+        earlier = call.given
+        call.read(call.grammar, rest[1:] if option in ("+o", "+O") else rest)
+        call.given += earlier
+
+
+@program("su sg", SU)
+def su(call: Call) -> Effects:
+    operands = call.operands[1:] if call.operand(0) == "-" else call.operands  # `-` asks for a login shell.
+    words = operands[1:]  # after the user or the group
+    if call.has("-c") or _starts_with_command_option(words):
+        yield from _command_line_or_words(call, words)
+    else:
+        yield Code(stdin="").of("shell", call.stdin or " ".join(words))
+
+
+@program("runuser", SU)
+def runuser(call: Call) -> Effects:
+    starts_with_user = not call.has("-u")
+    yield from _command_line_or_words(call, call.operands[1:] if starts_with_user else call.operands)
+
+
 @program("script", "-c|--command= -t|--timing=? -T= -O= -I= -B= -E= -m= -a -q -e")
-@program("flock", "-c|--command= -w|--wait|--timeout= -E|--conflict-exit-code=", "ordered")
-def with_command(call: Call) -> Effects:
-    """These take either a command line in `-c`, or words after an operand of their own."""
-    words = call.operands if call.has("-u") and call.name == "runuser" else call.operands[1:]
-    if call.name == "script" and words:  # As on macOS, where the options that follow are the command's.
+def script(call: Call) -> Effects:
+    words = call.operands[1:]  # after the log file
+    if words:  # As on macOS, where the options that follow are the command's.
         words = call.args[call.args.index(words[0]) :]
-    if call.has("-c") or words[:1] in (["-c"], ["--command"]):
+    yield from _command_line_or_words(call, words)
+
+
+@program("flock", "-c|--command= -w|--wait|--timeout= -E|--conflict-exit-code=", "ordered")
+def flock(call: Call) -> Effects:
+    yield from _command_line_or_words(call, call.operands[1:])  # after the lock file
+
+
+def _starts_with_command_option(words: list[str]) -> bool:
+    return words[:1] in (["-c"], ["--command"])
+
+
+def _command_line_or_words(call: Call, words: list[str]) -> Effects:
+    """Runs the command line in `-c`, which may also stand first among the words; or else the words."""
+    if call.has("-c") or _starts_with_command_option(words):
         yield Code().of("shell", call.value("-c") or "".join(words[1:2])).as_last()
-    elif call.name in ("su", "sg"):
-        yield Code(stdin="").of("shell", call.stdin or " ".join(words[1:] if call.name == "su" else words))
     else:
         yield Run(words).as_last()
