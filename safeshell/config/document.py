@@ -36,7 +36,10 @@ def read(text: str | None) -> tuple[Settings, list[str]]:
             return validate(tomllib.loads(text))
         except (ValueError, RecursionError) as error:
             problem = f"{error}. {_fix(str(error), text)}"
-    settings, _ = validate(_salvage(text))  # Its complaints would be about the gaps.
+    statements = [statement for statement in STATEMENT.split(text) if statement]
+    if len(statements) > SALVAGED:
+        problem += f" Until then, nothing after its first {SALVAGED} statements applies."
+    settings, _ = validate(_salvage(statements[:SALVAGED]))  # Its complaints would be about the gaps.
     return settings, [problem]
 
 
@@ -50,11 +53,11 @@ def _fix(error: str, text: str) -> str:
     return next((fix for start, fix in FIXES.items() if error.startswith(start)), "It must be valid TOML.")
 
 
-def _salvage(text: str) -> dict[str, object]:
+def _salvage(statements: list[str]) -> dict[str, object]:
     """The statements that do parse, so that one typo doesn't drop every protection in the file."""
     kept = ""
     is_table_lost = False  # Its keys would fall into the table before it, and could narrow a sound rule there.
-    for statement in STATEMENT.split(text)[:SALVAGED]:
+    for statement in statements:
         is_header = statement.lstrip().startswith("[")
         if is_table_lost and not is_header:
             continue

@@ -105,6 +105,12 @@ def test_a_stray_line_does_not_take_the_one_before_it(machine):
     assert (config.profile, config.rules) == ("strict", {"git.push": "deny"})
 
 
+@pytest.mark.parametrize(("rules", "is_cut"), [(100, False), (101, True)])
+def test_a_long_broken_file_says_where_it_is_cut(machine, rules, is_cut):
+    config = machine.load('[[custom]]\nprogram = "npm"\n' * rules + "typo")
+    assert (len(config.custom), "first 200 statements" in config.problems[0]) == (100, is_cut)
+
+
 def test_every_field_can_be_set_and_is_kept():
     names = list(inspect.signature(Config).parameters)
     assert set(names) == {*SETTINGS, "rules", "custom", "problems", "ignored"}
