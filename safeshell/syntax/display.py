@@ -15,10 +15,12 @@ def lines(node: Node, label: str = "", indent: str = "") -> Iterator[str]:
     if isinstance(node, Word) and node.plain is not None:
         yield f"{heading} {node.plain!r}"
         return
+    # The fields are found by looking, so that a new node or field can't be left out of the comparison with bashlex.
     fields = {name: value for name, value in vars(node).items() if name not in _HIDDEN and value}
-    heading += "".join(f" {name}={value!r}" for name, value in fields.items() if isinstance(value, str))
-    yield heading + "".join(f" {name}" for name, value in fields.items() if value is True)
+    texts = [f"{name}={value!r}" for name, value in fields.items() if isinstance(value, str)]
+    flags = [name for name, value in fields.items() if value is True]
     branches = {name: value for name, value in fields.items() if not isinstance(value, str | bool)}
+    yield " ".join([heading, *texts, *flags])
     for name, value in branches.items():
         yield from _children(value, f"{name}: " if len(branches) > 1 else "", indent + "  ")
 

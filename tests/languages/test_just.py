@@ -35,3 +35,9 @@ def test_a_long_expression_is_unknown_rather_than_cut_short(terms, is_worked_out
     expression = " + ".join(["'a'"] * terms)
     words = echoed(f"x := {expression}\nr:\n  echo {{{{x}}}}", "", tmp_path)
     assert words == ["a" * terms] if is_worked_out else words[0].startswith("<")
+
+
+def test_backticks_count_even_if_an_import_repeats_the_name(tmp_path):
+    (tmp_path / "other.just").write_text("x := 'plain'\n")
+    justfile = "set allow-duplicate-variables\nimport 'other.just'\nx := `echo ran`\nr:\n  true"
+    assert echoed(justfile, "", tmp_path) == ["ran"]

@@ -61,7 +61,7 @@ class Runner:
 
     def assign(self, given: dict[str, str]) -> Effects:
         """Works out the variables, which runs their backticks whichever recipe is named."""
-        for name, expression in self._justfile.assignments.items():
+        for name, expression in self._justfile.assignments:
             self._variables[name] = given[name] if name in given else self._value(expression, self._variables)
             if expression.startswith("`"):
                 yield Code(capture=True).of("shell", expression.strip("` "), path=self._call.script, label=name)

@@ -66,7 +66,8 @@ class Justfile:
         self.recipes = {found["name"]: Recipe(found) for found in RECIPE.finditer(for_this_system)}
         self.default: list[str] = DEFAULT.findall(text) or list(self.recipes)[:1]  # what a bare `just` runs
         self.modules: list[str] = MODULE.findall(text)
-        self.assignments: dict[str, str] = dict(ASSIGNMENT.findall(text))  # each variable's expression
+        # Each name with its expression. An import may repeat a name, and then either one's backticks may run.
+        self.assignments: list[tuple[str, str]] = ASSIGNMENT.findall(text)
         for alias, name in ALIAS.findall(text):
             if name in self.recipes:
                 self.recipes[alias] = self.recipes[name]
