@@ -1,17 +1,18 @@
-"""A program that we have no entry for. Its arguments may still be a command that it runs."""
+"""A program that we have no entry for. Its arguments may still be a command that it runs, or say what it destroys."""
 
 from __future__ import annotations
 
 from safeshell.base.paths import basename
 from safeshell.programs.index import module_of
 from safeshell.programs.outputs import by_option
-from safeshell.programs.verbs import by_verb
-from safeshell.world.effects import Run
+from safeshell.programs.verbs import HARMLESS, QUOTED_LENGTH, is_rehearsal
+from safeshell.world.effects import Act, Run
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from safeshell.known.rules import RuleId
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
@@ -30,6 +31,24 @@ NEVER_RUN = frozenset(
     "man info help whatis apropos tldr logger say notify-send compgen complete hash svn hg jj".split()
 )
 
+# The milder the verb, the more must speak for it: see `_is_destruction`.
+FINAL = ("destroy", "terminate", "teardown", "deprovision", "nuke")
+STRONG = (*FINAL, "delete", "purge", "drop", "wipe")
+VERBS = frozenset((*STRONG, "rm", "remove", "reset"))
+ORDINARY = HARMLESS.union("view log logs search find query add new generate test run install build plan diff".split())
+
+DATA = ("db", "database", "table")
+RESOURCES = """cluster database db bucket volume instance server droplet vm project app stack namespace deployment
+    service site snapshot backup table topic queue zone domain repository tenant machine disk function collection"""
+# Their arguments are text, code or names of files.
+NOT_SERVICES = """man info help tldr apropos say logger notify-send cowsay figlet code open pytest jest vitest mocha go
+    cargo claude codex gemini llm ollama svn hg jj brew apt apt-get apt-cache dnf yum snap flatpak ng nx xcrun"""
+
+# Subcommands come early and are short. What lies beyond these bounds is data.
+EARLY_ARGUMENTS = 10
+EARLY_WORDS = 5
+LONG_WORD = 40
+
 
 def guess(call: Call, wrappers: Sequence[str]) -> Effects:
     """What the arguments alone suggest. `wrappers` are the programs that the user says run a command."""
@@ -40,7 +59,7 @@ def guess(call: Call, wrappers: Sequence[str]) -> Effects:
         yield Run(call.args)
     else:
         yield from by_option(call)
-        yield from by_verb(call)
+        yield from _by_verb(call)
 
 
 def _command_start(call: Call, wrappers: Sequence[str]) -> int | None:
@@ -66,3 +85,35 @@ def _wrapped_start(args: list[str]) -> int | None:
         if module or args[index - 1] == "--":
             return index
     return operands[0] if operands else None
+
+
+def _by_verb(call: Call) -> Effects:
+    """Takes a program at its word when that says it destroys a resource, as in `acmectl cluster delete prod`."""
+    words = [word for word in call.args[:EARLY_ARGUMENTS] if _may_be_subcommand(word)][:EARLY_WORDS]
+    # `db:drop` and `delete-cluster` hold both a verb and its noun.
+    parts = [part for word in words if len(word) < LONG_WORD for part in word.replace(":", "-").split("-")]
+    position = next((index for index, part in enumerate(parts) if part in VERBS), None)
+    if position is None or not ORDINARY.isdisjoint(parts[:position]):
+        return
+    if call.name in NOT_SERVICES.split() or is_rehearsal(call):
+        return
+    verb = parts[position]
+    nearby = parts[max(position - 2, 0) : position + 2]  # as in `db instances delete` or `delete cluster`
+    nouns = {part.removesuffix("s") for part in nearby}.intersection(RESOURCES.split())
+    if _is_destruction(call.name, verb, nouns, is_whole_word=verb in words):
+        rule: RuleId = "cloud.destroy" if nouns.isdisjoint(DATA) else "database.destroy"
+        command = " ".join([call.name, *words])[:QUOTED_LENGTH]
+        yield Act(rule, f"By its words, destroys something for good: {command}")
+
+
+def _may_be_subcommand(word: str) -> bool:
+    return not word.startswith("-") and "/" not in word and "." not in word
+
+
+def _is_destruction(name: str, verb: str, nouns: set[str], is_whole_word: bool) -> bool:
+    is_client = name.endswith(("ctl", "cli")) or "cloud" in name
+    if verb in STRONG:
+        return bool(nouns) or (is_whole_word and (verb in FINAL or is_client))
+    if not nouns.isdisjoint(DATA):
+        return True
+    return bool(nouns) and is_client and verb != "reset"
