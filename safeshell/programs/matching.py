@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 BASIC_BY_DEFAULT = ("grep", "ggrep", "zgrep")  # The others take extended expressions.
 MAX_FILES = 2_000  # files that are read to see which ones a search would list
+MAX_LINE = 300  # characters of each of their lines that are searched
 # We never read a secret's line, so a made-up one shows how far a pattern reaches into it.
 SAMPLE_NAME = "API_KEY"
 SAMPLE_VALUE = "v4lue-0f/the+Secret"
@@ -23,8 +24,6 @@ TELLING_LENGTH = 3  # characters of the value; fewer may match by chance
 
 def matching_files(call: Call, patterns: list[str], words: list[str]) -> list[str]:
     """What -l, -L or --files lists."""
-    from safeshell.base.regex import MAX_LINE  # lazy
-
     files = searched_files(call, words)
     if len(files) > MAX_FILES or not is_known("".join(words)):
         return [unknown("what grep lists")]
