@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 BASIC_BY_DEFAULT = ("grep", "ggrep", "zgrep")  # The others take extended expressions.
 MAX_FILES = 2_000  # files that are read to see which ones a search would list
-MAX_LINE = 300  # characters of each of their lines that are searched
+LONG_LINE = 300  # characters
+MAX_STEPS = 10_000_000  # of matching, in the longer lines of one text
 # We never read a secret's line, so a made-up one shows how far a pattern reaches into it.
 SAMPLE_NAME = "API_KEY"
 SAMPLE_VALUE = "v4lue-0f/the+Secret"
@@ -30,16 +31,21 @@ def matching_files(call: Call, patterns: list[str], words: list[str]) -> list[st
     find_in = None if call.has("--files") else _finder(call, patterns, "")
     if find_in is None:
         return files
+    inverts = call.has("-v")
 
-    def has_match(word: str) -> bool:
+    def has_match(word: str) -> bool | None:
         text = call.text(word) or ""
         if labels(text, SECRET):
             return may_find_secrets(call, patterns, [word])
-        return not is_known(text) or any(find_in(line[:MAX_LINE]) for line in text.split("\n"))
+        lines = text.removesuffix("\n").split("\n") if text else []
+        if not is_known(text) or _takes_too_long(patterns, lines):
+            return None
+        return any(bool(find_in(line)) != inverts for line in lines)
 
+    # A file that we can't tell about is listed either way.
     if call.has("--files-without-match"):
-        return [word for word in files if not has_match(word)]
-    return [word for word in files if has_match(word)]
+        return [word for word in files if has_match(word) is not True]
+    return [word for word in files if has_match(word) is not False]
 
 
 def matching_lines(call: Call, patterns: list[str], text: str) -> str:
@@ -83,7 +89,7 @@ def _may_match_unseen(line: str) -> bool:
 
 def _finder(call: Call, patterns: list[str], text: str) -> Finder | None:
     """None if we can't work out the matches, or if finding them in `text` could take very long."""
-    if call.has("-f") or not is_known("".join(patterns)):
+    if call.has("-f") or not is_known("".join(patterns)) or _takes_too_long(patterns, text.splitlines()):
         return None
     import re  # lazy
 
@@ -104,3 +110,13 @@ def _finder(call: Call, patterns: list[str], text: str) -> Finder | None:
             return None
         regexes.append(regex)
     return lambda line: [match.group() for regex in regexes for match in regex.finditer(line)]
+
+
+def _takes_too_long(patterns: list[str], lines: list[str]) -> bool:
+    """A match is tried from each place in a line, and each repeat may run to its end: `.*x` in minified code."""
+    lengths = [len(line) for line in lines if len(line) > LONG_LINE]
+    if not lengths:
+        return False
+    repeats = max([sum(map(pattern.count, "*+{")) for pattern in patterns], default=0)
+    steps: int = sum(length ** (min(repeats, 2) + 1) for length in lengths)  # Two repeats are already too many.
+    return steps > MAX_STEPS

@@ -28,6 +28,7 @@ LINES = r"""
     readlink -f link; pwd; ls; ls -A; ls -r src; ls -d src a.txt
     grep a; grep -v a; grep -o '[0-9]'; grep -x plain; grep -iw A; grep -E 'x|1'; grep -F . ; grep -e x -e 1
     grep -rl two a.txt src; grep -rL two src; grep -rl --include=d.py t src
+    grep -rlv two a.txt b.txt src; grep -rLv two a.txt b.txt src
     find . -name '*.py'; find . -maxdepth 1 -type f; find src -mindepth 1 ! -type d; find . -empty; find . -size -1c
     find . -name src -prune -o -type f -print; find -L link -type f; find . -regex '.*/[ab].txt'
     find src -type f -printf '%h %f\n'; find . '(' -name a.txt -o -iname 'C.*' ')' -type f
@@ -83,3 +84,15 @@ def test_any_other_query_is_not_worked_out(query):
 @pytest.mark.parametrize("line", ["cat -n", "ls -l", "seq -w 3", "cut --complement -c1", "tr -c a b", "grep -A1 a"])
 def test_what_is_not_modelled_is_unknown(line, tmp_path):
     assert not is_known(output_of(line, tmp_path, TEXT))
+
+
+def test_a_file_is_listed_for_a_match_late_in_a_long_line(tmp_path):
+    (tmp_path / "long").write_text("x" * 1000 + "needle\n")
+    assert output_of("grep -l needle long", tmp_path) == "long\n"
+    assert output_of("grep -l thread long", tmp_path) == ""
+
+
+def test_a_file_that_would_take_too_long_to_search_is_listed_either_way(tmp_path):
+    (tmp_path / "long").write_text("x" * 1_000_000 + "\n")
+    assert output_of("grep -l '.*y' long", tmp_path) == output_of("grep -L '.*y' long", tmp_path) == "long\n"
+    assert not is_known(output_of("grep '.*y' long", tmp_path))
