@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import is_known, without_holes
+from safeshell.base.holes import derived, is_known, taints, without_holes
+from safeshell.programs import program
 from safeshell.programs.filters import text_filter
+from safeshell.world.effects import Exit, Print, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 BASE64 = "-d|-D|--decode -w|--wrap= -i --output|-o="
+XXD = """-r|-revert -p|-ps|-plain|-postscript -l|-len= -c|-cols= -s|-seek|-skip= -g|-groupsize= -o|-offset= -n|-name=
+    -i|-include -a|-autoskip -b|-bits -C|-capitalize -u|-uppercase"""
 ASCII = range(128)
 
 
@@ -69,8 +74,19 @@ def base64(call: Call, text: str) -> str | None:
     return _recoded(text, binascii.b2a_base64)
 
 
-@text_filter("xxd", "-r|-revert -p|-ps|-plain -l= -c= -s=", style="")
-def xxd(call: Call, text: str) -> str | None:
+@program("xxd", XXD, "ordered")
+def xxd(call: Call) -> Effects:
+    """Its second operand is not more input, but where the output goes."""
+    text = call.input(call.operands[:1])
+    output = call.operand(1, "-")
+    if call.wanted or output != "-" or taints(text):
+        result = _plain_dump(call, text)
+        text = derived("xxd", text) if result is None else result
+    yield Print(text) if output == "-" else Write(output, text)
+    yield Exit(None)
+
+
+def _plain_dump(call: Call, text: str) -> str | None:
     if not call.has("-p"):
         return None
     if call.has("-r"):

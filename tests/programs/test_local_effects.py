@@ -41,6 +41,8 @@ CASES = {
     "dd if=a.txt of=b.txt oflag=append conv=notrunc": ["append b.txt"],
     "truncate -s 0 a.txt": ["replace a.txt"],
     "truncate -s +1 a.txt": ["append a.txt"],
+    "xxd -r dump a.txt": ["replace a.txt"],
+    "xxd -g 1 -cols 8 a.txt": [],
     "vim -p a.txt +wq": ["edit a.txt"],
     "vim -p a.txt +q": [],
     "chmod -w a.txt": ["permit -w a.txt"],
