@@ -21,9 +21,11 @@ if TYPE_CHECKING:
     Kind = Literal["file", "dir", "link", "other", ""]  # of what is at a path: "" if nothing is
 
 KINDS: dict[int, Kind] = {stat.S_IFREG: "file", stat.S_IFDIR: "dir", stat.S_IFLNK: "link"}
+LISTING_COST = 4  # Opening a directory takes about as long as this many of its entries.
 
 
 def _kind_of(entry: os.DirEntry[str]) -> Kind:
+    """From the listing alone, with no further call to the system. So a FIFO or a device counts as a file."""
     if entry.is_symlink():
         return "link"
     return "dir" if entry.is_dir() else "file"
@@ -47,12 +49,14 @@ class Host:
         self.cwd = os.path.abspath("." if cwd is None else cwd)
         self.workspace = workspace
         self.budget = limits.Budget()
-        self.waited = 0.0
+        self.waited = 0.0  # seconds, for git in all repositories
+        self.gits: dict[str, Git] = {}  # by root
         self._stats: dict[str, os.stat_result | None] = {}
         self._listings: dict[str, dict[str, Kind]] = {}
-        self.gits: dict[str, Git] = {}
         self._home: str | None = None
         self._project: str | None = None
+
+    # The user's places.
 
     @property
     def home(self) -> str:
@@ -75,15 +79,18 @@ class Host:
         return self.workspace[0] if self.workspace else self.environ.get("CLAUDE_PROJECT_DIR") or self.cwd
 
     def can_be_project(self, path: str) -> bool:
+        """Neither the home nor a directory above it can."""
         return not (self.home + "/").startswith(path.rstrip("/") + "/")
 
     def home_of(self, user: str) -> str:
         """As `~user` expands: unchanged if there is no such user."""
         return os.path.expanduser("~" + user)
 
+    # Files.
+
     def real(self, path: str) -> str:
         """An absolute path with its symbolic links followed."""
-        is_normal = path[:1] == "/" and {"", ".", ".."}.isdisjoint(path[1:].split("/"))
+        is_normal = path.startswith("/") and {"", ".", ".."}.isdisjoint(path[1:].split("/"))
         if is_normal and all(self.kind(above) != "link" for above in lineage(path)):
             return path  # The usual case, from answers that are remembered.
         return os.path.realpath(path)
@@ -120,7 +127,7 @@ class Host:
             except (OSError, ValueError):
                 listing = {}
             self._listings[path] = listing
-            self.budget.spend("FILES", 4 + len(listing))
+            self.budget.spend("FILES", LISTING_COST + len(listing))
         return self._listings[path]
 
     def read(self, path: str, size: int = limits.SIZE + 1) -> str | None:
@@ -133,6 +140,8 @@ class Host:
                 return without_holes(file.read(size).decode(errors="surrogateescape"))
         except OSError:
             return None
+
+    # Repositories.
 
     def git_root(self, path: str) -> str:
         """The nearest directory at or above `path` that has a `.git`, or ""."""

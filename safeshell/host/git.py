@@ -20,6 +20,7 @@ FOLDERS = tuple(
     """/opt/homebrew/bin /usr/local/bin /usr/bin /bin /opt/local/bin /run/current-system/sw/bin
     ~/.nix-profile/bin""".split()
 )
+# These outrank the repository's own settings.
 SETTINGS = "core.fsmonitor=false core.hooksPath=/dev/null protocol.allow=never safe.directory=* color.ui=never".split()
 ENVIRONMENT = {
     "LC_ALL": "C",
@@ -30,13 +31,24 @@ ENVIRONMENT = {
 }
 LIST_CONFIG = ("config", "-z", "--list", "--show-scope")
 SCOPES = 3  # folders whose status is asked for one by one, before asking for the whole tree's
+UNWATCHED_TAGS = ("h ", "s ", "S ")  # how `ls-files -v` marks a file that is assumed unchanged, skipped, or both
+ID_LENGTHS = (40, 64)  # of an object's id, with SHA-1 and with SHA-256
+MAX_REF_BYTES = 4096
+MAX_COMMITS = 100  # that are listed
+PIPE_BYTES = 1 << 16
+SIGKILL = 9  # The signal module is slow to import.
+
+
+def _fields(output: str | None) -> list[str]:
+    """What git prints under `-z`, where a zero byte ends each field."""
+    return (output or "").split("\0")[:-1]
 
 
 def _read_all(pipe: FileIO, deadline: float) -> bytes | None:
     """None if the pipe is still open at the deadline."""
     output = bytearray()
     while select.select([pipe], [], [], max(0, deadline - time.monotonic()))[0]:
-        chunk = pipe.read(1 << 16)
+        chunk = pipe.read(PIPE_BYTES)
         if not chunk:
             return bytes(output)
         output += chunk
@@ -44,12 +56,17 @@ def _read_all(pipe: FileIO, deadline: float) -> bytes | None:
 
 
 class Git:
+    """One repository. Each question is asked once, and `answers` keeps them all by directory and arguments."""
+
     def __init__(self, host: Host, root: str) -> None:
-        self.host, self.root = host, root
+        self.host = host
+        self.root = root
         self.exists = bool(host.kind(root + "/.git") or (host.kind(root + "/HEAD") and host.kind(root + "/objects")))
         self.answers: dict[tuple[str, ...], str | None] = {}
-        self._statuses: dict[str, dict[str, str]] = {}
+        self._statuses: dict[str, dict[str, str]] = {}  # by scope
         self._config: dict[str, str] | None = None
+
+    # Running git.
 
     def command(self, *args: str, cwd: str = "", settings: Iterable[str] = ()) -> tuple[list[str], dict[str, str]]:
         """The arguments and the environment for git. Settings go by `-c`, as older gits ignore GIT_CONFIG_COUNT."""
@@ -70,7 +87,8 @@ class Git:
 
     def ask(self, *args: str, cwd: str = "", reads_files: bool = False) -> str | None:
         """What git prints, or None if it fails. Where git `reads_files`, it would pass them through filters."""
-        if not (self.exists or args[0] == "config") or "\0" in "".join(args):
+        needs_repository = args[0] != "config"
+        if (needs_repository and not self.exists) or "\0" in "".join(args):
             return None
         key = (cwd, *args)
         if key not in self.answers:
@@ -92,10 +110,11 @@ class Git:
             output = _read_all(pipe, deadline=start + limits.DEADLINE - self.host.waited)
         self.host.waited += time.monotonic() - start
         if output is None:
-            os.kill(pid, 9)
+            os.kill(pid, SIGKILL)
             os.waitpid(pid, 0)
             raise limits.LimitError(f"git did not answer within {limits.DEADLINE:g} seconds")
-        return None if os.waitpid(pid, 0)[1] else os.fsdecode(output)
+        _, status = os.waitpid(pid, 0)
+        return os.fsdecode(output) if status == 0 else None
 
     def tell(self, *args: str, reads_files: bool = False) -> str:
         """As `ask`, for a question that a sound repository always answers."""
@@ -104,12 +123,22 @@ class Git:
             raise limits.UnanswerableError(f"git {args[0]} fails in {self.root}")
         return answer or ""
 
+    def names(self, subcommand: str, *args: str) -> list[str]:
+        """The paths that a command lists; none if it fails."""
+        return _fields(self.ask(subcommand, "-z", *args))
+
+    # Settings and the work tree.
+
     @property
     def config(self) -> dict[str, str]:
+        """The settings of the repository, the user and the system. A key with no value is "true", as git reads it."""
         if self._config is None:
-            fields = (self.ask(*LIST_CONFIG) or "").split("\0")
-            entries = [entry for scope, entry in zip(fields[::2], fields[1::2], strict=False) if scope != "command"]
-            self._config = dict(entry.partition("\n")[::2] for entry in entries)
+            self._config = {}
+            fields = _fields(self.ask(*LIST_CONFIG))
+            for scope, entry in zip(fields[::2], fields[1::2], strict=False):
+                key, has_value, value = entry.partition("\n")
+                if scope != "command":  # Those are our own.
+                    self._config[key] = value if has_value else "true"
         return self._config
 
     def status(self, scope: str = "") -> dict[str, str]:
@@ -117,7 +146,8 @@ class Git:
 
         A folder with nothing tracked in it is one entry, ending in a slash.
         """
-        if "" in self._statuses or (scope not in self._statuses and len(self._statuses) >= SCOPES):
+        is_one_too_many = scope not in self._statuses and len(self._statuses) >= SCOPES
+        if "" in self._statuses or is_one_too_many:
             scope = ""
         if scope not in self._statuses:
             only = ["--", f":(literal){scope}"] if scope else []
@@ -132,19 +162,18 @@ class Git:
     def _status(self, *options: str) -> dict[str, str]:
         form = ("--porcelain", "-z", "--no-renames", "--ignore-submodules=dirty")
         text = self.tell("status", *form, *options, reads_files=True)
-        return {entry[3:]: entry[:2] for entry in text.split("\0") if entry}
+        return {entry[3:]: entry[:2] for entry in _fields(text)}  # two letters, a space, the path
 
     def _unwatched(self, only: list[str]) -> list[str]:
         """The files that git was told to assume unchanged or to skip, so that it would not show their edits."""
-        listing = "\0" + (self.ask("ls-files", "-z", "-v", *only) or "")
-        if not any(f"\0{tag} " in listing for tag in "hsS"):
+        listing = self.ask("ls-files", "-z", "-v", *only) or ""
+        # The list is long and nearly always has none, so it is searched before it is split.
+        if not listing.startswith(UNWATCHED_TAGS) and not any("\0" + tag in listing for tag in UNWATCHED_TAGS):
             return []
-        names = [entry[2:] for entry in listing.split("\0") if entry[:1] in ("h", "s", "S")]
+        names = [entry.partition(" ")[2] for entry in _fields(listing) if entry.startswith(UNWATCHED_TAGS)]
         return [name for name in names if self.host.kind(f"{self.root}/{name}")]
 
-    def names(self, *args: str) -> list[str]:
-        """The paths that a command lists; none if it fails."""
-        return (self.ask(args[0], "-z", *args[1:]) or "").split("\0")[:-1]
+    # Refs and commits.
 
     def _loose_ref(self, ref: str) -> str:
         """What a ref's own file holds, or "" if git must be asked. Reading it is far quicker than starting git."""
@@ -152,11 +181,12 @@ class Git:
         is_plain = not (self.host.kind(folder + "/reftable") or self.host.kind(folder + "/commondir"))
         if not is_plain or ".." in ref or self.host.kind(f"{folder}/{ref}") != "file":
             return ""
-        return (self.host.read(f"{folder}/{ref}", 4096) or "").strip()
+        return (self.host.read(f"{folder}/{ref}", MAX_REF_BYTES) or "").strip()
 
     def commit(self, revision: str) -> str | None:
+        """The id of the commit that a revision leads to, or None."""
         held = self._loose_ref(revision) if revision.startswith("refs/heads/") else ""
-        if len(held) in (40, 64) and not held.strip("0123456789abcdef"):
+        if len(held) in ID_LENGTHS and not held.strip("0123456789abcdef"):
             return held
         answer = self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}")
         return answer and answer.strip()
@@ -164,18 +194,33 @@ class Git:
     def symbolic(self, ref: str) -> str:
         """The ref that a symbolic one points at, or ""."""
         held = self._loose_ref(ref)
-        if held.startswith("ref: refs/") and not self._loose_ref(held[5:]).startswith("ref:"):
-            return held[5:]
+        target = held.removeprefix("ref: ")
+        if held.startswith("ref: refs/") and not self._loose_ref(target).startswith("ref:"):
+            return target
         return (self.ask("symbolic-ref", "--quiet", ref) or "").strip()
 
+    def default_branch(self, remote: str) -> str:
+        """The name of a remote's default branch, or "" if it has not told us."""
+        return self.symbolic(f"refs/remotes/{remote}/HEAD").removeprefix(f"refs/remotes/{remote}/")
+
+    def is_empty(self) -> bool:
+        """Whether git says that nothing has been committed or staged."""
+        return self.ask("rev-list", "--max-count=1", "--all") == "" and not self.names("ls-files")
+
+    def may_have_unpushed_commits(self) -> bool:
+        """Stashes count as such. Where there is a remote, tags are taken to have come from it."""
+        published = ["--remotes", "--tags"] if self.ask("for-each-ref", "--count=1", "refs/remotes") else []
+        return self.ask("rev-list", "--max-count=1", "--all", "--not", *published) != ""
+
     def stashes(self) -> list[str]:
+        """Their commits' ids, the latest first."""
         return (self.ask("rev-list", "--walk-reflogs", "refs/stash", "--") or "").split()
 
     def stashed_files(self, stash: str) -> list[str]:
         return self.names("diff-tree", "-r", "--name-only", f"{stash}^", stash)
 
-    def unreachable(self, tips: Iterable[str], without: Iterable[str], kept: Iterable[str]) -> list[str]:
-        """Up to 100 commits, as "id subject", that `tips` lead to but neither `kept` nor any ref but `without` does."""
+    def unreachable(self, tips: Iterable[str], without: Iterable[str] = (), kept: Iterable[str] = ()) -> list[str]:
+        """The first commits, as "id subject", that `tips` lead to but neither `kept` nor any ref but `without` does."""
         excluded = [f"--exclude={ref}" for ref in (*without, "refs/stash")]
-        options = ("--max-count=100", "--format=%h %s", "--no-show-signature")
+        options = (f"--max-count={MAX_COMMITS}", "--format=%h %s", "--no-show-signature")
         return self.tell("log", *options, *tips, "--not", *excluded, "--glob=refs/*", *kept, "--").splitlines()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.paths import AWAY, VOLUME, child, normal, parent, relative, within
+from safeshell.base.paths import AWAY, VOLUME, basename, child, normal, parent, relative, within
 from safeshell.known import places
 
 TYPE_CHECKING = False
@@ -12,38 +12,50 @@ if TYPE_CHECKING:
     from safeshell.config import Config
     from safeshell.host import Host
 
+TEMP_NAMES = ("tmp", "temp", "t")  # The last is macOS's, in /var/folders.
+
 
 class Zones:
     def __init__(self, host: Host, config: Config) -> None:
-        self.host, self.config = host, config
-        self.home, self.project = host.home, host.project
-        self._others: list[str] | None = None
+        self.host = host
+        self.config = config
+        self.home = host.home
+        self.project = host.project
+        self._other_roots: list[str] | None = None
         self._settings = (*places.SYSTEM_SETTINGS, *[child(self.home, name) for name in places.START_UP])
         self._temps = [*places.TEMP, *[child(self.home, name) for name in places.HOME_CACHES]]
         # A repository can set this too, so it must at least look the part.
         temp = normal(host.environ.get("TMPDIR", "/tmp"))
-        if temp not in places.TEMP and temp.rpartition("/")[2].lower().lstrip(".") in ("tmp", "temp", "t"):
+        if temp not in places.TEMP and basename(temp).lower().lstrip(".") in TEMP_NAMES:
             self._temps.append(host.real(temp))
 
     def root_of(self, path: str) -> str:
         """The project's directory that holds the path, or ""."""
         if self.project and within(path, self.project):
             return self.project
-        if self._others is None:
+        if self._other_roots is None:
             from safeshell.host.workspace import other_roots  # lazy
 
-            self._others = other_roots(self.host)
-        return next((root for root in self._others if within(path, root)), "")
+            self._other_roots = other_roots(self.host)
+        return next((root for root in self._other_roots if within(path, root)), "")
+
+    def is_outside(self, path: str) -> bool:
+        """Whether a path is neither in the project nor disposable."""
+        return not self.root_of(path) and not self.is_disposable(path)
+
+    def is_configured_disposable(self, path: str) -> bool:
+        return self.matches(path, self.config.disposable_paths)
 
     def is_disposable(self, path: str) -> bool:
-        if self.matches(path, self.config.disposable_paths):
+        """Whether a path is in a temp or cache directory, or in one that the configuration says is as good as that."""
+        if self.is_configured_disposable(path):
             return True
-        temps = [temp for temp in self._temps if path.startswith(temp) and within(path, temp)]
+        temps = [temp for temp in self._temps if within(path, temp)]
         if not temps or self.root_of(path):
             return False
         temp = max(temps, key=len)
         if within(self.home, temp) and within(path, self.home):
-            return False
+            return False  # A home in a temp directory is still a home.
         # Beside a project that lives in a temp directory there may be others, so only what isn't there is nothing.
         return not (self.project and within(self.project, temp) and self.host.kind(path))
 
@@ -55,10 +67,8 @@ class Zones:
             return "the home directory" if path == self.home else f"{path}, which holds the home directory"
         if self.project and within(self.project, path):
             return "the whole project" if path == self.project else f"{self.name(path)}, which holds the project"
-        if path == self.project + "/.git":
-            git = self.host.git(self.project)
-            if git.ask("rev-list", "--max-count=1", "--all") != "" or git.names("ls-files"):
-                return "the project's git history"
+        if path == self.project + "/.git" and not self.host.git(self.project).is_empty():
+            return "the project's git history"
         return ""
 
     def is_system_setting(self, path: str) -> bool:
@@ -85,8 +95,10 @@ class Zones:
         from safeshell.base.patterns import escape  # lazy
 
         pattern = pattern.rstrip("/").removesuffix("/**").replace("**/", "*")
-        if pattern[:1] in ("~", "/"):
-            return [normal(escape(self.home) + pattern[1:] if pattern[0] == "~" else pattern)]
+        if pattern.startswith("~"):
+            return [normal(escape(self.home) + pattern.removeprefix("~"))]
+        if pattern.startswith("/"):
+            return [normal(pattern)]
         depths = [pattern] if "/" in pattern else [pattern, "*/" + pattern]
         return [normal(one, escape(self.project)) for one in depths]
 
@@ -96,4 +108,4 @@ class Zones:
             return path.removeprefix(AWAY).removeprefix(VOLUME) or "/"
         if self.project and within(path, self.project):
             return relative(path, self.project)
-        return "~" + path[len(self.home) :] if within(path, self.home) else path
+        return "~" + path.removeprefix(self.home) if within(path, self.home) else path

@@ -11,6 +11,7 @@ from safeshell.base.paths import within
 from safeshell.known.artefacts import CACHES
 from safeshell.known.secrets import is_secret
 from safeshell.syntax import nodes
+from safeshell.world.git_effects import Diff
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,7 +41,12 @@ MAX_TREE = 20_000  # entries of a searched tree that are checked
 
 def approves(result: Judgement) -> bool:
     trace = result.trace
-    if not trace.tree or result.findings or trace.effects or not trace.host.project:
+    if (
+        not trace.tree
+        or result.findings
+        or any(not isinstance(effect, Diff) for effect in trace.effects)
+        or not trace.host.project
+    ):
         return False
     commands: list[nodes.Simple] = []
     if not _is_plain(trace.tree, commands):

@@ -1,10 +1,9 @@
-"""Hands each effect to the rules for its kind, and words what they find."""
+"""Hands each effect to the rules for its kind, and collects what they find."""
 
 from __future__ import annotations
 
-from safeshell.base.holes import is_known, labels, show
+from safeshell.base.holes import is_known, labels
 from safeshell.base.limits import UnanswerableError
-from safeshell.base.verdict import Finding
 from safeshell.world.effects import Delete, OnPath, OnRepository, Permit
 from safeshell.world.requests import ShellCommand
 
@@ -12,14 +11,18 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from safeshell.base.verdict import Finding
     from safeshell.known.rules import RuleId
     from safeshell.losses.zones import Zones
+    from safeshell.policy.notes import Notes, Span
     from safeshell.policy.tamper.files import Belongings
     from safeshell.world.effects import Effect
     from safeshell.world.trace import Context, Trace
 
-PARTS = ("files.outside", "files.unsaved", "files.precious", "files.protected", "system.config", "guard.off")
-NAMED = 3  # how many of the things at stake a reason names
+SHELL_SIGNS = ";&|\n`$<>"  # With none of these, a command runs only its first word.
+# How much of a call inside a script a reason shows.
+SHOWN_WORDS = 8
+SHOWN_CHARACTERS = 80
 
 
 class UnjudgedError(Exception):
@@ -27,12 +30,17 @@ class UnjudgedError(Exception):
 
 
 class Judge:
+    """Reviews one trace. The rules get their facts through it, and `flag` what they object to."""
+
     def __init__(self, trace: Trace) -> None:
-        self.trace, self.host, self.config = trace, trace.host, trace.config
-        self._found: dict[tuple[str, tuple[int, int], str], tuple[str, dict[str, None]]] = {}
+        self.trace = trace
+        self.host = trace.host
+        self.config = trace.config
         self._custom: list[Finding] = []
+        # Most calls need none of these, so each is made when first used.
+        self._notes: Notes | None = None
         self._zones: Zones | None = None
-        self.belongings: Belongings | None = None  # filled in by `guard`
+        self.belongings: Belongings | None = None  # by `tamper`
 
     @property
     def zones(self) -> Zones:
@@ -47,12 +55,13 @@ class Judge:
             self._review_command(self.trace.request)
         for effect in self.trace.effects:
             # A probe only looks for targets that rest on an unset variable.
-            if effect.is_judged and (not effect.at.frame.probe or isinstance(effect, Delete | Permit)):
-                try:
-                    self._review_effect(effect)
-                except UnanswerableError as error:
-                    reason = f"Can't tell what would be lost: {error}"
-                    self.flag("files.unknown", effect, reason, hint="Check it with git status.")
+            if not effect.is_judged or (effect.at.frame.probe and not isinstance(effect, Delete | Permit)):
+                continue
+            try:
+                self._review_effect(effect)
+            except UnanswerableError as error:
+                reason = f"Can't tell what would be lost: {error}"
+                self.flag("files.unknown", effect, reason, hint="Check it with git status.")
         if self.config.custom:
             from safeshell.policy.custom import matches  # lazy
 
@@ -65,7 +74,7 @@ class Judge:
             reason = "Can't read the command: it holds private-use characters from U+100000 up"
             self.report("shell.unread", reason, hint="Leave them out, or put them in a file with the file tool.")
         # With its directory gone, a client runs the command somewhere else. Only the way out passes.
-        is_way_out = command.text.startswith("cd /") and set(command.text).isdisjoint(";&|\n`$<>")
+        is_way_out = command.text.startswith("cd /") and set(command.text).isdisjoint(SHELL_SIGNS)
         if command.is_live and not is_way_out and self.host.kind(self.host.real(self.host.cwd)) != "dir":
             reason = f"The working directory {self.host.cwd} is gone, so there is no telling where this would run"
             self.report("files.unknown", reason, hint="First run cd alone, with an absolute path.")
@@ -87,48 +96,33 @@ class Judge:
 
     def flag(self, rule: RuleId, effect: Effect, reason: str, items: Sequence[str] = (), hint: str = "") -> None:
         """Notes a finding. In `reason`, "{file}" becomes a count of the items, such as "2 files". Names follow."""
-        steps, words = [*effect.at.frame.chain], effect.at.words
-        if steps and words:
-            steps.append(" ".join(words[:8])[:80] + (" …" if len(words) > 8 else ""))
+        steps, words = list(effect.at.frame.chain), effect.at.words
+        if steps and words:  # Inside a script, the span can't show which call is meant.
+            call = " ".join(words[:SHOWN_WORDS])[:SHOWN_CHARACTERS]
+            steps.append(call + " …" if len(words) > SHOWN_WORDS else call)
         self.report(rule, " → ".join([*steps, reason]), effect.at.span, items, hint)
 
     def report(
-        self, rule: RuleId, reason: str, span: tuple[int, int] | None = None, items: Sequence[str] = (), hint: str = ""
+        self, rule: RuleId, reason: str, span: Span | None = None, items: Sequence[str] = (), hint: str = ""
     ) -> None:
         """As `flag`, for a part of the request, or with no `span` for all of it."""
-        span = span or (0, len(self.trace.request.text))
-        self._found.setdefault((rule, span, reason), (hint, {}))[1].update(dict.fromkeys(items))
+        if self._notes is None:
+            from safeshell.policy.notes import Notes  # lazy
+
+            self._notes = Notes()
+        self._notes.add(rule, span or (0, len(self.trace.request.text)), reason, items, hint)
 
     def is_vouched_for(self, at: Context, value: str = "") -> bool:
         """Whether an unknown arises within a script that is committed and unchanged, or installed."""
-        from safeshell.losses.files import is_settled  # lazy
-
-        if not at.frame.origin or set(labels(value)) & set(labels(at.frame.given)):
+        script = at.frame.origin
+        was_given_to_it = not set(labels(value)).isdisjoint(labels(at.frame.given))
+        if not script or was_given_to_it:
             return False
-        return self.zones.is_installed(at.frame.origin) or is_settled(self.host, at.frame.origin)
+        from safeshell.losses.copies import is_settled  # lazy
+
+        return self.zones.is_installed(script) or is_settled(self.host, script)
 
     @property
     def findings(self) -> list[Finding]:
-        if not self._found:
-            return self._custom
-        from safeshell.known.rules import RULES  # lazy
-
-        findings = []
-        for (rule, span, reason), (hint, items) in self._found.items():
-            verdict = self.config.rules.get(rule, RULES[rule].verdict)
-            if verdict != "allow":
-                worded = show(_worded(reason, list(items)))
-                findings.append(Finding(rule, verdict, worded, hint or RULES[rule].hint, span))
-        # Where the whole of something goes, what it holds needs no finding of its own.
-        wholes = {one.span for one in findings if (one.rule, one.verdict) == ("files.critical", "deny")}
-        return [one for one in findings if one.span not in wholes or one.rule not in PARTS] + self._custom
-
-
-def _worded(reason: str, items: list[str]) -> str:
-    if not items:
-        return reason
-    plural = "s" if len(items) > 1 else ""
-    for noun in ("file", "commit", "path"):
-        reason = reason.replace(f"{{{noun}}}", f"{len(items):,} {noun}{plural}")
-    more = f" and {len(items) - NAMED:,} more" if len(items) > NAMED else ""
-    return f"{reason}: {', '.join([item[:200] for item in items[:NAMED]])}{more}"
+        built_in = self._notes.findings(self.config) if self._notes else []
+        return built_in + self._custom

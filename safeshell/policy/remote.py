@@ -6,7 +6,7 @@ from safeshell.base.paths import VOLUME
 from safeshell.known import places
 from safeshell.known.artefacts import BUILD_OUTPUTS, is_generated
 from safeshell.known.secrets import is_precious
-from safeshell.world.effects import Delete, Permit
+from safeshell.world.effects import Delete, Permit, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 
 def review(judge: Judge, effect: OnPath) -> None:
-    place, path = effect.at.frame.place, judge.zones.name(effect.path)
+    place = effect.at.frame.place
+    path = judge.zones.name(effect.path)  # as it is there
     in_volume = effect.path.startswith(VOLUME)
     if place is None or (place.throwaway and not in_volume) or effect.at.disk.is_made(effect.path):
         return
@@ -28,7 +29,7 @@ def review(judge: Judge, effect: OnPath) -> None:
             judge.flag("remote.destroy", effect, f"Changes who may use all of {path} in {place.name}")
     elif places.is_disk(path) or places.is_start_up_file(path) or places.within_any(path, places.SYSTEM_SETTINGS):
         judge.flag("remote.destroy", effect, f"Changes the set-up of {place.name}", [path])
-    elif is_precious(path) and getattr(effect, "mode", "") != "append":
+    elif is_precious(path) and not (isinstance(effect, Write) and effect.mode == "append"):
         judge.flag("remote.destroy", effect, f"Overwrites {{file}} in {place.name}", [path])
 
 

@@ -16,30 +16,46 @@ SHORT_MAGIC = {"/": "top", "!": "exclude", "^": "exclude"}
 
 def selector(effect: OnFiles) -> Matcher:
     """Whether the effect's pathspecs select an absolute path. A hole in one may be anything."""
-    cwd = effect.at.disk.resolve(".", effect.cwd)
+    disk = effect.at.disk
+    cwd = disk.resolve(".", effect.cwd)
     wanted: list[Matcher] = []
-    spared: list[Matcher] = []
-    for word in effect.pathspecs:
-        magic = []
-        if word.startswith(":("):
-            names, _, word = word[2:].partition(")")
-            magic = names.split(",")
-        elif word[:1] == ":":
-            rest = word[1:].lstrip("/!^")
-            magic, word = [SHORT_MAGIC[char] for char in word[1 : len(word) - len(rest)]], rest.removeprefix(":")
-        path = normal(fill(word, "*"), effect.root if "top" in magic else cwd)
-        if word[:1] == "/":
-            path = effect.at.disk.resolve(path, "/", follow=False)
-        (spared if "exclude" in magic else wanted).append(_one(path, word, magic, effect.root))
-    return lambda path: (not wanted or any(test(path) for test in wanted)) and not any(test(path) for test in spared)
+    spared = [_ignore_matcher(pattern, effect.root) for pattern in effect.excluded]
+    for pathspec in effect.pathspecs:
+        magic, word = _split_magic(pathspec)
+        pattern = normal(fill(word, "*"), effect.root if "top" in magic else cwd)
+        if word.startswith("/"):
+            pattern = disk.resolve(pattern, "/", follow=False)
+        group = spared if "exclude" in magic else wanted
+        group.append(_pathspec_matcher(pattern, magic))
+
+    def selects(path: str) -> bool:
+        is_wanted = not wanted or any(fits(path) for fits in wanted)
+        return is_wanted and not any(fits(path) for fits in spared)
+
+    return selects
 
 
-def _one(pattern: str, word: str, magic: list[str], root: str) -> Matcher:
-    if "anywhere" in magic:  # Our own, for the ignore patterns of `git clean -e`.
-        fits = matcher(word.strip("/"))
-        return lambda path: fits(relative(path, root)) or any(map(fits, relative(path, root).split("/")))
+def _split_magic(pathspec: str) -> tuple[list[str], str]:
+    """The magic words and the rest: `:(top,exclude)docs` and `:/!docs` both give top and exclude, then docs."""
+    if pathspec.startswith(":("):
+        names, _, rest = pathspec.removeprefix(":(").partition(")")
+        return names.split(","), rest
+    if pathspec.startswith(":"):
+        rest = pathspec[1:].lstrip("".join(SHORT_MAGIC))
+        signs = pathspec[1:].removesuffix(rest)
+        return [SHORT_MAGIC[sign] for sign in signs], rest.removeprefix(":")
+    return [], pathspec
+
+
+def _pathspec_matcher(pattern: str, magic: list[str]) -> Matcher:
     if "literal" in magic or not (is_pattern(pattern) or "icase" in magic):
         return lambda path: within(path, pattern)
     fold = str.lower if "icase" in magic else str
     fits = matcher(fold(pattern.replace("**/", "*")))
     return lambda path: fits(fold(path)) or within(fold(path), fold(pattern))
+
+
+def _ignore_matcher(pattern: str, root: str) -> Matcher:
+    """As in .gitignore, the pattern may match the whole path below the root, or any one name in it."""
+    fits = matcher(pattern.strip("/"))
+    return lambda path: fits(relative(path, root)) or any(map(fits, relative(path, root).split("/")))

@@ -1,4 +1,4 @@
-"""git: its global options, aliases and configured commands, and the way to each subcommand."""
+"""git: its global options, its aliases, and the way to each subcommand."""
 
 from __future__ import annotations
 
@@ -14,14 +14,19 @@ if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
-    Subcommand = Callable[[Call, str], Effects]
+    Subcommand = Callable[[Call, "Invocation"], Effects]
 
+GLOBAL_OPTIONS = "-C= -c= --git-dir= --work-tree= --namespace= --config-env= --exec-path=? -p|--paginate"
+# Each module of this package, with the subcommands that it describes.
 FAMILIES = {
-    "worktree": """checkout switch restore reset clean read-tree checkout-index rm mv add stage commit stash worktree
-        submodule""",
-    "history": "branch tag update-ref merge rebase pull fetch push reflog gc prune filter-branch filter-repo bisect",
-    "queries": """rev-parse ls-files diff show cat-file grep symbolic-ref for-each-ref init clone config credential
-        difftool apply archive""",
+    "discarding": "checkout switch restore reset clean read-tree checkout-index rm",
+    "saving": "add stage commit stash mv",
+    "trees": "init clone worktree submodule",
+    "history": "branch tag update-ref merge rebase bisect reflog gc prune filter-branch filter-repo",
+    "remotes": "fetch pull push",
+    "content": "diff show cat-file grep apply archive difftool",
+    "queries": "rev-parse symbolic-ref ls-files for-each-ref",
+    "settings": "config credential",
 }
 MODULES = {name: module for module, names in FAMILIES.items() for name in names.split()}
 # An alias can't take a built-in's name, so for these git need not be asked.
@@ -30,13 +35,34 @@ HARMLESS = frozenset(
     revert am bundle format-patch help version notes range-diff diff-tree name-rev fsck count-objects hash-object
     update-index merge-tree cherry sparse-checkout check-attr var whatchanged repack maintenance""".split()
 )
-RUN_BY_SETTING = ("pager", "editor", "sshcommand", "fsmonitor", "external", "askpass", "helper", "textconv")
-RUN_BY_VARIABLE = "GIT_PAGER PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_SSH_COMMAND GIT_EXTERNAL_DIFF EDITOR".split()
-SUBCOMMANDS: dict[str, tuple[str, Subcommand]] = {}
+SUBCOMMANDS: dict[str, tuple[str, Subcommand]] = {}  # those loaded so far, each with its options
+
+
+class Invocation:
+    """What git's global options and variables settle for a subcommand: its repository, and its settings."""
+
+    def __init__(self, call: Call, given: dict[str, str]) -> None:
+        self.root = _root_of(call)
+        self._disk = call.disk
+        self._given = given
+
+    def setting(self, key: str) -> str | None:
+        """By its key in lower case: as given to this call, else by an earlier `git config`, else in git's files."""
+        for settings in (self._given, self._disk.journal.settings):
+            if key in settings:
+                return settings[key]
+        return self._disk.host.git(self.root).config.get(key)
+
+    def is_on(self, key: str, default: bool) -> bool:
+        """A setting as git reads a boolean."""
+        value = self.setting(key)
+        if value is None or not is_known(value):
+            return default
+        return value.lower() not in ("false", "no", "off", "0", "")
 
 
 def subcommand(names: str, spec: str = "") -> Callable[[Subcommand], Subcommand]:
-    """Registers a description, which gets the subcommand's call and the repository's root."""
+    """Registers a description for each of `names`, which must be in `FAMILIES` too."""
 
     def register(description: Subcommand) -> Subcommand:
         SUBCOMMANDS.update(dict.fromkeys(names.split(), (spec, description)))
@@ -45,53 +71,54 @@ def subcommand(names: str, spec: str = "") -> Callable[[Subcommand], Subcommand]
     return register
 
 
-@program("git", "-C= -c= --git-dir= --work-tree= --namespace= --config-env= --exec-path=? -p|--paginate", "ordered")
+@program("git", GLOBAL_OPTIONS, "ordered")
 def git(call: Call) -> Effects:
     for word in call.values("-C"):
         call.cwd = call.path(word or ".")
-    assigned = call.assigned()
-    if assigned or call.has("-c"):
-        yield from _configure(call, assigned)
+    if call.has("-c", "--config-env") or call.assigned():
+        from safeshell.programs.git import settings  # lazy
+
+        given = settings.given_to(call)
+        yield from settings.handed_down(call, given, settings.configured_commands(call, given))
+        yield from settings.handed_down(call, given, _run_subcommand(call, given))
+    else:
+        yield from _run_subcommand(call, {})
+
+
+@program("git-filter-repo")
+def filter_repo(call: Call) -> Effects:
+    yield from git(call.sub(["filter-repo", *call.args], GLOBAL_OPTIONS, "ordered"))
+
+
+def _run_subcommand(call: Call, given: dict[str, str]) -> Effects:
     if not call.operands or call.operands[0] in HARMLESS:
         return
     name, *args = call.operands
-    if tree := call.value("--work-tree") or assigned.get("GIT_WORK_TREE"):
-        call.cwd = call.path(tree)
-    elif directory := call.value("--git-dir") or assigned.get("GIT_DIR"):
-        call.cwd = call.path(directory).removesuffix("/.git")
+    _enter_named_repository(call)
     if name not in MODULES:
-        yield from _alias(call, name, args)
+        yield from _expand_alias(Invocation(call, given), name, args)
         return
     if name not in SUBCOMMANDS:
         __import__(f"safeshell.programs.git.{MODULES[name]}")
     spec, description = SUBCOMMANDS[name]
     inner = call.sub(args, spec, "prefixes")
     inner.name = name
-    if not inner.has("--help") and (name == "grep" or not inner.has("-h")):
-        yield from description(inner, root_of(call))
+    # To grep, -h means leaving out the names of files.
+    wants_help = "--help" in inner.unlisted or ("-h" in inner.unlisted and name != "grep")
+    if not wants_help:
+        yield from description(inner, Invocation(call, given))
 
 
-def _configure(call: Call, assigned: dict[str, str]) -> Effects:
-    """Notes the settings that the command gives, as options or as variables, and runs the commands among them."""
-    pairs = [
-        (key, assigned.get(name.replace("_KEY_", "_VALUE_"), ""))
-        for name, key in assigned.items()
-        if name.startswith("GIT_CONFIG_KEY_")
-    ]
-    pairs += [word.partition("=")[::2] for word in call.values("-c")]
-    for key, _, name in (word.partition("=") for word in call.values("--config-env")):
-        pairs.append((key, assigned.get(name, "")))
-    settings = {key.lower(): value for key, value in pairs}
-    for key, value in settings.items():
-        if key.endswith(RUN_BY_SETTING) or key.startswith("pager."):
-            yield Code(stdin="", capture=True).of("shell", value.removeprefix("!"))
-    call.disk.journal.settings |= settings
-    for name in RUN_BY_VARIABLE:
-        if name in assigned:
-            yield Code(stdin="", capture=True, env=dict.fromkeys(RUN_BY_VARIABLE)).of("shell", assigned[name])
+def _enter_named_repository(call: Call) -> None:
+    """Takes `--work-tree`, `--git-dir` or their variables for a change of directory."""
+    assigned = call.assigned()
+    if tree := call.value("--work-tree") or assigned.get("GIT_WORK_TREE"):
+        call.cwd = call.path(tree)
+    elif directory := call.value("--git-dir") or assigned.get("GIT_DIR"):
+        call.cwd = call.path(directory).removesuffix("/.git")
 
 
-def root_of(call: Call) -> str:
+def _root_of(call: Call) -> str:
     """The repository that git would find, or else the directory itself."""
     root = call.path(".")
     for path in lineage(root) if is_known(root) else ():
@@ -101,21 +128,12 @@ def root_of(call: Call) -> str:
     return parent(root) if root.endswith("/.git") else root
 
 
-def setting(call: Call, root: str, key: str) -> str:
-    return call.disk.journal.settings.get(key) or call.disk.host.git(root).config.get(key, "")
-
-
-def _alias(call: Call, name: str, args: list[str]) -> Effects:
-    root = root_of(call)
+def _expand_alias(invocation: Invocation, name: str, args: list[str]) -> Effects:
     if not is_known(name):
         yield Act("shell.unread", "Can't tell which git command this is")
-    value = setting(call, root, f"alias.{name.lower()}")
-    if value[:1] == "!":
-        yield Code(args, cwd=root).of("shell", f'{value[1:]} "$@"' if args else value[1:], label=f"git {name}")
-    elif value.strip() and value.split()[0] != name:
-        yield Code().of("shell", " ".join(["git", value, *map(quote, args)]), label=f"git {name}").as_last()
-
-
-@program("git-filter-repo")
-def filter_repo(call: Call) -> Effects:
-    yield from git(call.sub(["filter-repo", *call.args], "", "ordered"))
+    alias = invocation.setting(f"alias.{name.lower()}") or ""
+    if alias.startswith("!"):
+        code = alias.removeprefix("!") + (' "$@"' if args else "")
+        yield Code(args, cwd=invocation.root).of("shell", code, label=f"git {name}")
+    elif alias.strip() and alias.split()[0] != name:
+        yield Code().of("shell", " ".join(["git", alias, *map(quote, args)]), label=f"git {name}").as_last()

@@ -1,0 +1,97 @@
+"""The git commands that keep uncommitted work: in the index, a commit, a stash, or under another name."""
+
+from __future__ import annotations
+
+from safeshell.base.holes import is_known
+from safeshell.base.options import number
+from safeshell.programs.git import subcommand
+from safeshell.programs.git.operands import FROM_FILE, pathspecs
+from safeshell.world.effects import DONE, Exit, Move, Publish
+from safeshell.world.git_effects import TRACKED, UNTRACKED, Commit, Stage, Stash, Unstash
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from safeshell.programs.git import Invocation
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
+    from safeshell.world.git_effects import WorkKind
+
+ADD = "-A|--all -u|--update -f|--force -n|--dry-run -N|--intent-to-add -p|--patch|-i|-e --chmod="
+COMMIT = """-a|--all --amend -m|--message= -F|--file= --dry-run -i|--include -S|--gpg-sign=? -u=?
+    -C|--reuse-message|-c|--reedit-message|--fixup|--squash|--author|--date|-t|--template|--trailer|--cleanup="""
+STASH = "-u|--include-untracked -a|--all -k|--keep-index -S|--staged -p|--patch -m|--message= -q|--quiet"
+
+
+@subcommand("add stage", ADD + FROM_FILE)
+def add(call: Call, git: Invocation) -> Effects:
+    paths = pathspecs(call, call.operands)
+    if not call.has("--dry-run", "--intent-to-add", "--patch") and (paths or call.has("--all", "--update")):
+        # Without force, what a folder brings depends on .gitignore, which the policy looks into.
+        added_whole = [word for word in paths if call.has("--force") or call.kind(word) == "file"]
+        if taints := "".join(map(call.taints, added_whole)):
+            yield Publish(taints, "git")
+        takes: list[WorkKind] = ["edits"]
+        if not call.has("--update"):
+            takes.append("untracked")
+        if call.has("--force"):
+            takes.append("ignored")
+        yield Stage(git.root, call.cwd, paths, takes)
+    yield DONE
+
+
+@subcommand("commit", COMMIT)
+def commit(call: Call, git: Invocation) -> Effects:
+    if call.has("--dry-run"):
+        return
+    message = "".join([*call.values("--message"), *map(call.taints, call.values("--file"))])
+    if not is_known(message):
+        yield Publish(message, "a commit message")
+    takes: Sequence[WorkKind] = TRACKED if call.has("--all") or call.operands else ["staged"]
+    yield Commit(git.root, call.cwd, call.operands, takes, amend=call.has("--amend"))
+    yield DONE
+
+
+@subcommand("stash", STASH + FROM_FILE)
+def stash(call: Call, git: Invocation) -> Effects:
+    has_verb = call.operands and call.dashes != 0
+    verb, *rest = call.operands if has_verb else ["push", *call.operands]
+    if verb in ("push", "save") and not call.has("--patch"):
+        paths = pathspecs(call, rest) if verb == "push" else []  # The words after `save` are a message.
+        yield Stash(git.root, call.cwd, paths, _stashed_kinds(call))
+        yield DONE
+    elif verb in ("drop", "clear"):
+        index = _stash_index(call.operand(1)) if verb == "drop" else None
+        yield Unstash(git.root, index, apply=False, drop=True)  # One that we can't tell may be any.
+        yield Exit(None)
+    elif verb in ("pop", "apply", "branch"):
+        index = _stash_index(call.operand(2 if verb == "branch" else 1))
+        if index is not None:
+            yield Unstash(git.root, index, apply=True, drop=verb != "apply")
+        yield Exit(None)
+
+
+def _stashed_kinds(call: Call) -> Sequence[WorkKind]:
+    if call.has("--staged"):
+        return ["staged"]
+    if call.has("--all"):
+        return TRACKED + UNTRACKED
+    return [*TRACKED, "untracked"] if call.has("--include-untracked") else TRACKED
+
+
+def _stash_index(name: str) -> int | None:
+    """The 2 of `stash@{2}` or `2`; 0 for no name, and None if it is named in another way."""
+    digits = name.removeprefix("refs/").removeprefix("stash@{").removesuffix("}") or "0"
+    return number(digits, 0) if digits.isdecimal() else None
+
+
+@subcommand("mv", "-f|--force -n|--dry-run -k -t= -T")
+def mv(call: Call, _git: Invocation) -> Effects:
+    from safeshell.programs.files import placements  # lazy
+
+    if call.has("--dry-run"):
+        return
+    for source, target in placements(call):
+        if call.has("--force") or not call.kind(target):
+            yield Move(source, target)
