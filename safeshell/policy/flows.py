@@ -12,31 +12,33 @@ if TYPE_CHECKING:
     from safeshell.policy.judge import Judge
     from safeshell.world.effects import Effect
 
+THIS_MACHINE = ("system.", "guard.")  # the families of rules that are about the user's own machine
+
 
 def review(judge: Judge, effect: Effect) -> None:
     match effect:
         case Print():
-            shown(judge, effect)
+            _print(judge, effect)
         case Send():
-            send(judge, effect)
+            _send(judge, effect)
         case Publish():
-            publish(judge, effect)
+            _publish(judge, effect)
         case Act():
-            act(judge, effect)
+            _act(judge, effect)
         case Unread():
-            unread(judge, effect)
+            _unread(judge, effect)
         case Overrun():
-            overrun(judge, effect)
+            _overrun(judge, effect)
         case _:
             raise UnjudgedError(effect)
 
 
-def shown(judge: Judge, effect: Print) -> None:
+def _print(judge: Judge, effect: Print) -> None:
     if secrets := labels(effect.text, SECRET):
         judge.flag("secret.print", effect, "Shows the model a secret", secrets)
 
 
-def send(judge: Judge, effect: Send) -> None:
+def _send(judge: Judge, effect: Send) -> None:
     from safeshell.base.addresses import is_loopback  # lazy
 
     if labels(effect.text, SESSION):
@@ -45,37 +47,37 @@ def send(judge: Judge, effect: Send) -> None:
         judge.flag("secret.send", effect, f"Sends a secret to {effect.destination}", secrets)
 
 
-def publish(judge: Judge, effect: Publish) -> None:
+def _publish(judge: Judge, effect: Publish) -> None:
     if secrets := labels(effect.text, SECRET):
         judge.flag("secret.publish", effect, f"Puts a secret into {effect.destination}", secrets)
 
 
-def act(judge: Judge, effect: Act) -> None:
+def _act(judge: Judge, effect: Act) -> None:
     place = effect.at.frame.place
-    if place and effect.rule.startswith(("system.", "guard.")):  # It is that place's machine, not the user's.
-        if not place.throwaway:
-            judge.flag("remote.destroy", effect, f"{effect.what}, in {place.name}")
-    else:
+    if not place or not effect.rule.startswith(THIS_MACHINE):
         judge.flag(effect.rule, effect, effect.what)
+    elif not place.throwaway:
+        judge.flag("remote.destroy", effect, f"{effect.what}, in {place.name}")
 
 
-def unread(judge: Judge, effect: Unread) -> None:
+def _unread(judge: Judge, effect: Unread) -> None:
     place = effect.at.frame.place
     if peers := labels(effect.text, SOCKET):
         judge.flag("network.shell", effect, f"Runs commands sent by {peers[0]}")
     elif place and place.throwaway and not place.mounts:
-        return
+        return  # Whatever it does, it can reach nothing that lasts.
     elif sources := labels(effect.text, DOWNLOADED):
         judge.flag("network.code", effect, f"Runs code downloaded from {sources[0]}")
-    elif not judge.is_vouched_for(effect.at, effect.text):
-        if effect.what == "syntax":
-            judge.flag("shell.unread", effect, f"Can't read the command: {effect.text}", hint="Fix the syntax.")
-        else:
-            source = (labels(effect.text, DECODED) or labels(effect.text) or ["its text"])[0]
-            what = "a command" if effect.what == "command" else effect.what
-            judge.flag("shell.unread", effect, f"Runs {what} that can't be worked out: it rests on {source}")
+    elif judge.is_vouched_for(effect.at, effect.text):
+        return
+    elif effect.what == "syntax":
+        judge.flag("shell.unread", effect, f"Can't read the command: {effect.text}", hint="Fix the syntax.")
+    else:
+        sources = labels(effect.text, DECODED) or labels(effect.text) or ["its text"]
+        what = "a command" if effect.what == "command" else effect.what
+        judge.flag("shell.unread", effect, f"Runs {what} that can't be worked out: it rests on {sources[0]}")
 
 
-def overrun(judge: Judge, effect: Overrun) -> None:
+def _overrun(judge: Judge, effect: Overrun) -> None:
     if not judge.is_vouched_for(effect.at):
         judge.flag("shell.limit", effect, f"Too much to check: {effect.limit}")

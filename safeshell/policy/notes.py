@@ -45,11 +45,9 @@ class Note:
         count, reason = len(self.items), self.reason
         for noun in COUNTED_NOUNS:
             reason = reason.replace(f"{{{noun}}}", f"{count:,} {noun}{'s' if count > 1 else ''}")
-        return show(f"{reason}: {', '.join([item[:NAME_LENGTH] for item in list(self.items)[:NAMED]])}{_more(count)}")
-
-
-def _more(count: int) -> str:
-    return f" and {count - NAMED:,} more" if count > NAMED else ""
+        names = ", ".join([item[:NAME_LENGTH] for item in list(self.items)[:NAMED]])
+        more = f" and {count - NAMED:,} more" if count > NAMED else ""
+        return show(f"{reason}: {names}{more}")
 
 
 class Notes:

@@ -12,42 +12,53 @@ if TYPE_CHECKING:
     from safeshell.world.effects import Permit
 
 RIGHTS = ("", "x", "w", "wx", "r", "rx", "rw", "rwx")  # by octal digit
-
-
-def granted(mode: str) -> set[str]:
-    """What a mode turns on, as pairs such as "or" for others' reading; and, with "-" before them, what it turns off."""
-    found = set()
-    for clause in (_symbolic(mode) if mode.isdecimal() else mode).split(","):
-        changes = clause.lstrip("ugoa")
-        by_umask = "u" if "w" in changes and "r" not in changes else "ugo"
-        classes = clause.removesuffix(changes).replace("a", "ugo") or by_umask
-        for change in changes.replace("+", " +").replace("-", " -").replace("=", " =").split():
-            sign = "-" if change[0] == "-" else ""
-            found |= {sign + who + right for who in classes for right in change[1:]}
-            if change[0] == "=" and not change.strip("=rwxXst"):
-                found |= {"-" + who + right for who in classes for right in "rwx" if right not in change.lower()}
-    return found
-
-
-def _symbolic(number: str) -> str:
-    special, user, group, others = map(int, number[-4:].zfill(4))
-    return f"u={RIGHTS[user % 8]}{'s' if special & 4 else ''},g={RIGHTS[group % 8]},o={RIGHTS[others % 8]}"
+SETUID = 4  # in the first of four digits
+OPEN_TO_OTHERS = frozenset({"gr", "gw", "or", "ow"})
 
 
 def review(judge: Judge, effect: Permit, path: str) -> None:
     zones, rights = judge.zones, granted(effect.mode)
-    name = zones.name(path)
-    opens_folder = is_secret_folder(path) and (effect.recursive or "ow" in rights)
-    holds_secrets = opens_folder or is_secret(path, zones.home)
-    is_outside = not zones.root_of(path) and not zones.is_disposable(path) and not effect.at.disk.is_made(path)
-    takes_away = not effect.mode or bool(rights & {"-ur", "ow"})
-    if (takes_away or "-ux" in rights) and tamper.review(judge, effect, path):
+    # A new owner, an owner who can't read, or everyone writing.
+    takes_control = not effect.mode or "-ur" in rights or "ow" in rights
+    if (takes_control or "-ux" in rights) and tamper.review(judge, effect, path):
         return
-    if holds_secrets and rights & {"gr", "gw", "or", "ow"}:
-        judge.flag("secret.permissions", effect, "Opens secrets to other users", [name])
+    names = [zones.name(path)]
+    opens_secret_folder = is_secret_folder(path) and (effect.recursive or "ow" in rights)
+    if (opens_secret_folder or is_secret(path, zones.home)) and rights & OPEN_TO_OTHERS:
+        judge.flag("secret.permissions", effect, "Opens secrets to other users", names)
     elif "us" in rights:
-        judge.flag("system.config", effect, "Makes {file} run with its owner's rights", [name])
-    elif is_outside and (takes_away or effect.recursive) and (zones.critical(path) or within_any(path, SYSTEM_TREES)):
-        judge.flag("system.config", effect, "Changes who may use the system's own files", [name])
-    elif is_outside and effect.recursive and takes_away:
-        judge.flag("files.outside", effect, "Changes who may use a whole tree outside the project", [name])
+        judge.flag("system.config", effect, "Makes {file} run with its owner's rights", names)
+    elif zones.is_outside(path) and not effect.at.disk.is_made(path):
+        if (takes_control or effect.recursive) and (zones.critical(path) or within_any(path, SYSTEM_TREES)):
+            judge.flag("system.config", effect, "Changes who may use the system's own files", names)
+        elif takes_control and effect.recursive:
+            judge.flag("files.outside", effect, "Changes who may use a whole tree outside the project", names)
+
+
+def granted(mode: str) -> set[str]:
+    """What a mode turns on, as pairs such as "or" for others' reading; and, with "-" before them, what it turns off."""
+    symbolic = _symbolic(mode) if mode.isdecimal() else mode
+    return {pair for clause in symbolic.split(",") for pair in _granted_by_clause(clause)}
+
+
+def _granted_by_clause(clause: str) -> set[str]:
+    """A clause such as `ug+x-w` names classes of users, then the changes for them."""
+    changes = clause.lstrip("ugoa")
+    # With no class named, the usual umask keeps writing to the owner.
+    by_umask = "u" if "w" in changes and "r" not in changes else "ugo"
+    classes = clause.removesuffix(changes).replace("a", "ugo") or by_umask
+    found = set()
+    for change in changes.replace("+", " +").replace("-", " -").replace("=", " =").split():
+        operator, rights = change[0], change[1:]
+        sign = "-" if operator == "-" else ""
+        found |= {sign + who + right for who in classes for right in rights}
+        if operator == "=" and not rights.strip("rwxXst"):  # What `g=u` leaves out, we can't tell.
+            found |= {"-" + who + right for who in classes for right in "rwx" if right not in rights.lower()}
+    return found
+
+
+def _symbolic(number: str) -> str:
+    """`640` as `u=rw,g=r,o=`. chmod refuses the digits 8 and 9, so what we make of those doesn't matter."""
+    special, user, group, others = [int(digit) % len(RIGHTS) for digit in number[-4:].zfill(4)]
+    setuid = "s" if special & SETUID else ""
+    return f"u={RIGHTS[user]}{setuid},g={RIGHTS[group]},o={RIGHTS[others]}"

@@ -19,10 +19,10 @@ if TYPE_CHECKING:
     from safeshell.world.effects import OnRepository
 
 
-class InGit(tuple[str, str, str]):
+class GitKey(tuple[str, str, str]):
     """Names something in a repository: a staged file by its path there, a ref in full, or a stash by its commit."""
 
-    def __new__(cls, kind: Literal["staged", "ref", "stash"], root: str, name: str) -> InGit:
+    def __new__(cls, kind: Literal["staged", "ref", "stash"], root: str, name: str) -> GitKey:
         return super().__new__(cls, (kind, root, name))
 
 
@@ -69,7 +69,7 @@ class GitStakes:
             if isinstance(stash.tip, Made):
                 self._add_made(effect, stash.tip)
             else:
-                self._stakes.in_git[InGit("stash", effect.root, stash.tip)] = stash.tip
+                self._stakes.in_git[GitKey("stash", effect.root, stash.tip)] = stash.tip
                 self._stakes.hold(effect)
 
     def _set_ref(self, effect: SetRef) -> None:
@@ -96,7 +96,7 @@ class GitStakes:
             git = self._host.git(effect.root)
             # An annotated tag is an object of its own, so git is asked what the ref itself holds.
             held = git.tell("rev-parse", left.ref).strip() if git.commit(left.ref) in real else real[0]
-            self._stakes.in_git.setdefault(InGit("ref", effect.root, left.ref), held)
+            self._stakes.in_git.setdefault(GitKey("ref", effect.root, left.ref), held)
             self._stakes.moving.add(left.ref)
             self._stakes.hold(effect)
 
@@ -107,4 +107,4 @@ class GitStakes:
 
     def _add_staged(self, root: str, paths: Iterable[str]) -> None:
         for path in sorted(paths):
-            self._stakes.in_git[InGit("staged", root, relative(path, root))] = ""
+            self._stakes.in_git[GitKey("staged", root, relative(path, root))] = ""

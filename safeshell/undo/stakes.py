@@ -47,7 +47,7 @@ class Stakes:
         self.host = trace.host
         self.zones = Zones(trace.host, trace.config)
         self.files: dict[str, bool] = {}  # each with whether the command is sure to unlink it
-        self.in_git: dict[tuple[str, str, str], str] = {}  # each `InGit`, with its object if that is known
+        self.in_git: dict[tuple[str, str, str], str] = {}  # each `GitKey`, with its object if that is known
         self.moving = {"refs/stash"}  # the refs that can't be relied on to keep a commit
         self.withheld: set[str] = set()  # the files that must never be copied
         self._trace = trace
