@@ -5,6 +5,8 @@ import re
 import pytest
 
 from safeshell.known.rules import RULES
+from safeshell.policy.judge import Judge, UnjudgedError
+from safeshell.world.effects import Effect, OnPath, OnRepository
 from tests.world import rules_of
 
 
@@ -35,3 +37,13 @@ def test_each_rule_stops_its_example(world, rule):
 def test_settings(world, settings, stopped, passed):
     assert world.judge({"command": stopped}, **settings).verdict != "allow"
     assert world.judge({"command": passed}, **settings).verdict == "allow"
+
+
+@pytest.mark.parametrize("family", [Effect, OnPath, OnRepository])
+def test_an_effect_that_no_rule_knows_does_not_pass(world, family):
+    trace = world.judge({"command": "rm README.md"}).trace
+    effect = type("New", (family,), {})()
+    effect.at = trace.effects[0].at
+    trace.effects = [effect]
+    with pytest.raises(UnjudgedError):
+        Judge(trace).review()
