@@ -8,7 +8,10 @@ if __name__ == "__main__":
     try:
         import gc
 
+        from safeshell.agents import bytecode
+
         gc.disable()
+        bytecode.install()
         from safeshell.agents.hook import main
     except BaseException as error:
         print(f"safeshell is broken ({error!r}): reinstall it, then run `safeshell install`.", file=sys.stderr)
