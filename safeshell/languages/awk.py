@@ -3,17 +3,44 @@
 from __future__ import annotations
 
 from safeshell.base.holes import NAME, SECRET, fill, is_known, labels
-from safeshell.languages.loose import JOINING, POWERS, RECORD, Parser, as_test
-from safeshell.languages.model import interpret
-from safeshell.languages.model.data import fill_in, split
-from safeshell.languages.model.files import opened, read
-from safeshell.languages.model.objects import NOTHING, NUMBER, Arguments, Pattern, builtin, library, text_of, vague
-from safeshell.languages.model.outside import start
+from safeshell.languages.interpreter import interpret
+from safeshell.languages.interpreter.arguments import Arguments
+from safeshell.languages.interpreter.binding import bind
+from safeshell.languages.interpreter.calling import call_builtin
+from safeshell.languages.interpreter.library import acts
+from safeshell.languages.interpreter.library.files import opened, read
+from safeshell.languages.interpreter.library.text import fields
+from safeshell.languages.interpreter.tree import (
+    NOTHING,
+    Assign,
+    Block,
+    Builtin,
+    Constant,
+    For,
+    If,
+    Invoke,
+    ListOf,
+    Name,
+    Unmodelled,
+)
+from safeshell.languages.interpreter.values import (
+    NUMBER,
+    Pattern,
+    UnmodelledError,
+    Unplaced,
+    candidates,
+    contents,
+    is_placed,
+    vague,
+)
+from safeshell.languages.loose import JOINING, POWERS, Parser, as_test
+from safeshell.languages.tokens import RECORD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.languages.model.machine import Machine
-    from safeshell.languages.model.objects import Node, Value
+    from safeshell.languages.interpreter.machine import Machine
+    from safeshell.languages.interpreter.tree import Node
+    from safeshell.languages.interpreter.values import Value
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
@@ -22,8 +49,8 @@ def effects(code: str, call: Call) -> Effects:
     """The arguments are files and assignments."""
     settings = [word.partition("=") for word in call.args if word.partition("=")[0].isidentifier() and "=" in word]
     call.args = [word for word in call.args if word.partition("=") not in settings]
-    before = [("set", ("name", name), ("const", value)) for name, _, value in [("$_", "", ""), *settings]]
-    return interpret("awk", lambda text: ("block", [*before, Awk(text).program()]), code, call)
+    before = [Assign(Name(name), Constant(value)) for name, _, value in [("$_", "", ""), *settings]]
+    return interpret("awk", lambda text: Block([*before, Awk(text).program()]), code, call)
 
 
 class Awk(Parser):
@@ -31,98 +58,128 @@ class Awk(Parser):
 
     def program(self) -> Node:
         parts: dict[str, list[Node]] = {"BEGIN": [], "": [], "END": []}
-        while self.at < len(self.tokens):
+        while self.has_more:
             start = self.at
             if self.peek() == "function":
                 parts["BEGIN"].insert(0, self.statement())
             elif when := self.accept("BEGIN", "END"):
                 parts[when].append(self.body())
             elif not self.accept(";"):
-                test = ("const", True) if self.peek() == "{" else as_test(self.expression())
-                test = builtin("number", test, self.expression()) if self.accept(",") else test
-                action = self.body() if self.peek() == "{" else builtin("print", NOTHING, NOTHING)
-                parts[""].append(("if", test, action))
+                test = Constant(True) if self.peek() == "{" else as_test(self.expression())
+                test = Builtin("op-number", test, self.expression()) if self.accept(",") else test
+                action = self.body() if self.peek() == "{" else Builtin("print", Constant(""), NOTHING)
+                parts[""].append(If(test, action))
             self.skip_if_stuck(start)
-        records = ("for", ("list", [("name", "NR"), RECORD]), builtin("records"), ("block", parts[""]))
-        return ("block", [*parts["BEGIN"], records, *parts["END"]])
+        records = For(ListOf([Name("NR"), RECORD]), Builtin("records"), Block(parts[""]))
+        return Block([*parts["BEGIN"], records, *parts["END"]])
 
     def expression(self, power: int = 0) -> Node:
         """Operands side by side are joined."""
         node = super().expression(power)
         while power < JOINING and self.starts_operand():
-            node = builtin("concat", node, super().expression(JOINING))
+            node = Builtin("op-concat", node, super().expression(JOINING))
         if power == 0 and self.peek() == "|" and self.peek(1) == "getline":
             self.at += 2
-            return ("set", self.primary() if self.starts_operand() else RECORD, builtin("`", node))
+            return Assign(self.primary() if self.starts_operand() else RECORD, Builtin("`", node))
         return node
 
     def word(self, name: str) -> Node:
         if name == "$":
-            return builtin("$", self.primary())
+            return Builtin("$", self.primary())
         if name == "getline":
             target = self.primary() if self.starts_operand() else RECORD
-            return ("set", target, builtin("getline", self.primary()) if self.accept("<") else RECORD)
+            return Assign(target, Builtin("getline", self.primary()) if self.accept("<") else RECORD)
         if name in ("print", "printf"):
             values: list[Node] = []
             while not values or self.accept(","):
                 value = self.expression(POWERS[">"])
-                values += value[1] if value[0] == "list" else [value]
+                values += value.items if isinstance(value, ListOf) else [value]
             sign = self.accept(">", ">>", "|")
             target = self.expression(POWERS[">"])
-            return builtin(name, ("const", sign), target, *[one for one in values if one != NOTHING])
-        if self.peek() != "(" or self.tokens[self.at][2]:
-            return builtin(name) if name in ("NF", "exit") else ("name", name.replace("FNR", "NR"))
+            return Builtin(name, Constant(sign), target, *[one for one in values if one is not NOTHING])
+        if self.peek() != "(" or not self.is_attached:
+            return Builtin(name) if name in ("NF", "exit") else Name(name.replace("FNR", "NR"))
         given = self.arguments()
         if name in ("sub", "gsub"):
             target = given[2] if given[2:] else RECORD
-            return ("set", target, builtin("." + name, target, *given[:2]))
+            return Assign(target, Builtin("." + name, target, *given[:2]))
         if name == "split" and given[1:]:
-            return ("set", given[1], ("other", given[:1]))
-        return ("call", ("name", name), given, {})
+            return Assign(given[1], Unmodelled(given[:1]))
+        return Invoke(Name(name), given)
 
 
-@library("awk:records")
-def records(m: Machine, a: Arguments) -> Value:
-    text = "".join([read(m, word) for word in m.call.args or ["-"]])
+@acts("awk:records")
+def records(machine: Machine, arguments: Arguments) -> Value:
+    text = "".join([read(machine, word) for word in machine.call.args or ["-"]])
     lines = (fill(text, "NAME", NAME) if labels(text, SECRET) else text).splitlines()
     return [[number if is_known(text) else NUMBER, line] for number, line in enumerate(lines, 1)]
 
 
-def _fields(m: Machine) -> Value:
-    separator = text_of(m.variable("FS", " "))
-    separator = Pattern(separator.strip("[]") if len(separator) == 3 else separator) if separator[1:] else separator
-    return split(m, Arguments([text_of(m.variable("$_")), separator.strip(" ") and separator], name="split"))
+def _record(machine: Machine) -> str:
+    return contents(machine.variable("$_"))
 
 
-library("awk:NF")(lambda m, a: len(_fields(m)) if is_known(text_of(m.variable("$_"))) else NUMBER)
-library("awk:getline")(lambda m, a: vague(read(m, a.text(0))))
-library("awk:exit")(lambda m, a: setattr(m, "jump", "break"))
+def _fields(machine: Machine) -> list[Value]:
+    separator = contents(machine.variable("FS", " "))
+    if len(separator) > 1:
+        separator = Pattern(separator.strip("[]") if len(separator) == 3 else separator)
+    try:
+        return fields(_record(machine), separator, keep_empty_end=True)
+    except UnmodelledError:
+        return [Unplaced(vague(_record(machine)))]
 
 
-@library("awk:$")
-def field(m: Machine, a: Arguments) -> Value:
+@acts("awk:NF")
+def field_count(machine: Machine, arguments: Arguments) -> Value:
+    found = _fields(machine)
+    return len(found) if is_placed(found) else NUMBER
+
+
+@acts("awk:getline")
+def get_line(machine: Machine, arguments: Arguments) -> Value:
+    return vague(read(machine, arguments.text(0)))
+
+
+@acts("awk:exit")
+def leave(machine: Machine, arguments: Arguments) -> Value:
+    machine.jump = "break"
+    return None
+
+
+@acts("awk:$")
+def field(machine: Machine, arguments: Arguments) -> Value:
     """With a second argument, assigns to the field."""
-    number, record, fields = a.get(0), m.variable("$_"), _fields(m)
+    number, record, found = arguments.get(0), _record(machine), _fields(machine)
     if number == 0:
-        m.bind(RECORD, a.get(1, default=record))
+        bind(machine, RECORD, arguments.get(1, default=record))
         return record
-    if not isinstance(number, int) or not isinstance(fields, list):
+    if not isinstance(number, int) or number < 0:
         return vague(record)
-    if a[1:]:
-        fields[number - 1 : number] = [a.text(1)]
-        m.bind(RECORD, text_of(m.variable("OFS", " ")).join(fields))
-    if number <= len(fields):
-        return fields[number - 1]
-    return "" if is_known(text_of(record)) else vague(record)
+    if arguments[1:]:
+        found[number - 1 : number] = [arguments.text(1)]
+        bind(machine, RECORD, contents(machine.variable("OFS", " ")).join(map(contents, candidates(found))))
+    if not is_placed(found[:number]):
+        return vague(found[number - 1 :] or record)
+    return found[number - 1] if number <= len(found) else ""
 
 
-@library("awk:print awk:printf")
-def output(m: Machine, a: Arguments) -> Value:
-    sign, target, values = a.text(0), a.text(1), a[2:] or [m.variable("$_")]
-    line = text_of(m.variable("OFS", " ")).join(map(text_of, values)) + text_of(m.variable("ORS", "\n"))
-    text = fill_in(m, Arguments(values)) if a.name == "printf" else line
-    if sign and "to " + target not in m.notes:  # A file or a pipe stays open.
-        mode = "a" if sign == ">>" else "w"
-        handle = start(m, Arguments(), [target], True, False) if sign == "|" else opened(m, target, mode)
-        m.notes["to " + target] = handle
-    (m.notes["to " + target].sink if sign else m.print)(text)
+@acts("awk:print awk:printf")
+def output(machine: Machine, arguments: Arguments) -> Value:
+    sign, target, values = arguments.text(0), arguments.text(1), arguments[2:] or [machine.variable("$_")]
+    if arguments.name == "printf":
+        text = contents(call_builtin(machine, "sprintf", values))
+    else:
+        text = contents(machine.variable("OFS", " ")).join(map(contents, values))
+        text += contents(machine.variable("ORS", "\n"))
+    if not sign:
+        machine.print(text)
+        return None
+    handles = machine.notes.redirections  # A file or a pipe stays open.
+    if target not in handles and sign == "|":
+        from safeshell.languages.interpreter.library.commands import start  # lazy
+
+        handles[target] = start(machine, Arguments(), [target], in_shell=True, capture=False)
+    elif target not in handles:
+        handles[target] = opened(machine, target, "a" if sign == ">>" else "w")
+    handles[target].write(text)
+    return None

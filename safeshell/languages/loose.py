@@ -3,28 +3,49 @@
 from __future__ import annotations
 
 from safeshell.base.limits import TOKENS, LimitError
-from safeshell.languages.model.objects import NOTHING, Pattern, builtin, otherwise
-from safeshell.languages.tokens import SIGNS, Scanner
+from safeshell.languages.interpreter import tree
+from safeshell.languages.interpreter.tree import NOTHING, Assign, Block, Builtin, Constant, Entry, If, Invoke, Name
+from safeshell.languages.interpreter.values import NUMBER, Pattern
+from safeshell.languages.tokens import CLOSERS, RECORD, SIGNS, Label, Scanner, Substitution
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.languages.model.objects import Node
+    from safeshell.languages.interpreter.tree import Connective, JumpKind, Language, Node
 
-# From the loosest to the tightest.
-LEVELS = "or and, => = += -= .= *= as, ?, ||, &&, == != === !== eq ne < > <= >= =~ !~ ~, << + - ., * / %".split(", ")
+LEVELS = [  # from the loosest to the tightest
+    "or and",
+    "=> = += -= .= *= as",
+    "?",
+    "||",
+    "&&",
+    "== != === !== eq ne < > <= >= =~ !~ ~",
+    "<< + - .",
+    "* / %",
+]
 POWERS = {sign: power for power, level in enumerate(LEVELS, 1) for sign in level.split()}
-ARGUMENT, JOINING, TIGHTEST = 1, POWERS["+"], len(LEVELS)
-ALIASES = {"eq": "==", "ne": "!=", "===": "==", "!==": "!=", "!~": "=~", "~": "=~"}
-ALIASES |= {".": "concat", "&&": "and", "||": "or"}
+ARGUMENT = POWERS["or"]  # An argument without brackets takes all that binds tighter than this.
+JOINING = POWERS["+"]
+TIGHTEST = len(LEVELS)
+ALIASES = {"~": "=~", ".": "op-concat"}
+NEGATIONS = {"!=": "==", "!==": "===", "ne": "eq", "!~": "=~"}
+CONNECTIVES: dict[str, Connective] = {"and": "and", "&&": "and", "or": "or", "||": "or"}
 MODIFIERS = ("if", "unless", "while", "until", "for", "foreach", "rescue")
 ENDS = ("}", "end", "else", "elsif", "elseif", "when", "rescue", "ensure")
 NO_OPERANDS = {*MODIFIERS, *ENDS, *POWERS, "do", "then", "in"}
-JUMPS = {"return": "return", "next": "continue", "continue": "continue", "last": "break", "break": "break"}
-RECORD = ("name", "$_")
+PREFIXES = ("(", "[", "{", "!", "-", "\\", "&", "*", "++", "--")
+JUMPS: dict[str, JumpKind] = {
+    "return": "return",
+    "next": "continue",
+    "continue": "continue",
+    "last": "break",
+    "break": "break",
+}
+READERS = ("lines", "readdir", "glob", "fgets")  # In the test of a `while`, these give one item for each round.
+MAX_DIGITS = 15
 
 
 class Parser:
-    language = ""
+    language: Language
     definer = "function"  # the word that starts a function
     members: tuple[str, ...] = ("->",)  # what stands between an object and its method
 
@@ -38,9 +59,18 @@ class Parser:
     def parse(cls, code: str) -> Node:
         return cls(code).block(())
 
+    @property
+    def has_more(self) -> bool:
+        return self.at < len(self.tokens)
+
+    @property
+    def is_attached(self) -> bool:
+        """Whether the next token follows with no space."""
+        return self.has_more and not self.tokens[self.at].is_spaced
+
     def peek(self, ahead: int = 0) -> str:
         """The next word or sign. A literal is "", and the end of the code is "}"."""
-        return self.tokens[self.at + ahead][0] if self.at + ahead < len(self.tokens) else "}"
+        return self.tokens[self.at + ahead].text if self.at + ahead < len(self.tokens) else "}"
 
     def accept(self, *texts: str) -> str:
         text = self.peek()
@@ -55,18 +85,17 @@ class Parser:
 
     def starts_operand(self) -> bool:
         text = self.peek()
-        is_literal = not text and self.tokens[self.at][1] is not None
+        is_literal = not text and self.tokens[self.at].literal is not None
         return is_literal or (text not in NO_OPERANDS and text[:1] not in SIGNS + "!?")
 
-    def block(self, ends: tuple[str, ...] = ENDS) -> Node:
+    def block(self, ends: tuple[str, ...] = ENDS) -> Block:
         nodes = []
-        while self.at < len(self.tokens) and self.peek() not in ends:
+        while self.has_more and self.peek() not in ends:
             start = self.at
             if not self.accept(";"):
                 nodes.append(self.statement())
             self.skip_if_stuck(start)
-        nodes.sort(key=lambda node: node[0] != "set" or node[2][0] != "function")  # Functions are hoisted.
-        return ("block", nodes)
+        return Block(sorted(nodes, key=lambda node: not _defines_function(node)))  # Functions are hoisted.
 
     def body(self) -> Node:
         if not self.accept("{"):
@@ -82,26 +111,29 @@ class Parser:
         if word := self.accept("if", "unless", "elsif", "elseif"):
             return self.conditional(word)
         if word := self.accept("while", "until", "for", "foreach"):
-            target = ("name", self.name()) if word[0] == "f" and self.peek() != "(" else RECORD
+            target = Name(self.name()) if word.startswith("for") and self.peek() != "(" else RECORD
             self.accept("in")
-            return _modified(word, self.condition(), self.body(), target)
+            return _controlled(word, self.condition(), self.body(), target)
         if self.accept(self.definer):
-            return ("set", ("name", self.name()), self.function(), True)
+            return Assign(Name(self.name()), self.function(), "function")
         if self.peek() == "{" or self.accept("BEGIN", "END", "try", "finally"):
             return self.body()
         node = self.expression()
         while word := self.accept(*MODIFIERS):
-            node = _modified(word, self.expression(), node, RECORD)
+            node = _controlled(word, self.expression(), node, RECORD)
         return node
 
     def conditional(self, word: str) -> Node:
-        test, then = self.condition(), self.body()
+        test = self.condition()
+        then = self.body()
         if self.peek(1) == "else":
             self.accept(";")
-        rest = self.body() if self.accept("else") else None
-        if not rest and self.peek() in ("elsif", "elseif"):
-            rest = self.statement()
-        return ("if", builtin("not", test) if word == "unless" else test, then, rest or NOTHING)
+        otherwise: Node = NOTHING
+        if self.accept("else"):
+            otherwise = self.body()
+        elif self.peek() in ("elsif", "elseif"):
+            otherwise = self.statement()
+        return If(Builtin("op-not", test) if word == "unless" else test, then, otherwise)
 
     def name(self) -> str:
         self.accept("my", "our")
@@ -110,12 +142,12 @@ class Parser:
 
     def function(self) -> Node:
         given = self.items(")") if self.accept("(") else []
-        parameters = [otherwise(one[1], one[2]) if one[0] == "set" else one for one in given]
-        return ("function", parameters or [("spread", ("name", "@_"))], self.body())
+        parameters = [tree.Defaulted(one.target, one.value) if isinstance(one, Assign) else one for one in given]
+        return tree.Lambda(parameters or [tree.Spread(Name("@_"))], self.body())
 
     def items(self, closer: str) -> list[Node]:
         nodes = []
-        while self.at < len(self.tokens) and not self.accept(closer):
+        while self.has_more and not self.accept(closer):
             start = self.at
             if not self.accept(",", ";"):
                 nodes.append(self.expression())
@@ -134,6 +166,7 @@ class Parser:
         return nodes
 
     def expression(self, power: int = 0) -> Node:
+        """Reads on while the operators bind tighter than `power`."""
         left = self.postfix(self.primary())
         while POWERS.get(sign := self.peek(), 0) > power:
             self.at += 1
@@ -143,83 +176,116 @@ class Parser:
         return left
 
     def binary(self, sign: str, left: Node, right: Node) -> Node:
-        name = ALIASES.get(sign, sign)
         if sign == "?":
-            return ("if", left, right, self.expression(POWERS["="]) if self.accept(":") else NOTHING)
+            return If(left, right, self.expression(POWERS["="]) if self.accept(":") else NOTHING)
         if sign == "=>":
-            return ("dict", [(("const", left[1]) if left[0] == "word" else left, right)])
+            return tree.DictOf([Entry(_as_key(left), right)])
         if sign == "as":  # in PHP's foreach
-            return ("set", right, left)
+            return Assign(right, left)
         if POWERS[sign] == POWERS["="]:
-            return ("set", left, right if sign == "=" else self.binary(sign[0], left, right))
-        if sign == "=~" and right[0] == "set":  # a substitution, which was read as one on the record
-            return ("set", left, builtin(".replace", left, *right[2][2][1:]))
-        if name in ("and", "or"):
-            return (name, as_test(left), as_test(right))
-        is_arithmetic = name in "-*" or (name in "+/%" and self.language != "ruby")
-        node = builtin("number" if is_arithmetic else name, left, right)
-        return builtin("not", node) if sign == "!~" else node
+            return Assign(left, right if sign == "=" else self.binary(sign.removesuffix("="), left, right))
+        if sign == "=~" and isinstance(right, Substitution):
+            return Substitution(left, right.pattern, right.new)
+        if sign in CONNECTIVES:
+            return tree.Logical(CONNECTIVES[sign], as_test(left), as_test(right))
+        if sign in NEGATIONS:
+            return Builtin("op-not", Builtin(NEGATIONS[sign], left, right))
+        is_arithmetic = sign in ("-", "*") or (sign in ("+", "/", "%") and self.language != "ruby")
+        return Builtin("op-number" if is_arithmetic else ALIASES.get(sign, sign), left, right)
 
     def primary(self) -> Node:
-        if not self.starts_operand() and self.peek() not in ("(", "[", "{", "!", "-", "\\", "&", "*", "++", "--"):
+        if not self.starts_operand() and self.peek() not in PREFIXES:
             return NOTHING
-        text, literal, _ = self.tokens[self.at]
+        token = self.tokens[self.at]
+        text = token.text
         self.at += 1
-        if literal and literal[0] == "substitution":
-            return ("set", RECORD, builtin(".replace", RECORD, *literal[1:]))
-        if literal:
-            return ("dict", [(("const", literal[1]), self.expression(ARGUMENT))]) if literal[0] == "label" else literal
+        if isinstance(token.literal, Label):
+            return tree.DictOf([Entry(token.literal, self.expression(ARGUMENT))])
+        if token.literal:
+            return token.literal
         if text in ("(", "[", "{"):
-            nodes = self.items({"(": ")", "[": "]", "{": "}"}[text])
-            if text == "{" or (nodes and all(node[0] == "dict" for node in nodes)):
-                return ("dict", [(None, node) for node in nodes])
-            return nodes[0] if text == "(" and len(nodes) == 1 else ("list", nodes)
-        if text in ("!", "not", "-", "++", "--"):
-            return builtin("not" if text in ("!", "not") else "number", as_test(self.expression(TIGHTEST)))
-        if text in ("\\", "&", "*", "my", "our", "local", "new"):
+            return self.bracketed(text)
+        if text in ("!", "not"):
+            return Builtin("op-not", as_test(self.expression(TIGHTEST)))
+        if text == "-":
+            return Builtin("op-number", self.expression(TIGHTEST))
+        if text in ("++", "--"):
+            return Assign(self.expression(TIGHTEST), Constant(NUMBER))
+        if text == "*":
+            return tree.Spread(self.primary())
+        if text in ("\\", "&", "my", "our", "local", "new"):
             node = self.primary()
-            if text == "*":
-                return ("spread", node)
-            return ("name", node[1]) if node[0] == "word" else node
+            return Name(node.name) if isinstance(node, Name) else node
         if text in JUMPS:
-            return ("jump", JUMPS[text], self.expression(ARGUMENT))
-        if text.isascii() and text.isdecimal() and len(text) < 19:
-            return ("const", int(text, 8 if text[0] == "0" and max(text) < "8" else 10))
+            return tree.Jump(JUMPS[text], self.expression(ARGUMENT))
+        if text.isascii() and text.isdecimal() and len(text) <= MAX_DIGITS:
+            is_octal = text.startswith("0") and max(text) < "8"
+            return Constant(int(text, 8 if is_octal else 10))
         return self.function() if text == self.definer else self.word(text.replace("::", "."))
 
+    def bracketed(self, opener: str) -> Node:
+        nodes = self.items(CLOSERS[opener])
+        if opener == "{" or (nodes and all(isinstance(node, tree.DictOf) for node in nodes)):
+            return tree.DictOf([Entry(None, node) for node in nodes])
+        return nodes[0] if opener == "(" and len(nodes) == 1 else tree.ListOf(nodes)
+
     def word(self, name: str) -> Node:
-        if name[0] in "$@%":
-            return ("name", "@_" if name == "@_" or (name == "$_" and self.peek() == "[") else "$" + name[1:])
-        is_call = self.peek() == "(" or self.starts_operand()
-        return ("call", ("name", name), self.arguments(), {}) if is_call else ("word", name)
+        if name == "@_" or (name == "$_" and self.peek() == "["):
+            return Name("@_")
+        if name.startswith(("$", "@", "%")):
+            return Name("$" + name[1:])
+        if self.peek() == "(" or self.starts_operand():
+            return Invoke(Name(name), self.arguments())
+        return Name(name, may_call=True)
 
     def postfix(self, node: Node) -> Node:
         while True:
-            is_attached = self.at < len(self.tokens) and not self.tokens[self.at][2]
-            openers = "[{" if self.language == "perl" and node[0] != "call" else "["
+            takes_braces = self.language == "perl" and not isinstance(node, Invoke | Builtin)
             if self.accept(*self.members):
-                node = node if self.peek() in ("[", "{") else self.method(node, self.name())
-            elif is_attached and (opener := self.accept(*openers)):
-                key = (self.items("]" if opener == "[" else "}") or [NOTHING])[0]
-                node = ("index", node, ("const", key[1]) if key[0] == "word" and opener == "{" else key)
+                if self.peek() not in ("[", "{"):
+                    node = self.method(node, self.name())
+            elif self.is_attached and (opener := self.accept(*("[{" if takes_braces else "["))):
+                key = next(iter(self.items(CLOSERS[opener])), NOTHING)
+                node = tree.Index(node, _as_key(key) if opener == "{" else key)
             elif self.accept("++", "--"):
-                node = ("set", node, builtin("number"))
+                node = Assign(node, Constant(NUMBER))
             else:
                 return node
 
     def method(self, owner: Node, name: str) -> Node:
-        return ("call", owner if name == "new" else ("attribute", owner, name), self.arguments(), {})
+        return Invoke(owner if name == "new" else tree.Attribute(owner, name), self.arguments())
 
 
 def as_test(node: Node) -> Node:
     """A pattern alone is matched against the record."""
-    return builtin("=~", RECORD, node) if node[0] == "const" and isinstance(node[1], Pattern) else node
+    return Builtin("=~", RECORD, node) if isinstance(node, Constant) and isinstance(node.value, Pattern) else node
 
 
-def _modified(word: str, test: Node, body: Node, target: Node) -> Node:
-    if word in ("if", "unless"):
-        return ("if", as_test(test), *([body] if word == "if" else [NOTHING, body]))
-    if test[0] == "set":  # `while (my $line = <FILE>)`
-        target, test = test[1:3]
-    is_reading = test[0] == "call" and getattr(test[1][1], "name", test[1][1]) in ("lines", "readdir", "glob", "fgets")
-    return ("for", target, test, body) if word[0] == "f" or is_reading else ("block", [test, ("maybe", body)])
+def _as_key(node: Node) -> Node:
+    """A bare word stands for itself."""
+    return Constant(node.name) if isinstance(node, Name) and node.may_call else node
+
+
+def _defines_function(node: Node) -> bool:
+    return isinstance(node, Assign) and isinstance(node.value, tree.Lambda)
+
+
+def _reads_items(node: Node) -> bool:
+    callee = node.callee if isinstance(node, Invoke) else node
+    return isinstance(node, Invoke | Builtin) and isinstance(callee, Name | Builtin) and callee.name in READERS
+
+
+def _controlled(word: str, test: Node, body: Node, target: Node) -> Node:
+    """A statement under `if`, `for` or the like, whether that stands before it or after it."""
+    if word == "if":
+        return If(as_test(test), body)
+    if word == "unless":
+        return If(as_test(test), NOTHING, body)
+    if word == "rescue":
+        return tree.Try([body], [test], NOTHING)
+    is_for = word.startswith("for")
+    if isinstance(test, Assign) and (is_for or _reads_items(test.value)):  # `while (my $line = <FILE>)`
+        return tree.For(test.target, test.value, body)
+    if is_for or _reads_items(test):
+        return tree.For(target, test, body)
+    return tree.While(Block([test, Constant(NUMBER)]), body)  # We don't trust our reading of the test to count rounds.

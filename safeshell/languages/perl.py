@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from safeshell.languages.loose import RECORD, Parser, as_test
-from safeshell.languages.model import interpret
-from safeshell.languages.model.files import opened
-from safeshell.languages.model.objects import Arguments, builtin, library
-from safeshell.languages.model.outside import start
+from safeshell.languages.interpreter import interpret
+from safeshell.languages.interpreter.arguments import Arguments
+from safeshell.languages.interpreter.library import acts
+from safeshell.languages.interpreter.tree import Assign, Block, Builtin, Invoke, Lambda, ListOf, Maybe, Name
+from safeshell.languages.loose import Parser, as_test
+from safeshell.languages.tokens import RECORD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.languages.model.machine import Machine
-    from safeshell.languages.model.objects import Node, Value
+    from safeshell.languages.interpreter.machine import Machine
+    from safeshell.languages.interpreter.tree import Node
+    from safeshell.languages.interpreter.values import Value
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
+
+MODES = {">>": "a", "+>": "w", ">": "w", "+": "r+"}  # as `open` spells them, the longer first
 
 
 def effects(code: str, call: Call) -> Effects:
@@ -21,34 +25,45 @@ def effects(code: str, call: Call) -> Effects:
 
 
 class Perl(Parser):
-    language, definer = "perl", "sub"
+    language = "perl"
+    definer = "sub"
 
     def word(self, name: str) -> Node:
         if name in ("do", "eval") and self.peek() == "{":
-            return ("maybe", self.body())
+            return Maybe(self.body())
         if name in ("print", "printf", "say") and self.peek()[:1] == "$" and self.peek(1)[:1] in ("", "$"):
-            return ("call", ("name", self.name()), self.arguments(), {})  # `print $file …`
-        if name in ("map", "grep") and self.peek() == "{":
-            last = self.body()[1]
-            body = ("block", [*last[:-1], *map(as_test, last[-1:])])
-            return builtin(name, ("function", [RECORD], body), builtin(".flat", ("list", self.arguments())))
+            return Invoke(Name(self.name()), self.arguments())  # `print $file …`
+        if name in ("map", "grep") and self.accept("{"):
+            return self.over_list(name)
         node = super().word(name)
-        if node[0] != "call" or not node[2]:
+        if not isinstance(node, Invoke) or not node.arguments:
             return node
-        first, *rest = node[2]
+        first, *rest = node.arguments
         if name in ("open", "opendir", "socket"):  # They fill their first argument.
-            return ("set", first, builtin(name, *rest))
-        if name in ("find", "finddepth") and first[0] == "function":
-            visit = ("block", [("set", ("name", "$File.Find.name"), RECORD), first[2]])
-            return builtin("find", ("function", [RECORD], visit), *rest)
-        return ("set", first, builtin(".chomp", first)) if name == "chomp" else node
+            return Assign(first, Builtin(name, *rest))
+        if name in ("find", "finddepth") and isinstance(first, Lambda):
+            visit = Block([Assign(Name("$File.Find.name"), RECORD), first.body])
+            return Builtin("find", Lambda([RECORD], visit), *rest)
+        return Assign(first, Builtin(".chomp", first)) if name == "chomp" else node
+
+    def over_list(self, name: str) -> Node:
+        """The rest of `map { … } LIST` or `grep { … } LIST`."""
+        statements = self.block(("}",)).statements
+        self.accept("}")
+        body = Block([*statements[:-1], *map(as_test, statements[-1:])])
+        return Builtin(name, Lambda([RECORD], body), Builtin(".flat", ListOf(self.arguments())))
 
 
-@library("perl:open")
-def open_file(m: Machine, a: Arguments) -> Value:
-    spec = " ".join(a.words()).strip()
+@acts("perl:open")
+def open_file(machine: Machine, arguments: Arguments) -> Value:
+    from safeshell.languages.interpreter.library import commands, files  # lazy
+
+    spec = " ".join(arguments.words()).strip()
     if spec.startswith(("|", "-|")) or spec.endswith("|"):
-        return start(m, Arguments(), [spec.removeprefix("-").removeprefix("|-").strip("|")], True, spec[0] != "|")
-    path = a.text(1) if a[1:] else spec.lstrip("+<> ")
-    mode = "a" if spec[:2] == ">>" else "w" if ">" in spec[:2] else "r+" if spec[:1] == "+" else "r"
-    return a.text(0) if "&" in spec[:3] else opened(m, path, mode)
+        line = spec.removeprefix("-").removeprefix("|-").strip("|")
+        return commands.start(machine, Arguments(), [line], in_shell=True, capture=not spec.startswith("|"))
+    if "&" in spec[: len(">>&")]:  # another name for a stream that is open
+        return arguments.text(0)
+    path = arguments.text(1) if arguments[1:] else spec.lstrip("+<> ")
+    mode = next((mode for sign, mode in MODES.items() if spec.startswith(sign)), "r")
+    return files.opened(machine, path, mode)

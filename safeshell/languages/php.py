@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from safeshell.languages.interpreter import interpret
 from safeshell.languages.loose import Parser
-from safeshell.languages.model import interpret
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

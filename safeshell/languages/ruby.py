@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from safeshell.languages.loose import RECORD, Parser
-from safeshell.languages.model import interpret
+from safeshell.languages.interpreter import interpret
+from safeshell.languages.interpreter.tree import Block, Builtin, If, Invoke, Lambda, ListOf, Maybe, Name
+from safeshell.languages.loose import Parser
+from safeshell.languages.tokens import RECORD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.languages.model.objects import Node
+    from safeshell.languages.interpreter.tree import Node
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
@@ -17,7 +19,8 @@ def effects(code: str, call: Call) -> Effects:
 
 
 class Ruby(Parser):
-    language, definer = "ruby", "def"
+    language = "ruby"
+    definer = "def"
     members = (".", "&.")
 
     def statement(self) -> Node:
@@ -36,34 +39,35 @@ class Ruby(Parser):
         return self.expression()
 
     def conditional(self, word: str) -> Node:
-        test, then = self.expression(), self.block()
+        test = self.expression()
+        then = self.block()
         otherwise = self.conditional("if") if self.accept("elsif") else self.body()
-        return ("if", test, otherwise, then) if word == "unless" else ("if", test, then, otherwise)
+        return If(test, otherwise, then) if word == "unless" else If(test, then, otherwise)
 
     def body(self) -> Node:
         """Up to `end`. Any of the clauses may run."""
         self.accept("do", "else")
-        first, clauses = self.block(), []
+        clauses: list[Node] = [self.block()]
         while self.accept("when", "else", "rescue", "ensure"):
-            clauses.append(("maybe", self.block()))
+            clauses.append(Maybe(self.block()))
         self.accept("end")
-        return ("block", [first, *clauses])
+        return Block(clauses)
 
     def method(self, owner: Node, name: str) -> Node:
         return self.with_block(super().method(owner, name))
 
     def word(self, name: str) -> Node:
         if name == "Dir" and self.accept("["):
-            return ("call", ("name", "glob"), self.items("]"), {})
-        node = ("call", ("name", name), [], {}) if self.peek() in ("do", "{") else super().word(name)
+            return Builtin("glob", *self.items("]"))
+        node = Invoke(Name(name)) if self.peek() in ("do", "{") else super().word(name)
         return RECORD if name == "_1" else self.with_block(node)
 
     def with_block(self, call: Node) -> Node:
-        if call[0] != "call" or not (opener := self.accept("{", "do")):
+        if not isinstance(call, Invoke) or not (opener := self.accept("{", "do")):
             return call
-        names = self.items("|") if self.accept("|") else [RECORD]
+        names: list[Node] = self.items("|") if self.accept("|") else [RECORD]
         body = self.block(("}",)) if opener == "{" else self.body()
         if opener == "{":
             self.accept("}")
-        target = names[0] if len(names) == 1 else ("list", names)
-        return ("call", call[1], [*call[2], ("function", [target], body)], {})
+        target = names[0] if len(names) == 1 else ListOf(names)
+        return Invoke(call.callee, [*call.arguments, Lambda([target], body)])

@@ -5,200 +5,332 @@ from __future__ import annotations
 import tree_sitter
 import tree_sitter_typescript
 
-from safeshell.languages.model.objects import NOTHING, Pattern, builtin, otherwise
+from safeshell.languages.interpreter import tree
+from safeshell.languages.interpreter.tree import NOTHING, Assign, Attribute, Block, Builtin, Constant, Entry, Name
+from safeshell.languages.interpreter.values import COMPUTED, MAX_INTEGER, NUMBER, UNDEFINED, Pattern
 from safeshell.syntax.escapes import decode_escapes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.languages.model.objects import Node
+    from safeshell.languages.interpreter.tree import Connective, JumpKind, Node, Reach, Role
+    from safeshell.languages.interpreter.values import Value
 
-    Tree = tree_sitter.Node
+    Source = tree_sitter.Node
 
 LANGUAGE = tree_sitter.Language(tree_sitter_typescript.language_typescript())
-LITERALS = {"true": True, "false": False, "null": None, "undefined": None}
-OPERATORS = {"+": "+", "===": "==", "!==": "!=", "==": "==", "!=": "!=", "<": "<", ">": ">", "<=": "<=", ">=": ">="}
-LOGICAL = {"&&": "and", "||": "or", "??": "or"}
-JUMPS = {"return_statement": "return", "throw_statement": "raise"}
-JUMPS |= {"break_statement": "break", "continue_statement": "continue"}
+LITERALS: dict[str, Value] = {"true": True, "false": False, "null": None, "undefined": UNDEFINED}
+OPERATORS = ("+", "-", "*", "===", "==", "<", ">", "<=", ">=")
+NEGATIONS = {"!==": "===", "!=": "=="}
+CONNECTIVES: dict[str, Connective] = {"&&": "and", "||": "or", "??": "??"}
+JUMPS: dict[str, JumpKind] = {
+    "return_statement": "return",
+    "throw_statement": "raise",
+    "break_statement": "break",
+    "continue_statement": "continue",
+}
 NAMES = ("identifier", "this", "import", "shorthand_property_identifier", "shorthand_property_identifier_pattern")
 CLASSES = ("class", "class_declaration", "abstract_class_declaration")
 WRAPPERS = """expression_statement parenthesized_expression await_expression as_expression non_null_expression
     else_clause satisfies_expression template_substitution computed_property_name finally_clause""".split()
-BLOCKS = """program statement_block lexical_declaration variable_declaration export_statement sequence_expression
-    switch_case switch_default labeled_statement""".split()
+BLOCKS = "program lexical_declaration variable_declaration export_statement sequence_expression".split()
 
 
 def parse(code: str) -> Node:
-    """What tree-sitter can't read is skipped, since it may be syntax that is newer than its grammar."""
+    """What tree-sitter can't read is unknown, since it may be syntax that is newer than its grammar."""
     return convert(tree_sitter.Parser(LANGUAGE).parse(code.encode(errors="replace")).root_node)
 
 
-def _text(tree: Tree | None) -> str:
-    return (tree.text or b"").decode(errors="replace") if tree else ""
+def _text(source: Source | None) -> str:
+    return (source.text or b"").decode(errors="replace") if source else ""
 
 
-def _children(tree: Tree | None) -> list[Tree]:
-    return [child for child in tree.named_children if child.type != "comment"] if tree else []
+def _children(source: Source | None) -> list[Source]:
+    return [child for child in source.named_children if child.type != "comment"] if source else []
 
 
-def _key(tree: Tree | None) -> Node:
-    return ("const", _text(tree)) if tree and "identifier" in tree.type else convert(tree)
+def _part(source: Source, name: str) -> Node:
+    return convert(source.child_by_field_name(name))
 
 
-def _function(tree: Tree) -> Node:
-    field = tree.child_by_field_name
-    parameters = [convert(field("parameter"))] if field("parameter") else []
-    body = convert(field("body"))
-    for one in _children(field("parameters")):
-        name, default = convert(one.child_by_field_name("pattern")), one.child_by_field_name("value")
-        parameters.append(otherwise(name, default and convert(default)))
-        if one.child_count > 1 and one.children[0].type in ("accessibility_modifier", "readonly"):  # also a field
-            body = ("block", [("set", ("attribute", ("name", "this"), name[1]), name), body])
-    return ("function", parameters, body, tree.children[0].type == "get")
+def _first(source: Source | None) -> Node:
+    return convert(next(iter(_children(source)), None))
 
 
-def _member(tree: Tree) -> tuple[Node | None, Node]:
-    field = tree.child_by_field_name
-    if tree.type == "method_definition":
-        return _key(field("name")), _function(tree)
-    if tree.type == "object_assignment_pattern":
-        return _key(field("left")), otherwise(convert(field("left")), convert(field("right")))
-    if tree.type.startswith("shorthand"):
-        return _key(tree), convert(tree)
-    key = field("key") or field("name")
-    return (_key(key), convert(field("value"))) if key else (None, _first(tree))
+def convert(source: Source | None) -> Node:
+    if source is None:
+        return NOTHING
+    kind = source.type
+    if kind in NAMES:
+        return Name(_text(source))
+    if kind in LITERALS:
+        return Constant(LITERALS[kind])
+    if kind in WRAPPERS:
+        return _first(source)
+    if kind in BLOCKS:
+        return _block(source)
+    found = _literal(source) or _expression(source) or _statement(source)
+    return found or tree.Unmodelled(_block(source).statements)
 
 
-def _first(tree: Tree | None) -> Node:
-    return convert(next(iter(_children(tree)), None))
+def _block(source: Source | None) -> Block:
+    functions_first = sorted(_children(source), key=lambda child: not _is_hoisted(child))
+    return Block([convert(child) for child in functions_first])
 
 
-def _base(tree: Tree | None) -> Node:
-    """What the class around this place extends."""
-    while tree and tree.type not in CLASSES:
-        tree = tree.parent
-    clauses = [clause for one in _children(tree) if one.type == "class_heritage" for clause in _children(one)]
-    return _first(clauses[0]) if clauses and clauses[0].type == "extends_clause" else ("dict", [])
+def _is_hoisted(source: Source) -> bool:
+    declared = source.child_by_field_name("declaration") if source.type == "export_statement" else source
+    return declared is not None and declared.type in ("function_declaration", "generator_function_declaration")
 
 
-def _elements(tree: Tree) -> list[Node]:
-    """An array's items. A comma with nothing before it keeps a place, as in `[, , third]`."""
-    parts = [child for child in tree.children if child.type != "comment"]
-    pairs = zip(parts, parts[1:], strict=False)
-    kept = [one for before, one in pairs if one.is_named or (one.type == "," and not before.is_named)]
-    return [convert(one) if one.is_named else NOTHING for one in kept]
+def _literal(source: Source) -> Node | None:
+    field = source.child_by_field_name
+    match source.type:
+        case "string_fragment":
+            return Constant(_text(source))
+        case "escape_sequence":
+            return Constant(_unescaped(_text(source)))
+        case "string" | "template_string":
+            parts = [convert(child) for child in _children(source)]
+            is_plain = source.type == "string" and len(parts) == 1
+            return parts[0] if is_plain else Builtin("op-concat", *parts)
+        case "number":
+            return _number(_text(source))
+        case "regex":
+            return Constant(Pattern(_text(field("pattern")), _text(field("flags"))))
+        case "array" | "array_pattern":
+            return tree.ListOf(_elements(source))
+        case "object" | "object_pattern":
+            return tree.DictOf([_member(child) for child in _children(source)])
+        case "arrow_function" | "function_expression" | "generator_function":
+            return _function(source)
+    return None
+
+
+def _unescaped(escape: str) -> str:
+    letter = escape[1:2]
+    if letter in ("\n", "\r"):
+        return ""
+    if letter not in "bfnrtvxu01234567":
+        return letter
+    decoded = decode_escapes(escape, "printf")
+    return COMPUTED if decoded == escape or "{" in escape else decoded
 
 
 def _number(digits: str) -> Node:
     try:
-        return ("const", int(digits, 0)) if len(digits) < 19 else builtin("number")
+        number = int(digits, 0)
     except ValueError:
-        return builtin("number")
+        return Constant(NUMBER)
+    return Constant(number if number < MAX_INTEGER else NUMBER)
+
+
+def _elements(source: Source) -> list[Node]:
+    """An array's items. A comma with nothing before it keeps a place, as in `[, , third]`."""
+    parts = [child for child in source.children if child.type != "comment"]
+    pairs = zip(parts, parts[1:], strict=False)
+    kept = [one for before, one in pairs if one.is_named or (one.type == "," and not before.is_named)]
+    return [convert(one) if one.is_named else Constant(UNDEFINED) for one in kept]
+
+
+def _key(source: Source | None) -> Node:
+    return Constant(_text(source)) if source and "identifier" in source.type else convert(source)
+
+
+def _member(source: Source) -> Entry:
+    field = source.child_by_field_name
+    if source.type == "method_definition":
+        return Entry(_key(field("name")), _function(source))
+    if source.type == "object_assignment_pattern":
+        return Entry(_key(field("left")), tree.Defaulted(_part(source, "left"), _part(source, "right")))
+    if source.type.startswith("shorthand"):
+        return Entry(_key(source), convert(source))
+    key = field("key") or field("name")
+    return Entry(_key(key), _part(source, "value")) if key else Entry(None, _first(source))
+
+
+def _function(source: Source) -> Node:
+    field = source.child_by_field_name
+    parameters = [_part(source, "parameter")] if field("parameter") else []
+    statements: list[Node] = []
+    for one in _children(field("parameters")):
+        target, default = _part(one, "pattern"), one.child_by_field_name("value")
+        parameters.append(tree.with_default(target, convert(default) if default else None))
+        is_field = one.child_count > 1 and one.children[0].type in ("accessibility_modifier", "readonly")
+        if is_field and isinstance(target, Name):
+            statements.append(Assign(Attribute(Name("this"), target.name), target))
+    body = field("body")
+    if body and body.type == "statement_block":
+        statements += _block(body).statements
+    else:
+        statements.append(tree.Jump("return", convert(body)))
+    role: Role = "getter" if source.children[0].type == "get" else "plain"
+    return tree.Lambda(parameters, Block(statements), role)
+
+
+def _expression(source: Source) -> Node | None:
+    field = source.child_by_field_name
+    match source.type:
+        case "member_expression":
+            return Attribute(_part(source, "object"), _text(field("property")))
+        case "call_expression" | "new_expression":
+            return _call(source)
+        case "subscript_expression":
+            return tree.Index(_part(source, "object"), _part(source, "index"))
+        case "binary_expression":
+            return _operation(_text(field("op-unmodelled")), _part(source, "left"), _part(source, "right"))
+        case "unary_expression":
+            return _unary(_text(field("op-unmodelled")), _part(source, "argument"))
+        case "ternary_expression" | "if_statement":
+            return tree.If(_part(source, "condition"), _part(source, "consequence"), _part(source, "alternative"))
+        case "assignment_expression":
+            return Assign(_part(source, "left"), _part(source, "right"))
+        case "augmented_assignment_expression":
+            target, sign = _part(source, "left"), _text(field("op-unmodelled")).removesuffix("=")
+            return Assign(target, _operation(sign, target, _part(source, "right")))
+        case "update_expression":
+            return _update(source)
+        case "spread_element" | "rest_pattern":
+            return tree.Spread(_first(source))
+        case "assignment_pattern":
+            return tree.Defaulted(_part(source, "left"), _part(source, "right"))
+        case "yield_expression":
+            is_delegating = any(child.type == "*" for child in source.children)
+            return tree.Yield(tree.Spread(_first(source)) if is_delegating else _first(source))
+        case "meta_property":
+            return Name("import")
+        case "super":
+            return Builtin("super", _base(source))
+    return None
+
+
+def _call(source: Source) -> Node:
+    field = source.child_by_field_name
+    given, function = field("arguments"), field("function") or field("constructor")
+    arguments = [given] if given and given.type == "template_string" else _children(given)
+    callee = convert(function)
+    if function and function.type == "super":
+        callee = Attribute(callee, "constructor")
+    return tree.Invoke(callee, [convert(argument) for argument in arguments])
 
 
 def _operation(sign: str, left: Node, right: Node) -> Node:
-    return (LOGICAL[sign], left, right) if sign in LOGICAL else builtin(OPERATORS.get(sign, "number"), left, right)
+    if sign in CONNECTIVES:
+        return tree.Logical(CONNECTIVES[sign], left, right)
+    if sign in NEGATIONS:
+        return Builtin("op-not", Builtin(NEGATIONS[sign], left, right))
+    if sign == "|":  # It joins flags, whose names are wanted.
+        return Builtin("op-unmodelled", left, right)
+    return Builtin(sign if sign in OPERATORS else "op-number", left, right)
 
 
-def _imports(tree: Tree, module: Node) -> list[Node]:
-    if tree.type == "import_specifier":
-        name = tree.child_by_field_name("name")
-        return [("set", convert(tree.child_by_field_name("alias") or name), ("attribute", module, _text(name)), True)]
-    if tree.type == "identifier":
-        return [("set", convert(tree), module, True)]
-    return [node for child in _children(tree) for node in _imports(child, module)]
+def _unary(sign: str, operand: Node) -> Node:
+    if sign == "delete" and isinstance(operand, Attribute):
+        return Builtin("op-del", operand.owner, Constant(operand.name))
+    if sign == "delete" and isinstance(operand, tree.Index):
+        return Builtin("op-del", operand.owner, operand.key)
+    if sign == "-":
+        return Builtin("-", Constant(0), operand)
+    return Builtin("op-not" if sign == "!" else "op-number", operand)
 
 
-def convert(tree: Tree | None) -> Node:
-    if tree is None:
-        return NOTHING
-    kind, children, field = tree.type, _children(tree), tree.child_by_field_name
+def _update(source: Source) -> Node:
+    """`++` and `--`. After their operand, they give its old value."""
+    target = _part(source, "argument")
+    step = 1 if _text(source.child_by_field_name("op-unmodelled")) == "++" else -1
+    stepped = Assign(target, Builtin("-", target, Constant(-step)))
+    return Builtin("-", stepped, Constant(step)) if source.children[0].is_named else stepped
 
-    def part(name: str) -> Node:
-        return convert(field(name))
 
-    match kind:
-        case "meta_property":
-            return ("name", "import")
-        case "super":
-            return builtin("super", _base(tree))
-        case "string_fragment":
-            return ("const", _text(tree))
-        case "escape_sequence":
-            return ("const", decode_escapes(_text(tree), "printf").removeprefix("\\") or _text(tree)[1:])
-        case "string" | "template_string":
-            return builtin("concat", *map(convert, children))
-        case "number":
-            return _number(_text(tree))
-        case "regex":
-            return ("const", Pattern.of(_text(field("pattern")), _text(field("flags"))))
-        case "member_expression":
-            return ("attribute", part("object"), _text(field("property")))
-        case "subscript_expression":
-            return ("index", part("object"), part("index"))
-        case "call_expression" | "new_expression":
-            given = field("arguments")
-            arguments = [given] if given and given.type == "template_string" else _children(given)
-            callee = convert(field("function") or field("constructor"))
-            if children and children[0].type == "super":
-                callee = ("attribute", callee, "constructor")
-            return ("call", callee, list(map(convert, arguments)), {})
-        case "array" | "array_pattern":
-            return ("list", _elements(tree))
-        case "spread_element" | "rest_pattern":
-            return ("spread", _first(tree))
-        case "object" | "object_pattern" | "class_body":
-            return ("dict", list(map(_member, children)))
-        case "assignment_pattern":
-            return otherwise(part("left"), part("right"))
+def _statement(source: Source) -> Node | None:
+    field = source.child_by_field_name
+    match source.type:
         case "variable_declarator":
-            return ("set", part("name"), part("value"), True)
-        case "assignment_expression":
-            return ("set", part("left"), part("right"))
-        case "binary_expression":
-            return _operation(_text(field("operator")), part("left"), part("right"))
-        case "augmented_assignment_expression":
-            left = part("left")
-            return ("set", left, _operation(_text(field("operator"))[:-1], left, part("right")))
-        case "yield_expression":
-            return ("yield", ("spread", _first(tree)) if _text(tree).startswith("yield*") else _first(tree))
-        case "update_expression":
-            return ("set", part("argument"), builtin("number"))
-        case "unary_expression":
-            sign, inner = _text(field("operator")), part("argument")
-            if sign == "delete" and inner[0] in ("attribute", "index"):
-                return builtin("discard", inner[1], inner[2] if inner[0] == "index" else ("const", inner[2]))
-            return builtin("not" if sign == "!" else "number", inner)
-        case "if_statement" | "ternary_expression":
-            return ("if", part("condition"), part("consequence"), part("alternative"))
-        case "for_in_statement":
-            source = part("right") if _text(field("operator")) == "of" else builtin("keys", part("right"))
-            return ("for", part("left"), source, part("body"))
-        case "for_statement" | "while_statement" | "do_statement":
-            return ("block", [part("initializer"), part("increment"), part("condition"), ("maybe", part("body"))])
-        case "switch_body":
-            return ("maybe", *map(convert, children))
-        case "try_statement":
-            handler = field("handler")
-            handlers = [convert(handler.child_by_field_name("body"))] if handler else []
-            return ("try", part("body"), handlers, part("finalizer"))
-        case "arrow_function" | "function_expression" | "generator_function":
-            return _function(tree)
+            is_var = source.parent is not None and source.parent.type == "variable_declaration"
+            if is_var and not field("value"):  # It keeps the value that the name may already have.
+                return Assign(_part(source, "name"), _part(source, "name"), "function")
+            value = _part(source, "value") if field("value") else Constant(UNDEFINED)
+            return Assign(_part(source, "name"), value, "function" if is_var else "block")
+        case "statement_block":
+            has_own_names = any(child.type == "lexical_declaration" for child in source.named_children)
+            return tree.Scoped(_block(source)) if has_own_names else _block(source)
         case "function_declaration" | "generator_function_declaration":
-            return ("set", part("name"), _function(tree), True)
-        case _ if kind in CLASSES:
-            members = ("dict", [(None, _base(tree)), (None, part("body"))])
-            return ("set", ("name", _text(field("name"))), members, True)
+            return Assign(_part(source, "name"), _function(source), "function")
+        case "for_in_statement":
+            return _for_each(source)
+        case "for_statement":
+            test = field("condition")
+            condition = convert(test) if test and test.type != "empty_statement" else Constant(True)
+            loop = tree.While(condition, _part(source, "body"), _part(source, "increment"))
+            return tree.Scoped(Block([_part(source, "initializer"), loop]))
+        case "while_statement":
+            return tree.While(_part(source, "condition"), _part(source, "body"))
+        case "do_statement":
+            leave_unless = tree.If(_part(source, "condition"), NOTHING, tree.Jump("break"))
+            return tree.While(Constant(True), _part(source, "body"), leave_unless)
+        case "switch_statement":
+            # Each case may run, and may fall through to the next. A loop of one round gives `break` its meaning.
+            cases = [tree.Maybe(_block(case)) for case in _children(field("body"))]
+            return tree.For(NOTHING, tree.ListOf([_part(source, "value")]), Block(cases), "block")
+        case "labeled_statement":
+            return _part(source, "body")
+        case "try_statement":
+            handlers = [_handler(handler)] if (handler := field("handler")) else []
+            return tree.Try(_block(field("body")).statements, handlers, _part(source, "finalizer"))
         case "import_statement":
-            module = builtin("require", part("source"))
-            return ("block", [module, *_imports(tree, module)])
-    if kind in NAMES:
-        return ("name", _text(tree))
-    if kind in LITERALS:
-        return ("const", LITERALS[kind])
-    if kind in JUMPS:
-        return ("jump", JUMPS[kind], _first(tree))
-    if kind in WRAPPERS and children:
-        return convert(children[0])
-    children.sort(key=lambda child: child.type != "function_declaration")  # They are hoisted.
-    return ("block" if kind in BLOCKS else "other", list(map(convert, children)))
+            module = Builtin("require", _part(source, "source"))
+            return Block([module, *_imports(source, module)])
+        case kind if kind in JUMPS:
+            return _jump(source)
+        case kind if kind in CLASSES:
+            return _class(source)
+    return None
+
+
+def _jump(source: Source) -> Node:
+    if source.child_by_field_name("label"):  # We don't follow it to its label, so what it skips may run.
+        return tree.Maybe(tree.Jump("break"))
+    return tree.Jump(JUMPS[source.type], _first(source) if _children(source) else Constant(UNDEFINED))
+
+
+def _for_each(source: Source) -> Node:
+    items = _part(source, "right")
+    if _text(source.child_by_field_name("op-unmodelled")) == "in":
+        items = Builtin("keys", items)
+    reaches: dict[str, Reach] = {"let": "block", "const": "block", "var": "function"}
+    reach = reaches.get(_text(source.child_by_field_name("kind")), "nearest")
+    return tree.For(_part(source, "left"), items, _part(source, "body"), reach)
+
+
+def _handler(source: Source) -> Node:
+    return tree.Scoped(Block([Assign(_part(source, "parameter"), Constant(COMPUTED), "block"), _part(source, "body")]))
+
+
+def _class(source: Source) -> Node:
+    members: list[Node] = []
+    for child in _children(source.child_by_field_name("body")):
+        entry = _member(child)
+        is_setter = bool(child.children) and child.children[0].type == "set"  # It would replace its getter.
+        if isinstance(entry.key, Constant) and isinstance(entry.key.value, str) and not is_setter:
+            members.append(Assign(Name(entry.key.value), entry.value, "block"))
+        else:
+            members.append(entry.value)
+    name = Name(_text(source.child_by_field_name("name")))
+    return Assign(name, tree.ClassOf([_base(source)], Block(members)), "block")
+
+
+def _base(source: Source | None) -> Node:
+    """What the class around this place extends."""
+    while source and source.type not in CLASSES:
+        source = source.parent
+    clauses = [clause for one in _children(source) if one.type == "class_heritage" for clause in _children(one)]
+    return _first(clauses[0]) if clauses and clauses[0].type == "extends_clause" else NOTHING
+
+
+def _imports(source: Source, module: Node) -> list[Node]:
+    if source.type == "import_specifier":
+        name = source.child_by_field_name("name")
+        target = convert(source.child_by_field_name("alias") or name)
+        return [Assign(target, Attribute(module, _text(name)), "function")]
+    if source.type == "identifier":
+        return [Assign(convert(source), module, "function")]
+    return [node for child in _children(source) for node in _imports(child, module)]

@@ -1,0 +1,29 @@
+"""One abstract interpreter for Python, JavaScript, Perl, Ruby, PHP and awk. It follows code without running it.
+
+A front end turns code into the nodes of `tree`. The `machine` follows them with the `values`, helped by `control`
+(branches and loops), `calling`, `access` (items and attributes) and `binding`. `memory` takes changes back and merges
+them where the way is in doubt. Operators and the functions of other people's code are modelled in `library`.
+
+The rule throughout: a value is the one that the real language gives, or a set of choices that holds it, or a hole.
+"""
+
+from __future__ import annotations
+
+from safeshell.base.limits import LimitError
+from safeshell.languages.interpreter.machine import Machine
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.languages.interpreter.tree import Language, Parse
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
+
+
+def interpret(language: Language, parse: Parse, code: str, call: Call) -> Effects:
+    machine = Machine(language, parse, code, call)
+    try:
+        machine.evaluate(parse(code))
+    except RecursionError:
+        raise LimitError(f"too many levels of nesting in {language} code") from None
+    finally:
+        yield from machine.effects  # Those found before a limit was met count too.

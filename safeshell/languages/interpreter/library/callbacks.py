@@ -1,0 +1,161 @@
+"""Functions that call the code's own functions and methods."""
+
+from __future__ import annotations
+
+from safeshell.languages.interpreter.arguments import Arguments
+from safeshell.languages.interpreter.calling import (
+    bound_to,
+    call_back,
+    call_builtin,
+    call_later,
+    invoke,
+    is_callable,
+    member,
+)
+from safeshell.languages.interpreter.control import for_each
+from safeshell.languages.interpreter.library import acts, attribute_of, computes
+from safeshell.languages.interpreter.values import (
+    COMPUTED,
+    NUMBER,
+    Bound,
+    Class,
+    Foreign,
+    Function,
+    Handle,
+    Instance,
+    Scope,
+    UnmodelledError,
+    Unplaced,
+    Yielded,
+    candidates,
+    either,
+    items_of,
+    text_of,
+    vague,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.languages.interpreter.machine import Machine
+    from safeshell.languages.interpreter.values import Value
+
+FILTERS = ("filter", "select", "grep", "reject")
+MAPS = ("map", "collect", "imap", "starmap", "array_map", "flatMap", "flat_map")
+
+
+@computes("functools.partial", takes=None, keywords=None)
+def partial(machine: Machine, arguments: Arguments) -> Value:
+    return Bound(arguments.get(0), Arguments(arguments[1:], arguments.named))
+
+
+@attribute_of(".unlink")
+def unlink_method(machine: Machine, arguments: Arguments) -> Value:
+    return Bound(Foreign("os.unlink"), Arguments(arguments))
+
+
+@computes("dataclasses.field", takes=0, keywords=None)
+def field_default(machine: Machine, arguments: Arguments) -> Value:
+    return arguments.named.get("default", COMPUTED)
+
+
+@computes("op-decorate", takes=2)
+def decorate(machine: Machine, arguments: Arguments) -> Value:
+    """Another library's decorator is taken to give back something that calls the function."""
+    decorator, function = arguments.pair()
+    return invoke(machine, decorator, Arguments([function])) if isinstance(decorator, Function | Class) else function
+
+
+@acts("javascript:.bind|call|apply")
+def rebind(machine: Machine, arguments: Arguments) -> Value:
+    function = arguments[0]
+    if not is_callable(machine, function):
+        raise UnmodelledError
+    if isinstance(function, Bound) and function.this is not None:
+        function = function.function
+    given = items_of(arguments.get(2, default=[])) if arguments.name == "apply" else arguments[2:]
+    bound = Bound(function, Arguments(given), arguments.get(1))
+    return bound if arguments.name == "bind" else invoke(machine, bound, Arguments())
+
+
+@computes("super", takes=1)
+def inherited(machine: Machine, arguments: Arguments) -> Value:
+    """The methods of the class that was given, for the object at hand."""
+    base, this = arguments.get(0), machine.variable("this")
+    if not isinstance(base, Class):
+        return base if isinstance(base, Foreign) else COMPUTED
+    methods = Scope()
+    methods.update({name: bound_to(machine, one, this) for name, one in base.items() if isinstance(one, Function)})
+    return methods
+
+
+@acts(".enter_context|enter_async_context|enterContext")
+def enter(machine: Machine, arguments: Arguments) -> Value:
+    """What `with … as` binds."""
+    manager = arguments[-1]
+    if isinstance(manager, Yielded):
+        machine.change_directory(manager.cwd)
+        return either(candidates(manager))
+    if isinstance(manager, Instance):
+        for name in ("__enter__", "__aenter__"):
+            if name in manager.of:
+                return invoke(machine, member(machine, manager, name), Arguments())
+        return manager.get("__enter__", manager)
+    return manager
+
+
+@acts(""".forEach|map|flatMap|filter|each|each_line|each_value|select|reject|collect|some|every|flat_map
+    .imap|imap_unordered|map_async|starmap map filter grep array_map itertools.starmap""")
+def each(machine: Machine, arguments: Arguments) -> Value:
+    if machine.language in ("javascript", "ruby"):
+        source, function = arguments.get(0), arguments.get(1)
+    else:
+        is_method = arguments.dotted.startswith(".")  # of a pool
+        own = arguments[1:] if is_method else arguments
+        if len(own) != 2:
+            raise UnmodelledError
+        function, source = own
+    if type(function) is str and machine.language == "php":  # It names the function in a string.
+        function = Foreign(function)
+    if isinstance(source, dict) and machine.language == "ruby":
+        source = call_builtin(machine, ".values" if arguments.name == "each_value" else ".items", [source])
+    if arguments.name == "each_line":
+        source = Handle(text_of(source))
+
+    def visit(item: Value) -> Value:
+        given = items_of(item) if arguments.name == "starmap" else [item]
+        if machine.language == "javascript" and isinstance(function, Function | Bound):
+            given += [NUMBER, source]
+        result = item if function is None else invoke(machine, function, Arguments(given))
+        return _if_kept(machine, item, result, arguments.name == "reject") if arguments.name in FILTERS else result
+
+    if arguments.name in ("some", "every"):  # They may stop at any item.
+        for_each(machine, [Unplaced(item) for item in items_of(source)], visit)
+        return NUMBER
+    results = for_each(machine, source, visit)
+    if arguments.name in ("flatMap", "flat_map"):
+        return call_builtin(machine, ".flat", [results])
+    return results if arguments.name in FILTERS + MAPS else vague(results)
+
+
+def _if_kept(machine: Machine, item: Value, test: Value, is_inverted: bool) -> Value:
+    """Ends the round early for an item that a filter drops."""
+    holds = machine.truth(test)
+    if holds is None:
+        machine.possible_jumps.add("continue")
+    elif holds == is_inverted:
+        machine.jump = machine.jump or "continue"
+    return item
+
+
+@acts("setTimeout setInterval")
+def after_a_delay(machine: Machine, arguments: Arguments) -> Value:
+    call_later(machine, arguments.get(0), Arguments(arguments[2:]))
+    return COMPUTED
+
+
+@acts(".then")
+def then(machine: Machine, arguments: Arguments) -> Value:
+    call_back(machine, arguments[2:], COMPUTED)
+    result = invoke(machine, arguments.get(1), Arguments(arguments[:1]))
+    machine.jump = None  # It runs later, so an exit in it stops nothing here.
+    return result

@@ -1,0 +1,59 @@
+"""Database drivers and mappers. What is done to a `scratch` database, one that is new or in memory, loses nothing."""
+
+from __future__ import annotations
+
+from safeshell.base.holes import fill, is_known
+from safeshell.languages.interpreter.library import acts, computes
+from safeshell.languages.interpreter.library.cloud import CLOUD_SDKS
+from safeshell.languages.interpreter.values import NUMBER, Foreign, Pattern, UnmodelledError
+from safeshell.world.effects import Act, Code
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.languages.interpreter.arguments import Arguments
+    from safeshell.languages.interpreter.machine import Machine
+    from safeshell.languages.interpreter.values import Value
+
+
+DESTRUCTIVE_SQL = {"drop", "delete", "truncate", "update", "alter", "replace"}
+
+
+@acts("sqlite3.connect|Database duckdb.connect better-sqlite3 sqlite.DatabaseSync SQLite3.Database")
+def open_database(machine: Machine, arguments: Arguments) -> Value:
+    path = machine.located(arguments.text(0, "database").removeprefix("file:").partition("?")[0])
+    return Foreign("scratch" if is_known(path) and not machine.call.kind(path) else "database")
+
+
+@computes("sqlalchemy.text psycopg2.SQL psycopg.SQL", takes=1)
+def statement(machine: Machine, arguments: Arguments) -> Value:
+    return arguments.get(0)
+
+
+@acts(""".execute|executemany|executescript|exec_driver_sql|query|exec|run|prepare|raw|sql|unsafe|do|execute_batch
+    .$executeRaw|$executeRawUnsafe|$queryRaw|$queryRawUnsafe""")
+def execute(machine: Machine, arguments: Arguments) -> Value:
+    owner, text = arguments.get(0), arguments.text(1, "text", "sql")
+    words = fill(text, " ").lower().replace(";", " ").split()
+    is_harmless = isinstance(owner, Pattern) or (isinstance(owner, Foreign) and owner.name.startswith("scratch"))
+    if not is_harmless and len(words) > 1 and DESTRUCTIVE_SQL.intersection(words):
+        machine.emit(Code(capture=True).of("sql", text))
+    raise UnmodelledError
+
+
+@acts(""".drop_all|drop_database|dropDatabase|drop_collection|flushall|flushdb|flushAll|flushDb
+    .deleteMany|delete_many pymongo.drop mongodb.drop mongoose.drop""")
+def wipe(machine: Machine, arguments: Arguments) -> Value:
+    has_filter = "many" in arguments.name.lower() and arguments[1:] not in ([], [{}])
+    if not has_filter:
+        machine.emit(Act("database.destroy", f"Calls {arguments.name}, which empties a database or a part of it"))
+    return NUMBER
+
+
+@acts("python:.delete")
+def delete_rows(machine: Machine, arguments: Arguments) -> Value:
+    """A query of Django's or SQLAlchemy's with no filter."""
+    owner = arguments.get(0)
+    name = owner.name if isinstance(owner, Foreign) else ""
+    if name.endswith((".objects.all", ".query")) and name.partition(".")[0] not in (*CLOUD_SDKS, "scratch"):
+        machine.emit(Act("database.destroy", "Deletes every row of a table"))
+    raise UnmodelledError

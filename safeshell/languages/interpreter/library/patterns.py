@@ -1,0 +1,156 @@
+"""Regular expressions, wildcards and format strings."""
+
+from __future__ import annotations
+
+import re
+
+from safeshell.base.holes import NAME, SECRET, fill, is_known, labels
+from safeshell.base.limits import SIZE
+from safeshell.languages.interpreter.arguments import Arguments
+from safeshell.languages.interpreter.library import computes
+from safeshell.languages.interpreter.values import (
+    COMPUTED,
+    NUMBER,
+    Foreign,
+    Pattern,
+    UnmodelledError,
+    is_number,
+    is_placed,
+    joined,
+    mentions,
+    vague,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.languages.interpreter.machine import Machine
+    from safeshell.languages.interpreter.values import Value
+
+BRACE_FIELD = r"\{\{|\}\}|\{(\w*)([^{}]{0,40})\}"
+PERCENT_FIELD = r"%%|%(?:\((\w+)\))?([-+ #*\d.]{0,9}[a-zA-Z])"
+PYTHON_FLAGS = {"re.I": "i", "re.IGNORECASE": "i", "re.M": "m", "re.MULTILINE": "m"}
+MAX_GROWTH = 100 * SIZE  # a template's length times that of a value
+
+
+@computes("% sprintf util.format .format", takes=None, keywords=None)
+def fill_in(machine: Machine, arguments: Arguments) -> Value:
+    """Plain `%s`, `%d` and `{}` are filled in. Any other field is a hole."""
+    if is_number(arguments.get(0)):
+        return NUMBER
+    template = arguments.string(0)
+    values = arguments.sequence(1) if arguments.name == "%" and isinstance(arguments.get(1), list) else arguments[1:]
+    is_braces = arguments.name == "format" and machine.language == "python"
+    named = arguments.named | {str(index): value for index, value in enumerate(values)}
+    if arguments.name == "%" and isinstance(arguments.get(1), dict):
+        named = arguments.mapping(1)
+    if not fill(template, "") or not is_placed(values):
+        raise UnmodelledError
+    pending = list(values)
+
+    def field(match: re.Match[str]) -> str:
+        if match[0] in ("%%", "{{", "}}"):
+            return match[0][0]
+        name, style = match.groups()
+        if "*" in style or (not name and not pending):
+            raise UnmodelledError
+        value = named.get(name, vague(arguments.everything())) if name else pending.pop(0)
+        text = machine.as_text(value)
+        if style in ("", "s") or (style == "d" and text.isdecimal() and text[0] != "0"):
+            return text if len(text) * len(template) < MAX_GROWTH else vague(text)
+        return NUMBER if is_number(value) else vague(value)
+
+    filled = re.sub(BRACE_FIELD if is_braces else PERCENT_FIELD, field, template)
+    return joined([filled, vague(pending)]) if pending and machine.language == "javascript" else filled
+
+
+def _python_pattern(arguments: Arguments, flags_at: int) -> Pattern:
+    pattern, flags = arguments.string(0), arguments.get(flags_at, "flags")
+    if flags is None:
+        return pattern if isinstance(pattern, Pattern) else Pattern(pattern)
+    if not isinstance(flags, Foreign) or flags.name not in PYTHON_FLAGS:
+        raise UnmodelledError
+    return Pattern(pattern, PYTHON_FLAGS[flags.name])
+
+
+def _flags_for(pattern: Pattern, text: str) -> str:
+    """The flags that we can apply. That for many lines makes no difference to one."""
+    flags = pattern.flags if "\n" in text.removesuffix("\n") else pattern.flags.replace("m", "")
+    if flags.strip("gi") or not is_known(pattern):
+        raise UnmodelledError
+    return flags
+
+
+@computes("re.compile", takes=2, keywords="flags")
+def compile_pattern(machine: Machine, arguments: Arguments) -> Value:
+    return _python_pattern(arguments, 1)
+
+
+@computes("re.sub", takes=3, keywords="flags")
+def python_substitute(machine: Machine, arguments: Arguments) -> Value:
+    pattern = _python_pattern(arguments, 3)
+    return substitute(machine, Arguments([Pattern(pattern, pattern.flags + "g"), *arguments[1:]]))
+
+
+@computes("op-substitute", takes=3)
+def substitute(machine: Machine, arguments: Arguments) -> Value:
+    pattern, new, text = arguments.get(0), arguments.string(1), arguments.string(2)
+    has_secret = bool(labels(text, SECRET))
+    if not isinstance(pattern, Pattern) or not (has_secret or (machine.needs_values and fill(text, ""))):
+        raise UnmodelledError
+    from safeshell.base import regex  # lazy
+
+    if has_secret:  # A pattern that masks a value must be able to match the name before it.
+        text = fill(text, "NAME", NAME)
+    changed = regex.substitute(pattern, _as_for_sed(machine, new), text, _flags_for(pattern, text))
+    if not changed:
+        raise UnmodelledError
+    return changed[0]
+
+
+def _as_for_sed(machine: Machine, new: str) -> str:
+    """A replacement as sed would spell it."""
+    if machine.language == "awk":
+        return new
+    if machine.language in ("python", "ruby"):
+        if re.search(r"\\[\W0]", new.replace("\\\\", "")):
+            raise UnmodelledError
+        return new.replace("&", "\\&")
+    if re.search(r"\$(?![1-9](?!\d))", new):
+        raise UnmodelledError
+    return new.replace("\\", "\\\\").replace("&", "\\&").replace("$", "\\")
+
+
+@computes("=~ .test|match?|match|search|fullmatch re.match|search|fullmatch", takes=3, keywords="flags")
+def matches(machine: Machine, arguments: Arguments) -> Value:
+    is_test = arguments.name in ("=~", "test", "match?")  # The others give the match, or its place.
+    if arguments.dotted.startswith("re."):
+        pattern: Value = _python_pattern(arguments, 2)
+        text = arguments.get(1)
+    elif isinstance(arguments.get(1), Pattern) or arguments.name == "=~":
+        text, pattern = arguments.get(0), Pattern(arguments.string(1), _flags_of(arguments.get(1)))
+    else:
+        pattern, text = arguments.get(0), None if arguments[2:] else arguments.get(1)
+    if not isinstance(pattern, Pattern) or not isinstance(text, str) or not is_known(pattern + text):
+        return NUMBER if is_test else vague(arguments)
+    from safeshell.base import regex  # lazy
+
+    found = regex.search(pattern, text, any_case="i" in _flags_for(pattern, text))
+    if is_test:
+        return (
+            NUMBER if found is None or (found and "g" in pattern.flags) else found
+        )  # `g` goes on from the last match.
+    gives_place = machine.language == "javascript" and arguments.name == "search"
+    return None if found is False and not gives_place else COMPUTED
+
+
+def _flags_of(pattern: Value) -> str:
+    return pattern.flags if isinstance(pattern, Pattern) else ""
+
+
+@computes("fnmatch.fnmatch|fnmatchcase", takes=2)
+def fits(machine: Machine, arguments: Arguments) -> Value:
+    from safeshell.base import patterns  # lazy
+
+    name, pattern = arguments.string(0), arguments.string(1)
+    is_as_for_the_shell = not mentions(pattern, "\\ [^ [:")
+    return patterns.matches(pattern, name) if is_known(name + pattern) and is_as_for_the_shell else NUMBER
