@@ -120,7 +120,9 @@ class Converter:
                 return self.assign(source.target, convert(source.value))
             case ast.IfExp():
                 return tree.If(convert(source.test), convert(source.body), convert(source.orelse))
-            case ast.ListComp() | ast.GeneratorExp():
+            case ast.GeneratorExp():
+                return Builtin("op-generator", self.comprehension(convert(source.elt), source.generators))
+            case ast.ListComp():
                 return self.comprehension(convert(source.elt), source.generators)
             case ast.SetComp():
                 return Builtin("set", self.comprehension(convert(source.elt), source.generators))
@@ -265,8 +267,8 @@ class Converter:
         body = self.block(source.body)
         self.shared = outer
         names = [_last_name(one) for one in source.decorator_list]
-        if "setter" in names:  # It would take the place of its getter.
-            return NOTHING
+        if "setter" in names:
+            return Assign(Name(tree.SETTER + source.name), self.function(source.args, body, "plain"), "function")
         role: Role = next((ROLES[name] for name in names if name in ROLES), "plain")
         function = self.function(source.args, body, role)
         for decorator in reversed(source.decorator_list):

@@ -139,7 +139,9 @@ def _key(source: Source | None) -> Node:
 def _member(source: Source) -> Entry:
     field = source.child_by_field_name
     if source.type == "method_definition":
-        return Entry(_key(field("name")), _function(source))
+        is_setter = any(child.type == "set" for child in source.children)
+        name = Constant(tree.SETTER + _text(field("name"))) if is_setter else _key(field("name"))
+        return Entry(name, _function(source))
     if source.type == "object_assignment_pattern":
         return Entry(_key(field("left")), tree.Defaulted(_part(source, "left"), _part(source, "right")))
     if source.type.startswith("shorthand"):
@@ -163,7 +165,9 @@ def _function(source: Source) -> Node:
         statements += _block(body).statements
     else:
         statements.append(tree.Jump("return", convert(body)))
-    role: Role = "getter" if source.children[0].type == "get" else "plain"
+    role: Role = "static" if source.type == "arrow_function" else "plain"
+    if any(child.type == "get" for child in source.children):
+        role = "getter"
     return tree.Lambda(parameters, Block(statements), role)
 
 
@@ -177,15 +181,15 @@ def _expression(source: Source) -> Node | None:
         case "subscript_expression":
             return tree.Index(_part(source, "object"), _part(source, "index"))
         case "binary_expression":
-            return _operation(_text(field("op-unmodelled")), _part(source, "left"), _part(source, "right"))
+            return _operation(_text(field("operator")), _part(source, "left"), _part(source, "right"))
         case "unary_expression":
-            return _unary(_text(field("op-unmodelled")), _part(source, "argument"))
+            return _unary(_text(field("operator")), _part(source, "argument"))
         case "ternary_expression" | "if_statement":
             return tree.If(_part(source, "condition"), _part(source, "consequence"), _part(source, "alternative"))
         case "assignment_expression":
             return Assign(_part(source, "left"), _part(source, "right"))
         case "augmented_assignment_expression":
-            target, sign = _part(source, "left"), _text(field("op-unmodelled")).removesuffix("=")
+            target, sign = _part(source, "left"), _text(field("operator")).removesuffix("=")
             return Assign(target, _operation(sign, target, _part(source, "right")))
         case "update_expression":
             return _update(source)
@@ -210,7 +214,8 @@ def _call(source: Source) -> Node:
     callee = convert(function)
     if function and function.type == "super":
         callee = Attribute(callee, "constructor")
-    return tree.Invoke(callee, [convert(argument) for argument in arguments])
+    call = tree.Invoke(callee, [convert(argument) for argument in arguments])
+    return Builtin("op-new", call) if source.type == "new_expression" else call
 
 
 def _operation(sign: str, left: Node, right: Node) -> Node:
@@ -236,7 +241,7 @@ def _unary(sign: str, operand: Node) -> Node:
 def _update(source: Source) -> Node:
     """`++` and `--`. After their operand, they give its old value."""
     target = _part(source, "argument")
-    step = 1 if _text(source.child_by_field_name("op-unmodelled")) == "++" else -1
+    step = 1 if _text(source.child_by_field_name("operator")) == "++" else -1
     stepped = Assign(target, Builtin("-", target, Constant(-step)))
     return Builtin("-", stepped, Constant(step)) if source.children[0].is_named else stepped
 
@@ -272,7 +277,7 @@ def _statement(source: Source) -> Node | None:
             cases = [tree.Maybe(_block(case)) for case in _children(field("body"))]
             return tree.For(NOTHING, tree.ListOf([_part(source, "value")]), Block(cases), "block")
         case "labeled_statement":
-            return _part(source, "body")
+            return tree.Try([_part(source, "body")], [NOTHING], NOTHING)
         case "try_statement":
             handlers = [_handler(handler)] if (handler := field("handler")) else []
             return tree.Try(_block(field("body")).statements, handlers, _part(source, "finalizer"))
@@ -287,14 +292,14 @@ def _statement(source: Source) -> Node | None:
 
 
 def _jump(source: Source) -> Node:
-    if source.child_by_field_name("label"):  # We don't follow it to its label, so what it skips may run.
-        return tree.Maybe(tree.Jump("break"))
+    if source.child_by_field_name("label"):  # It may skip anything up to the end of the labelled statement.
+        return tree.Maybe(tree.Jump("raise"))
     return tree.Jump(JUMPS[source.type], _first(source) if _children(source) else Constant(UNDEFINED))
 
 
 def _for_each(source: Source) -> Node:
     items = _part(source, "right")
-    if _text(source.child_by_field_name("op-unmodelled")) == "in":
+    if _text(source.child_by_field_name("operator")) == "in":
         items = Builtin("keys", items)
     reaches: dict[str, Reach] = {"let": "block", "const": "block", "var": "function"}
     reach = reaches.get(_text(source.child_by_field_name("kind")), "nearest")
@@ -307,13 +312,17 @@ def _handler(source: Source) -> Node:
 
 def _class(source: Source) -> Node:
     members: list[Node] = []
+    fields: list[Node] = []
     for child in _children(source.child_by_field_name("body")):
         entry = _member(child)
-        is_setter = bool(child.children) and child.children[0].type == "set"  # It would replace its getter.
-        if isinstance(entry.key, Constant) and isinstance(entry.key.value, str) and not is_setter:
+        if not isinstance(entry.key, Constant) or not isinstance(entry.key.value, str):
+            members.append(entry.value)
+        elif child.type == "method_definition" or any(part.type == "static" for part in child.children):
             members.append(Assign(Name(entry.key.value), entry.value, "block"))
         else:
-            members.append(entry.value)
+            fields.append(Assign(Attribute(Name("this"), entry.key.value), entry.value))
+    # Each class has its own name for this, so that those of its bases are called too.
+    members.append(Assign(Name(f"{tree.FIELDS}{source.start_byte}"), tree.Lambda([], Block(fields)), "block"))
     name = Name(_text(source.child_by_field_name("name")))
     return Assign(name, tree.ClassOf([_base(source)], Block(members)), "block")
 

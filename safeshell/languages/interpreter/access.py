@@ -6,8 +6,9 @@ from safeshell.base.holes import SECRET, is_known, unknown
 from safeshell.known.secrets import is_secret_variable
 from safeshell.languages.interpreter import library
 from safeshell.languages.interpreter.arguments import Arguments
-from safeshell.languages.interpreter.calling import member
+from safeshell.languages.interpreter.calling import bound_to, invoke, member
 from safeshell.languages.interpreter.control import branch
+from safeshell.languages.interpreter.tree import SETTER
 from safeshell.languages.interpreter.values import (
     COMPUTED,
     NUMBER,
@@ -17,6 +18,7 @@ from safeshell.languages.interpreter.values import (
     Either,
     Environment,
     Foreign,
+    Function,
     Instance,
     Scope,
     UnmodelledError,
@@ -121,7 +123,12 @@ def set_item(machine: Machine, owner: Value, key: Value, value: Value) -> None:
         choices = owner.choices
         branch(machine, lambda way: _set_and_give(machine, choices[way], key, value), len(choices))
     elif isinstance(owner, dict):
-        set_entry(machine, owner, key_of(machine, key), value)
+        name = key_of(machine, key)
+        setter = (owner.of if isinstance(owner, Instance) else owner).get(SETTER + name)
+        if isinstance(setter, Function):
+            invoke(machine, bound_to(machine, setter, owner), Arguments([value]))
+        else:
+            set_entry(machine, owner, name, value)
     elif isinstance(owner, list):
         machine.memory.will_change(owner)
         lowest = 0 if machine.language == "javascript" else -len(owner)

@@ -6,6 +6,7 @@ from safeshell.base.holes import is_known
 from safeshell.languages.interpreter import library
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.control import branch, perhaps
+from safeshell.languages.interpreter.tree import FIELDS
 from safeshell.languages.interpreter.values import (
     COMPUTED,
     MAX_CHOICES,
@@ -88,10 +89,10 @@ def member(machine: Machine, owner: dict[str, Value], name: str) -> Value:
     role = found.definition.role
     if role == "classmethod":
         return bound_to(machine, found, owner.of if isinstance(owner, Instance) else owner)
-    if machine.language == "python" and (role == "static" or not is_inherited):
-        return found
-    method = bound_to(machine, found, owner)
-    return invoke(machine, method, Arguments()) if role == "getter" else method
+    if role == "getter":
+        return invoke(machine, bound_to(machine, found, owner), Arguments())
+    binds = machine.language == "python" and is_inherited and role != "static"  # JavaScript binds only in a call.
+    return bound_to(machine, found, owner) if binds else found
 
 
 def bound_to(machine: Machine, function: Function, this: Value) -> Bound:
@@ -109,8 +110,8 @@ def call_method(machine: Machine, owner: Value, name: str, arguments: Arguments)
     if isinstance(owner, dict) and (type(owner) is not dict or machine.language != "python"):
         found = member(machine, owner, name)
         if any(isinstance(one, Function | Bound | Foreign | Class | Instance) for one in choices_of(found)):
-            return invoke(machine, found, arguments)
-    if isinstance(owner, Instance | Class | Scope):  # from a base or a module that we don't see all of
+            return invoke(machine, found, arguments, owner if machine.language != "python" else None)
+    if isinstance(owner, Instance | Class):  # from a base that we don't see
         _call_unknown(machine, arguments)
         return COMPUTED
     model = library.function(machine.language, "." + name)
@@ -255,8 +256,11 @@ def _construct(machine: Machine, kind: Class, arguments: Arguments) -> Value:
     instance = Instance(kind)
     machine.memory.note_new(instance)
     constructor = "__init__" if machine.language == "python" else "constructor"
+    for name, initializer in kind.items():
+        if name.startswith(FIELDS):
+            invoke(machine, initializer, Arguments(), instance)
     if constructor in kind:
-        invoke(machine, member(machine, instance, constructor), arguments)
+        invoke(machine, member(machine, instance, constructor), arguments, instance)
     elif machine.language == "python":  # as for a dataclass
         fields = [name for name, value in kind.items() if is_known(name) and not isinstance(value, Function)]
         instance.update(zip(fields, arguments, strict=False))
@@ -274,7 +278,7 @@ def _enter(machine: Machine, function: Function, arguments: Arguments, this: Val
         machine.finished.add(body)
         arguments = arguments.with_values([vague(value) for value in arguments])
     scope = Scope()
-    if this is not None:
+    if this is not None and function.definition.role != "static":
         scope["this"] = this
     frame = Frame([*function.scopes, scope])
     machine.memory.note_new(scope)

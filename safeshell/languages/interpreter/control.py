@@ -109,7 +109,7 @@ def logical(machine: Machine, node: Logical) -> Value:
         decides = None if holds is None else holds != (node.operator == "and")
         needs_right = needs_right or not decides
         if decides is None and node.operator == "and":
-            deciding.append(False)  # Whatever it was, it was no secret and no path.
+            deciding.append(NUMBER)  # What is false is no secret and no path.
         elif decides is not False:
             deciding.append(left)
     if not needs_right:

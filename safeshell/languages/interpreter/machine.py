@@ -313,7 +313,11 @@ class Machine:
         manager = self.evaluate(node.manager)
         directory = self.process["cwd"]
         binding.bind(self, node.target, calling.call_builtin(self, ".enter_context", [manager]), "function")
-        self.evaluate(node.body)
+        if isinstance(manager, Foreign) and mentions(manager.name.lower(), "suppress raises"):
+            body = node.body.statements if isinstance(node.body, tree.Block) else [node.body]
+            control.attempt(self, tree.Try(body, [tree.NOTHING], tree.NOTHING))
+        else:
+            self.evaluate(node.body)
         if isinstance(manager, Yielded):
             self.change_directory(directory)
         elif isinstance(manager, Instance):

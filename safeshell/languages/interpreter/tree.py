@@ -12,13 +12,18 @@ if TYPE_CHECKING:
     Language = Literal["python", "javascript", "perl", "ruby", "php", "awk"]
     JumpKind = Literal["continue", "break", "return", "raise", "exit"]
     Connective = Literal["and", "or", "??"]
-    Role = Literal["plain", "getter", "static", "classmethod"]  # what a function is to its class
+    # What a function is to its object. A "static" one gets none, like JavaScript's arrow functions.
+    Role = Literal["plain", "getter", "static", "classmethod"]
     # Where a name is bound: in the innermost block, in the innermost function, or wherever it already is.
     Reach = Literal["block", "function", "nearest"]
     Node: TypeAlias = """Constant | Name | Attribute | Index | Invoke | Builtin | ListOf | DictOf
         | Spread | Defaulted | Assign | Lambda | ClassOf | Block | Scoped | Unmodelled | If
         | Logical | Maybe | Try | For | While | With | Jump | Yield"""
     Parse = Callable[[str], Node]
+
+# Members that no code can name: what assigning to an attribute calls, and what gives a new object its fields.
+SETTER = "set "
+FIELDS = "fields "
 
 
 class Constant:

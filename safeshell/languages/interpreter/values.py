@@ -105,7 +105,7 @@ class Unplaced:
 
 
 class Yielded(list["Value"]):
-    """What a generator gives, and the directory that it was in by then."""
+    """What a generator or an iterator gives, and the directory that it was in by then."""
 
     cwd = ""
 
@@ -236,7 +236,8 @@ def truth(value: Value, language: Language) -> bool | None:
     if language == "ruby" or (language == "javascript" and isinstance(value, list | dict)):
         return True
     if isinstance(value, list | dict):
-        if any(not isinstance(item, Unplaced) or item.is_sure for item in items_of(value)):
+        items = value if isinstance(value, list) else items_of(value)
+        if isinstance(value, Yielded) or any(not isinstance(item, Unplaced) or item.is_sure for item in items):
             return True
         return False if not value and language == "python" else None
     if isinstance(value, str) and language not in ("python", "javascript") and fill(value, "") == "0":
@@ -251,6 +252,10 @@ def pieces_of(texts: Sequence[str]) -> list[Value]:
 
 def items_of(value: Value) -> list[Value]:
     """What a loop over the value visits, as a new list."""
+    if isinstance(value, Yielded):
+        items = list(value)
+        value[:] = [Unplaced(item) for item in items]  # They may be used up now.
+        return items
     if isinstance(value, list):
         return list(value)
     if isinstance(value, Either):

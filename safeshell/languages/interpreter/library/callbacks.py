@@ -12,7 +12,7 @@ from safeshell.languages.interpreter.calling import (
     is_callable,
     member,
 )
-from safeshell.languages.interpreter.control import for_each
+from safeshell.languages.interpreter.control import for_each, perhaps
 from safeshell.languages.interpreter.library import acts, attribute_of, computes
 from safeshell.languages.interpreter.values import (
     COMPUTED,
@@ -23,7 +23,6 @@ from safeshell.languages.interpreter.values import (
     Function,
     Handle,
     Instance,
-    Scope,
     UnmodelledError,
     Unplaced,
     Yielded,
@@ -70,8 +69,6 @@ def rebind(machine: Machine, arguments: Arguments) -> Value:
     function = arguments[0]
     if not is_callable(machine, function):
         raise UnmodelledError
-    if isinstance(function, Bound) and function.this is not None:
-        function = function.function
     given = items_of(arguments.get(2, default=[])) if arguments.name == "apply" else arguments[2:]
     bound = Bound(function, Arguments(given), arguments.get(1))
     return bound if arguments.name == "bind" else invoke(machine, bound, Arguments())
@@ -83,7 +80,7 @@ def inherited(machine: Machine, arguments: Arguments) -> Value:
     base, this = arguments.get(0), machine.variable("this")
     if not isinstance(base, Class):
         return base if isinstance(base, Foreign) else COMPUTED
-    methods = Scope()
+    methods = Class()
     methods.update({name: bound_to(machine, one, this) for name, one in base.items() if isinstance(one, Function)})
     return methods
 
@@ -93,7 +90,7 @@ def enter(machine: Machine, arguments: Arguments) -> Value:
     """What `with … as` binds."""
     manager = arguments[-1]
     if isinstance(manager, Yielded):
-        machine.change_directory(manager.cwd)
+        machine.change_directory(manager.cwd or machine.process["cwd"])
         return either(candidates(manager))
     if isinstance(manager, Instance):
         for name in ("__enter__", "__aenter__"):
@@ -134,7 +131,9 @@ def each(machine: Machine, arguments: Arguments) -> Value:
     results = for_each(machine, source, visit)
     if arguments.name in ("flatMap", "flat_map"):
         return call_builtin(machine, ".flat", [results])
-    return results if arguments.name in FILTERS + MAPS else vague(results)
+    if arguments.name not in FILTERS + MAPS:
+        return vague(results)
+    return Yielded(results) if machine.language == "python" and "." not in arguments.dotted else results
 
 
 def _if_kept(machine: Machine, item: Value, test: Value, is_inverted: bool) -> Value:
@@ -156,6 +155,7 @@ def after_a_delay(machine: Machine, arguments: Arguments) -> Value:
 @acts(".then")
 def then(machine: Machine, arguments: Arguments) -> Value:
     call_back(machine, arguments[2:], COMPUTED)
-    result = invoke(machine, arguments.get(1), Arguments(arguments[:1]))
-    machine.jump = None  # It runs later, so an exit in it stops nothing here.
-    return result
+    results: list[Value] = []
+    # It runs later, so the code that follows here may not see what it changes.
+    perhaps(machine, lambda: results.append(invoke(machine, arguments.get(1), Arguments(arguments[:1]))))
+    return either(results)

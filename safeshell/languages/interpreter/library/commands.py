@@ -15,6 +15,7 @@ from safeshell.languages.interpreter.values import (
     Bound,
     Function,
     Handle,
+    UnmodelledError,
     choices_of,
     contents,
     either,

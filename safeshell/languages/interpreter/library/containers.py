@@ -16,6 +16,7 @@ from safeshell.languages.interpreter.values import (
     Foreign,
     UnmodelledError,
     Unplaced,
+    Yielded,
     candidates,
     choices_of,
     either,
@@ -35,9 +36,14 @@ if TYPE_CHECKING:
     from safeshell.languages.interpreter.values import Value
 
 
-@computes("list tuple lines iter Array.from .to_a|readlines|lines", takes=1)
+@computes("list tuple lines Array.from .to_a|readlines|lines", takes=1)
 def as_list(machine: Machine, arguments: Arguments) -> Value:
     return items_of(arguments[0]) if arguments else []
+
+
+@computes("iter op-generator", takes=1)
+def iterator(machine: Machine, arguments: Arguments) -> Value:
+    return Yielded(items_of(arguments.get(0)))
 
 
 class Members(list["Value"]):
@@ -79,7 +85,8 @@ def in_order(machine: Machine, arguments: Arguments) -> Value:
 
 @computes("reversed .toReversed", takes=1)
 def backwards(machine: Machine, arguments: Arguments) -> Value:
-    return items_of(arguments.get(0))[::-1]
+    items = items_of(arguments.get(0))[::-1]
+    return Yielded(items) if machine.language == "python" else items
 
 
 @computes("range", takes=3)
@@ -91,7 +98,7 @@ def numbers(machine: Machine, arguments: Arguments) -> Value:
 def numbered(machine: Machine, arguments: Arguments) -> Value:
     items, first = items_of(arguments.get(0)), arguments.get(1, "start", default=0)
     if is_placed(items) and isinstance(first, int):
-        return [[number, item] for number, item in enumerate(items, first)]
+        return Yielded([[number, item] for number, item in enumerate(items, first)])
     return [_mapped(item, [NUMBER, value]) for item, value in zip(items, candidates(items), strict=True)]
 
 
@@ -104,7 +111,7 @@ def _mapped(item: Value, result: Value) -> Value:
 def side_by_side(machine: Machine, arguments: Arguments) -> Value:
     columns = [items_of(value) for value in arguments]
     if all(map(is_placed, columns)):
-        return [list(row) for row in zip(*columns, strict=False)]
+        return Yielded([list(row) for row in zip(*columns, strict=False)])
     return [Unplaced([either(candidates(column)) for column in columns])]
 
 
@@ -212,6 +219,12 @@ def deep_copy(machine: Machine, arguments: Arguments) -> Value:
     if not is_exact(arguments):  # It may hold itself.
         raise UnmodelledError
     return copied(arguments.get(0))
+
+
+@computes("op-new", takes=1)
+def constructed(machine: Machine, arguments: Arguments) -> Value:
+    """`new` before a plain function gives an object, which we don't model."""
+    return COMPUTED if arguments.get(0) is UNDEFINED else arguments.get(0)
 
 
 @computes(".freeze Object.freeze util.promisify contextlib.closing Promise.resolve|all readdir", takes=1)

@@ -44,6 +44,11 @@ def evaluate(machine: Machine, arguments: Arguments) -> Value:
     return vague(arguments)
 
 
+@computes("globals", takes=0)
+def global_names(machine: Machine, arguments: Arguments) -> Value:
+    return machine.frame.scopes[0]
+
+
 @acts("runpy.run_path")
 def run_file(machine: Machine, arguments: Arguments) -> Value:
     machine.emit(Code().of("python", path=machine.located(arguments.text(0))))

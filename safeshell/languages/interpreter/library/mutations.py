@@ -77,8 +77,8 @@ def insert(machine: Machine, arguments: Arguments) -> Value:
 @changes("[:]=", takes=5)
 def assign_slice(machine: Machine, arguments: Arguments) -> Value:
     items = _list_to_change(machine, arguments)
-    _, start, end, step, new = arguments
-    if start is None and end is None and step is None:
+    *bounds, new = arguments
+    if all(bound is None for bound in bounds[1:]):
         items[:] = items_of(new)
     else:
         items[:] = [Unplaced(item) for item in items + items_of(new)]
