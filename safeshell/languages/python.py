@@ -1,49 +1,49 @@
-"""Python, read by its own compiler."""
+"""Python. Most one-liners only reshape their input for display, and those need no interpreter loaded."""
 
 from __future__ import annotations
 
-import warnings
-
-from safeshell.base.holes import pieces, unknown
-from safeshell.base.limits import LimitError
-from safeshell.languages.interpreter import interpret
-from safeshell.languages.interpreter.machine import RISKS
-from safeshell.languages.interpreter.tree import Block, Builtin, Constant, Name
-from safeshell.languages.interpreter.values import mentions
-from safeshell.languages.python_tree import MARK, Converter, syntax_tree
+from safeshell.base.holes import ENVIRONMENT, SECRET, is_known, labels
+from safeshell.base.paths import normal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.languages.interpreter.tree import Node
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
-DESTRUCTIVE = RISKS + """ 'w' "w" 'wb' "wb" write_ copy popen spawn terminate drop DROP DELETE TRUNCATE"""
-FORMATTED = """f" f' fr" fr' t" t'"""  # how the strings start that may hold code
-UNPARSED = unknown("Python syntax that is wrong, or newer than safeshell's own Python")
+# With only these modules, code reaches nothing beyond its standard streams, unless it goes through one of the doors.
+CLOSED_MODULES = set("json sys re math collections itertools datetime statistics string textwrap".split())
+DOORS = "open eval exec getattr globals locals vars module breakpoint __ ._ builtins coding".split()
 
 
 def effects(code: str, call: Call) -> Effects:
-    return interpret("python", parse, code, call)
+    if not only_displays(code, call):
+        from safeshell.languages.interpreter import interpret  # lazy
+        from safeshell.languages.python_reader import parse  # lazy
+
+        yield from interpret("python", parse, code, call)
 
 
-def parse(code: str) -> Node:
-    """A hole is no valid name, so each is numbered for the compiler and put back afterwards."""
-    parts = pieces(code)
-    holes = {str(index): part for index, (kind, part) in enumerate(parts) if kind is not None}
-    source = "".join([part if kind is None else f"{MARK}{index}{MARK}" for index, (kind, part) in enumerate(parts)])
-    converter = Converter({} if MARK in code else holes)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return converter.block(syntax_tree(source))
-    except (SyntaxError, ValueError) as error:
-        found: list[Node] = [Name(hole) for hole in holes.values()]
-        # The Python that runs it may understand it. None takes an open bracket, unless a newer f-string holds it.
-        is_broken = "was never closed" in str(error) and not mentions(code.lower(), FORMATTED)
-        if mentions(code, DESTRUCTIVE) and not is_broken:
-            from safeshell.languages.python_newer import readable_part  # lazy
+def only_displays(code: str, call: Call) -> bool:
+    """Whether the code can do nothing but print, nothing uses its output, and it is given no secret."""
+    if call.wanted or call.name.startswith("ipython") or not is_known(code) or any(door in code for door in DOORS):
+        return False
+    if not code.isascii() and any(f"a{char}".isidentifier() for char in set(code) if not char.isascii()):
+        return False  # Python takes such letters in a name for plain ones, so they could spell a door.
+    if labels("".join([call.stdin or "", *call.args]), SECRET, ENVIRONMENT):
+        return False
+    statements = code.replace(";", "\n").splitlines()
+    modules = {module for statement in statements if "import" in statement for module in _imported(statement)}
+    if not modules <= CLOSED_MODULES:
+        return False
+    script = normal(call.script or "-", call.cwd)
+    return not any(call.kind(normal(f"../{module}.py", script)) for module in modules)  # It would be imported instead.
 
-            found += [Builtin("eval", Constant(UNPARSED)), converter.block(readable_part(source))]
-        return Block(found)
-    except MemoryError:
-        raise LimitError("too many levels of nesting in python code") from None
+
+def _imported(statement: str) -> list[str]:
+    """The modules that a plain import names. Any other statement gives itself, which is no module."""
+    match statement.replace(",", " ").split():
+        case ["import", *modules] if modules:
+            return modules
+        case ["from", module, "import", *_]:
+            return [module]
+    return [statement]

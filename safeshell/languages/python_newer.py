@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import warnings
 
 from safeshell.languages.python_tree import syntax_tree
 
@@ -31,8 +30,7 @@ def readable_part(source: str) -> list[ast.stmt]:
     respelt: set[int] = set()
     for _ in range(MAX_REPAIRS):
         try:
-            with warnings.catch_warnings(action="ignore"):
-                return syntax_tree("\n".join(lines))
+            return syntax_tree("\n".join(lines))
         except SyntaxError as error:
             index = min(error.lineno or 1, len(lines)) - 1
         except (ValueError, MemoryError):

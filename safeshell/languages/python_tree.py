@@ -33,6 +33,15 @@ ROLES: dict[str, Role] = {
 
 
 def syntax_tree(source: str) -> list[ast.stmt]:
+    if "\\" not in source:
+        return _compiled(source)
+    import warnings  # lazy
+
+    with warnings.catch_warnings(action="ignore"):  # The compiler warns of escapes that it doesn't know.
+        return _compiled(source)
+
+
+def _compiled(source: str) -> list[ast.stmt]:
     module = compile(source.encode(errors="replace"), "", "exec", ast.PyCF_ONLY_AST)
     return module.body if isinstance(module, ast.Module) else []
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import tree_sitter
-import tree_sitter_typescript
 
 from safeshell.languages.interpreter import tree
 from safeshell.languages.interpreter.tree import NOTHING, Assign, Attribute, Block, Builtin, Constant, Entry, Name
 from safeshell.languages.interpreter.values import COMPUTED, MAX_INTEGER, NUMBER, UNDEFINED, Pattern
+from safeshell.languages.typescript_grammar import TYPESCRIPT
 from safeshell.syntax.escapes import decode_escapes
 
 TYPE_CHECKING = False
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
     Source = tree_sitter.Node
 
-LANGUAGE = tree_sitter.Language(tree_sitter_typescript.language_typescript())
 LITERALS: dict[str, Value] = {"true": True, "false": False, "null": None, "undefined": UNDEFINED}
 OPERATORS = ("+", "-", "*", "===", "==", "<", ">", "<=", ">=")
 NEGATIONS = {"!==": "===", "!=": "=="}
@@ -37,7 +36,7 @@ BLOCKS = "program lexical_declaration variable_declaration export_statement sequ
 
 def parse(code: str) -> Node:
     """What tree-sitter can't read is unknown, since it may be syntax that is newer than its grammar."""
-    return convert(tree_sitter.Parser(LANGUAGE).parse(code.encode(errors="replace")).root_node)
+    return convert(tree_sitter.Parser(TYPESCRIPT).parse(code.encode(errors="replace")).root_node)
 
 
 def _text(source: Source | None) -> str:

@@ -6,16 +6,14 @@ import pkgutil
 
 import pytest
 
-from safeshell.host import Host
-from safeshell.languages import awk, perl, python  # noqa: F401 (awk and perl bring models of their own)
+from safeshell.languages import awk, perl, python_reader  # noqa: F401 (awk and perl bring models of their own)
 from safeshell.languages.interpreter import library
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.calling import call_method, invoke
-from safeshell.languages.interpreter.library.index import MODULES_BY_WORD, WORDS
+from safeshell.languages.interpreter.library.index import WORDS, modules_for
 from safeshell.languages.interpreter.machine import Machine
 from safeshell.languages.interpreter.values import COMPUTED, Foreign, Handle, Pattern, Unplaced, either, is_exact
-from safeshell.world.call import Call
-from safeshell.world.disk import Disk, Journal
+from tests.languages.values import call_in
 
 MODULES = {module.name for module in pkgutil.iter_modules(library.__path__)} - {"index"}
 for _name in MODULES:
@@ -31,12 +29,11 @@ def split(name):
 
 def words_of(name):
     root, dot, last = split(name)[1].partition(".")
-    return {root, dot + last}
+    return {root, dot + last, root + dot + last} - {""}
 
 
 def machine_for(language, directory):
-    disk = Disk(Host(str(directory), {"HOME": str(directory)}), Journal(), 0, 0)
-    return Machine(language, python.parse, "", Call(language, [], str(directory), disk, lambda _: {}, None, True))
+    return Machine(language, python_reader.parse, "", call_in(directory))
 
 
 def test_the_index_leads_to_every_model_and_holds_nothing_else():
@@ -45,7 +42,7 @@ def test_the_index_leads_to_every_model_and_holds_nothing_else():
     for name, model in [*library.FUNCTIONS.items(), *library.ATTRIBUTES.items()]:
         package, _, module = model.follow.__module__.rpartition(".")
         if package == library.__name__:
-            assert any(module in MODULES_BY_WORD.get(word, []) for word in words_of(name)), f"{name} in {module}"
+            assert module in modules_for(words_of(name)), f"{name} in {module}"
             used[module] |= words_of(name)
     for module, words in WORDS.items():
         assert set(words.split()) <= used[module]

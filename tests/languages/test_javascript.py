@@ -5,7 +5,9 @@ import shutil
 import subprocess
 
 import pytest
+import tree_sitter
 
+from safeshell.languages import typescript_grammar
 from safeshell.languages.interpreter.values import is_exact
 from safeshell.languages.typescript import parse
 from tests.languages.values import admits, snippets, worked_out
@@ -96,3 +98,9 @@ def test_value_is_worked_out(code, real_values, tmp_path):
 def test_value_is_never_guessed(code, real_values, tmp_path):
     ours = worked_out("javascript", parse, PRELUDE + code, tmp_path)
     assert all(admits(ours, real) for real in real_values[code])
+
+
+def test_the_grammar_loads_if_its_private_module_has_moved(monkeypatch):
+    monkeypatch.setattr(typescript_grammar, "PACKAGE", "no_such_package")
+    parser = tree_sitter.Parser(tree_sitter.Language(typescript_grammar.grammar()))
+    assert not parser.parse(b"let a: number = 1").root_node.has_error

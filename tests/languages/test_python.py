@@ -4,12 +4,13 @@ import json
 
 import pytest
 
-from safeshell.base.holes import is_known
+from safeshell.base.holes import SECRET, is_known, unknown
 from safeshell.languages.interpreter.values import is_exact
-from safeshell.languages.python import parse
+from safeshell.languages.python import only_displays
 from safeshell.languages.python_newer import readable_part
+from safeshell.languages.python_reader import parse
 from safeshell.languages.python_tree import Converter
-from tests.languages.values import admits, snippets, worked_out
+from tests.languages.values import admits, call_in, snippets, worked_out
 
 PRELUDE = "import os, json, re, copy, random, shlex, textwrap, heapq, functools, base64\nfrom pathlib import Path\n"
 EXACT = snippets(r"""
@@ -154,3 +155,31 @@ def test_a_wrong_value_is_not_admitted(tmp_path):
     assert admits(choice, ["a", "c"]) and not admits(choice, ["a", "d"]) and not admits(choice, ["a"])
     text = worked_out("python", parse, "x = 'a' + other()", tmp_path)
     assert not is_known(text) and admits(text, "ab") and not admits(text, "ba")
+
+
+@pytest.mark.parametrize(
+    ("code", "is_skipped"),
+    [
+        ("import json,sys; print(json.load(sys.stdin)['a'], '→')", True),
+        ("from collections import Counter\nprint(Counter('a'))", True),
+        ("import json, os", False),
+        ("import json, \\\n os", False),
+        ("import json\nif json: import os", False),
+        ("from os import path", False),
+        ("import sys; sys.modules['os']", False),
+        ("print(__import__('os'))", False),
+        ("open('a', 'w')", False),
+        ("ｏpen('a', 'w')", False),
+        ("import string", False),
+    ],
+)
+def test_only_code_that_reaches_nothing_is_skipped(code, is_skipped, tmp_path):
+    (tmp_path / "string.py").touch()
+    assert only_displays(code, call_in(tmp_path, wanted=False)) == is_skipped
+
+
+def test_output_that_matters_is_not_skipped(tmp_path):
+    code = "print(input())"
+    assert only_displays(code, call_in(tmp_path, "text", wanted=False))
+    assert not only_displays(code, call_in(tmp_path, "text", wanted=True))
+    assert not only_displays(code, call_in(tmp_path, unknown(".env", SECRET), wanted=False))

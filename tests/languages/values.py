@@ -14,10 +14,13 @@ from safeshell.world.call import Call
 from safeshell.world.disk import Disk, Journal
 
 
-def worked_out(language, parse, code, directory):
+def call_in(directory, stdin=None, wanted=True):
     disk = Disk(Host(str(directory), {"HOME": str(directory)}), Journal(), 0, 0)
-    call = Call(language, [], str(directory), disk, lambda exported: {}, None, wanted=True)
-    machine = Machine(language, parse, code, call)
+    return Call("program", [], str(directory), disk, lambda exported: {}, stdin, wanted)
+
+
+def worked_out(language, parse, code, directory):
+    machine = Machine(language, parse, code, call_in(directory))
     machine.evaluate(parse(code))
     return machine.main["x"]
 

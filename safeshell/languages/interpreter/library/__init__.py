@@ -9,14 +9,14 @@ A model is a function of the machine and the arguments, registered under one or 
     "+", "op-not"      an operator, spelt so that no code can call it by name
     "boto3.*"          sees each call in the package that has no model of its own
 
-To add one, decorate it with `computes`, `changes`, `acts` or `attribute_of`, and make sure that its package or its last
-word is in `index.py`. A model that meets a case which it doesn't cover raises `UnmodelledError`. The result is then
+To add one, decorate it with `computes`, `changes`, `acts` or `attribute_of`, and make sure that a word in `index.py`
+leads to it. A model that meets a case which it doesn't cover raises `UnmodelledError`. The result is then
 unknown, as it is for a function with no model, and so is whatever the call may have changed.
 """
 
 from __future__ import annotations
 
-from safeshell.languages.interpreter.library.index import MODULES_BY_WORD
+from safeshell.languages.interpreter.library.index import modules_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +50,8 @@ class Model:
 
 FUNCTIONS: dict[str, Model] = {}
 ATTRIBUTES: dict[str, Model] = {}
-_loaded: set[str] = set()
+_seen: set[str] = set()  # the names whose modules are loaded
+MAX_SEEN = 10_000  # A resident hook meets ever new names.
 
 
 def _registering(table: dict[str, Model], names: str, kind: Kind, takes: int | None, keywords: str | None) -> Register:
@@ -97,8 +98,10 @@ def attribute(language: Language, name: str) -> Model | None:
 def _find(table: dict[str, Model], language: Language, name: str) -> Model | None:
     root, dot, rest = name.partition(".")
     last = dot + rest.rpartition(".")[2]
-    for module in MODULES_BY_WORD.get(root, []) + MODULES_BY_WORD.get(last, []):
-        if module not in _loaded:
+    name = root + last
+    if name not in _seen:
+        for module in modules_for({root, last, name} - {""}):
             __import__(f"{__name__}.{module}")
-            _loaded.add(module)
-    return table.get(f"{language}:{root}{last}") or table.get(root + last)
+        if len(_seen) < MAX_SEEN:
+            _seen.add(name)
+    return table.get(f"{language}:{name}") or table.get(name)

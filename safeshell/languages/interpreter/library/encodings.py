@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import binascii
-
 from safeshell.base.holes import is_known
 from safeshell.languages.interpreter.library import acts, computes
 from safeshell.languages.interpreter.values import Bytes, Handle, UnmodelledError, vague
@@ -66,6 +64,8 @@ def buffer_of(machine: Machine, arguments: Arguments) -> Value:
 def _decoded(machine: Machine, text: str, scheme: str) -> str:
     if scheme not in ("hex", "base64", "base64url"):
         raise UnmodelledError
+    import binascii  # lazy
+
     data = text.encode(errors="replace")
     try:
         data = binascii.a2b_hex(data) if scheme == "hex" else binascii.a2b_base64(data.translate(URL_SAFE) + b"==")

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from safeshell.base.holes import NAME, SECRET, fill, is_known, labels
 from safeshell.base.limits import SIZE
 from safeshell.languages.interpreter.arguments import Arguments
@@ -45,6 +43,8 @@ def fill_in(machine: Machine, arguments: Arguments) -> Value:
         named = arguments.mapping(1)
     if not fill(template, "") or not is_placed(values):
         raise UnmodelledError
+    import re  # lazy
+
     pending = list(values)
 
     def field(match: re.Match[str]) -> str:
@@ -109,6 +109,8 @@ def substitute(machine: Machine, arguments: Arguments) -> Value:
 
 def _as_for_sed(machine: Machine, new: str) -> str:
     """A replacement as sed would spell it."""
+    import re  # lazy
+
     if machine.language == "awk":
         return new
     if machine.language in ("python", "ruby"):
