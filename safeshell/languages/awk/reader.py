@@ -1,0 +1,111 @@
+"""Reads an awk program into the interpreter's tree."""
+
+from __future__ import annotations
+
+from safeshell.languages.interpreter.tree import (
+    NOTHING,
+    Assign,
+    Block,
+    Builtin,
+    Constant,
+    For,
+    If,
+    Invoke,
+    ListOf,
+    Name,
+    Unmodelled,
+)
+from safeshell.languages.loose import JOINING, POWERS, Parser, as_test
+from safeshell.languages.tokens import RECORD
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.languages.interpreter.tree import Node
+
+BEFORE_REDIRECTION = POWERS[">"]  # In `print`, an operand stops at a `>`, which compares nothing there.
+PRINT_RECORD = Builtin("print", Constant(""), NOTHING)
+
+
+class Awk(Parser):
+    language = "awk"
+
+    def program(self) -> Node:
+        """The functions, then BEGIN, then a loop of the rules over the records, then END."""
+        before: list[Node] = []
+        rules: list[Node] = []
+        after: list[Node] = []
+        while self.has_more:
+            start = self.at
+            if self.peek() == "function":
+                before.insert(0, self.statement())
+            elif self.accept("BEGIN"):
+                before.append(self.body())
+            elif self.accept("END"):
+                after.append(self.body())
+            elif not self.accept(";"):
+                rules.append(self._rule())
+            self.skip_if_stuck(start)
+        loop = For(ListOf([Name("NR"), RECORD]), Builtin("records"), Block(rules))
+        return Block([*before, loop, *after])
+
+    def _rule(self) -> Node:
+        """`pattern { action }`, where either may be left out."""
+        test = Constant(True) if self.peek() == "{" else as_test(self.expression())
+        if self.accept(","):  # A range, which any record may lie in.
+            test = Builtin("op-number", test, self.expression())
+        return If(test, self.body() if self.peek() == "{" else PRINT_RECORD)
+
+    def expression(self, power: int = 0) -> Node:
+        """Operands side by side are joined, and `command | getline` runs one."""
+        node = super().expression(power)
+        while power < JOINING and self.starts_operand():
+            node = Builtin("op-concat", node, super().expression(JOINING))
+        if power == 0 and self.peek() == "|" and self.peek(1) == "getline":
+            self.accept("|")
+            self.accept("getline")
+            return Assign(self._getline_target(), Builtin("`", node))
+        return node
+
+    def word(self, name: str) -> Node:
+        if name == "$":
+            return Builtin("$", self.primary())
+        if name == "getline":
+            target = self._getline_target()
+            return Assign(target, Builtin("getline", self.primary()) if self.accept("<") else RECORD)
+        if name in ("print", "printf"):
+            return self._output(name)
+        if self.peek() == "(" and self.is_attached:
+            return _function_call(name, self.arguments())
+        if name in ("NF", "exit"):
+            return Builtin(name)
+        return Name("NR" if name == "FNR" else name)  # All the files are read as one.
+
+    def _getline_target(self) -> Node:
+        return self.primary() if self.starts_operand() else RECORD
+
+    def _output(self, name: str) -> Node:
+        """`print values > target`, as a call with the redirection's sign and target before the values."""
+        values = self._printed()
+        while self.accept(","):
+            values += self._printed()
+        sign = self.accept(">", ">>", "|")
+        target = self.expression(BEFORE_REDIRECTION)
+        return Builtin(name, Constant(sign), target, *values)
+
+    def _printed(self) -> list[Node]:
+        """One value, several in parentheses, or none."""
+        node = self.expression(BEFORE_REDIRECTION)
+        if isinstance(node, ListOf):
+            return list(node.items)
+        return [] if node is NOTHING else [node]
+
+
+def _function_call(name: str, arguments: list[Node]) -> Node:
+    """`sub`, `gsub` and `split` change one of their arguments, so each becomes an assignment."""
+    match name, arguments:
+        case "sub" | "gsub", [pattern, replacement, *rest]:
+            target = rest[0] if rest else RECORD
+            return Assign(target, Builtin("." + name, target, pattern, replacement))
+        case "split", [text, array, *_]:
+            return Assign(array, Unmodelled([text]))
+    return Invoke(Name(name), arguments)
