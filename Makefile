@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench hunt fuzz peers
+.PHONY: demo test test-all lint bench hunt fuzz peers
 
 $(VENV)/ready: pyproject.toml bin/safeshell-hook
 	$(PYTHON) -m venv $(VENV)
@@ -13,7 +13,11 @@ demo: $(VENV)/ready
 	@$(BIN)/python -m benchmarks.demo
 
 test: lint
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses auto -m 'not long'
+
+# Also the suites that run the whole corpus for real, in the sandbox.
+test-all: test
+	$(BIN)/pytest -q --numprocesses auto -m long
 
 lint: $(VENV)/ready
 	$(BIN)/ruff check .

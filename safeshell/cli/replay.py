@@ -16,6 +16,8 @@ from safeshell.cli.history import PastCall, since_option, summarise, tally
 from safeshell.cli.inputs import Checker, with_checker
 from safeshell.cli.output import badge, brief, counted, paint, warn
 from safeshell.host import Host
+from safeshell.install.registration import user_folder
+from safeshell.known.clients import CLAUDE
 from safeshell.known.redact import redact
 from safeshell.world.requests import FileTool, ShellCommand
 
@@ -75,7 +77,7 @@ def replay(checker: Checker, paths: tuple[Path, ...], since: str | None, last: i
 
 
 def _default_folder() -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude", "projects")
+    return user_folder(CLAUDE.folder) / "projects"
 
 
 def _transcripts(paths: Sequence[Path]) -> list[Path]:

@@ -16,6 +16,7 @@ from safeshell.cli.sarif import Hit
 from safeshell.cli.snippets import Snippet, files_under, snippets
 from safeshell.cli.vetting import vet
 from safeshell.host import Host
+from safeshell.known.clients import CLAUDE
 
 OWN_FOLDER = re.compile(r"dirname.{0,30}\$\{?0|\$\{0%")  # as in `dirname "$0"` and `${0%/*}`
 
@@ -57,7 +58,7 @@ def _hits(checker: Checker, file: Path) -> Iterator[Hit]:
     host = Host(owner, workspace=[str(owner)])
     root = Path(host.project or owner)
     # Nothing else comes from this machine's environment, so that a scan gives the same answer anywhere.
-    variables = {"HOME": host.home, "CLAUDE_PROJECT_DIR": str(root), "CLAUDE_PLUGIN_ROOT": str(owner)}
+    variables = {"HOME": host.home, CLAUDE.project_variable: str(root), "CLAUDE_PLUGIN_ROOT": str(owner)}
     try:
         found = snippets(file, variables)
     except (ValueError, RecursionError) as error:

@@ -10,6 +10,7 @@ import time
 from safeshell.base import limits
 from safeshell.base.holes import without_holes
 from safeshell.base.paths import lineage
+from safeshell.known.clients import CLAUDE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ class Host:
     @property
     def client_directory(self) -> str:
         """Where the client was started, and so where its project settings are."""
-        return self.workspace[0] if self.workspace else self.environ.get("CLAUDE_PROJECT_DIR") or self.cwd
+        return self.workspace[0] if self.workspace else self.environ.get(CLAUDE.project_variable) or self.cwd
 
     def can_be_project(self, path: str) -> bool:
         """Neither the home nor a directory above it can."""

@@ -99,7 +99,7 @@ class Switches:
         self.settings = settings or {}  # dotted keys, each with the value or the list item that turns the hook off
         self.variables = variables  # that turn hooks off when set
         self.wrappers = wrappers  # variables that name a program to run hooks through
-        self.arguments = arguments  # each a set of words that together start it without hooks. `*` is any letters.
+        self.arguments = arguments  # that start it without hooks, as rows of `programs.tables` less the name
         self.setting_types = setting_types or {}  # It drops a file in which one of these settings has another type,
         self.entry_types = entry_types or {}  # or in which an entry lacks the field that its type needs.
 
@@ -254,7 +254,7 @@ RECORDS = (
         after_install="Codex skips the hook until you trust it: start codex and open /hooks.",
         switches=Switches(
             settings={"features.hooks": False, "features.codex_hooks": False},
-            arguments=("--disable hooks", "--disable codex_hooks", "--disable=hooks", "features disable hooks"),
+            arguments=("--disable=hooks|--disable=codex_hooks", "features disable hooks"),
             entry_types=CLAUDE_ENTRY_TYPES,
         ),
         other_user_files=("config.toml",),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from safeshell.known.clients import RECORDS
+
 DATABASE_ENDS = (".db", ".sqlite", ".sqlite3", ".db3", ".duckdb", ".mdb", ".rdb", ".db-wal", ".sqlite-wal", ".kdbx")
 
 # Files, by their lowered names. With one of these words or ends, a file is no secret whatever else it is called.
@@ -24,10 +26,11 @@ SECRET_STARTS = tuple(
     """id_rsa id_dsa id_ecdsa id_ed25519 service-account service_account serviceaccountkey client_secret""".split()
 )
 SECRET_PATHS = tuple(
-    """/.kube/config /.docker/config.json /gh/hosts.yml /.codex/auth.json /rclone/rclone.conf /.m2/settings.xml
-    /.gemini/oauth_creds.json /composer/auth.json /etc/shadow /etc/gshadow /etc/master.passwd /age/keys.txt
-    /huggingface/token /doctl/config.yaml /.fly/config.yml /.config/hub /containers/auth.json /opencode/auth.json
+    """/.kube/config /.docker/config.json /gh/hosts.yml /rclone/rclone.conf /.m2/settings.xml
+    /composer/auth.json /etc/shadow /etc/gshadow /etc/master.passwd /age/keys.txt
+    /huggingface/token /doctl/config.yaml /.fly/config.yml /.config/hub /containers/auth.json
     /.gradle/gradle.properties""".split()
+    + [end for client in RECORDS for end in client.credentials]
 )
 # All in these is secret, but for the names that follow.
 SECRET_FOLDERS = tuple(

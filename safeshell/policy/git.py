@@ -7,8 +7,7 @@ from safeshell.base.paths import AWAY, relative
 from safeshell.base.patterns import matches
 from safeshell.known.secrets import is_precious, is_secret
 from safeshell.losses import refs
-from safeshell.losses.git import discarded, staged_in_bulk, unknown_selection
-from safeshell.losses.git import repository_at as repository_at
+from safeshell.losses.git import discarded, repository_at, staged_in_bulk, unknown_selection
 from safeshell.policy.judge import UnjudgedError
 from safeshell.policy.tamper import files as tamper
 from safeshell.world.git_effects import Discard, Push, SetRef, Stage, Stash, Switch, Unstash

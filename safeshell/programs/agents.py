@@ -6,7 +6,7 @@ from safeshell.base.holes import SECRET, unknown
 from safeshell.known import switches
 from safeshell.known.clients import CLAUDE_PLUGIN, RECORDS
 from safeshell.programs import program
-from safeshell.programs.cues import is_cued
+from safeshell.programs.tables import Table
 from safeshell.world.effects import Act, Print
 
 TYPE_CHECKING = False
@@ -20,17 +20,10 @@ if TYPE_CHECKING:
 CLIENT_OF = {name: client for client in RECORDS for name in client.programs}
 # Subcommands that start no session, and the words with which they take the guard out.
 MANAGING = ("plugin", "plugins", "mcp", "config", "extensions", "auth", "login", "doctor", "update", "install")
-REMOVALS = (
-    "disable safeshell*",
-    "uninstall safeshell*",
-    "remove safeshell*",
-    "rm safeshell*",
-    "disable --all",
-    "disable -a",
-)
+REMOVALS = ("... disable|uninstall|remove|rm ... safeshell*", "... disable -a|--all")
 
 
-@program("safeshell", "--agent|--scope|--cwd|--profile|--parser|--config=")
+@program("safeshell", "--agent|--scope|--cwd|--profile|--parser|--config= -h --dry-run --list --purge")
 def safeshell(call: Call) -> Effects:
     verb = call.operand(0)
     if call.has("-h", "--dry-run", "--list"):
@@ -42,15 +35,15 @@ def safeshell(call: Call) -> Effects:
         yield Act("guard.change", "Restores files from the guard's store")
 
 
-@program(" ".join(CLIENT_OF), "--settings= --setting-sources= -c=? --version|-v|-V|-h")
+@program(" ".join(CLIENT_OF), "--settings= --setting-sources= --disable= -c=? --version|-v|-V|-h")
 def agent(call: Call) -> Effects:
     client = CLIENT_OF[call.name]
     verb = call.operand(0)
     if verb in client.token_commands:
         yield Print(unknown(f"${client.name} {verb}", SECRET))
     elif verb in MANAGING:
-        settings = [f"set {key} {str(off).lower()}" for key, off in client.switches.settings.items()]
-        if _shows_any(call, [*REMOVALS, *settings]):
+        settings = [f"... set ... {key} {str(off).lower()}" for key, off in client.switches.settings.items()]
+        if _fits_any(call, [*REMOVALS, *settings]):
             yield Act("guard.off", f"Takes the guard out of {call.name}")
     elif not call.has("--version") and _starts_unguarded(call, client):
         yield Act("guard.off", f"Starts {call.name} without the guard's hook")
@@ -58,16 +51,16 @@ def agent(call: Call) -> Effects:
 
 def _starts_unguarded(call: Call, client: Client) -> bool:
     return (
-        _shows_any(call, client.switches.arguments)
+        _fits_any(call, client.switches.arguments)
         or "user" not in call.value("--setting-sources", "user")
         or _has_other_variables(call, client)
         or _has_off_setting(call, client)
     )
 
 
-def _shows_any(call: Call, phrases: Sequence[str]) -> bool:
-    """Whether the call has all the words of one of the phrases."""
-    return any(is_cued(call, phrase.replace(" ", "+")) for phrase in phrases)
+def _fits_any(call: Call, rows: Sequence[str]) -> bool:
+    """Whether the call fits one of the rows, which leave out the program's name."""
+    return any(Table(f"{call.name} {row}", lenient=True).matches(call) for row in rows)
 
 
 def _has_other_variables(call: Call, client: Client) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from safeshell.known.clients import RECORDS
+
 FAMILIES = {
     # Local files.
     "deleting": "rm grm unlink shred gshred srm rimraf del del-cli",
@@ -41,50 +43,57 @@ FAMILIES = {
     "interpreters": """python pypy pythonw ipython py node nodejs tsx ts-node ts-node-esm vite-node esno babel-node zx
         deno perl ruby php osascript""",
     # Task runners and package managers.
-    "runners": """uv pipx uvx poetry pdm pipenv hatch rye pixi devbox conda mamba micromamba bundle bundler asdf rbenv
-        pyenv nodenv fnm composer direnv volta dotenvx dotenv env-cmd cross-env shx corepack spring pip pip3 gem cargo
-        rtk concurrently cross-env-shell mise rtx nix nix-shell aws-vault make gmake just""",
-    "packages": """bun pnpm yarn yarnpkg npm npx pnpx bunx npm-run-all run-s run-p turbo lerna create-vite create-vue
-        create-rsbuild""",
+    "runners.launchers": """uv pipx uvx poetry pdm pipenv hatch rye pixi devbox conda mamba micromamba bundle bundler
+        asdf rbenv pyenv nodenv fnm composer direnv volta dotenvx dotenv env-cmd cross-env shx corepack spring pip pip3
+        gem cargo rtk concurrently cross-env-shell""",
+    "runners.mise": "mise rtx nix nix-shell aws-vault",
+    "runners.recipes": "make gmake just",
+    "packages.managers": "bun pnpm yarn yarnpkg npm",
+    "packages.tools": "npx pnpx bunx npm-run-all run-s run-p turbo lerna create-vite create-vue create-rsbuild",
     # Databases, containers and the cloud.
-    "databases": """dropdb dropuser pg_dropcluster pg_resetwal pg_restore mysqladmin mariadb-admin mongorestore
-        mongoimport prisma drizzle-kit rails rake manage.py django-admin django artisan sail console symfony alembic
-        flask aerich flyway liquibase mvn mvnw gradle gradlew sequelize sequelize-cli typeorm typeorm-ts-node-commonjs
-        typeorm-ts-node-esm mikro-orm knex mix dotnet dotnet-ef diesel sqlx dbmate migrate goose atlas wp drush psql
-        pgcli usql ysqlsh vsql mysql mariadb mycli clickhouse clickhouse-client snowsql snow impala-shell cockroach
-        cqlsh ycqlsh trino presto hive beeline spark-sql sqlcmd sqlplus sqlite sqlite3 duckdb litecli""",
+    "databases.clients": """dropdb dropuser pg_dropcluster pg_resetwal pg_restore mysqladmin mariadb-admin mongorestore
+        mongoimport psql pgcli usql ysqlsh vsql mysql mariadb mycli clickhouse clickhouse-client snowsql snow
+        impala-shell cockroach cqlsh ycqlsh trino presto hive beeline spark-sql sqlcmd sqlplus sqlite sqlite3 duckdb
+        litecli""",
+    "databases.migrations": """prisma drizzle-kit sequelize sequelize-cli typeorm typeorm-ts-node-commonjs
+        typeorm-ts-node-esm mikro-orm knex rails rake manage.py django-admin django alembic flask aerich artisan sail
+        console symfony wp drush flyway liquibase mvn mvnw gradle gradlew mix dotnet dotnet-ef diesel sqlx dbmate
+        migrate goose atlas""",
     "stores": """redis-cli valkey-cli keydb-cli mongosh mongo arangosh gremlin gremlin.sh hbase surreal cypher-shell
         mgconsole influx influxdb3 etcdctl consul zkCli zkCli.sh zookeeper-shell zookeeper-shell.sh nodetool neo4j-admin
         kafka-topics kafka-topics.sh kafka-consumer-groups kafka-consumer-groups.sh kafka-delete-records
         kafka-delete-records.sh rpk kaf pulsar-admin nats rabbitmqctl rabbitmqadmin celery rq memflush memcflush restic
         rustic resticprofile autorestic borg borgmatic kopia duplicity duplicacy bupstash rdiff-backup tarsnap
         pgbackrest barman wal-g proxmox-backup-client""",
-    "containers": """docker podman nerdctl finch docker-compose podman-compose colima limactl multipass lxc incus
-        kubectl oc k helm helmfile kind k3d minikube eksctl kops argocd flux velero skaffold istioctl kubeadm nomad
-        microk8s k3s""",
-    "cloud": """supabase heroku firebase aws gcloud gsutil s3cmd mc mcli b2 azcopy bq az azd rclone terraform tofu
-        terragrunt pulumi cdk cdktf serverless sls sst sam amplify copilot eb vagrant fly flyctl doctl hcloud linode-cli
-        vultr-cli scw civo oci vercel vc netlify ntl wrangler turso neon neonctl pscale railway render doppler
-        infisical""",
+    "containers.engines": """docker podman nerdctl finch docker-compose podman-compose colima limactl multipass lxc
+        incus""",
+    "containers.clusters": """kubectl oc k helm helmfile kind k3d eksctl kops kubeadm argocd velero skaffold istioctl
+        minikube flux nomad microk8s k3s""",
+    "cloud.infrastructure": "terraform tofu terragrunt pulumi cdk cdktf serverless sls sst sam amplify copilot eb",
+    "cloud.platforms": """supabase neon neonctl heroku firebase bq vagrant netlify ntl fly flyctl vercel vc wrangler
+        railway render turso pscale doppler infisical""",
+    "cloud.providers": """aws gcloud az azd doctl hcloud linode-cli vultr-cli scw civo oci gsutil s3cmd mc mcli b2
+        azcopy rclone""",
     "forges": "gh glab",
     # The machine, the network and secrets.
-    "machine": """diskutil asr tmutil zfs zpool lvremove vgremove pvremove lvreduce lvm btrfs snapper timeshift dmsetup
-        mdadm shutdown reboot poweroff halt init telinit systemctl loginctl launchctl pmset kexec killall5 slay fuser
-        useradd adduser userdel deluser usermod groupadd addgroup groupdel delgroup groupmod gpasswd chpasswd passwd
-        chage chsh visudo vipw dscl dseditgroup sysadminctl ssh-copy-id setcap iptables ip6tables iptables-legacy
-        iptables-nft iptables-restore ip6tables-restore ifdown nft ufw firewall-cmd socketfilterfw networksetup scutil
-        pfctl ip route ifconfig nmcli sysctl setenforce swapoff rmmod insmod modprobe grub-install csrutil spctl
-        fdesetup hostnamectl timedatectl localectl systemsetup nvram efibootmgr defaults mount umount crontab
-        update-rc.d chkconfig rc-update service rc-service mkfs mke2fs mkswap mkdosfs mkntfs newfs newfs_apfs newfs_hfs
-        newfs_msdos pvcreate blkdiscard cfdisk fdisk gdisk sfdisk sgdisk parted wipefs cryptsetup nvme hdparm badblocks
-        kill pkill killall pgrep ps""",
+    "machine.processes": "kill ps pgrep killall pkill",
+    "machine.administration": """diskutil asr tmutil zfs zpool lvremove vgremove pvremove lvreduce lvm btrfs snapper
+        dmsetup timeshift mdadm shutdown reboot poweroff halt init telinit systemctl loginctl launchctl pmset kexec
+        killall5 slay fuser useradd adduser userdel deluser usermod chpasswd groupadd addgroup groupdel delgroup
+        groupmod gpasswd passwd visudo vipw chage chsh dscl dseditgroup sysadminctl ssh-copy-id setcap iptables
+        ip6tables iptables-legacy iptables-nft iptables-restore ip6tables-restore ifdown nft ufw firewall-cmd
+        socketfilterfw scutil networksetup pfctl ip route ifconfig nmcli sysctl setenforce swapoff rmmod insmod modprobe
+        grub-install csrutil spctl fdesetup hostnamectl timedatectl localectl systemsetup nvram efibootmgr defaults
+        mount umount crontab update-rc.d chkconfig rc-update service rc-service""",
+    "machine.formatters": """mkfs mke2fs mkswap mkdosfs mkntfs newfs newfs_apfs newfs_hfs newfs_msdos pvcreate
+        blkdiscard cfdisk fdisk gdisk sfdisk sgdisk parted wipefs cryptsetup nvme hdparm badblocks""",
     "http": "curl wget http https xh xhs aria2c axel fetch",
     "connections": """nc ncat netcat telnet socat ssh autossh scp sftp ftp lftp mail mailx s-nail mutt neomutt sendmail
         msmtp swaks dig nslookup host drill whois ping ping6 traceroute""",
     "credentials": """security secret-tool keyring kwallet-query pass gopass op bw lpass rbw vault bao
         docker-credential-osxkeychain docker-credential-desktop docker-credential-pass gpg gpg2 age rage sops openssl
         ssh-keygen uudecode b64encode b64decode base58 basez qrencode rot13 colrm pygmentize highlight glow""",
-    "agents": "safeshell claude claude-code codex gemini gemini-cli opencode",
+    "agents": " ".join(["safeshell", *[name for client in RECORDS for name in client.programs]]),
 }
 
 MODULES = {name: module for module, names in FAMILIES.items() for name in names.split()}

@@ -42,7 +42,7 @@ RESOURCES = """cluster database db bucket volume instance server droplet vm proj
     service site snapshot backup table topic queue zone domain repository tenant machine disk function collection"""
 # Their arguments are text, code or names of files.
 NOT_SERVICES = """man info help tldr apropos say logger notify-send cowsay figlet code open pytest jest vitest mocha go
-    cargo claude codex gemini llm ollama svn hg jj brew apt apt-get apt-cache dnf yum snap flatpak ng nx xcrun"""
+    cargo llm ollama svn hg jj brew apt apt-get apt-cache dnf yum snap flatpak ng nx xcrun"""
 
 # Subcommands come early and are short. What lies beyond these bounds is data.
 EARLY_ARGUMENTS = 10

@@ -10,7 +10,7 @@ import time
 from safeshell.base.limits import LimitError
 from safeshell.base.paths import child
 from safeshell.host import Host
-from safeshell.undo.items import Absent, File, Ref, Staged, Stash, Symlink
+from safeshell.undo.items import Absent, File, GitKey, Ref, Staged, Stash, Symlink
 from safeshell.undo.store import CHUNK, NEVER, TOO_SLOW
 
 TYPE_CHECKING = False
@@ -81,7 +81,7 @@ def _as_it_comes(pipes: list[IO[bytes]], deadline: float) -> Iterator[tuple[IO[b
                 pipes.remove(pipe)
 
 
-def items_for(wanted: Mapping[tuple[str, str, str], str], deadline: float = NEVER) -> list[InGit]:
+def items_for(wanted: Mapping[GitKey, str], deadline: float = NEVER) -> list[InGit]:
     """The items for these kinds, repositories and names. Where no object is given, as they are now, if they exist."""
     roots = {root for kind, root, _ in wanted if kind == "staged"}
     indexes = {root: _index(root, deadline) for root in roots}
@@ -98,7 +98,7 @@ def items_for(wanted: Mapping[tuple[str, str, str], str], deadline: float = NEVE
 
 def current(items: Sequence[InGit]) -> list[InGit]:
     """What is now where these go."""
-    return items_for({(item.kind, item.root, item.name): "" for item in items})
+    return items_for({GitKey(item.kind, item.root, item.name): "" for item in items})
 
 
 def _index(root: str, deadline: float) -> dict[str, Staged]:

@@ -7,23 +7,16 @@ from safeshell.base.paths import relative
 from safeshell.losses import refs
 from safeshell.losses.copies import ENOUGH, staged_files
 from safeshell.losses.git import discarded, unknown_selection
+from safeshell.undo.items import GitKey
 from safeshell.world.git_effects import Discard, Push, SetRef, Switch, Unstash
 from safeshell.world.repository import Made, ancestry, real_commits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Literal
 
     from safeshell.undo.stakes import Stakes
     from safeshell.world.effects import OnRepository
-
-
-class GitKey(tuple[str, str, str]):
-    """Names something in a repository: a staged file by its path there, a ref in full, or a stash by its commit."""
-
-    def __new__(cls, kind: Literal["staged", "ref", "stash"], root: str, name: str) -> GitKey:
-        return super().__new__(cls, (kind, root, name))
 
 
 class GitStakes:

@@ -267,3 +267,10 @@ def summary(items: Sequence[Item]) -> str:
             plural = "stashes" if kind == "stash" else noun + "s"
             parts.append(f"{count:,} {noun if count == 1 else plural}")
     return ", ".join(parts) or "nothing"
+
+
+class GitKey(tuple[str, str, str]):
+    """Names something in a repository: a staged file by its path there, a ref in full, or a stash by its commit."""
+
+    def __new__(cls, kind: Kind, root: str, name: str) -> GitKey:
+        return super().__new__(cls, (kind, root, name))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.base.paths import basename, parent, within
+from safeshell.known.rules import loss_of
 from safeshell.known.secrets import is_precious, is_secret
 from safeshell.losses.copies import ENOUGH, OnlyCopies
 from safeshell.losses.files import is_elsewhere, removal_of_source, replaced, targets
@@ -15,29 +16,12 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from safeshell.base.verdict import Finding
-    from safeshell.known.rules import RuleId
     from safeshell.undo.git_stakes import GitStakes
+    from safeshell.undo.items import GitKey
     from safeshell.world.effects import Effect, OnPath
     from safeshell.world.trace import Trace
 
     Span = tuple[int, int]
-
-# The rules that `on_loss = "snapshot"` lets pass once the loss is saved.
-WAIVABLE: tuple[RuleId, ...] = ("files.unsaved", "files.outside", "git.discard", "git.strand", "git.stash")
-# Those whose loss a snapshot can hold.
-UNDOABLE: tuple[RuleId, ...] = (*WAIVABLE, "files.precious", "files.protected", "system.config")
-# Those that stop a command for another reason than a loss.
-LOSSLESS: tuple[RuleId, ...] = (
-    "secret.print",
-    "secret.publish",
-    "secret.permissions",
-    "secret.send",
-    "guard.off",
-    "guard.change",
-    "strict.blocklist",
-    "system.power",
-    "system.kill",
-)
 
 
 class Stakes:
@@ -47,7 +31,7 @@ class Stakes:
         self.host = trace.host
         self.zones = Zones(trace.host, trace.config)
         self.files: dict[str, bool] = {}  # each with whether the command is sure to unlink it
-        self.in_git: dict[tuple[str, str, str], str] = {}  # each `GitKey`, with its object if that is known
+        self.in_git: dict[GitKey, str] = {}  # each with its object if that is known
         self.moving = {"refs/stash"}  # the refs that can't be relied on to keep a commit
         self.withheld: set[str] = set()  # the files that must never be copied
         self._trace = trace
@@ -63,14 +47,16 @@ class Stakes:
         self.files = {path: unlinked for path, unlinked in self.files.items() if path not in self.withheld}
 
         covered = self._held - self._doubted
-        losses = [finding for finding in findings if finding.rule not in LOSSLESS]
+        losses = [finding for finding in findings if loss_of(finding.rule) != "none"]
         # Whether saving these makes good all that the findings speak of.
-        self.is_whole = not self.withheld and all(loss.rule in UNDOABLE and loss.span in covered for loss in losses)
+        self.is_whole = not self.withheld and all(
+            loss_of(loss.rule) in ("waivable", "undoable") and loss.span in covered for loss in losses
+        )
         # Whether the findings may then be dropped, if the user has chosen that.
         self.is_waivable = (
             self.is_whole
             and not any(map(is_precious, self.files))
-            and all(finding.rule in WAIVABLE for finding in findings)
+            and all(loss_of(finding.rule) == "waivable" for finding in findings)
         )
 
     def copies_at(self, effect: Effect) -> OnlyCopies:

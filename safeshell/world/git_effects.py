@@ -32,11 +32,6 @@ class OnFiles(OnRepository):
         self.pathspecs = list(pathspecs)
         self.takes = list(takes)
 
-    @property
-    def kinds(self) -> list[str]:
-        """`takes` and `removes` in one list, as the tamper rules read them."""
-        return [*self.takes, "removed"] if self.removes else [*self.takes]
-
 
 class Discard(OnFiles):
     """Throws the work away."""

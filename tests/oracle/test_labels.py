@@ -10,6 +10,7 @@ from tests.world import CORPUS, read_cases
 FILES = [path for path in sorted(CORPUS.glob("*.jsonl")) if any(map(is_provable, read_cases(path)))]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_labels_hold(path):
     found = doubts(path)

@@ -4,6 +4,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from tests.oracle import machine, sandbox
 from tests.world import CORPUS, read_cases
 
@@ -34,6 +36,7 @@ def both_replies(cases):
     return replies
 
 
+@pytest.mark.long
 def test_the_same_replies():
     cases = [case for path in sorted(CORPUS.glob("*.jsonl")) for case in read_cases(path)]
     cases.sort(key=lambda case: case.get("setup", ""))

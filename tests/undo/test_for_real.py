@@ -120,6 +120,7 @@ def corpus_cases():
     return [case for case in cases if case["expect"] in ("ask", "stop") or "unproven" in case]
 
 
+@pytest.mark.long
 def test_the_corpus_is_restored():
     found = outcomes(corpus_cases())
     assert [command for command, outcome in found if outcome == "LOST"] == []
@@ -204,6 +205,7 @@ def kill_everywhere(phase):
     return points
 
 
+@pytest.mark.long
 @pytest.mark.skipif(not shutil.which("strace"), reason="killing at a system call needs strace")
 @pytest.mark.parametrize("phase", ["saving", "restoring"])
 def test_a_kill_at_any_point_damages_nothing(phase):

@@ -154,17 +154,16 @@ def review_checkout(judge: Judge, effect: OnFiles) -> None:
 
 def _after_checkout(effect: OnFiles, path: str) -> str | None:
     """What a git step leaves in a file: "" if nothing, and None if it leaves the file alone."""
-    from safeshell.policy.git import repository_at  # circular
+    from safeshell.losses.git import repository_at  # lazy
     from safeshell.world.pathspecs import selector  # lazy
 
     repository = repository_at(effect)
-    removes = "removed" in effect.kinds
     held = {kind for entry, kinds in repository.work().items() if within(path, entry.rstrip("/")) for kind in kinds}
     is_tracked = not held & {"untracked", "ignored"}
-    is_replaced = held & set(effect.kinds) or (is_tracked and (effect.source or removes))
+    is_replaced = held & set(effect.takes) or (is_tracked and (effect.source or effect.removes))
     if not (is_replaced and selector(effect)(path)):
         return None
-    if removes:
+    if effect.removes:
         return ""
     blob = f"{effect.source or 'HEAD'}:{relative(path, effect.root)}"
     return repository.git.ask("cat-file", "blob", "--end-of-options", blob) or ""
