@@ -159,7 +159,8 @@ class Parser:
         if self.accept("("):
             return self.items(")")
         nodes: list[Node] = []
-        while self.starts_operand() or (nodes and self.peek() in ("{", "[", "(", "\\")):
+        starts_list = self.peek() == "[" and not self.is_attached  # Attached, it would be an index.
+        while self.starts_operand() or ((nodes or starts_list) and self.peek() in ("{", "[", "(", "\\")):
             nodes.append(self.expression(ARGUMENT))
             if not self.accept(","):
                 break
@@ -230,10 +231,8 @@ class Parser:
         return nodes[0] if opener == "(" and len(nodes) == 1 else tree.ListOf(nodes)
 
     def word(self, name: str) -> Node:
-        if name == "@_" or (name == "$_" and self.peek() == "["):
-            return Name("@_")
         if name.startswith(("$", "@", "%")):
-            return Name("$" + name[1:])
+            return variable("@_" if name == "$_" and self.peek() == "[" else name)
         if self.peek() == "(" or self.starts_operand():
             return Invoke(Name(name), self.arguments())
         return Name(name, may_call=True)
@@ -254,6 +253,11 @@ class Parser:
 
     def method(self, owner: Node, name: str) -> Node:
         return Invoke(owner if name == "new" else tree.Attribute(owner, name), self.arguments())
+
+
+def variable(name: str) -> Node:
+    """The sigils are not told apart, except for the arguments and the record."""
+    return Name(name if name == "@_" else "$" + name[1:])
 
 
 def as_test(node: Node) -> Node:

@@ -6,7 +6,7 @@ from safeshell.languages.interpreter import interpret
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.library import acts
 from safeshell.languages.interpreter.tree import Assign, Block, Builtin, Invoke, Lambda, ListOf, Maybe, Name
-from safeshell.languages.loose import Parser, as_test
+from safeshell.languages.loose import ARGUMENT, Parser, as_test, variable
 from safeshell.languages.tokens import RECORD
 
 TYPE_CHECKING = False
@@ -35,6 +35,8 @@ class Perl(Parser):
             return Invoke(Name(self.name()), self.arguments())  # `print $file …`
         if name in ("map", "grep") and self.accept("{"):
             return self.over_list(name)
+        if name.startswith("@") and self.accept("="):  # What an array is given is a list, even of one item.
+            return Assign(variable(name), Builtin(".flat", ListOf([self.expression(ARGUMENT)])))
         node = super().word(name)
         if not isinstance(node, Invoke) or not node.arguments:
             return node

@@ -23,7 +23,7 @@ x = []; let i = 0; do { x.push('a') } while (++i < 1)
 x = 'a'; { let x = 'b' } for (const x of ['c']) {}
 x = ['' ?? 'a', null ?? 'b', '0' || 'c', [] && 'd', 1 === '1', null == undefined, null === undefined]
 x = ['a', 'b'].filter(n => n !== 'a').map(n => n + 1).join('-')
-x = [['a'], 'b'].flat()
+x = [['a'], 'b'].flat().concat(['c'], 'd'); x.find(n => n)
 x = ['a b'.split(' '), 'aa'.replace('a', 'b'), 'aa'.replace(/(a)/g, '$1&'), 'abc'.slice(-2), 'a\'\x62\n']
 x = [path.join('a', '/b', '../c/'), path.dirname('a/b/'), path.basename('a/b/'), path.resolve('/a', '../../b')]
 x = [JSON.stringify({a: [1, 'é']}), JSON.stringify({a: [1], b: []}, null, 2)]

@@ -41,6 +41,8 @@ x = [Path('a/b.tar.gz').stem, str(Path('a/b.c').with_suffix('.d')), str(Path('b'
 x = [json.dumps({'b': [1, None], 'a': 'é'}), json.dumps({'b': [1], 'a': {}}, indent=2, sort_keys=True)]
 x = [re.sub(r'(a)b', r'\1&', 'abab'), shlex.split("a 'b c'"), shlex.quote('a'), textwrap.dedent('  a\n   b')]
 x = base64.b64decode('YQ==').decode()
+x = ['a']; any(x); shlex.join(x); random.choice(x)
+x = ['a']¶try: x.append('b'); int('1')¶except ValueError: raise
 def f(): 'a'¶x = f()
 def f(a=[]): a.append('b'); return a¶f(); x = f()
 def f(a, *b, c='d', **e): return [a, b, c, e]¶x = f('a', 'b', c='c', z='z')
@@ -89,6 +91,9 @@ x = []¶while True:¶ x.append('a')¶ if len(x) > 2: break
 x = []; todo = ['a']¶for n in todo:¶ x.append(n)¶ if n == 'a': todo.append('b')
 x = []; todo = ['a', 'b', 'c']¶for n in todo: x.append(n); todo.remove(n)
 x = 'a'¶try: x = 'b'; int('q' if coin else '1'); x = 'c'¶except ValueError: pass
+x = 'a'¶try:¶ if coin: raise ValueError¶ x = 'b'¶except ValueError: pass
+x = 'a'¶try:¶ try: raise KeyError¶ except ValueError: pass¶ x = 'b'¶except KeyError: pass
+x = ['a']¶def f():¶ try:¶  if coin: return¶  x[0] = 'b'¶ except ValueError: raise¶f()
 def f(): raise ValueError¶x = 'a'¶try: f(); x = 'b'¶except ValueError: pass
 import contextlib¶x = 'a'¶with contextlib.suppress(ValueError): int('q'); x = 'b'
 x = 'a'¶match ['b']:¶ case [x]: pass

@@ -14,6 +14,7 @@ from safeshell.languages.interpreter.values import (
     NUMBER,
     UNDEFINED,
     Absent,
+    Bound,
     Class,
     Either,
     Environment,
@@ -98,8 +99,8 @@ def item_at(items: list[Value], index: int) -> Value:
 
 def get_entry(machine: Machine, owner: dict[str, Value], key: str, default: Value = UNDEFINED) -> Value:
     if not is_known(key):
-        containers = [value for value in owner.values() if isinstance(value, list | dict)]
-        return either([vague(list(owner.values())), *containers])  # What is done to it may be done to any of those.
+        objects = [value for value in owner.values() if isinstance(value, list | dict | Function | Bound)]
+        return either([vague(list(owner.values())), *objects])  # To change it or call it is to do so to one of those.
     if key in owner:
         return either([default if one is UNDEFINED else one for one in choices_of(owner[key])])
     if isinstance(owner, Environment):

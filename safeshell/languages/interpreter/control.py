@@ -67,10 +67,16 @@ def one_of(machine: Machine, ways: Sequence[Node]) -> Value:
     return branch(machine, lambda way: machine.evaluate(ways[way]), len(ways))
 
 
-def block(machine: Machine, statements: Sequence[Node], may_fail: bool = False) -> Value:
-    """With `may_fail`, any statement may be the one at which the block is left."""
-    value: Value = None
+def block(machine: Machine, statements: Sequence[Node]) -> Value:
     depth = len(machine.memory.journals)
+    value = _in_turn(machine, statements, may_fail=False)
+    machine.memory.doubt_since(depth)
+    return value
+
+
+def _in_turn(machine: Machine, statements: Sequence[Node], may_fail: bool) -> Value:
+    """Leaves a journal open from each statement that may not be reached. With `may_fail`, that is every one."""
+    value: Value = None
     passed: set[JumpKind] = set()  # the jumps that earlier statements may have taken
     for statement in statements:
         if machine.jump:
@@ -80,7 +86,6 @@ def block(machine: Machine, statements: Sequence[Node], may_fail: bool = False) 
             machine.possible_jumps = set()
             machine.memory.begin()
         value = machine.evaluate(statement)
-    machine.memory.doubt_since(depth)
     if passed:
         _settle_jump(machine, passed | machine.possible_jumps)
     return value
@@ -124,20 +129,37 @@ def _is_set(machine: Machine, value: Value) -> bool | None:
 
 
 def attempt(machine: Machine, node: Try) -> None:
-    is_caught = bool(node.handlers)
+    memory = machine.memory
+    depth = len(memory.journals)
     machine.catching += 1
-    last = block(machine, node.body, may_fail=is_caught)
+    last = _in_turn(machine, node.body, may_fail=bool(node.handlers))
     machine.catching -= 1
+    may_have_left = machine.jump or machine.possible_jumps - {"raise"}
+    success = {} if may_have_left else memory.changed_since(depth)
+    memory.doubt_since(depth)  # A handler may start from any point of the body.
     only_asks_about_a_file = last is PRESENT and len(node.body) == 1  # so it can't fail
-    if is_caught and not only_asks_about_a_file:
-        ending = machine.jump
-        machine.jump = None
-        earlier = machine.possible_jumps - {"raise"}
-        one_of(machine, [Constant(None), *node.handlers])
-        machine.possible_jumps |= earlier
-        if ending in ("continue", "break", "return"):
-            machine.possible_jumps.add(ending)
+    if node.handlers:
+        _handle(machine, [] if only_asks_about_a_file else node.handlers, success)
     finish(machine, lambda: machine.evaluate(node.final))
+
+
+def _handle(machine: Machine, handlers: Sequence[Node], success: Copies) -> None:
+    """One of the handlers runs, or else the body has run through and left `success`."""
+
+    def follow(way: int) -> Value:
+        if way < len(handlers):
+            return machine.evaluate(handlers[way])
+        machine.memory.merge([success])
+        return None
+
+    ending = machine.jump
+    machine.jump = None
+    machine.possible_jumps -= {"raise"}
+    branch(machine, follow, len(handlers) + 1)
+    if ending and ending != "exit":  # A handler may not match what was raised.
+        machine.possible_jumps.add(ending)
+    if not machine.catching:
+        machine.possible_jumps -= {"raise"}
 
 
 def finish(machine: Machine, follow: Callable[[], Value]) -> None:

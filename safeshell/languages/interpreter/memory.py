@@ -93,6 +93,11 @@ class Memory:
         while len(self.journals) > depth:
             self.merge([self.take_back(), {}])
 
+    def changed_since(self, depth: int) -> Copies:
+        """The containers that have changed in the journals beyond this many, as they are now."""
+        changed = {key: copy.container for journal in self.journals[depth:] for key, copy in journal.before.items()}
+        return {key: Copy(container) for key, container in changed.items()}
+
     def end_round(self, widen: bool) -> bool:
         """Closes the journal of a round that may not have run, and says whether another round could start differently.
 

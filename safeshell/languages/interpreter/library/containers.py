@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.languages.interpreter.access import get_attribute, get_entry, item_at, key_of, set_entry, update
+from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.calling import call_back
 from safeshell.languages.interpreter.library import computes
 from safeshell.languages.interpreter.values import (
@@ -31,7 +32,6 @@ from safeshell.languages.interpreter.values import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.languages.interpreter.arguments import Arguments
     from safeshell.languages.interpreter.machine import Machine
     from safeshell.languages.interpreter.values import Value
 
@@ -50,20 +50,21 @@ class Members(list["Value"]):
     """A set. Its items are unplaced, and each is there once."""
 
 
-def add_member(members: list[Value], item: Value) -> None:
-    new = Unplaced(item, is_sure=True)
-    new.is_sure = new.is_sure and is_exact(new.item)  # What we don't know may be there already.
-    key = identity(new.item)
-    if not any(isinstance(one, Unplaced) and one.is_sure and identity(one.item) == key for one in members):
-        members.append(new)
+def add_members(members: list[Value], items: list[Value]) -> None:
+    sure = {identity(one.item) for one in members if isinstance(one, Unplaced) and one.is_sure}
+    for item in items:
+        new = Unplaced(item, is_sure=True)
+        new.is_sure = new.is_sure and is_exact(new.item)  # What we don't know may be there already.
+        if identity(new.item) not in sure:
+            members.append(new)
+        if new.is_sure:
+            sure.add(identity(new.item))
 
 
 @computes("set frozenset Set .uniq", takes=1)
 def as_set(machine: Machine, arguments: Arguments) -> Value:
     members = Members()
-    for item in items_of(arguments[0]) if arguments else []:
-        machine.spend(len(members) // 16)
-        add_member(members, item)
+    add_members(members, items_of(arguments[0]) if arguments else [])
     return members
 
 
@@ -80,7 +81,7 @@ def in_order(machine: Machine, arguments: Arguments) -> Value:
     is_reversed = machine.truth(arguments.named.get("reverse"))
     if orderings or not is_whole or len(texts) != len(values) or is_reversed is None:
         return shuffled(items)
-    return list(sorted(texts, reverse=is_reversed))  # noqa: C413 (a list of texts is no list of values, to mypy)
+    return [*sorted(texts, reverse=is_reversed)]
 
 
 @computes("reversed .toReversed", takes=1)
@@ -124,6 +125,23 @@ def flatten(machine: Machine, arguments: Arguments) -> Value:
         for inner in items_of(value) if may_be_list else [value]:
             found.append(_mapped(item, inner))
     return found
+
+
+@computes("javascript:.concat", takes=None)
+def concatenated(machine: Machine, arguments: Arguments) -> Value:
+    return flatten(machine, Arguments([[arguments.sequence(0), *arguments[1:]]]))
+
+
+@computes(
+    """any all sum min max Array.isArray shlex.join subprocess.list2cmdline random.choice|sample collections.Counter
+    pprint.pformat logging.debug
+    .find|findIndex|findLast|lastIndexOf|union|intersection|difference|issubset|hasOwnProperty""",
+    takes=None,
+    keywords=None,
+)
+def only_reads(machine: Machine, arguments: Arguments) -> Value:
+    """We don't work out their results, but we know that they leave their arguments as they are."""
+    raise UnmodelledError
 
 
 @computes("python:.slice javascript:.slice", takes=4)

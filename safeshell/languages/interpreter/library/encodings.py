@@ -19,7 +19,7 @@ URL_SAFE = bytes.maketrans(b"-_", b"+/")
     """re.findall|finditer|split base64.b64encode|urlsafe_b64encode binascii.hexlify btoa base64_encode
     encode_base64 Base64.encode64|strict_encode64 yaml.safe_load|load tomllib.load|loads YAML.load
     urllib.urlencode|quote encodeURIComponent URLSearchParams zlib.compress|decompress gzip.compress|decompress
-    marshal.loads codecs.decode|encode csv.reader|DictReader dotenv.parse util.inspect reverse min max""",
+    marshal.loads codecs.decode|encode csv.reader|DictReader dotenv.parse util.inspect reverse""",
     takes=None,
     keywords=None,
 )

@@ -6,7 +6,7 @@ from safeshell.base.holes import is_known
 from safeshell.languages.interpreter.access import get_entry, item_at, key_of, set_entry, update
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.library import changes
-from safeshell.languages.interpreter.library.containers import Members, add_member, in_order
+from safeshell.languages.interpreter.library.containers import Members, add_members, in_order
 from safeshell.languages.interpreter.library.operators import equals
 from safeshell.languages.interpreter.values import (
     NUMBER,
@@ -54,7 +54,7 @@ def extend(machine: Machine, arguments: Arguments) -> Value:
 @changes(".add", takes=2)
 def add(machine: Machine, arguments: Arguments) -> Value:
     members = _list_to_change(machine, arguments)
-    add_member(members, arguments.get(1))
+    add_members(members, [arguments.get(1)])
     return _result(machine, members)
 
 
@@ -152,8 +152,7 @@ def update_all(machine: Machine, arguments: Arguments) -> Value:
     owner = arguments.get(0)
     for more in arguments[1:]:
         if isinstance(owner, Members):
-            for item in items_of(more):
-                add(machine, Arguments([owner, item]))
+            add_members(_list_to_change(machine, arguments), items_of(more))
         else:
             update(machine, arguments.mapping(0), more)
     if arguments.named:

@@ -120,6 +120,8 @@ def in_place(machine: Machine, arguments: Arguments) -> Value:
 
 def equals(machine: Machine, left: Value, right: Value) -> bool | None:
     """As Python's `==` or JavaScript's `===`. None if we can't tell."""
+    if machine.is_strict and type(left) is str and type(right) is str:  # the commonest case, kept quick
+        return left == right if is_known(left + right) else None
     if isinstance(left, Either) or isinstance(right, Either):
         answers = {equals(machine, one, other) for one in choices_of(left) for other in choices_of(right)}
         return answers.pop() if len(answers) == 1 else None

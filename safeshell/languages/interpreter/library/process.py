@@ -145,7 +145,8 @@ def output(machine: Machine, arguments: Arguments) -> Value:
     return True
 
 
-@acts("p pp warn print_r var_dump pprint.pprint|pp console.dir|table logging.info|warning|error rich.print click.echo")
+@acts("""p pp warn print_r var_dump pprint.pprint|pp console.dir|table rich.print click.echo
+    logging.info|warning|error""")
 def decorated_output(machine: Machine, arguments: Arguments) -> Value:
     """These lay their values out in ways of their own."""
     machine.print(vague(arguments) + "\n", 2 if arguments.name in ("error", "warn") else 1)

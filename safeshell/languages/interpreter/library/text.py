@@ -39,10 +39,10 @@ REGEX_SIGNS = "\\[(.|*+?^${"
 MAX_GROWTH = 100 * SIZE  # a text's length times that of what may be put into it
 
 
-@computes("str String .toString|to_s|to_str|as_posix os.fspath|fsdecode URI", takes=1)
+@computes("str String .toString|to_s|to_str|as_posix os.fspath|fsdecode URI", takes=2)
 def as_string(machine: Machine, arguments: Arguments) -> Value:
-    value = arguments.get(0, default="")
-    if isinstance(value, Bytes) and arguments.name == "str":
+    value, encoding = arguments.get(0, default=""), arguments.text(1)
+    if encoding not in ("", "utf8", "utf-8") or (isinstance(value, Bytes) and arguments.name == "str" and not encoding):
         raise UnmodelledError
     return value if isinstance(value, Foreign) else str(text_of(value))
 
