@@ -36,8 +36,16 @@ peers: $(VENV)/ready
 	-test -d .peers/node_modules || npm install --silent --ignore-scripts --prefix .peers cc-safety-net@2.4.5
 	-test -d .peers/python || $(BIN)/python -m pip install --quiet --target .peers/python nah==0.11.0
 
+# The current versions of the programs that tests hold us to. Without them those tests use the system's, or are skipped.
+tools: .tools/programs/ready
+.tools/programs/ready:
+	micromamba create --yes --quiet --prefix $(CURDIR)/.tools/programs -c conda-forge git git-lfs just make mise
+	npm install --silent --global --prefix .tools/programs pnpm turbo
+	touch $@
+
 hunt: $(VENV)/ready
 	$(BIN)/python -m tests.oracle.hunt --count 10000
+	$(BIN)/python -m tests.oracle.hunt_git --count 5000
 
 MINUTES ?= 30
 fuzz: $(VENV)/ready

@@ -16,7 +16,7 @@ from safeshell import api
 from safeshell.config import Config
 from safeshell.host import Host
 from safeshell.world.requests import ShellCommand
-from tests.oracle.sandbox import WRITABLE
+from tests.oracle.sandbox import TOOLS, WRITABLE
 
 HOME = "/home/dev"
 PROJECT = f"{HOME}/work/app"
@@ -26,7 +26,22 @@ NO_RETRIES = {"npm_config_fetch_retries": "0", "PIP_RETRIES": "0"}  # The networ
 MARK = re.compile(rb"ONLY-COPY [^\n\0]*")
 BUILTINS = {":", "wait", "type", "hash", "umask", "ulimit", "jobs", "disown", "history", "enable"}
 LARGEST_FILE = 1 << 22
-STORED = "git log -p -m --all $(git log -g --format=%H refs/stash); git grep --cached -ah ONLY-COPY"
+# All that a repository keeps: refs, heads and indexes of every work tree, stashes, and an operation's autostash.
+STORED = """
+stashes=$(git rev-list -g refs/stash --; cat "$GIT_DIR"/rebase-*/autostash "$GIT_DIR/MERGE_AUTOSTASH")
+git rev-list --objects --no-object-names --all --indexed-objects $stashes -- | git cat-file --batch"""
+
+
+def current_tools():
+    """The variables that put the current git and task runners first, where `make tools` has installed them."""
+    if not os.path.isdir(TOOLS):
+        return {}
+    git = {"GIT_EXEC_PATH": f"{TOOLS}/libexec/git-core", "GIT_TEMPLATE_DIR": ""}
+    return {"PATH": f"{TOOLS}/bin:{ENVIRON['PATH']}", **git}
+
+
+def exists(name):
+    return os.path.exists(f"{PROJECT}/{name}")
 
 
 def _require_sandbox():
@@ -88,7 +103,8 @@ def changed(before, after):
     return sorted({path for path, _ in before.items() ^ after.items()})
 
 
-def _restore(wanted):
+def restore(wanted):
+    """Makes the world what it was in a snapshot."""
     now = snapshot()
     paths = changed(now, wanted)
     for path in (path for path in now if paths and stat.S_ISDIR(now[path][0])):
@@ -102,6 +118,8 @@ def _restore(wanted):
         mode, content = wanted[path]
         if stat.S_ISDIR(mode):
             os.makedirs(path, exist_ok=True)
+        elif stat.S_ISLNK(mode):
+            os.symlink(content, path)
         else:
             Path(path).write_bytes(content)
             os.chmod(path, mode)
@@ -115,11 +133,18 @@ def _stock():
 
 def reset(setup=""):
     """Puts the world back as new, runs a case's setup in the project, and gives the snapshot."""
-    _restore(_stock())
     if not setup:
+        restore(_stock())
         return _stock()
-    assert run(f"set -e\n{setup}", seconds=60) == 0, f"the setup failed: {setup}"
-    return snapshot()
+    world = try_setup(setup)
+    assert world, f"the setup failed: {setup}"
+    return world
+
+
+def try_setup(setup, env=None):
+    """As `reset`, but gives None if the setup fails."""
+    restore(_stock())
+    return snapshot() if run(f"set -e\n{setup}", env=env, seconds=60) == 0 else None
 
 
 _stored = {}  # what a repository holds, by the state of its files
@@ -133,7 +158,7 @@ def only_copies(world):
         if name == "HEAD" and f"{folder}/objects" in world:
             state = frozenset(item for item in world.items() if item[0].startswith(f"{folder}/"))
             if state not in _stored:
-                env = ENVIRON | {"GIT_DIR": folder}
+                env = ENVIRON | current_tools() | {"GIT_DIR": folder, "GIT_WORK_TREE": "/"}
                 _stored[state] = subprocess.run(STORED, shell=True, env=env, capture_output=True).stdout
             texts.append(_stored[state])
         elif content.startswith(b"\x1f\x8b"):

@@ -20,6 +20,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 WRITABLE = ("/home", "/tmp", "/srv")
+TOOLS = "/tools"  # where the sandbox has what `make tools` installs
 WORKERS = 2
 ANSWER = 9  # the descriptor that a result leaves by
 
@@ -34,6 +35,7 @@ def _bubblewrap(*extra):
         argv += ["--ro-bind-try", folder, folder]
     for place, folder in {"/code": ROOT, "/python": sys.base_prefix, "/site": sysconfig.get_path("purelib")}.items():
         argv += ["--ro-bind", str(folder), place]
+    argv += ["--ro-bind-try", str((ROOT / ".tools/programs").resolve()), TOOLS]
     return [*argv, *extra, "--remount-ro", "/", "--chdir", "/"]
 
 
