@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-all lint bench hunt fuzz peers
+.PHONY: demo test test-all tools lint bench hunt fuzz peers
 
 $(VENV)/ready: pyproject.toml bin/safeshell-hook
 	$(PYTHON) -m venv $(VENV)

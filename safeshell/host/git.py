@@ -7,6 +7,7 @@ import select
 import time
 
 from safeshell.base import limits
+from safeshell.host.programs import search_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,11 +16,6 @@ if TYPE_CHECKING:
 
     from safeshell.host import Host
 
-# Not PATH, which a repository can set for the hook. Apple's /usr/bin/git is slow and may only be an installer.
-FOLDERS = tuple(
-    """/opt/homebrew/bin /usr/local/bin /usr/bin /bin /opt/local/bin /run/current-system/sw/bin
-    ~/.nix-profile/bin""".split()
-)
 # These outrank the repository's own settings.
 SETTINGS = "core.fsmonitor=false core.hooksPath=/dev/null protocol.allow=never safe.directory=* color.ui=never".split()
 ENVIRONMENT = {
@@ -27,7 +23,6 @@ ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_TERMINAL_PROMPT": "0",
-    "PATH": "/usr/bin:/bin",
 }
 LIST_CONFIG = ("config", "-z", "--list", "--show-scope")
 SCOPES = 3  # folders whose status is asked for one by one, before asking for the whole tree's
@@ -70,13 +65,15 @@ class Git:
 
     def command(self, *args: str, cwd: str = "", settings: Iterable[str] = ()) -> tuple[list[str], dict[str, str]]:
         """The arguments and the environment for git. Settings go by `-c`, as older gits ignore GIT_CONFIG_COUNT."""
-        programs = (folder.replace("~", self.host.home) + "/git" for folder in FOLDERS)
+        folders = search_path(self.host)
+        programs = (folder + "/git" for folder in folders)
         program = next((path for path in programs if os.access(path, os.X_OK)), None)
         if program is None:
             raise limits.UnanswerableError("git is not installed in any of the usual places")
         options = [word for setting in (*SETTINGS, *settings) for word in ("-c", setting)]
         directory = cwd or (self.root if self.exists else "/")
-        return [program, *options, "--no-pager", "-C", directory, *args], {**ENVIRONMENT, "HOME": self.host.home}
+        environment = {**ENVIRONMENT, "HOME": self.host.home, "PATH": ":".join(folders)}
+        return [program, *options, "--no-pager", "-C", directory, *args], environment
 
     def _without_filters(self) -> list[str] | None:
         """The settings that keep git from running any filter, or None if we can't be sure of that."""
