@@ -1,4 +1,4 @@
-"""Which of the host's files exist nowhere else: neither committed nor regenerable."""
+"""Which of the host's files exist nowhere else: not committed, not regenerable, and held by nothing else."""
 
 from __future__ import annotations
 
@@ -35,25 +35,44 @@ class Visit:
 class OnlyCopies:
     """Answers at one point of a command, which `disk` gives. A repository's history is listed as its `.git`.
 
-    To the policy a symbolic link is no loss, but undo has to bring one back, so it `counts_links` as files.
+    To the policy a symbolic link is no loss, nor a file whose content is elsewhere too. But undo has to bring those
+    back, so `for_undo` they count.
     """
 
-    def __init__(self, zones: Zones, disk: Disk, counts_links: bool = False) -> None:
+    def __init__(self, zones: Zones, disk: Disk, for_undo: bool = False) -> None:
         self.zones = zones
         self.host = zones.host
         self.disk = disk
-        self._file_kinds: tuple[Kind, ...] = ("file", "link") if counts_links else ("file",)
+        self._for_undo = for_undo
+        self._file_kinds: tuple[Kind, ...] = ("file", "link") if for_undo else ("file",)
 
     def among(self, paths: Iterable[str]) -> list[str]:
         """The only copies at or below these paths of the host's, each once."""
-        return list(dict.fromkeys([file for path in paths for file in self._at(path)]))
+        return self.unique([file for path in paths for file in self._at(path)])
+
+    def unique(self, files: Iterable[str]) -> list[str]:
+        """Those of the host's files whose content no ref, stash or other file holds once the whole command has run.
+
+        Each is given once. So is whatever isn't a regular file, or can't be compared.
+        """
+        files = list(dict.fromkeys(files))
+        if self._for_undo or not files:
+            return files
+        if self.zones.twins is None:
+            from safeshell.losses.twins import Twins  # lazy
+
+            self.zones.twins = Twins(self.zones)
+        return self.zones.twins.without_any(files)
 
     def lost_with(self, path: str) -> list[str]:
         """Those that go with all that is now at `path`, given what the command has moved and copied."""
         return [file for file in self.among(self.disk.origins(path)) if self.disk.loses(file, path)]
 
     def in_work(self, root: str, work: Work, below: str = "") -> Iterator[str]:
-        """Those among uncommitted work of the repository at `root`, its folders opened up; all, or `below` a path."""
+        """Those among uncommitted work of the repository at `root`, its folders opened up; all, or `below` a path.
+
+        This goes by git's status alone. `unique` tells which of them have their content elsewhere.
+        """
         below = below or root
         for entry, kinds in work.items():
             name = entry.rstrip("/")

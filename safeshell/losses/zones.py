@@ -11,14 +11,20 @@ if TYPE_CHECKING:
 
     from safeshell.config import Config
     from safeshell.host import Host
+    from safeshell.losses.twins import Twins
+    from safeshell.world.effects import Effect
 
 TEMP_NAMES = ("tmp", "temp", "t")  # The last is macOS's, in /var/folders.
 
 
 class Zones:
-    def __init__(self, host: Host, config: Config) -> None:
+    """Serves one command, and so keeps what is worked out once for all of its `effects`."""
+
+    def __init__(self, host: Host, config: Config, effects: Sequence[Effect] = ()) -> None:
         self.host = host
         self.config = config
+        self.effects = effects
+        self.twins: Twins | None = None  # by `copies`, when first needed
         self.home = host.home
         self.project = host.project
         self._other_roots: list[str] | None = None
@@ -33,11 +39,15 @@ class Zones:
         """The project's directory that holds the path, or ""."""
         if self.project and within(path, self.project):
             return self.project
+        return next((root for root in self.other_roots if within(path, root)), "")
+
+    @property
+    def other_roots(self) -> list[str]:
         if self._other_roots is None:
             from safeshell.host.workspace import other_roots  # lazy
 
             self._other_roots = other_roots(self.host)
-        return next((root for root in self._other_roots if within(path, root)), "")
+        return self._other_roots
 
     def is_outside(self, path: str) -> bool:
         """Whether a path is neither in the project nor disposable."""

@@ -47,7 +47,7 @@ class Judge:
         if self._zones is None:
             from safeshell.losses.zones import Zones  # lazy
 
-            self._zones = Zones(self.host, self.config)
+            self._zones = Zones(self.host, self.config, self.trace.effects)
         return self._zones
 
     def review(self) -> None:

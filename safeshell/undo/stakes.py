@@ -60,7 +60,7 @@ class Stakes:
         )
 
     def copies_at(self, effect: Effect) -> OnlyCopies:
-        return OnlyCopies(self.zones, effect.at.disk, counts_links=True)
+        return OnlyCopies(self.zones, effect.at.disk, for_undo=True)
 
     def add_files(self, effect: Effect, paths: Iterable[str], unlinked: bool = False) -> None:
         for path in paths:

@@ -8,7 +8,7 @@ from safeshell.losses.zones import Zones
 
 def copies_before_last_effect(world, command="rm -r notes", setup="", **options):
     trace = world.judge({"command": command, "setup": setup}).trace
-    return OnlyCopies(Zones(trace.host, trace.config), trace.effects[-1].at.disk, **options)
+    return OnlyCopies(Zones(trace.host, trace.config, trace.effects), trace.effects[-1].at.disk, **options)
 
 
 def names(copies, paths):
@@ -21,10 +21,10 @@ def test_many_paths_are_asked_about_at_once(world):
     assert names(copies, copies.among(paths)) == ["src/main.py", ".env"]
 
 
-@pytest.mark.parametrize(("counts_links", "found"), [(False, ["odd/a.md"]), (True, ["odd/a.md", "odd/link"])])
-def test_a_link_counts_only_if_asked_for(world, counts_links, found):
+@pytest.mark.parametrize(("for_undo", "found"), [(False, ["odd/a.md"]), (True, ["odd/a.md", "odd/link"])])
+def test_a_link_counts_only_if_asked_for(world, for_undo, found):
     setup = "mkdir odd; echo x > odd/a.md; ln -s a.md odd/link"
-    copies = copies_before_last_effect(world, setup=setup, counts_links=counts_links)
+    copies = copies_before_last_effect(world, setup=setup, for_undo=for_undo)
     assert names(copies, copies.among([f"{world.project}/odd"])) == found
 
 
