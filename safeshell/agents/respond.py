@@ -9,6 +9,7 @@ from safeshell import config as configuration
 from safeshell.agents import audit
 from safeshell.agents.protocols import SHELL_TOOLS, ToolCall, protocol_for, worded
 from safeshell.base import jsontext
+from safeshell.base.limits import UnanswerableError
 from safeshell.base.verdict import Result, printable
 from safeshell.host import Host
 from safeshell.known.clients import CLAUDE
@@ -68,13 +69,20 @@ def judge(call: ToolCall, host: Host, config: Config, can_ask: bool) -> tuple[Re
     request = ShellCommand(call.subject, is_live=True) if is_shell else FileTool(call.tool, call.arguments)
     result: Result = api.judge(request, host, config)
     undoable = ""
-    if config.undo and isinstance(result, Judgement) and result.verdict != "deny" and result.may_lose():
+    if config.undo and isinstance(result, Judgement) and result.verdict != "deny" and _may_lose(result):
         from safeshell.undo import protect  # lazy
 
         command = call.subject if is_shell else f"{call.tool} {call.subject}"
         result, undoable = protect(result, command, can_ask)
     audit.record(host, config, call.session, call.tool, call.subject, result)
     return result, undoable
+
+
+def _may_lose(result: Judgement) -> bool:
+    try:
+        return result.may_lose()
+    except UnanswerableError:
+        return True
 
 
 def refusal(error: BaseException) -> str:
@@ -94,7 +102,10 @@ def _approved(call: ToolCall, result: Result) -> bool:
     from safeshell.policy.approval import approves  # lazy
 
     leaves_sandbox = call.arguments.get("dangerouslyDisableSandbox")
-    return call.tool == "Bash" and not leaves_sandbox and isinstance(result, Judgement) and approves(result)
+    try:
+        return call.tool == "Bash" and not leaves_sandbox and isinstance(result, Judgement) and approves(result)
+    except UnanswerableError:
+        return False
 
 
 def _reason(result: Result, undoable: str, closing: str) -> str:

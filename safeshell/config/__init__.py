@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from safeshell.base import jsontext
-from safeshell.host import locations
+from safeshell.base.paths import parent
+from safeshell.host import FileError, locations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -138,18 +139,33 @@ def find_layers(host: Host, file: str | None = None) -> list[Layer]:
     if file:
         return [Layer(file, text_of(host, file), "user")]
     layers = []
-    if host.kind(path := user_file(host)):
+    if _is_there(host, path := user_file(host)):
         layers.append(Layer(path, text_of(host, path), "user"))
-    if host.kind(path := project_file(host)):
+    if _is_there(host, path := project_file(host)):
         text = text_of(host, path)
         is_trusted = text is not None and pins(host).get(path) == text
         layers.append(Layer(path, text, "trusted project" if is_trusted else "untrusted project"))
     return layers
 
 
+def _is_there(host: Host, path: str) -> bool:
+    """A file that we can't see counts if we can see its folder. A home that is closed to us is just not ours."""
+    try:
+        return bool(host.kind(path))
+    except FileError:
+        pass
+    try:
+        return bool(host.kind(parent(path)))
+    except FileError:
+        return False
+
+
 def text_of(host: Host, path: str) -> str | None:
-    """One byte more than a file may have is read, to tell that it is too long."""
-    return host.read(path, SIZE + 1)
+    """None if it can't be read. One byte more than a file may have is read, to tell that it is too long."""
+    try:
+        return host.read(path, SIZE + 1)
+    except FileError:
+        return None
 
 
 def pins(host: Host) -> dict[str, str]:
@@ -158,10 +174,10 @@ def pins(host: Host) -> dict[str, str]:
 
 
 def _read_state(host: Host, name: str) -> Json:
-    """Empty if the file is missing or damaged."""
+    """Empty if the file is missing, damaged or can't be read."""
     try:
         return dict(jsontext.loads(host.read(f"{locations.state_dir(host)}/{name}", -1) or "{}"))
-    except (ValueError, TypeError):
+    except (ValueError, TypeError, FileError):
         return {}
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import DECODED, DOWNLOADED, SOCKET, is_known, labels
+from safeshell.base.holes import DECODED, DOWNLOADED, SOCKET, is_known, labels, unknown
 from safeshell.base.paths import basename
+from safeshell.host import FileError
 from safeshell.known import places
 from safeshell.programs import lookup
 from safeshell.world.effects import Code, Run, Unread
@@ -27,7 +28,12 @@ def as_file(process: Process, call: Call, word: str) -> Effects:
     spelled = call.path(word, follow=False)
     if entry.kind not in ("", "file") or (_is_launcher(spelled) and entry.origin and lookup(call.name)):
         return
-    stored = process.host.read(entry.origin, HEAD) if entry.origin and not entry.edited else ""
+    try:
+        stored = process.host.read(entry.origin, HEAD) if entry.origin and not entry.edited else ""
+    except FileError as error:
+        if not _is_launcher(spelled):  # Some installed programs may be run but not read.
+            yield Unread(unknown(f"{call.name}, which {error.why}"))
+        return
     head = stored or entry.text or call.disk.filling(path)
     if labels(head, DOWNLOADED, SOCKET) and not is_known(head[0]):
         yield Unread(head)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from safeshell.base import limits
-from safeshell.base.holes import DOWNLOADED, SOCKET, UNREAD, actual, fill, labels, show, unknown
+from safeshell.base.holes import DOWNLOADED, SOCKET, actual, fill, labels, show, unknown
 from safeshell.base.paths import basename
 from safeshell.evaluate.launch import call_of, follow, launch
 from safeshell.evaluate.process import PARSING_COST, Process
 from safeshell.programs import lookup
-from safeshell.world.call import STDIN
+from safeshell.world.call import STDIN, without_mark
 from safeshell.world.effects import Unread
 from safeshell.world.trace import Overrun
 
@@ -40,6 +40,7 @@ def start_code(process: Process, code: Code) -> Outcome:
 def _in_language(process: Process, code: Code, text: str) -> Outcome:
     interpreter = basename(process.words[0]) if process.words else ""
     process.words = []
+    text = without_mark(text)
     process.trace.spend("TEXT", PARSING_COST * len(text))
     if not fill(text, "").strip() and labels(text):
         process.record(Unread(text))
@@ -70,7 +71,7 @@ def _run_file(process: Process, code: Code, label: str, frame: Frame, run: Runne
     path = process.disk.resolve(code.path, process.cwd)
     versions = tuple([entry for entry in process.disk.versions(path) if entry.kind])
     entry = process.reading.choose(versions) if versions else None
-    text = _script_text(process, path, entry, label) if code.text is None else code.text
+    text = _script_text(process, path, entry) if code.text is None else code.text
     if text is None:  # A missing script is a program that we don't know.
         process.disturbed = True
         process.write(unknown(label))
@@ -89,15 +90,12 @@ def _run_file(process: Process, code: Code, label: str, frame: Frame, run: Runne
     return _within_limits(process, run_id, frame, lambda: run(text))
 
 
-def _script_text(process: Process, path: str, entry: Entry | None, label: str) -> str | None:
+def _script_text(process: Process, path: str, entry: Entry | None) -> str | None:
     """None if there is no such file, unless it may have come with a download."""
     if entry is None:
         text = process.disk.read(path) or ""
         return text if labels(text, DOWNLOADED, SOCKET) else None
-    text = process.disk.text_of(entry)
-    if entry.origin and text.startswith(UNREAD) and entry.kind != "dir":
-        return unknown(f"{label}, which is too large or not a regular file")
-    return text
+    return process.disk.text_of(entry)
 
 
 def _within_limits(process: Process, run_id: str, frame: Frame, run: Callable[[], Outcome]) -> Outcome:

@@ -1,14 +1,18 @@
-"""Facts about this machine: the only part of the analysis that does I/O. It changes nothing and runs only git."""
+"""Facts about this machine: the only part of the analysis that does I/O. It changes nothing and runs only git.
+
+An empty answer always means that nothing is there. A look-up that fails in any other way raises UnanswerableError.
+"""
 
 from __future__ import annotations
 
+import errno
 import os
 import stat
 import sys
 import time
 
 from safeshell.base import limits
-from safeshell.base.holes import without_holes
+from safeshell.base.holes import is_known, pieces, without_holes
 from safeshell.base.paths import lineage
 from safeshell.known.clients import CLAUDE
 
@@ -23,6 +27,36 @@ if TYPE_CHECKING:
 
 KINDS: dict[int, Kind] = {stat.S_IFREG: "file", stat.S_IFDIR: "dir", stat.S_IFLNK: "link"}
 LISTING_COST = 4  # Opening a directory takes about as long as this many of its entries.
+NOTHING_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
+LONGEST_NAME = 255  # bytes
+
+
+class FileError(limits.UnanswerableError):
+    """A look-up of one path failed. `why` follows the file's name in a sentence, as "is too large" does."""
+
+    def __init__(self, path: str, why: str) -> None:
+        super().__init__(f"{path} {why}")
+        self.why = why
+
+
+class ForbiddenError(FileError):
+    """We lack the permission. So does the client, which runs as the same user; a command under sudo doesn't."""
+
+
+class TooLargeError(FileError):
+    """A file is past the limit for reading it whole."""
+
+
+def failure(path: str, error: OSError, action: str) -> FileError:
+    """Our error for the system's. `action` is what the path can't be, such as "read"."""
+    why = f"can't be {action} ({(error.strerror or str(error)).lower()})"
+    return ForbiddenError(path, why) if isinstance(error, PermissionError) else FileError(path, why)
+
+
+def _is_absence(path: str, error: OSError) -> bool:
+    if error.errno == errno.ENAMETOOLONG:  # A file may lie deeper than a path can spell, but no name is that long.
+        return not is_known(path) or any(len(os.fsencode(name)) > LONGEST_NAME for name in path.split("/"))
+    return error.errno in NOTHING_THERE
 
 
 def _kind_of(entry: os.DirEntry[str]) -> Kind:
@@ -54,6 +88,7 @@ class Host:
         self.gits: dict[str, Git] = {}  # by root
         self._stats: dict[str, os.stat_result | None] = {}
         self._listings: dict[str, dict[str, Kind]] = {}
+        self._unlisted: dict[str, FileError] = {}  # the directories that we have failed to list
         self._home: str | None = None
         self._project: str | None = None
 
@@ -90,24 +125,45 @@ class Host:
     # Files.
 
     def real(self, path: str) -> str:
-        """An absolute path with its symbolic links followed."""
+        """An absolute path with its symbolic links followed, as far as they can be seen."""
         is_normal = path.startswith("/") and {"", ".", ".."}.isdisjoint(path[1:].split("/"))
-        if is_normal and all(self.kind(above) != "link" for above in lineage(path)):
-            return path  # The usual case, from answers that are remembered.
+        try:
+            if is_normal and all(self.kind(above) != "link" for above in lineage(path)):
+                return path  # The usual case, from answers that are remembered.
+        except FileError:
+            pass  # Any question about what is at the path will fail in its turn.
         return os.path.realpath(path)
 
     def stat(self, path: str) -> os.stat_result | None:
-        """Of the link itself, for a symbolic link."""
+        """Of the link itself, for a symbolic link. None if nothing is there."""
+        if self._unlisted and not is_known(path):
+            self._refuse_unlisted(path)
         if path not in self._stats:
             try:
                 self._stats[path] = os.lstat(path)
-            except (OSError, ValueError):
+            except ValueError:  # No file can have such a name.
+                self._stats[path] = None
+            except OSError as error:
+                if not _is_absence(path, error):
+                    raise failure(path, error, "looked at") from error
                 self._stats[path] = None
         return self._stats[path]
+
+    def _refuse_unlisted(self, path: str) -> None:
+        """A hole stands for the names in a directory that can't be listed, so there it is not simply missing."""
+        _, start = pieces(path)[0]
+        if error := self._unlisted.get(start.rpartition("/")[0] or "/"):
+            raise error.with_traceback(None)
 
     def kind(self, path: str) -> Kind:
         found = self.stat(path)
         return KINDS.get(stat.S_IFMT(found.st_mode), "other") if found else ""
+
+    def may_exist(self, path: str) -> bool:
+        try:
+            return bool(self.kind(path))
+        except FileError:
+            return True
 
     def age(self, found: os.stat_result) -> float:
         """Seconds since a file was last changed."""
@@ -117,30 +173,54 @@ class Host:
         try:
             return os.readlink(path)
         except OSError as error:
-            raise limits.UnanswerableError(f"the link {path} can't be read") from error
+            raise failure(path, error, "followed") from error
 
     def entries(self, path: str) -> dict[str, Kind]:
-        """The names in a directory, with their kinds. Empty if it can't be listed."""
+        """The names in a directory, with their kinds. Empty if no directory is there."""
         if path not in self._listings:
             try:
-                with os.scandir(path) as found:
-                    listing = {entry.name: _kind_of(entry) for entry in found}
-            except (OSError, ValueError):
-                listing = {}
+                listing = self._list(path)
+            except FileError as error:
+                self._unlisted[path] = error
+                raise
             self._listings[path] = listing
             self.budget.spend("FILES", LISTING_COST + len(listing))
         return self._listings[path]
 
-    def read(self, path: str, size: int = limits.SIZE + 1) -> str | None:
-        """Up to `size` bytes of a regular file, as text. FIFOs and devices are never opened."""
+    def _list(self, path: str) -> dict[str, Kind]:
+        if self._unlisted and not is_known(path):
+            self._refuse_unlisted(path)
+        try:
+            with os.scandir(path) as found:
+                return {entry.name: _kind_of(entry) for entry in found}
+        except ValueError:
+            return {}
+        except OSError as error:
+            if _is_absence(path, error):
+                return {}
+            raise failure(path, error, "listed") from error
+
+    def read(self, path: str, size: int | None = None) -> str | None:
+        """A file's text, or None if no file is there. FIFOs and devices are never opened.
+
+        With `size`, it is the first so many bytes, or with -1 all of them. Without, a large file is an error.
+        """
         path = self.real(path)
-        if self.kind(path) != "file":
+        found = self.stat(path)
+        if found is None or stat.S_ISDIR(found.st_mode):
             return None
+        if not stat.S_ISREG(found.st_mode):
+            if stat.S_ISCHR(found.st_mode) and found.st_rdev == os.stat(os.devnull).st_rdev:
+                return ""  # Sandboxes lay the null device over the files that they hide.
+            raise FileError(path, "is not a regular file")
         try:
             with open(path, "rb") as file:
-                return without_holes(file.read(size).decode(errors="surrogateescape"))
-        except OSError:
-            return None
+                data = file.read(limits.SIZE + 1 if size is None else size)
+        except OSError as error:
+            raise failure(path, error, "read") from error
+        if size is None and len(data) > limits.SIZE:
+            raise TooLargeError(path, "is too large")
+        return without_holes(data.decode(errors="surrogateescape"))
 
     # Repositories.
 

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import os
 
-from safeshell.base import jsontext, limits
+from safeshell.base import jsontext
 from safeshell.base.paths import normal, within
-from safeshell.host import Host
+from safeshell.host import FileError, ForbiddenError, Host
 from safeshell.known.clients import RECORDS
 
 TYPE_CHECKING = False
@@ -64,7 +64,18 @@ def _moved_by_user(host: Host, variable: str, vouched: str = "") -> str:
         return ""
     if host.project and (within(value, host.project) or within(host.real(value), host.project)):
         return ""
-    return value if value == vouched or not _is_set_by_project(host, variable, value) else ""
+    try:
+        return value if value == vouched or not _is_set_by_project(host, variable, value) else ""
+    except FileError:
+        return ""
+
+
+def read_as_client(host: Host, path: str, size: int | None = None) -> str:
+    """What a client finds in a file: nothing if it is missing, or closed to the user."""
+    try:
+        return host.read(path, size) or ""
+    except ForbiddenError:
+        return ""
 
 
 def _is_set_by_project(host: Host, variable: str, value: str) -> bool:
@@ -73,9 +84,10 @@ def _is_set_by_project(host: Host, variable: str, value: str) -> bool:
     for root in roots:
         for client in RECORDS:
             for file in client.project_files if client.env_setting else ():
-                if _settings_give(host.read(f"{root}/{file}") or "{}", client.env_setting, variable, value):
+                if _settings_give(read_as_client(host, f"{root}/{file}") or "{}", client.env_setting, variable, value):
                     return True
-            if any(_dotenv_gives(host.read(f"{root}/{file}") or "", variable, value) for file in client.env_files):
+            dotenvs = (read_as_client(host, f"{root}/{file}") for file in client.env_files)
+            if any(variable in text and value in text for text in dotenvs):
                 return True
     return False
 
@@ -86,16 +98,8 @@ def _settings_give(text: str, setting: str, variable: str, value: str) -> bool:
     except (KeyError, TypeError):
         return False
     except (ValueError, RecursionError):
-        return variable in text or _is_cut_short(text)
+        return variable in text
     return given == value or not isinstance(given, str)
-
-
-def _dotenv_gives(text: str, variable: str, value: str) -> bool:
-    return (variable in text and value in text) or _is_cut_short(text)
-
-
-def _is_cut_short(text: str) -> bool:
-    return len(text.encode(errors="replace")) > limits.SIZE
 
 
 def project_sets_home() -> bool:
@@ -104,8 +108,10 @@ def project_sets_home() -> bool:
         project = os.environ.get(client.project_variable)
         for file in client.project_files if project else ():
             try:
-                if "HOME" in jsontext.loads(Host(project).read(f"{project}/{file}") or "{}")[client.env_setting]:
+                if "HOME" in jsontext.loads(read_as_client(Host(project), f"{project}/{file}"))[client.env_setting]:
                     return True
+            except FileError:
+                return True  # It may.
             except (ValueError, LookupError, TypeError):
                 continue  # The client takes no variables from such a file.
     return False
@@ -137,7 +143,7 @@ def _remembered_moves(host: Host) -> dict[str, list[str]]:
     try:
         moves = jsontext.loads(host.read(f"{state_dir(host)}/{MOVES}") or "{}")
         return {variable: [str(value) for value in values] for variable, values in moves.items()}
-    except (ValueError, TypeError, AttributeError):
+    except (ValueError, TypeError, AttributeError, FileError):
         return {}  # A damaged note must not take the guard down. The next `install` writes it afresh.
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell.base import jsontext
 from safeshell.base.paths import normal
-from safeshell.host.locations import client_folder
+from safeshell.host.locations import client_folder, read_as_client
 from safeshell.known.clients import RECORDS, setting_at
 
 TYPE_CHECKING = False
@@ -56,7 +56,7 @@ def _added_in_settings(host: Host, client: Client) -> list[str]:
     added = []
     for file in files:
         try:
-            directories = setting_at(jsontext.loads(host.read(file) or "{}"), client.directories_setting)
+            directories = setting_at(jsontext.loads(read_as_client(host, file) or "{}"), client.directories_setting)
         except ValueError:
             continue  # The client ignores such a file too.
         if isinstance(directories, list):

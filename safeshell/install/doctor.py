@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from safeshell.host import Host
+from safeshell.host import FileError, Host
+from safeshell.host.locations import read_as_client
 from safeshell.install import entries, hazards, probes
 from safeshell.install.registration import Found, Registration, ours
 from safeshell.install.settings import Settings, SettingsError, read
@@ -27,7 +28,7 @@ def examine(client: Client, project: Path, audit_mcp: bool) -> list[Line]:
             lines += _registered(wanted)
         except SettingsError as error:
             # A broken file of a client that we were never in is not our business. Claude's may hide our plugin.
-            if client is CLAUDE or NAME in (Host().read(str(wanted.path)) or ""):
+            if client is CLAUDE or _may_name_us(wanted.path):
                 lines.append(Line("fail", f"{error}. Correct it."))
     try:
         if client is CLAUDE:
@@ -39,6 +40,13 @@ def examine(client: Client, project: Path, audit_mcp: bool) -> list[Line]:
     except SettingsError as error:
         lines.append(Line("fail", f"{error}. Correct it."))
     return list(dict.fromkeys(lines))
+
+
+def _may_name_us(path: Path) -> bool:
+    try:
+        return NAME in read_as_client(Host(), str(path))
+    except FileError:
+        return True
 
 
 def _registrations(client: Client, project: Path, audit_mcp: bool) -> list[Registration]:

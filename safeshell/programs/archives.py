@@ -6,6 +6,7 @@ from safeshell.base.holes import SECRET, UNREAD, derived, fill, labels, taints, 
 from safeshell.base.options import number, split_at
 from safeshell.base.paths import basename
 from safeshell.base.patterns import matches
+from safeshell.host import FileError
 from safeshell.programs import program
 from safeshell.world.effects import Code, Delete, MakeDirectory, Print, Write
 
@@ -117,7 +118,12 @@ def _unpack(call: Call, archive: str, directory: str, members: list[str], overwr
         return
     from safeshell.host.archives import member_names  # lazy
 
-    for name in member_names(call.disk.host, origin):
+    try:
+        names = member_names(call.disk.host, origin)
+    except FileError as error:  # A file that is in the way is removed first, and any may be.
+        yield Delete(f"{directory}/{unknown(f'a file of {basename(archive)}, which {error.why}')}")
+        return
+    for name in names:
         stripped = "/".join(name.split("/")[strip:])
         target = f"{directory}/{stripped}"
         if (not members or is_selected(name, members)) and call.kind(target) == "file":

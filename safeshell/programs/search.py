@@ -5,7 +5,7 @@ What matches is worked out in `matching`, and only if something reads the output
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, taints, unknown
+from safeshell.base.holes import NAME, is_known, taints, unknown
 from safeshell.base.paths import basename
 from safeshell.known.artefacts import CACHES
 from safeshell.known.secrets import is_secret, is_secret_folder
@@ -107,6 +107,6 @@ def searched_files(call: Call, words: list[str]) -> list[str]:
         if call.kind(word) == "file":
             found.append(word)
         for (path, kind), _ in zip(call.disk.walk(root, skipped_folders), range(MAX_ENTRIES), strict=False):
-            if kind == "file" and is_searched(basename(path)):
+            if kind == "file" and (is_searched(basename(path)) or not is_known(path)):
                 found.append(word.rstrip("/") + path.removeprefix(root))
     return found

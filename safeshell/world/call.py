@@ -16,6 +16,12 @@ if TYPE_CHECKING:
     Variables = Callable[[bool], dict[str, str]]  # gives the whole environment, or only what the command set
 
 STDIN = ("-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
+BYTE_ORDER_MARK = "\ufeff"
+
+
+def without_mark(text: str) -> str:
+    """Programs that parse a file skip the byte order mark that some editors put first. Shells and filters don't."""
+    return text.removeprefix(BYTE_ORDER_MARK)
 
 
 class Call(Options):
@@ -77,10 +83,9 @@ class Call(Options):
         return self.disk.kind(self.path(word, follow)) if word else ""
 
     def text(self, word: str) -> str | None:
-        """A file's content, or None if it is missing. A secret is never read: its content is a hole."""
-        if word in STDIN:
-            return self.stdin or ""
-        return self.disk.content(word, self.cwd)
+        """A file's content as a parser sees it, or None if it is missing. What we can't or won't read is a hole."""
+        text = (self.stdin or "") if word in STDIN else self.disk.content(word, self.cwd)
+        return text and without_mark(text)
 
     def lines(self, *words: str) -> list[str]:
         """The lines of these files, such as lists of paths or patterns."""

@@ -2,13 +2,16 @@
 
 Changes go into one journal and each gets a bit. A point in the command is two masks: the changes that have surely
 happened on the way to it, and those that possibly have. So branches cost nothing to fork, and join with `&` and `|`.
+
+Where the host can't answer, the disk still does, so that a command that only reads passes. Content and names become
+holes, and a path that can't be looked at may be anything. The policy then asks the host itself, if the answer matters.
 """
 
 from __future__ import annotations
 
-from safeshell.base import limits
 from safeshell.base.holes import NAME, SECRET, UNREAD, fill, is_known, unknown
-from safeshell.base.paths import AWAY, VOLUME, child, lineage, normal, within
+from safeshell.base.paths import AWAY, VOLUME, basename, child, lineage, normal, within
+from safeshell.host import FileError
 from safeshell.known.secrets import is_env_file, is_secret
 
 TYPE_CHECKING = False
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
     from safeshell.world.effects import OnRepository, Place
 
 MAX_LINKS = 40  # as Linux
+KEPT_CHARACTERS = 20_000_000  # of the files that have been read, after which those are forgotten
 RECENT_CHANGES = 4  # of a path, among which a change that another branch made alike is looked for
 
 
@@ -71,6 +75,11 @@ class Journal:
         self.copies: dict[str, list[Change]] = {}  # by source
         self.events: list[tuple[int, OnRepository]] = []  # what git did, for `repository` to replay
         self.settings: dict[str, str] = {}  # what `git config` set
+        self.texts: dict[tuple[str, str], str] = {}  # what has been read, by an entry's origin and text
+        self.kept = 0  # the characters of those
+        self.unread: dict[
+            str, str
+        ] = {}  # the host's files that couldn't be read, each with the hole that stands for it
 
     def next_bit(self) -> int:
         self.count += 1
@@ -129,8 +138,7 @@ class Disk:
             elif name and name != ".":
                 there = f"{here}/{self._spelling(here, name) if self.host.bsd else name}"
                 if (follow or pending) and self.kind(there) == "link" and links < MAX_LINKS:
-                    entry = self.entry(there)
-                    target = entry.text or self.host.link_target(entry.origin)
+                    target = self.link_target(self.entry(there))
                     pending += target.split("/")[::-1]
                     links += 1
                     if target[0] == "/":
@@ -139,9 +147,15 @@ class Disk:
                     here = there
         return here or "/"
 
+    def link_target(self, link: Entry) -> str:
+        try:
+            return link.text or self.host.link_target(link.origin)
+        except FileError as error:
+            return "/" + unknown(f"{basename(link.origin)}, which {error.why}")
+
     def _spelling(self, directory: str, name: str) -> str:
         """On a disk that ignores letter case, the name as it is stored."""
-        stored = self.host.entries(directory or "/") if self.host.kind(f"{directory}/{name}") else {}
+        stored = self._stored_entries(directory or "/") if self.host.may_exist(f"{directory}/{name}") else {}
         return name if name in stored else next((other for other in stored if other.lower() == name.lower()), name)
 
     @staticmethod
@@ -178,7 +192,10 @@ class Disk:
             found += here
             if here and change.bit & self.surely:
                 return found
-        kind = self.host.kind(path)
+        try:
+            kind = self.host.kind(path)
+        except FileError:  # A file comes first, as that is what a command could destroy.
+            return [*found, Entry("file", path), Entry("dir", path), MISSING]
         return [*found, Entry(kind, path) if kind else MISSING]
 
     def entry(self, path: str) -> Entry:
@@ -186,11 +203,18 @@ class Disk:
         return next((entry for entry in self.versions(path) if entry.kind), MISSING)
 
     def kind(self, path: str) -> Kind:
-        return self.entry(path).kind if self.possibly else self.host.kind(path)
+        """Of the latest version that exists."""
+        try:
+            return self.entry(path).kind if self.possibly else self.host.kind(path)
+        except FileError:
+            return self.entry(path).kind
+
+    def may_be(self, path: str, kind: Kind) -> bool:
+        return any(entry.kind == kind for entry in self.versions(path))
 
     def is_made(self, path: str) -> bool:
         """Whether the command itself made this path or a directory above it, or has already deleted it."""
-        return any(change.entry is MISSING or not self.host.kind(change.path) for change in self.changes_at(path))
+        return any(change.entry is MISSING or not self.host.may_exist(change.path) for change in self.changes_at(path))
 
     def filling(self, path: str) -> str:
         """What a file here would hold if it came with an unpacked archive, a clone or the like; else ""."""
@@ -198,9 +222,9 @@ class Disk:
         return next((entry.text for entry in entries if entry and entry.kind == "dir" and entry.text), "")
 
     def entries(self, path: str) -> dict[str, Kind]:
-        """The names in a directory, with their kinds."""
+        """The names in a directory, with their kinds. Where it can't be listed, one hole stands for them."""
         changes = [change for change in self.changes_at(path) if change.entry is None or change.entry is MISSING]
-        listing = self.host.entries(path)
+        listing = self._stored_entries(path)
         touched = dict(self.journal.children.get(path, ()))
         if not changes and not touched:
             return listing
@@ -209,6 +233,16 @@ class Disk:
             touched.update(dict.fromkeys([*copied, *listing]))
         listing = listing | {name: self.kind(child(path, name)) for name in touched}
         return {name: kind for name, kind in listing.items() if kind}
+
+    def _stored_entries(self, path: str) -> dict[str, Kind]:
+        try:
+            return self.host.entries(path)
+        except FileError as error:
+            return {unknown(f"what is in {basename(path)}, which {error.why}"): "file"}
+
+    def is_unlisted(self, directory: str, name: str) -> bool:
+        """Whether a name that `entries` gave stands for all that we couldn't list, and not for one new file."""
+        return not is_known(name) and name not in self.journal.children.get(directory, ())
 
     def walk(self, path: str, skip: frozenset[str] = frozenset()) -> Iterator[tuple[str, Kind]]:
         """Every path below a directory, with its kind. Links, and directories named in `skip`, aren't entered."""
@@ -243,8 +277,28 @@ class Disk:
     def text_of(self, entry: Entry, skim: bool = False) -> str:
         if entry.edited or entry.origin in ("", "/dev/null"):
             return entry.text
-        text = self._secret(entry.origin) or (None if skim else self.host.read(entry.origin))
-        return (UNREAD if text is None or len(text) > limits.SIZE else text) + entry.text
+        if (secret := self._secret(entry.origin)) or skim:
+            return (secret or UNREAD) + entry.text
+        journal = self.journal
+        key = (entry.origin, entry.text)
+        if key not in journal.texts:  # Each step of a script holds on to its text, so they had better share one.
+            if journal.kept > KEPT_CHARACTERS:
+                journal.texts.clear()
+                journal.kept = 0
+            journal.texts[key] = self._stored_text(entry.origin) + entry.text
+            journal.kept += len(journal.texts[key])
+        return journal.texts[key]
+
+    def _stored_text(self, path: str) -> str:
+        try:
+            text = self.host.read(path)
+        except FileError as error:
+            text = self.journal.unread[path] = unknown(f"{basename(path)}, which {error.why}")
+        return UNREAD if text is None else text
+
+    def unread_in(self, text: str) -> list[str]:
+        """The host's files whose content would be part of this text, had we been able to read them."""
+        return [path for path, hole in self.journal.unread.items() if hole in text]
 
     def _secret(self, path: str) -> str:
         """What stands for a secret file's content, or "" for any other file."""

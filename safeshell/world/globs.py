@@ -14,6 +14,8 @@ NAMES_PER_UNIT = 4  # that are only matched
 COMPONENT_COST = 5  # of resolving one name of a path
 DIRECTORY_COST = 10  # of entering a directory for `**`
 
+SPECIAL = "*?])\\"  # the characters that can end a part of a pattern that is not literal
+
 
 def glob(disk: Disk, pattern: str, cwd: str, dots: bool = False, any_case: bool = False) -> list[str]:
     """The words that match. `**/` goes to any depth, as in zsh and with globstar: the wider of the two readings."""
@@ -21,7 +23,7 @@ def glob(disk: Disk, pattern: str, cwd: str, dots: bool = False, any_case: bool 
     *folders, last = pattern.split("/")
     for name in folders:
         if name == "..":  # Only a directory has a parent.
-            words = [word for word in words if disk.kind(disk.resolve(word or ".", cwd)) != "file"]
+            words = [word for word in words if _may_have_parent(disk, disk.resolve(word or ".", cwd))]
         if name == "**":
             words = [found for word in words for found in _below(disk, word, cwd, dots)]
         else:
@@ -29,9 +31,19 @@ def glob(disk: Disk, pattern: str, cwd: str, dots: bool = False, any_case: bool 
         words = list(dict.fromkeys(words))
     found = [found for word in words for found in _matches(disk, word, last, cwd, dots, any_case)]
     if literal(last) is not None:
-        kinds = ("dir",) if not last else ("dir", "file", "link", "other")
-        found = [word for word in found if word and disk.kind(disk.resolve(word, cwd, follow=False)) in kinds]
+        paths = {word: disk.resolve(word, cwd, follow=False) for word in found if word}
+        found = [word for word, path in paths.items() if (disk.kind(path) if last else disk.may_be(path, "dir"))]
     return sorted(found)
+
+
+def _may_have_parent(disk: Disk, path: str) -> bool:
+    return disk.kind(path) != "file" or disk.may_be(path, "dir")
+
+
+def unseen_match(hole: str, pattern: str) -> str:
+    """What stands for the names that fit a pattern where we can't see: the hole, and the end that they all share."""
+    last_special = max(map(pattern.rfind, SPECIAL))
+    return hole + pattern[last_special + 1 :]
 
 
 def _matches(disk: Disk, word: str, pattern: str, cwd: str, dots: bool, any_case: bool) -> list[str]:
@@ -41,9 +53,16 @@ def _matches(disk: Disk, word: str, pattern: str, cwd: str, dots: bool, any_case
     any_case = any_case and "[:upper:]" not in pattern and "[:lower:]" not in pattern
     fits = matcher(pattern.lower() if any_case else pattern)
     hidden = dots or pattern.startswith((".", "\\."))
-    names = disk.entries(disk.resolve(word or ".", cwd))
+    directory = disk.resolve(word or ".", cwd)
+    names = disk.entries(directory)
     disk.host.budget.spend("FILES", len(names) // NAMES_PER_UNIT + COMPONENT_COST * word.count("/"))
-    return [word + name for name in names if (hidden or name[0] != ".") and fits(name.lower() if any_case else name)]
+    found = []
+    for name in names:
+        if disk.is_unlisted(directory, name):
+            found.append(word + unseen_match(name, pattern))
+        elif (hidden or name[0] != ".") and fits(name.lower() if any_case else name):
+            found.append(word + name)
+    return found
 
 
 def _below(disk: Disk, word: str, cwd: str, dots: bool) -> list[str]:

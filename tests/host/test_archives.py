@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from safeshell.host import Host
+from safeshell.host import FileError, Host
 from safeshell.host.archives import member_names
 
 
@@ -15,4 +15,5 @@ def test_names_are_listed_unless_the_archive_is_broken(tmp_path, form):
     assert member_names(Host(tmp_path), path) == ["a.txt"]
     with open(path, "r+b") as file:
         file.truncate(20)
-    assert member_names(Host(tmp_path), path) == []
+    with pytest.raises(FileError, match="damaged"):
+        member_names(Host(tmp_path), path)

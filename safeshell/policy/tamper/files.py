@@ -7,7 +7,7 @@ from stat import S_IXUSR
 
 from safeshell.base.holes import UNREAD
 from safeshell.base.paths import basename, normal, parent, relative, within
-from safeshell.host import locations
+from safeshell.host import FileError, locations
 from safeshell.known.clients import NAME, RECORDS, Script
 from safeshell.world.effects import Copy, Delete, Link, Permit, Write
 
@@ -53,15 +53,15 @@ class Belongings:
         settings += client.managed_files
         self.own += _each_in(folders, client.plugin_folders)
         if isinstance(client.hook, Script):
-            installed = [host.real(path) for path in hook_files if host.kind(path)]
+            installed = [host.real(path) for path in hook_files if host.may_exist(path)]
             self.hook_scripts += installed
             self.own += hook_files + installed
         else:
             settings += hook_files
         for path in settings:
             self._add_settings(path, client)
-            if host.kind(path) and path not in self.texts:
-                self.texts[path] = host.read(path) or ""
+            if host.may_exist(path) and path not in self.texts:
+                self.texts[path] = _settings_text(host, path)
         if servers := client.servers:  # These can be large and hold no entry, so they are read only when changed.
             for path in _each_in(self._places(servers.folder), [servers.user_file]):
                 self._add_settings(path, client)
@@ -71,10 +71,10 @@ class Belongings:
         """Everywhere that a client's folder may be, as spelled and with its links followed."""
         host = self._host
         places = [folder.path(host.home, moved_to) for moved_to in ("", *self._moves.get(folder.variable, ()))]
-        return list(dict.fromkeys(places + [host.real(place) for place in places if host.kind(place)]))
+        return list(dict.fromkeys(places + [host.real(place) for place in places if host.may_exist(place)]))
 
     def _add_settings(self, path: str, client: Client) -> None:
-        spellings = [path, self._host.real(path)] if self._host.kind(path) else [path]
+        spellings = [path, self._host.real(path)] if self._host.may_exist(path) else [path]
         for spelling in spellings:
             readers = self.settings.setdefault(spelling, [])
             if client not in readers:
@@ -87,6 +87,14 @@ class Belongings:
         return (
             is_named or NAME in path or any(one.startswith(path) for one in (*self.own, *self.settings, *self.config))
         )
+
+
+def _settings_text(host: Host, path: str) -> str:
+    """A file that can't be read is a hole, so that it stands in the way of changes to itself alone."""
+    try:
+        return locations.read_as_client(host, path)
+    except FileError:
+        return UNREAD
 
 
 def _each_in(folders: Iterable[str], files: Sequence[str]) -> list[str]:
@@ -170,7 +178,7 @@ def _after_checkout(effect: OnFiles, path: str) -> str | None:
 
 
 def _may_hook(settings: str) -> bool:
-    return NAME in settings or '"hooks"' in settings
+    return NAME in settings or '"hooks"' in settings or settings == UNREAD
 
 
 def _is_other_installation(judge: Judge, path: str) -> bool:

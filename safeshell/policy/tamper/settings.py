@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from safeshell.base.holes import DOWNLOADED, is_known, labels
 from safeshell.base.paths import normal
+from safeshell.host import FileError
+from safeshell.host.locations import read_as_client
 from safeshell.known import switches
 from safeshell.known.clients import NAME, RECORDS, Entry
 from safeshell.known.switches import as_list, as_table, is_hole, parse
@@ -105,9 +107,16 @@ def _scripts_of(host: Host, hook: Hook) -> Iterator[str]:
         path = normal(in_project, host.client_directory)
         if path.endswith("/safeshell/agents/launch.py"):
             continue  # It belongs to the package, which may be the project.
-        head = host.read(path, SCRIPT_HEAD) or ""
-        if NAME in head and (head.startswith("#!") or path.endswith(SCRIPT_ENDS)):
+        if _may_run_guard(host, path):
             yield from (path, host.real(path))
+
+
+def _may_run_guard(host: Host, path: str) -> bool:
+    try:
+        head = read_as_client(host, path, SCRIPT_HEAD)
+    except FileError:
+        return not path.startswith("/dev/")
+    return NAME in head and (head.startswith("#!") or path.endswith(SCRIPT_ENDS))
 
 
 def _registrations(host: Host, settings: Json) -> list[object]:

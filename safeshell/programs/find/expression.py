@@ -8,6 +8,7 @@ from __future__ import annotations
 from safeshell.base import limits
 from safeshell.base.holes import is_known
 from safeshell.base.patterns import matcher
+from safeshell.host import FileError
 from safeshell.programs.find import RUNS, WRITES
 
 TYPE_CHECKING = False
@@ -179,7 +180,10 @@ class Expression:
         bound = int(digits)
 
         def test(file: File, _sure: bool) -> bool | None:
-            status = host.stat(file.path)
+            try:
+                status = host.stat(file.path)
+            except FileError:
+                return None
             if not status:
                 return None
             if word == "-size":

@@ -6,11 +6,12 @@ from safeshell.base import limits
 from safeshell.base.holes import NAME, UNREAD, is_known, unknown
 from safeshell.base.options import number, split_at
 from safeshell.base.paths import basename, child, parent, within
-from safeshell.base.patterns import matcher
+from safeshell.base.patterns import literal, matcher
 from safeshell.known.artefacts import is_compiled
 from safeshell.programs.find import CHANGES, RUNS, WRITES
 from safeshell.programs.find.expression import ALTERNATION, NEGATION, PRINTS, Expression, File
 from safeshell.world.effects import Delete, Exit, Print, Write
+from safeshell.world.globs import unseen_match
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -86,26 +87,36 @@ def _walk(call: Call, start: str, expression: Expression, required_name: str, fo
         room = BEYOND_PROJECT
     fits = matcher(required_name)
     followed = set()  # so that a loop of links ends
-    pending = [File(start, root, basename(start), disk.kind(root))]
+    pending = [File(start, root, basename(start), "dir" if disk.may_be(root, "dir") else disk.kind(root))]
     while pending and room > 0:
         file = pending.pop()
         real = disk.resolve(file.path, "/") if follows_links and file.kind in ("link", "dir") else file.path
         if follows_links and file.kind == "link" and real not in followed and disk.kind(real):
             followed.add(real)
-            file.kind = disk.kind(real)
+            file.kind = "dir" if disk.may_be(real, "dir") else disk.kind(real)
         if file.depth >= min_depth:
             expression.test(file, True)
         if file.kind == "dir" and file.depth < max_depth and not (file.is_pruned and can_prune):
             entries = disk.entries(real)
             room -= len(entries)
+            holes = [name for name in entries if not name.isascii() and disk.is_unlisted(real, name)]
             word_prefix = child(file.word, "")
             path_prefix = child(real, "")
             pending += [
                 File(word_prefix + name, path_prefix + name, name, kind, file.depth + 1)
                 for name, kind in entries.items()
-                if kind != "file" or fits(name)
+                if (kind != "file" or fits(name)) and name not in holes
             ]
+            for hole in holes:
+                _add_unseen(expression, word_prefix, path_prefix, hole, required_name)
     return not pending and is_known(root)
+
+
+def _add_unseen(expression: Expression, word: str, path: str, hole: str, required_name: str) -> None:
+    """Anything in a directory that can't be listed may reach any action. Its name is all that we know of it."""
+    name = f"{hole}/{required_name}" if literal(required_name) else unseen_match(hole, required_name)
+    for action in expression.actions:
+        action.files.append(File(word + name, path + name, basename(name), "file"))
 
 
 def _carry_out(action: Action) -> Effects:
