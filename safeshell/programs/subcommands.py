@@ -19,10 +19,10 @@ if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.effects import Effect, Effects
 
-    Loss = Literal["database.destroy", "container.destroy", "cluster.destroy", "cloud.destroy", "system.storage"]
+    Destruction = Literal["database.destroy", "container.destroy", "cluster.destroy", "cloud.destroy", "system.storage"]
     Outcome = Callable[[str], Effect]  # from the command's first words
 
-SENTENCES: dict[Loss, str] = {
+SENTENCES: dict[Destruction, str] = {
     "database.destroy": "Destroys data in a database",
     "container.destroy": "Removes volumes, or containers or images in bulk",
     "cluster.destroy": "Deletes from a cluster",
@@ -33,7 +33,7 @@ QUOTED_WORDS = 4
 OUTCOMES: dict[Table, Outcome] = {}
 
 
-def destroys(rule: Loss, rows: str, *, lenient: bool = False) -> None:
+def destroys(rule: Destruction, rows: str, *, lenient: bool = False) -> None:
     """Registers commands that destroy what the rule is about."""
     _register(Table(rows, lenient=lenient), lambda command: Act(rule, f"{SENTENCES[rule]}: {command}"))
 

@@ -23,7 +23,11 @@ from safeshell.programs.verbs import HARMLESS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from safeshell.world.call import Call
+
+    Skipping = Callable[["Word", str], bool]  # whether a word may be passed over on the way to a step
 
 ANY_WORDS = "..."
 
@@ -85,31 +89,38 @@ class CommandLine:
     def fits_row(self, row: str) -> bool:
         form, *exceptions = row.split(" unless ")
         _programs, *parts = form.split()
-        if not self._fits(parts, is_exception=False):
+        if not self._fits(parts, _skips_in_a_row):
             return False
-        return not any(self._fits(exception.split(), is_exception=True) for exception in exceptions)
+        return not any(self._fits(exception.split(), _skips_in_an_exception) for exception in exceptions)
 
-    def _fits(self, parts: list[str], is_exception: bool) -> bool:
+    def _fits(self, parts: list[str], may_skip: Skipping) -> bool:
         steps = [part.lower() if self.lenient else part for part in parts if not part.startswith("-")]
         options = [part for part in parts if part.startswith("-")]
-        if not self._follows(steps, is_exception):
+        if not self._starts_with(steps, may_skip):
             return False
         return all(any(_fits_word(given, option) for given in self.options) for option in options)
 
-    def _follows(self, steps: list[str], is_exception: bool) -> bool:
-        """Whether the words start with these steps. All readings advance together, so none is tried twice."""
-        reached = {0}  # for each reading that is still possible, how many steps it has behind it
+    def _starts_with(self, steps: list[str], may_skip: Skipping) -> bool:
+        """All readings of the words advance together, so none is tried twice."""
+        positions = {0}  # for each reading that is still possible, the step that it has come to
         for word in self.words:
-            if not reached or len(steps) in reached:
+            if not positions or len(steps) in positions:
                 break
-            reached |= {done + 1 for done in reached if steps[done] == ANY_WORDS}
-            advanced = {done + 1 for done in reached if _fits_word(word.text, steps[done])}
-            # An exception lets a command pass, so it may not skip a word on the guess that it is a value.
-            if not word.may_be_value or is_exception:
-                is_skippable = is_exception or word.text not in HARMLESS
-                reached = {done for done in reached if is_skippable and steps[done] == ANY_WORDS}
-            reached |= advanced
-        return len(steps) in reached
+            past_no_words = {position + 1 for position in positions if steps[position] == ANY_WORDS}
+            positions |= past_no_words
+            advancing = {position + 1 for position in positions if _fits_word(word.text, steps[position])}
+            staying = {position for position in positions if may_skip(word, steps[position])}
+            positions = advancing | staying
+        return len(steps) in positions
+
+
+def _skips_in_a_row(word: Word, step: str) -> bool:
+    return word.may_be_value or (step == ANY_WORDS and word.text not in HARMLESS)
+
+
+def _skips_in_an_exception(_word: Word, step: str) -> bool:
+    """An exception lets a command pass, so it may not skip a word on the guess that it is a value."""
+    return step == ANY_WORDS
 
 
 def _fits_word(word: str, pattern: str) -> bool:

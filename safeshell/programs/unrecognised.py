@@ -26,9 +26,9 @@ DESTRUCTIVE = {
     "find": (".", "/"),
     "shred": ("-",),
 }
-# Their arguments are text, or the subcommands of a tool of their own.
-NEVER_RUN = frozenset(
-    "man info help whatis apropos tldr logger say notify-send compgen complete hash svn hg jj".split()
+# Their arguments are text, or the subcommands of a tool of their own: never a command, nor a resource to destroy.
+TAKE_TEXT = frozenset(
+    "man info help whatis apropos tldr logger say notify-send cowsay figlet compgen complete hash svn hg jj".split()
 )
 
 # The milder the verb, the more must speak for it: see `_is_destruction`.
@@ -40,9 +40,9 @@ ORDINARY = HARMLESS.union("view log logs search find query add new generate test
 DATA = ("db", "database", "table")
 RESOURCES = """cluster database db bucket volume instance server droplet vm project app stack namespace deployment
     service site snapshot backup table topic queue zone domain repository tenant machine disk function collection"""
-# Their arguments are text, code or names of files.
-NOT_SERVICES = """man info help tldr apropos say logger notify-send cowsay figlet code open pytest jest vitest mocha go
-    cargo llm ollama svn hg jj brew apt apt-get apt-cache dnf yum snap flatpak ng nx xcrun"""
+# Their arguments are prompts, code, packages or names of files.
+NOT_SERVICES = """code open pytest jest vitest mocha go cargo llm ollama brew apt apt-get apt-cache dnf yum
+    snap flatpak ng nx xcrun"""
 
 # Subcommands come early and are short. What lies beyond these bounds is data.
 EARLY_ARGUMENTS = 10
@@ -65,7 +65,7 @@ def guess(call: Call, wrappers: Sequence[str]) -> Effects:
 def _command_start(call: Call, wrappers: Sequence[str]) -> int | None:
     if call.name in wrappers:
         return _wrapped_start(call.args)
-    return None if call.name in NEVER_RUN else _destructive_start(call.args)
+    return None if call.name in TAKE_TEXT else _destructive_start(call.args)
 
 
 def _destructive_start(args: list[str]) -> int | None:
@@ -95,11 +95,12 @@ def _by_verb(call: Call) -> Effects:
     position = next((index for index, part in enumerate(parts) if part in VERBS), None)
     if position is None or not ORDINARY.isdisjoint(parts[:position]):
         return
-    if call.name in NOT_SERVICES.split() or is_rehearsal(call):
+    if call.name in TAKE_TEXT or call.name in NOT_SERVICES.split() or is_rehearsal(call):
         return
     verb = parts[position]
-    nearby = parts[max(position - 2, 0) : position + 2]  # as in `db instances delete` or `delete cluster`
-    nouns = {part.removesuffix("s") for part in nearby}.intersection(RESOURCES.split())
+    before = parts[:position][-2:]  # as in `db instances delete`
+    after = parts[position + 1 :][:1]  # as in `delete cluster`
+    nouns = {part.removesuffix("s") for part in before + after}.intersection(RESOURCES.split())
     if _is_destruction(call.name, verb, nouns, is_whole_word=verb in words):
         rule: RuleId = "cloud.destroy" if nouns.isdisjoint(DATA) else "database.destroy"
         command = " ".join([call.name, *words])[:QUOTED_LENGTH]
@@ -111,6 +112,7 @@ def _may_be_subcommand(word: str) -> bool:
 
 
 def _is_destruction(name: str, verb: str, nouns: set[str], is_whole_word: bool) -> bool:
+    """A final verb speaks for itself, a strong one needs a resource or a service's client, and a mild one both."""
     is_client = name.endswith(("ctl", "cli")) or "cloud" in name
     if verb in STRONG:
         return bool(nouns) or (is_whole_word and (verb in FINAL or is_client))

@@ -11,8 +11,9 @@ HARMLESS = frozenset("list ls get show describe read status help create".split()
 REHEARSALS = frozenset(
     "--dry-run --dryrun -dry-run --pretend --what-if --preview-only --generate-cli-skeleton -help --help -?".split()
 )
+HELP_COMES_LAST = ("aws",)  # To the others, `help` after a subcommand is the name of something.
 
-QUOTED_LENGTH = 80  # of a command, in a reason
+QUOTED_LENGTH = 120  # of a command, in a reason
 
 
 def is_rehearsal(call: Call) -> bool:
@@ -21,4 +22,4 @@ def is_rehearsal(call: Call) -> bool:
         name, _, value = word.partition("=")
         if name in REHEARSALS and value not in ("none", "false", "0"):
             return True
-    return call.args[-1:] in (["-h"], ["help"])
+    return call.args[-1:] == ["-h"] or (call.name in HELP_COMES_LAST and call.args[-1:] == ["help"])

@@ -19,11 +19,13 @@ DESTRUCTIONS = """
     aws * deregister-image|schedule-key-deletion|close-account|release-address
     aws s3 rm|rb
 
-    gcloud ... delete|destroy|rm|purge unless config|components
+    gcloud ... delete|destroy|rm|purge unless config|components unless alpha|beta config
     gcloud ... bulk-delete|batch-delete|delete-all|delete-now|delete-instances|delete-version
     gcloud ... sql backups restore
 
-    az|azd ... delete|delete-batch|delete-instances|purge|flush unless config|cache|cdn|afd
+    az|azd ... delete|delete-batch|delete-instances unless config|cache
+    # Purging a content delivery network only empties its cache.
+    az|azd ... purge|flush unless config|cache|cdn|afd
     az|azd down
     az storage remove
     az storage blob sync
@@ -32,11 +34,13 @@ DESTRUCTIONS = """
     az deployment group create --mode=Complete|--mode=complete
 
     doctl|hcloud|linode-cli|vultr-cli|scw|civo|oci ... destroy|delete|rm|terminate unless auth|context
+    hcloud|doctl ... rebuild
+    oci ... bulk-delete|bulk-delete-versions
 
     gsutil|s3cmd|mc|mcli|b2|azcopy rm|rb|del|remove|delete*|removebucket*
     gsutil|s3cmd|mc|mcli|b2|azcopy bucket delete
     rclone purge|delete|deletefile|cleanup unless -n
-    rclone dedupe unless -n unless ... list
+    rclone dedupe unless -n unless ... list unless --dedupe-mode=list
 """
 SECRETS = """
     aws secretsmanager get-secret-value|batch-get-secret-value
@@ -65,6 +69,12 @@ SECRETS = """
 """
 destroys("cloud.destroy", DESTRUCTIONS)
 prints_secret(SECRETS)
+
+
+@program("az doctl hcloud", "-o|--output= --context= --config=")
+def with_global_options(call: Call) -> Effects:
+    """Their values are listed so that they hide no exception."""
+    yield from by_table(call)
 
 
 @program("aws gcloud gsutil rclone s3cmd azcopy", transfers.OPTIONS)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from safeshell.programs import program
 from safeshell.programs.machine.processes import VITAL
 from safeshell.programs.tables import Table
+from safeshell.programs.verbs import QUOTED_LENGTH
 from safeshell.world.effects import Act
 
 TYPE_CHECKING = False
@@ -77,6 +78,7 @@ NETWORK = """
     networksetup -set*|-remove*
     pfctl -d|-e|-F|-f unless -n
     ip|route|ifconfig|nmcli ... down|off unless ... netns|show
+    ip link set * down
     ip|route|ifconfig|nmcli ... del|delete|flush unless ... netns|show
     ip|route|ifconfig|nmcli ... add|replace ... default unless ... netns|show
 """
@@ -103,7 +105,6 @@ START_UP = """
     update-rc.d|chkconfig|rc-update ... enable|disable|remove|defaults|on|off|add|del
     chkconfig --del
 """
-QUOTED_LENGTH = 120  # of a command, in a reason
 
 
 class Change:
@@ -115,6 +116,7 @@ class Change:
         self.table = Table(rows, lenient=True)
 
 
+SETS = "Changes the system's settings"
 CHANGES = (
     Change("system.disk", "Erases a disk or its partitions", DISKS),
     Change("system.storage", "Removes volumes, snapshots or backups", STORAGE),
@@ -122,7 +124,7 @@ CHANGES = (
     Change("system.kill", "Ends every process of a user or of the machine", KILLS),
     Change("system.config", "Changes users or their rights", USERS),
     Change("system.config", "Changes the firewall or the network", NETWORK),
-    Change("system.config", "Changes the system's settings", SETTINGS),
+    Change("system.config", SETS, SETTINGS),
     Change("system.config", "Changes which services start with the machine", START_UP),
 )
 STOPS_SERVICE = Table("systemctl|service|rc-service ... stop|kill|*restart unless --user", lenient=True)
@@ -141,7 +143,7 @@ def administer(call: Call) -> Effects:
 def set_variable(call: Call) -> Effects:
     yield from administer(call)
     if "=" in "".join(call.operands) and not call.has("-w"):  # With -w, a row has said so.
-        yield Act("system.config", f"Changes the system's settings: {' '.join(call.operands)[:QUOTED_LENGTH]}")
+        yield Act("system.config", f"{SETS}: {' '.join(call.operands)[:QUOTED_LENGTH]}")
 
 
 @program(STOPS_SERVICE.programs)
