@@ -6,10 +6,10 @@ import gc
 import os
 import sys
 
-from safeshell.agents.respond import refusal, respond
+from safeshell.agents.respond import DEADLINE, refusal, respond
 from safeshell.base import jsontext
 from safeshell.host import locations
-from safeshell.known.clients import CLAUDE, CLIENTS, TIMEOUT
+from safeshell.known.clients import CLAUDE, CLIENTS
 
 try:  # `signal` imports `enum`, which is slow. What it wraps is private, so it may go.
     from _signal import SIGALRM, alarm, signal  # type: ignore[import-not-found]
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from typing import NoReturn, TextIO
 
 USAGE = "usage: safeshell-hook [--agent NAME] < EVENT"
-DEADLINE = TIMEOUT - 5  # seconds; some clients run the command when their own timeout comes first
 
 
 class Options:
@@ -56,7 +55,7 @@ def main() -> NoReturn:
             from safeshell.agents.resident import serve  # lazy
 
             gc.enable()
-            serve(sys.stdin.buffer, replies)
+            serve(sys.stdin.buffer, replies, DEADLINE)
         else:
             _answer_once(options.agent, replies)
     except BaseException as error:

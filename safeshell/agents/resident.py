@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from safeshell import __version__
 from safeshell.agents.protocols import worded
 from safeshell.agents.respond import refusal, respond
+from safeshell.agents.worker import Worker
 from safeshell.base import jsontext
 from safeshell.known.clients import CLAUDE, NAME
 
@@ -24,19 +25,28 @@ INVALID_REQUEST = {"code": -32600, "message": "Invalid request"}  # JSON-RPC's o
 NO_SUCH_METHOD = {"code": -32601, "message": "Method not found"}
 
 
-def serve(requests: Iterable[bytes], replies: TextIO) -> None:
-    for line in requests:
-        try:
-            message = jsontext.loads(line.decode(errors="surrogateescape"))
-            if "id" not in message:
-                continue  # A notification gets no answer.
-            answer = {"id": message["id"], **_answer(message["method"], message.get("params", {}))}
-        except (ValueError, LookupError, TypeError):
-            answer = {"id": None, "error": INVALID_REQUEST}
-        print(jsontext.dumps({"jsonrpc": "2.0", **answer}), file=replies, flush=True)
+def serve(requests: Iterable[bytes], replies: TextIO, seconds: int) -> None:
+    """A call that has no verdict after so many `seconds` is refused."""
+    worker = Worker(_check, seconds)
+    try:
+        for line in requests:
+            if answer := _answer_line(line, worker):
+                print(jsontext.dumps({"jsonrpc": "2.0", **answer}), file=replies, flush=True)
+    finally:
+        worker.stop()
 
 
-def _answer(method: str, params: Json) -> Json:
+def _answer_line(line: bytes, worker: Worker) -> Json:
+    try:
+        message = jsontext.loads(line.decode(errors="surrogateescape"))
+        if "id" not in message:
+            return {}  # A notification gets no answer.
+        return {"id": message["id"], **_answer(message["method"], message.get("params", {}), worker)}
+    except (ValueError, LookupError, TypeError):
+        return {"id": None, "error": INVALID_REQUEST}
+
+
+def _answer(method: str, params: Json, worker: Worker) -> Json:
     match method:
         case "initialize":
             about = {"capabilities": {"tools": {}}, "serverInfo": {"name": NAME, "version": __version__}}
@@ -46,8 +56,15 @@ def _answer(method: str, params: Json) -> Json:
         case "tools/list":
             return {"result": {"tools": []}}  # The hook can call an unlisted tool, and the model can't.
         case "tools/call":
-            return {"result": {"content": [{"type": "text", "text": _check(params.get("arguments"))}]}}
+            return {"result": {"content": [{"type": "text", "text": _check_in_time(params.get("arguments"), worker)}]}}
     return {"error": NO_SUCH_METHOD}
+
+
+def _check_in_time(event: object, worker: Worker) -> str:
+    try:
+        return worker.ask(event)
+    except Exception as error:
+        return _denial(refusal(error))
 
 
 def _check(event: object) -> str:

@@ -12,7 +12,7 @@ from safeshell.base import jsontext
 from safeshell.base.limits import UnanswerableError
 from safeshell.base.verdict import Result, printable
 from safeshell.host import Host
-from safeshell.known.clients import CLAUDE
+from safeshell.known.clients import CLAUDE, TIMEOUT
 from safeshell.world.requests import FileTool, ShellCommand
 from safeshell.world.trace import Judgement
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from safeshell.config import Config
     from safeshell.known.clients import Json
 
+DEADLINE = TIMEOUT - 5  # seconds for a call; some clients run the command when their own timeout comes first
 SHOWN = 3  # findings in one reason
 CLOSINGS = {
     "ask": "Going ahead as written needs the user's approval.",
@@ -87,7 +88,7 @@ def _may_lose(result: Judgement) -> bool:
 
 def refusal(error: BaseException) -> str:
     """What to say when there is no verdict to give."""
-    cause = str(error) if isinstance(error, ValueError) else repr(error)
+    cause = str(error) if isinstance(error, ValueError | TimeoutError) else repr(error)
     return printable(f"safeshell could not check this call, so it is refused: {cause}. Run `safeshell doctor`.")
 
 

@@ -1,10 +1,12 @@
 """A PreToolUse callback for Claude's Python Agent SDK: `HookMatcher(hooks=[guard])`."""
 
 import asyncio
+import threading
+from concurrent.futures import Future
 from typing import Any
 
 from safeshell.agents.protocols import worded
-from safeshell.agents.respond import refusal, respond
+from safeshell.agents.respond import DEADLINE, refusal, respond
 from safeshell.known.clients import CLAUDE
 
 
@@ -13,7 +15,20 @@ async def guard(event: object, tool_use_id: str | None = None, context: object =
 
     The reply is `Any` so that it fits the SDK's own type, which we don't import.
     """
+    reply: Future[object] = Future()
     try:
-        return await asyncio.to_thread(respond, event)
+        # Not one of the loop's threads: a check that hangs would use those up, and keep the program from ending.
+        threading.Thread(target=_check, args=(event, reply), daemon=True).start()
+        return await asyncio.wait_for(asyncio.wrap_future(reply), DEADLINE)
+    except TimeoutError:
+        return worded(CLAUDE.protocol, "deny", refusal(TimeoutError(f"no verdict in {DEADLINE} seconds")))
     except Exception as error:
         return worded(CLAUDE.protocol, "deny", refusal(error))
+
+
+def _check(event: object, reply: Future[object]) -> None:
+    if reply.set_running_or_notify_cancel():
+        try:
+            reply.set_result(respond(event))
+        except Exception as error:
+            reply.set_exception(error)

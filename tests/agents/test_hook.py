@@ -1,6 +1,7 @@
 import asyncio
 import json
 import sys
+import threading
 
 import pytest
 
@@ -160,3 +161,12 @@ def test_sdk_callback(world, monkeypatch):
     assert [decide(world.event(command)) for command in (PASS, ASK, DENY, None)] == ["pass", "ask", "deny", "deny"]
     monkeypatch.setattr(api, "judge", lambda *_: 1 / 0)
     assert decide(world.event(PASS)) == "deny"
+
+
+def test_sdk_callback_that_hangs_is_refused(world, monkeypatch):
+    released = threading.Event()
+    monkeypatch.setattr(sdk, "DEADLINE", 0.05)
+    monkeypatch.setattr(sdk, "respond", lambda _: released.wait())
+    reply = asyncio.run(sdk.guard(world.event(PASS)))
+    released.set()
+    assert (world.decision(reply), "no verdict" in json.dumps(reply)) == ("deny", True)

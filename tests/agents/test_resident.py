@@ -1,6 +1,8 @@
+import fcntl
 import json
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -84,3 +86,37 @@ def test_server_goes_with_its_hook(world, afterwards):
     world.cli(afterwards)
     assert ("--resident" in state.read_text(), json.loads(state.read_text())["theme"]) == (False, "dark")
     assert "SessionStart" not in world.settings.read_text()
+
+
+# `hang` holds a lock and has a child, as a call does while undo runs git, and then never lets Python's signals in.
+TROUBLED = """
+import fcntl, os, re, subprocess
+from safeshell import api
+from safeshell.agents import hook
+
+def judge(request, *rest, real=api.judge):
+    if request.text == "hang":
+        lock = open(os.environ["HOME"] + "/lock", "w")
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        subprocess.Popen(["sleep", "600"], stdout=lock)
+        re.match("(a+)+b", "a" * 99)
+    if request.text == "die":
+        os._exit(1)
+    return real(request, *rest)
+
+api.judge, hook.DEADLINE = judge, 3
+hook.main()
+"""
+
+
+@pytest.mark.parametrize(("command", "why"), [("hang", "no verdict in 3 seconds"), ("die", "ended early")])
+def test_call_without_a_verdict_is_refused_and_the_next_is_served(world, command, why):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", TROUBLED, "--resident"], **pipes) as process:
+        server = Server(process, world)
+        reply = server.check(command)
+        assert world.decision(reply) == "deny"
+        assert why in json.dumps(reply)
+        with open(world.home / "lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)  # The child shares it, so this waits until both are gone.
+        assert [server.decide("ls"), server.decide("rm -rf notes")] == ["pass", "ask"]
