@@ -13,7 +13,7 @@ import click
 from safeshell import config
 from safeshell.base.verdict import printable
 from safeshell.host import Host, locations
-from safeshell.install import entries, hazards, settings
+from safeshell.install import entries, git, hazards, settings
 from safeshell.install.doctor import Line, examine
 from safeshell.install.probes import trial
 from safeshell.install.registration import Change, Registration
@@ -88,6 +88,7 @@ def doctor(agent: str | None) -> None:
     """Check that the hook really runs.
 
     Tries it as each client has it registered, and looks for what would switch it off.
+    Checks that git can read this project.
     Exits 1 if anything is wrong, or if no client has the hook.
 
     \b
@@ -102,6 +103,8 @@ def doctor(agent: str | None) -> None:
         fix = f"safeshell install --agent {agent}" if agent else "safeshell install"
         report["Hook"] = [Line("fail", f"Not installed. Run `{fix}`.")]
     report["Configuration"] = [Line("fail", problem) for problem in loaded.problems] or [Line("ok", "loads")]
+    health = git.examine(Host())
+    report["Git"] = [Line("ok" if health.works else "fail", health.text)]
     for title, lines in report.items():
         click.secho(title, bold=True)
         for level, text in lines:
@@ -156,7 +159,7 @@ def _show(change: Change) -> None:
 
 
 def _prepare(registration: Registration) -> None:
-    """Notes a moved folder, readies the bytecode, and makes this copy one that a project's entry finds."""
+    """Notes a moved folder and the user's git, readies the bytecode, and lets a project's entry find this copy."""
     link = entries.LINK.expanduser()
     try:
         locations.remember_move(Host(), registration.client.folder)
@@ -169,5 +172,7 @@ def _prepare(registration: Registration) -> None:
             link.unlink(missing_ok=True)
             link.symlink_to(entries.SCRIPT)
             click.echo(printable(f"Linked {link}, where the entry looks for the hook"))
+        for notice in git.remember(Host()):
+            click.echo(printable(notice), err=True)
     except OSError as error:
         click.echo(printable(f"{error}. Run `safeshell doctor`."), err=True)

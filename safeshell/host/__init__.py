@@ -36,6 +36,7 @@ class FileError(limits.UnanswerableError):
 
     def __init__(self, path: str, why: str) -> None:
         super().__init__(f"{path} {why}")
+        self.path = path
         self.why = why
 
 
@@ -86,6 +87,7 @@ class Host:
         self.budget = limits.Budget()
         self.waited = 0.0  # seconds, for git in all repositories
         self.gits: dict[str, Git] = {}  # by root
+        self.program_folders: list[str] | None = None  # for `programs`
         self._stats: dict[str, os.stat_result | None] = {}
         self._listings: dict[str, dict[str, Kind]] = {}
         self._unlisted: dict[str, FileError] = {}  # the directories that we have failed to list
@@ -130,9 +132,12 @@ class Host:
         try:
             if is_normal and all(self.kind(above) != "link" for above in lineage(path)):
                 return path  # The usual case, from answers that are remembered.
-        except FileError:
+        except ForbiddenError:
             pass  # Any question about what is at the path will fail in its turn.
-        return os.path.realpath(path)
+        try:
+            return os.path.realpath(path)
+        except OSError as error:
+            raise failure(path, error, "followed") from error
 
     def stat(self, path: str) -> os.stat_result | None:
         """Of the link itself, for a symbolic link. None if nothing is there."""
