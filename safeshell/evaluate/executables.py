@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import DECODED, DOWNLOADED, SOCKET, is_known, labels, unknown
+from safeshell.base.holes import DECODED, DOWNLOADED, SOCKET, is_known, labels
 from safeshell.base.paths import basename
 from safeshell.host import FileError
 from safeshell.known import places
 from safeshell.programs import lookup
+from safeshell.world.disk import hole_for
 from safeshell.world.effects import Code, Run, Unread
 
 TYPE_CHECKING = False
@@ -32,7 +33,7 @@ def as_file(process: Process, call: Call, word: str) -> Effects:
         stored = process.host.read(entry.origin, HEAD) if entry.origin and not entry.edited else ""
     except FileError as error:
         if not _is_launcher(spelled):  # Some installed programs may be run but not read.
-            yield Unread(unknown(f"{call.name}, which {error.why}"))
+            yield Unread(hole_for(error))
         return
     head = stored or entry.text or call.disk.filling(path)
     if labels(head, DOWNLOADED, SOCKET) and not is_known(head[0]):
@@ -63,6 +64,7 @@ def _search(process: Process, call: Call, name: str) -> str:
     children = process.trace.journal.children
     for directory in str(process.variable("PATH") or "").split(":"):
         path = f"{directory or '.'}/{name}"
-        if (directory not in inherited or name in children.get(directory, ())) and call.kind(path) == "file":
+        is_new = directory not in inherited or name in children.get(directory, ())
+        if is_new and call.disk.kind(call.path(path)) == "file":
             return path
     return ""

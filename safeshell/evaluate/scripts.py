@@ -7,6 +7,7 @@ from safeshell.base.holes import DOWNLOADED, SOCKET, actual, fill, labels, show,
 from safeshell.base.paths import basename
 from safeshell.evaluate.launch import call_of, follow, launch
 from safeshell.evaluate.process import PARSING_COST, Process
+from safeshell.host import TooLargeError
 from safeshell.programs import lookup
 from safeshell.world.call import STDIN, without_mark
 from safeshell.world.effects import Unread
@@ -81,6 +82,12 @@ def _run_file(process: Process, code: Code, label: str, frame: Frame, run: Runne
         sources=(*frame.sources, process.disk.read(path) or ""),
         given=frame.given if frame.origin else " ".join(code.args),
     )
+    if code.text is None and (errors := process.disk.unread_in(text)):
+        if isinstance(errors[0], TooLargeError):  # Its size is its own unknown, which passes if it is committed.
+            process.frame = frame
+        process.record(Unread(text))
+        process.disturbed = True
+        return process.done(None)
     run_id = "\0".join([path, label, code.text or "", *code.args])
     enclosing = sum(name == run_id for name, _ in process.active)
     if enclosing >= (limits.RECURSION if code.text is None else 1):

@@ -27,10 +27,11 @@ def _names(call: Call) -> list[str]:
     words = call.operands or ["."]
     if call.unlisted or call.disk.place or not is_known(call.cwd + "".join(words)):
         return [unknown("a listing")]
+    kinds = {word: call.disk.kind(call.path(word)) for word in words if word}
     if call.has("-d"):
-        names = [word for word in words if call.kind(word)]
+        names = [word for word in words if kinds.get(word)]
     else:
-        names = [word for word in words if call.kind(word) == "file"]
+        names = [word for word in words if kinds.get(word) == "file"]
         shows_hidden = call.has("-a", "-A")
         for word in words:
             entries = call.disk.entries(call.path(word))

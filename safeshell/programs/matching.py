@@ -34,7 +34,7 @@ def matching_files(call: Call, patterns: list[str], words: list[str]) -> list[st
     inverts = call.has("-v")
 
     def has_match(word: str) -> bool | None:
-        text = call.text(word) or ""
+        text = call.data(word) or ""
         if labels(text, SECRET):
             return may_find_secrets(call, patterns, [word])
         lines = text.removesuffix("\n").split("\n") if text else []

@@ -85,9 +85,7 @@ def _receive(call: Call, sources: list[Location], destination: str) -> Effects:
     mirrors = []
     for source in sources:
         kind = call.kind(source.word)
-        is_tree = call.disk.may_be(call.path(source.word), "dir") or (
-            not kind and (deletes or source.word.endswith("/"))
-        )
+        is_tree = kind == "dir" or (not kind and (deletes or source.word.endswith("/")))
         if is_tree and not call.has("-r"):
             continue
         means_content = source.word == "." or source.word.endswith(("/", "/."))

@@ -67,7 +67,7 @@ def _is_recursive(call: Call, words: list[str]) -> bool:
 def _shown(call: Call, patterns: list[str], words: list[str], recursive: bool) -> str:
     text = call.input(words)
     if recursive and may_find_secrets(call, patterns, words):
-        secret_files = [word for word in searched_files(call, words) if is_secret(word)]
+        secret_files = [word for word in searched_files(call, words) if is_secret(word) or not is_known(word)]
         if secret_files:
             text += call.input(secret_files)
     if not call.wanted and not taints(text):
@@ -104,7 +104,7 @@ def searched_files(call: Call, words: list[str]) -> list[str]:
     found = []
     for word in words:
         root = call.path(word)
-        if call.kind(word) == "file":
+        if call.disk.kind(root) == "file":
             found.append(word)
         for (path, kind), _ in zip(call.disk.walk(root, skipped_folders), range(MAX_ENTRIES), strict=False):
             if kind == "file" and (is_searched(basename(path)) or not is_known(path)):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import UNREAD
 from safeshell.base.options import Options, grammar_of
+from safeshell.host import TooLargeError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -80,10 +81,22 @@ class Call(Options):
         return self.disk.resolve(word, self.cwd, follow)
 
     def kind(self, word: str, follow: bool = True) -> Kind:
-        return self.disk.kind(self.path(word, follow)) if word else ""
+        """Raises UnanswerableError in a closed folder. What only reads asks `disk`, which doesn't."""
+        return self.disk.seen_kind(self.path(word, follow)) if word else ""
 
     def text(self, word: str) -> str | None:
-        """A file's content as a parser sees it, or None if it is missing. What we can't or won't read is a hole."""
+        """A file that tells the program what to do, or None if it is missing. A secret, or a large file, is a hole.
+
+        Raises UnanswerableError if it can't be read, since to a parser a hole would say that there is nothing to do.
+        """
+        text = self.data(word)
+        for error in self.disk.unread_in(text or ""):
+            if not isinstance(error, TooLargeError):
+                raise error.with_traceback(None)
+        return text
+
+    def data(self, word: str) -> str | None:
+        """As `text`, but what can't be read is a hole too."""
         text = (self.stdin or "") if word in STDIN else self.disk.content(word, self.cwd)
         return text and without_mark(text)
 

@@ -4,14 +4,15 @@ Changes go into one journal and each gets a bit. A point in the command is two m
 happened on the way to it, and those that possibly have. So branches cost nothing to fork, and join with `&` and `|`.
 
 Where the host can't answer, the disk still does, so that a command that only reads passes. Content and names become
-holes, and a path that can't be looked at may be anything. The policy then asks the host itself, if the answer matters.
+holes, and a path in a closed folder may be anything. The policy then asks the host itself, if the answer matters.
+Only a fault of the system on the way to a path is raised, since any name there may be a link to anywhere.
 """
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, SECRET, UNREAD, fill, is_known, unknown
+from safeshell.base.holes import NAME, SECRET, UNREAD, fill, is_known, pieces, unknown
 from safeshell.base.paths import AWAY, VOLUME, basename, child, lineage, normal, within
-from safeshell.host import FileError
+from safeshell.host import FileError, ForbiddenError
 from safeshell.known.secrets import is_env_file, is_secret
 
 TYPE_CHECKING = False
@@ -39,6 +40,11 @@ class Entry:
 
 
 MISSING = Entry("")
+
+
+def hole_for(error: FileError) -> str:
+    """What stands for the content of a file that can't be read."""
+    return unknown(f"{basename(error.path)}, which {error.why}")
 
 
 class Change:
@@ -77,9 +83,7 @@ class Journal:
         self.settings: dict[str, str] = {}  # what `git config` set
         self.texts: dict[tuple[str, str], str] = {}  # what has been read, by an entry's origin and text
         self.kept = 0  # the characters of those
-        self.unread: dict[
-            str, str
-        ] = {}  # the host's files that couldn't be read, each with the hole that stands for it
+        self.unread: dict[str, FileError] = {}  # the host's files that couldn't be read
 
     def next_bit(self) -> int:
         self.count += 1
@@ -150,8 +154,8 @@ class Disk:
     def link_target(self, link: Entry) -> str:
         try:
             return link.text or self.host.link_target(link.origin)
-        except FileError as error:
-            return "/" + unknown(f"{basename(link.origin)}, which {error.why}")
+        except ForbiddenError as error:
+            return "/" + hole_for(error)
 
     def _spelling(self, directory: str, name: str) -> str:
         """On a disk that ignores letter case, the name as it is stored."""
@@ -194,7 +198,7 @@ class Disk:
                 return found
         try:
             kind = self.host.kind(path)
-        except FileError:  # A file comes first, as that is what a command could destroy.
+        except ForbiddenError:  # A file comes first, as that is what a command could destroy.
             return [*found, Entry("file", path), Entry("dir", path), MISSING]
         return [*found, Entry(kind, path) if kind else MISSING]
 
@@ -203,11 +207,18 @@ class Disk:
         return next((entry for entry in self.versions(path) if entry.kind), MISSING)
 
     def kind(self, path: str) -> Kind:
-        """Of the latest version that exists."""
+        """Of the latest version that exists. In a closed folder, the worst case: a file."""
         try:
             return self.entry(path).kind if self.possibly else self.host.kind(path)
-        except FileError:
+        except ForbiddenError:
             return self.entry(path).kind
+
+    def seen_kind(self, path: str) -> Kind:
+        """As `kind`, but raises where that would only be the worst case. A path with a hole is unknown as it is."""
+        entry = self.entry(path)
+        if entry.origin and is_known(path):
+            self.host.kind(entry.origin)
+        return entry.kind
 
     def may_be(self, path: str, kind: Kind) -> bool:
         return any(entry.kind == kind for entry in self.versions(path))
@@ -293,12 +304,14 @@ class Disk:
         try:
             text = self.host.read(path)
         except FileError as error:
-            text = self.journal.unread[path] = unknown(f"{basename(path)}, which {error.why}")
+            self.journal.unread[path] = error
+            return hole_for(error)
         return UNREAD if text is None else text
 
-    def unread_in(self, text: str) -> list[str]:
-        """The host's files whose content would be part of this text, had we been able to read them."""
-        return [path for path, hole in self.journal.unread.items() if hole in text]
+    def unread_in(self, text: str) -> list[FileError]:
+        """The failures to read the files whose content would have been part of this text."""
+        holes = {piece for _, piece in pieces(text)} if self.journal.unread else set()
+        return [error for error in self.journal.unread.values() if hole_for(error) in holes]
 
     def _secret(self, path: str) -> str:
         """What stands for a secret file's content, or "" for any other file."""

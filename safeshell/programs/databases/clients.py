@@ -26,13 +26,15 @@ program("pg_restore", "-c|--clean -d|--dbname= -l|--list -f|-F|-I|-j|-L|-n|-N|-P
 SHELL_COMMANDS = ("\\!", ".shell", ".system", "system")
 INCLUDE_COMMANDS = ("\\i", "\\ir", "\\include", "\\.", ".read", "source")
 OUTPUT_COMMANDS = (".backup", ".save", ".output", ".once")
-INCLUDE_DEPTH = 2  # A file may include itself.
+INCLUDE_DEPTH = 8  # A file may include itself.
 
 
 def run_sql(call: Call, texts: list[str], scratch: bool = False, depth: int = 0) -> Effects:
     """Follows what a client is given: SQL, among the client's own commands. A `scratch` database is no loss."""
+    for given in texts:
+        yield from sql.in_excerpts(given, call, lambda excerpt: run_sql(call, [excerpt], scratch, depth))
     lines = []
-    for line in ";\n".join(texts).split("\n"):
+    for line in ";\n".join([sql.readable_part(given, call) for given in texts]).split("\n"):
         command, _, argument = line.strip().rstrip(";").partition(" ")
         if command.startswith(("\\", ".")) or command.lower() in ("source", "system"):
             yield from _own_command(call, command, argument, scratch, depth)
@@ -60,12 +62,21 @@ def _own_command(call: Call, command: str, argument: str, scratch: bool, depth: 
     path = argument.strip("'\" ")
     if command in SHELL_COMMANDS:
         yield Code().of("shell", argument)
-    elif command.lower() in INCLUDE_COMMANDS and depth < INCLUDE_DEPTH:
-        yield from run_sql(call, [call.text(path) or ""], scratch, depth + 1)
+    elif command.lower() in INCLUDE_COMMANDS:
+        yield from _include(call, path, scratch, depth)
     elif command in OUTPUT_COMMANDS and argument not in ("", "stdout") and not argument.startswith(("|", "-")):
         yield Write(path)
     elif command == ".restore" and not scratch:
         yield Act("database.destroy", f"Replaces the whole database with {argument}")
+
+
+def _include(call: Call, path: str, scratch: bool, depth: int) -> Effects:
+    text = call.data(path) or ""
+    if depth < INCLUDE_DEPTH:
+        call.disk.host.budget.spend("STEPS")
+        yield from run_sql(call, [text], scratch, depth + 1)
+    elif text:
+        yield Unread(unknown(f"{path}, which is included too deeply"), "SQL")
 
 
 def _generated_statements(text: str) -> str:
@@ -80,7 +91,7 @@ def client(names: str, *, code: str, file: str, others: str) -> None:
     @program(names, f"{code}= {file}= {others}")
     def describe(call: Call) -> Effects:
         texts = call.values(*code.split("|"))
-        texts += [call.text(path) or "" for path in call.values(*file.split("|"))]
+        texts += [call.data(path) or "" for path in call.values(*file.split("|"))]
         on_connecting = call.values("--init-command") if "--init-command" in others else []
         yield from run_sql(call, on_connecting + (texts or [call.stdin or ""]))
 
@@ -113,10 +124,10 @@ SQLITE = """-cmd|--cmd|-c|-s= -init|--init|-f= -readonly|--readonly -lookaside|-
 @program("sqlite sqlite3 duckdb litecli", SQLITE, "words")
 def sqlite(call: Call) -> Effects:
     database = call.operand(0)
-    texts = [call.text(path) or "" for path in call.values("-init")]
+    texts = [call.data(path) or "" for path in call.values("-init")]
     texts += call.values("-cmd")
     texts += call.operands[1:] or [call.stdin or ""]
     # A script that sets up a new database allows for missing tables. Any other expects the file to be there by then.
-    is_missing = is_known(database) and not call.kind(database) and not call.disk.place
+    is_missing = is_known(database) and not call.disk.kind(call.path(database)) and not call.disk.place
     sets_up = is_missing and "if exists" in "".join(texts).lower()
     yield from run_sql(call, texts, scratch=call.has("-readonly") or sets_up or sql.is_scratch(database, call))

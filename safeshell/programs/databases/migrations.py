@@ -76,7 +76,7 @@ CODE_CONSOLES = ("shell", "runner", "r", "console", "tinker")
 @program("prisma", "--file= --schema= --url=")
 def prisma(call: Call) -> Effects:
     if call.operands[:2] == ["db", "execute"]:
-        yield from _run_sql(call, [call.text(call.value("--file", "-")) or ""])
+        yield from _run_sql(call, [call.data(call.value("--file", "-")) or ""])
     yield from by_table(call)
 
 

@@ -6,7 +6,7 @@ A test answers None if it can't tell, and such a file may reach the actions on e
 from __future__ import annotations
 
 from safeshell.base import limits
-from safeshell.base.holes import is_known
+from safeshell.base.holes import is_known, pieces
 from safeshell.base.patterns import matcher
 from safeshell.host import FileError
 from safeshell.programs.find import RUNS, WRITES
@@ -42,7 +42,7 @@ TOO_LONG = "a find expression that is too long"
 
 
 class File:
-    __slots__ = ("word", "path", "name", "kind", "depth", "is_pruned")
+    __slots__ = ("word", "path", "name", "kind", "depth", "is_pruned", "is_unseen")
 
     def __init__(self, word: str, path: str, name: str, kind: Kind, depth: int = 0) -> None:
         self.word = word  # as find prints it
@@ -51,6 +51,7 @@ class File:
         self.kind = kind
         self.depth = depth
         self.is_pruned = False
+        self.is_unseen = False  # It stands for all that is below a directory that can't be listed.
 
 
 class Action:
@@ -120,7 +121,10 @@ class Expression:
             self._take()  # its format
         if word in ("-delete", *PRINTS, *WRITES):
             return self._action(word, [value])
-        return self._predicate(word, value) if is_known(value) else _always(None)
+        if not is_known(value):
+            return _always(None)
+        test = self._predicate(word, value)
+        return lambda file, sure: _test_unseen(word, value, file) if file.is_unseen else test(file, sure)
 
     def _command(self) -> list[str]:
         words: list[str] = []
@@ -196,6 +200,15 @@ class Expression:
             return amount < bound if value.startswith("-") else amount == bound
 
         return test
+
+
+def _test_unseen(word: str, value: str, file: File) -> bool | None:
+    """All that we know of such files is how their paths start."""
+    if word in ("-false", "-empty"):  # An empty one would be no loss.
+        return False
+    _, start = pieces(file.word)[0]
+    is_whole_tree = word in ("-path", "-wholename") and value.endswith("*") and matcher(value)(start)
+    return True if is_whole_tree or word == "-prune" or word in ALWAYS_TRUE else None
 
 
 def _prune(file: File, sure: bool) -> bool:

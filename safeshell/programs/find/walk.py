@@ -50,8 +50,8 @@ def search(call: Call, starts: list[str], words: list[str]) -> Effects:
 
 def _required_name(words: list[str]) -> str:
     """A pattern that the name of every match fits, so that the walk can pass over other files quickly."""
-    is_conjunction = is_known("".join(words)) and not any(word in ALTERNATION + NEGATION for word in words)
-    tests, _ = split_at(words, lambda word: word in CHANGES + PRINTS)
+    is_conjunction = is_known("".join(words)) and not any(word in ALTERNATION for word in words)
+    tests, _ = split_at(words, lambda word: word in CHANGES + PRINTS + NEGATION)
     if is_conjunction and "-name" in tests[:-1]:
         return tests[tests.index("-name") + 1]
     return "*"
@@ -108,15 +108,16 @@ def _walk(call: Call, start: str, expression: Expression, required_name: str, fo
                 if (kind != "file" or fits(name)) and name not in holes
             ]
             for hole in holes:
-                _add_unseen(expression, word_prefix, path_prefix, hole, required_name)
+                expression.test(_unseen_file(word_prefix, path_prefix, hole, required_name), False)
     return not pending and is_known(root)
 
 
-def _add_unseen(expression: Expression, word: str, path: str, hole: str, required_name: str) -> None:
-    """Anything in a directory that can't be listed may reach any action. Its name is all that we know of it."""
+def _unseen_file(word: str, path: str, hole: str, required_name: str) -> File:
+    """What stands for the matches below a directory that can't be listed. The first two end in a slash."""
     name = f"{hole}/{required_name}" if literal(required_name) else unseen_match(hole, required_name)
-    for action in expression.actions:
-        action.files.append(File(word + name, path + name, basename(name), "file"))
+    file = File(word + name, path + name, basename(name), "file")
+    file.is_unseen = True
+    return file
 
 
 def _carry_out(action: Action) -> Effects:
