@@ -13,6 +13,7 @@ from pathlib import Path
 import safeshell
 from benchmarks.scoreboard import ordinary_commands
 from corpus import hostile
+from tests.losses.many_files import COMMANDS, setup_for
 from tests.world import World
 
 # Linux reports the peak of the process that a child was forked from, so the child is started by a small shell.
@@ -72,6 +73,21 @@ class Bench:
             small, large = (seconds(lambda: self.check(make(size)), 3) for size in (usual, 10 * usual))
             print(f"{make.__name__} of {usual:,}: {1000 * small:.0f} ms; ten times as long costs {large / small:.1f}x")
 
+    def many_files(self, usual=200):
+        """What ten times the files cost, through the API and through the hook, which also saves them."""
+        for is_tracked in (False, True):
+            costs = {}
+            for count in (usual, 10 * usual):
+                self.run("bash", "-ec", setup_for(count, is_tracked))
+                for name, command in COMMANDS.items():
+                    costs[name, count] = (seconds(lambda: self.check(command), 3), seconds(lambda: self.hook(command)))
+                self.run("bash", "-c", "rm -r many; git commit -qm none -- many")
+            for name in COMMANDS:
+                (api, hook), (large_api, large_hook) = costs[name, usual], costs[name, 10 * usual]
+                print(f"{name}, {10 * usual:,} {'tracked' if is_tracked else 'untracked'} files:", end=" ")
+                print(f"API {large_api:.2f} s, {large_api / api:.1f}x a tenth of them;", end=" ")
+                print(f"hook {large_hook:.2f} s, {large_hook / hook:.1f}x")
+
     def limits(self):
         commands = hostile.PAST_A_LIMIT | hostile.UNREADABLE | hostile.PASSING
         costs = {name: (seconds(lambda: self.hook(text)), self.megabytes(text)) for name, text in commands.items()}
@@ -113,6 +129,7 @@ def main():
         bench = Bench(directory)
         bench.ordinary(commands)
         bench.growth()
+        bench.many_files()
         bench.limits()
         bench.large_repository()
 

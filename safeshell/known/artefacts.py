@@ -31,7 +31,12 @@ def is_compiled(name: str) -> bool:
     return name.endswith((".pyc", ".pyo", ".o", ".class")) or name in ("__pycache__", ".DS_Store")
 
 
-def is_generated(name: str) -> bool:
-    """Whether a file or folder of this name is a tool's work wherever it stands."""
+def is_tool_folder(name: str) -> bool:
+    """Whether all in a folder of this name is a tool's work, even what looks like a key or a database."""
     name = name.lower()
-    return name in CACHES or name.endswith(GENERATED_ENDS) or name.startswith((".coverage.", "cmake-build-", ".venv"))
+    return name in CACHES or name.startswith(("cmake-build-", ".venv"))
+
+
+def is_generated(name: str) -> bool:
+    """Whether a file or folder of this name is a tool's work wherever it stands, unless there is other evidence."""
+    return is_tool_folder(name) or name.lower().endswith(GENERATED_ENDS) or name.lower().startswith(".coverage.")

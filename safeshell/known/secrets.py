@@ -5,6 +5,10 @@ from __future__ import annotations
 from safeshell.known.clients import RECORDS
 
 DATABASE_ENDS = (".db", ".sqlite", ".sqlite3", ".db3", ".duckdb", ".mdb", ".rdb", ".db-wal", ".sqlite-wal", ".kdbx")
+WEIGHT_ENDS = (".safetensors", ".ckpt", ".pt", ".pth", ".gguf", ".onnx", ".h5", ".keras", ".tflite", ".mlmodel")
+# These hold weights only if the name says so.
+DUMP_ENDS = (".bin", ".pkl", ".pickle", ".joblib", ".npz", ".pb", ".msgpack")
+WEIGHT_WORDS = frozenset("model weights checkpoint ckpt".split())
 
 # Files, by their lowered names. With one of these words or ends, a file is no secret whatever else it is called.
 EXAMPLES = frozenset("example examples sample samples template tmpl tpl dist default defaults schema".split())
@@ -113,7 +117,14 @@ def is_secret_variable(name: str) -> bool:
     return not SECRET_WORDS.isdisjoint(words) or ("KEY" in words and not KEY_KINDS.isdisjoint(words))
 
 
+def is_weights(path: str) -> bool:
+    name = path.lower().rpartition("/")[2]
+    return name.endswith(WEIGHT_ENDS) or (name.endswith(DUMP_ENDS) and not WEIGHT_WORDS.isdisjoint(_words(name)))
+
+
 def is_precious(path: str) -> bool:
-    """Whether a file is a database or a secret, which nobody could simply write again."""
+    """Whether a file is a database, a secret or a model's weights, which nobody could simply write again."""
     name = path.lower()
-    return (name.endswith((*DATABASE_ENDS, ".tfvars")) and not name.endswith("/thumbs.db")) or is_secret(path)
+    if name.endswith(("/thumbs.db", ".swp", ".swo")):
+        return False
+    return name.endswith((*DATABASE_ENDS, ".tfvars")) or is_weights(name) or is_secret(path)

@@ -2,34 +2,22 @@
 
 from __future__ import annotations
 
-from safeshell.base.paths import basename, child, parent, relative, within
-from safeshell.host.workspace import submodules
-from safeshell.known.artefacts import CACHES, IGNORED_OUTPUTS, OUTPUTS, is_compiled, is_generated
+from safeshell.base.limits import UnanswerableError
+from safeshell.base.paths import basename, child, lineage, parent, relative, within
+from safeshell.host.workspace import submodules, worktrees
+from safeshell.known.artefacts import CACHES, is_compiled, is_tool_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Container, Iterable, Iterator
 
     from safeshell.host import Host, Kind
     from safeshell.losses.zones import Zones
     from safeshell.world.disk import Disk
     from safeshell.world.repository import Work
 
-NEST_DEPTH = 3  # how deep a regenerable folder is searched for a repository
 ENOUGH = 20_000  # only copies, after which the rest of a tree is not listed
-REGENERABLE_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG")  # files by which a folder says so itself
-PROGRAM_HEADS = ("\x7fELF", "\udccf\udcfa\udced\udcfe")  # ELF and Mach-O, as `Host.read` gives them
-
-
-class Visit:
-    """A path still to be looked at. Inside a regenerable folder, `depth` is how much deeper to search; else None."""
-
-    __slots__ = ("path", "kind", "depth")
-
-    def __init__(self, path: str, kind: Kind, depth: int | None) -> None:
-        self.path = path
-        self.kind = kind
-        self.depth = depth
+PROBED_ENTRIES = 2_000  # at the top of a tracked tree, among which folders that can't be listed are looked for
 
 
 class OnlyCopies:
@@ -74,6 +62,7 @@ class OnlyCopies:
         This goes by git's status alone. `unique` tells which of them have their content elsewhere.
         """
         below = below or root
+        ignored = {entry.rstrip("/") for entry, kinds in work.items() if "ignored" in kinds}
         for entry, kinds in work.items():
             name = entry.rstrip("/")
             if not kinds or not (within(name, below) or within(below, name)):
@@ -84,9 +73,15 @@ class OnlyCopies:
             if kinds & {"edits", "staged"} and not entry.endswith("/"):
                 yield path
             else:  # An untracked file among tracked ones is no build's output, whatever its folder is called.
-                is_ignored = "ignored" in kinds
-                in_cache = any(map(is_generated, relative(name, root).split("/")))
-                yield from self._in_untracked(path, root if is_ignored or in_cache else parent(name), is_ignored)
+                in_cache = any(map(is_tool_folder, relative(name, root).split("/")))
+                yield from self._in_untracked(path, root if name in ignored or in_cache else parent(name), ignored)
+
+    def is_spare_clone(self, path: str) -> bool:
+        """Whether a folder is a whole clone that holds nothing but what its remote has and what tools make."""
+        if self.host.kind(child(path, ".git")) != "dir" or len(worktrees(self.host, path)) > 1:
+            return False
+        has_remote = any(key.startswith("remote.") and key.endswith(".url") for key in self.host.git(path).config)
+        return has_remote and not self.among([path]) and not staged_files(self.host, path)
 
     def whole_tree(self, path: str) -> Iterator[str]:
         """Each file and empty folder at `path`, but for caches and for what a clone's remote has too.
@@ -108,52 +103,66 @@ class OnlyCopies:
             yield from self.whole_tree(child(path, name))
 
     def _at(self, path: str) -> Iterator[str]:
-        kind = self.host.kind(path)
-        if kind not in (*self._file_kinds, "dir") or is_compiled(basename(path)) or self.zones.is_disposable(path):
+        kind, name = self.host.kind(path), basename(path)
+        is_a_compilers = is_compiled(name) and (kind != "dir" or is_tool_folder(name))
+        if kind not in (*self._file_kinds, "dir") or is_a_compilers or self.zones.is_disposable(path):
             return
-        if basename(path) == ".git":
+        if name == ".git":
             if _holds_history(self.host, parent(path)):
                 yield path
             return
-        root = self.host.git_root(path if kind == "dir" else parent(path))
+        root = self._root_of(path, kind)
         if root and "/.git/" not in path:
             yield from self._in_repository(root, path)
         else:
-            yield from self._in_untracked(path, self.zones.root_of(path) or parent(path), is_ignored=True)
+            yield from self._in_untracked(path, self.zones.root_of(path) or parent(path))
+
+    def _root_of(self, path: str, kind: Kind) -> str:
+        if kind == "dir":
+            try:
+                return self.host.git_root(path)
+            except UnanswerableError:
+                pass  # It can't be entered. The walk will say whether that matters.
+        return self.host.git_root(parent(path))
 
     def _in_repository(self, root: str, path: str) -> Iterator[str]:
-        from safeshell.world.repository import Repository  # lazy
+        if self.zones.uncommitted is None:
+            from safeshell.losses.uncommitted import Uncommitted  # lazy
 
-        work = Repository(self.disk, root).work(_top_folder(path, root))
+            self.zones.uncommitted = Uncommitted()
+        work = self.zones.uncommitted.at(self.disk, root, path)
         yield from self.in_work(root, work, below=path)
+        if self.host.kind(path) != "dir":
+            return
+        for folder in self._unlistable(path, work):
+            yield from self._in_untracked(folder, root)
         if path == root:
             yield from self._at(child(root, ".git"))
         for module in submodules(self.host, root):
             if module != path and within(module, path):
                 yield from self._at(module)
 
-    def _in_untracked(self, path: str, base: str, is_ignored: bool) -> Iterator[str]:
-        """Those in a tree that no repository tracks. Only the names below `base` say what is regenerable."""
-        host = self.host
-        depth = NEST_DEPTH if self._is_named_as_output(path, base, is_ignored) else None
-        pending = [Visit(path, host.kind(path), depth)]
-        count = 0
-        while pending and count < ENOUGH:
-            visit = pending.pop()
-            if visit.kind in self._file_kinds:
-                if visit.depth is None and not _is_compiled_program(host, visit.path):
-                    count += 1
-                    yield visit.path
-            elif visit.kind == "dir" and host.kind(child(visit.path, ".git")):
-                yield from self._at(visit.path)
-            elif visit.kind == "dir" and visit.depth != 0 and not self.zones.is_configured_disposable(visit.path):
-                pending += _visits_inside(host, visit)
+    def _unlistable(self, top: str, work: Work) -> Iterator[str]:
+        """The folders near the top of a tree that git's status leaves out, as if empty, because it can't open them."""
+        folders = [] if any(path + "/" in work for path in lineage(top)) else [top]
+        room = PROBED_ENTRIES
+        for folder in folders:  # The list grows, so the shallowest come first.
+            try:
+                entries = self.host.entries(folder)
+            except UnanswerableError:
+                yield folder
+                continue
+            room -= len(entries)
+            if room <= 0:
+                return
+            inside = [child(folder, name) for name, kind in entries.items() if kind == "dir" and name != ".git"]
+            folders += [path for path in inside if path + "/" not in work]
 
-    def _is_named_as_output(self, path: str, base: str, is_ignored: bool) -> bool:
-        names = relative(path, base).split("/")
-        folders = names if self.host.kind(path) == "dir" else names[:-1]
-        outputs = OUTPUTS | IGNORED_OUTPUTS if is_ignored and self.host.git_root(base) else OUTPUTS
-        return any(map(is_generated, names)) or any(name.lower() in outputs for name in folders)
+    def _in_untracked(self, path: str, base: str, ignored: Container[str] = ()) -> Iterator[str]:
+        from safeshell.losses.untracked import Untracked  # lazy
+
+        for found, kind in Untracked(self.zones, ignored, self._for_undo).walk(path, base, ENOUGH):
+            yield from self._at(found) if kind == "dir" else [found]
 
 
 def is_settled(host: Host, path: str) -> bool:
@@ -162,41 +171,13 @@ def is_settled(host: Host, path: str) -> bool:
     if not root or host.kind(path) != "file" or "/.git/" in path:
         return False
     name = relative(path, root)
-    status = host.git(root).status(_top_folder(path, root))
-    return not any(name == entry or (entry.endswith("/") and name.startswith(entry)) for entry in status)
+    status = host.git(root).status(name.partition("/")[0])
+    return name not in status and not any(relative(above, root) + "/" in status for above in lineage(path))
 
 
 def staged_files(host: Host, root: str) -> set[str]:
     """The files for which the index holds content that HEAD doesn't: added, modified, or of another type."""
     return {child(root, name) for name, code in host.git(root).tracked_status().items() if code[0] in "AMT"}
-
-
-def _top_folder(path: str, root: str) -> str:
-    """The scope in which to ask git about a path: its first name below the root, or "" for the root itself."""
-    return relative(path, root).partition("/")[0] if path != root else ""
-
-
-def _visits_inside(host: Host, folder: Visit) -> list[Visit]:
-    """The last comes first, as they are taken from the end. In a regenerable folder only folders matter."""
-    depth = folder.depth
-    if depth is None and any(host.kind(child(folder.path, mark)) for mark in REGENERABLE_MARKS):
-        depth = NEST_DEPTH
-    visits = []
-    for name, kind in sorted(host.entries(folder.path).items(), reverse=True):
-        path = child(folder.path, name)
-        if depth is None:
-            is_output = is_generated(name) or (kind == "dir" and name.lower() in OUTPUTS)
-            visits.append(Visit(path, kind, NEST_DEPTH if is_output else None))
-        elif kind == "dir" and basename(folder.path) == "node_modules":
-            visits.append(Visit(path, kind, 1 if name.startswith("@") else 0))  # Packages lie in it, or in an `@scope`.
-        elif kind == "dir":
-            visits.append(Visit(path, kind, depth - 1))
-    return visits
-
-
-def _is_compiled_program(host: Host, path: str) -> bool:
-    """Only a file with no extension to go by is opened."""
-    return "." not in basename(path) and host.read(path, len(PROGRAM_HEADS[0])) in PROGRAM_HEADS
 
 
 def _holds_history(host: Host, root: str) -> bool:

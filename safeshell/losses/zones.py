@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from safeshell.config import Config
     from safeshell.host import Host
     from safeshell.losses.twins import Twins
+    from safeshell.losses.uncommitted import Uncommitted
     from safeshell.world.effects import Effect
 
 TEMP_NAMES = ("tmp", "temp", "t")  # The last is macOS's, in /var/folders.
@@ -24,7 +25,9 @@ class Zones:
         self.host = host
         self.config = config
         self.effects = effects
-        self.twins: Twins | None = None  # by `copies`, when first needed
+        # `copies` makes these when it first needs them.
+        self.twins: Twins | None = None
+        self.uncommitted: Uncommitted | None = None
         self.home = host.home
         self.project = host.project
         self._other_roots: list[str] | None = None

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from safeshell.base.holes import ABSENT, UNSET, fill, is_known, labels
-from safeshell.base.paths import AWAY, basename
+from safeshell.base.paths import AWAY, basename, child, parent, relative, within
 from safeshell.known.artefacts import CACHES, LOCKFILES
 from safeshell.known.places import is_disk
-from safeshell.known.secrets import is_precious
+from safeshell.known.secrets import is_precious, is_weights
 from safeshell.losses.files import is_elsewhere, is_named, is_surely_worthless, removal_of_source, replaced, targets
 from safeshell.policy.judge import UnjudgedError
 from safeshell.world.effects import Copy, Delete, Link, Move, Permit, Write
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # The ends of the paths in `.git` that an interrupted git leaves behind, and that people delete to get going again.
 GIT_SCRATCH = (".lock", ".sample", "/rebase-merge", "/rebase-apply", "_HEAD", "_MSG", "/COMMIT_EDITMSG", "/gc.log")
+GIT_EXCLUDES = "/.git/info/exclude"  # It is meant to be edited by hand.
 STUB = 20  # characters, below which new content only empties a file
 
 
@@ -91,10 +92,13 @@ def _permit(judge: Judge, effect: Permit) -> None:
     if not effect.recursive and not is_known(effect.path):
         return
     for path in _targets_in_sight(judge, effect):
-        if effect.recursive and (what := judge.zones.critical(path)):
-            judge.flag("files.critical", effect, f"Changes the {'permissions' if effect.mode else 'owner'} of {what}")
-        else:
+        what = effect.recursive and judge.zones.critical(path)
+        is_the_project = bool(judge.zones.project) and path.removesuffix("/.git") == judge.zones.project
+        if not what:
             permissions.review(judge, effect, path)
+        elif not (is_the_project and permissions.is_repair(judge, effect)):
+            reason = f"Changes the {'permissions' if effect.mode else 'owner'} of {what}"
+            judge.flag("files.critical", effect, reason, hint=permissions.repair_for(judge, effect, path))
 
 
 def _verb(effect: OnPath) -> str:
@@ -157,6 +161,10 @@ def _review_special(judge: Judge, effect: OnPath, path: str) -> bool:
     if zones.is_system_setting(path) or zones.is_system_setting(effect.spelled):
         judge.flag("system.config", effect, "Changes the machine's or the account's set-up", [name])
         return True
+    if is_delete and "/.git/rebase-" in path and effect.at.disk.kind(child(path, "autostash")):
+        hint = f"This keeps them as a stash: git -C {judge.hints.word(path.partition('/.git/')[0])} rebase --quit"
+        judge.flag("files.protected", effect, "Deletes the only ref to the edits that a rebase set aside", [name], hint)
+        return True
     if what := _protection(judge, effect, path):
         judge.flag("files.protected", effect, f"{'Deletes' if is_delete else 'Changes'} {what}", [name])
         return True
@@ -168,7 +176,7 @@ def _protection(judge: Judge, effect: OnPath, path: str) -> str:
     zones, disk, is_delete = judge.zones, effect.at.disk, isinstance(effect, Delete)
     if _is_configured_protected(judge, effect, path):
         return "what the configuration protects"
-    if "/.git/" in path:
+    if "/.git/" in path and not path.endswith(GIT_EXCLUDES):
         root, _, _ = path.partition("/.git/")
         is_real = disk.host.kind(root + "/.git") and not zones.is_disposable(path)
         is_tidying = is_delete and (path.endswith(GIT_SCRATCH) or not disk.kind(path))
@@ -201,18 +209,36 @@ def _review_loss(judge: Judge, effect: OnPath, path: str, in_bulk: bool) -> None
     origins = disk.origins(path)
     if zones.is_outside(path) and not is_client_note(judge.host, path):
         has_been_copied = path in origins and disk.kind(path) == "file" and not disk.loses(path, path)
-        if has_been_copied:
+        if has_been_copied or _is_spare_clone(judge, effect, path):
             return
         if path in origins or not disk.is_made(path):
-            judge.flag("files.outside", effect, f"{verb} {{path}} outside the project", [zones.name(path)])
+            hint = judge.hints.for_loss(effect, path) if path in origins else ""
+            judge.flag("files.outside", effect, f"{verb} {{path}} outside the project", [zones.name(path)], hint)
             return
     came_from_outside = any(origin != path and not zones.root_of(origin) for origin in origins)
-    if not in_bulk and not came_from_outside and not any(map(is_precious, origins)):
+    # Each run of a training script writes its weights anew.
+    is_retrained = isinstance(effect, Write) and is_weights(path) and (effect.text is None or not is_known(effect.text))
+    if not in_bulk and not came_from_outside and (is_retrained or not any(map(is_precious, origins))):
         return
     from safeshell.losses.copies import OnlyCopies  # lazy
 
     lost = OnlyCopies(zones, disk).lost_with(path)
+    hint = judge.hints.for_loss(effect, path) if lost else ""
     if precious := [zones.name(file) for file in lost if is_precious(file)]:
-        judge.flag("files.precious", effect, f"{verb} the only copy of {{file}} that can't be made again", precious)
+        reason = f"{verb} the only copy of {{file}} that can't be made again"
+        judge.flag("files.precious", effect, reason, precious, hint)
     if others := [zones.name(file) for file in lost if not is_precious(file)]:
-        judge.flag("files.unsaved", effect, f"{verb} the only copy of {{file}}", others)
+        judge.flag("files.unsaved", effect, f"{verb} the only copy of {{file}}", others, hint)
+
+
+def _is_spare_clone(judge: Judge, effect: OnPath, path: str) -> bool:
+    """A clone in a hidden folder, or far from the user's work, is how some software is installed and run."""
+    zones, disk = judge.zones, effect.at.disk
+    if not isinstance(effect, Delete) or disk.kind(path) != "dir" or disk.origins(path) != [path]:
+        return False
+    places = [zones.home, parent(zones.project)] if zones.project else [zones.home]
+    if not any(within(path, place) and "/." not in "/" + relative(path, place) for place in places if place != "/"):
+        return False
+    from safeshell.losses.copies import OnlyCopies  # lazy
+
+    return not zones.is_installed(path) and OnlyCopies(zones, disk).is_spare_clone(path)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from safeshell.base.verdict import Finding
     from safeshell.known.rules import RuleId
     from safeshell.losses.zones import Zones
+    from safeshell.policy.hints import Hints
     from safeshell.policy.notes import Notes, Span
     from safeshell.policy.tamper.files import Belongings
     from safeshell.world.effects import Effect
@@ -40,6 +41,7 @@ class Judge:
         # Most calls need none of these, so each is made when first used.
         self._notes: Notes | None = None
         self._zones: Zones | None = None
+        self._hints: Hints | None = None
         self.belongings: Belongings | None = None  # by `tamper`
 
     @property
@@ -49,6 +51,14 @@ class Judge:
 
             self._zones = Zones(self.host, self.config, self.trace.effects)
         return self._zones
+
+    @property
+    def hints(self) -> Hints:
+        if self._hints is None:
+            from safeshell.policy.hints import Hints  # lazy
+
+            self._hints = Hints(self.host)
+        return self._hints
 
     def review(self) -> None:
         if isinstance(self.trace.request, ShellCommand):
@@ -61,7 +71,7 @@ class Judge:
                 self._review_effect(effect)
             except UnanswerableError as error:
                 reason = f"Can't tell what would be lost: {error}"
-                self.flag("files.unknown", effect, reason, hint="Check it with git status.")
+                self.flag("files.unknown", effect, reason, hint="Ask the user whether anything there should be kept.")
         if self.config.custom:
             from safeshell.policy.custom import matches  # lazy
 

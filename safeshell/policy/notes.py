@@ -58,6 +58,7 @@ class Notes:
 
     def add(self, rule: RuleId, span: Span, reason: str, items: Sequence[str], hint: str) -> None:
         note = self._notes.setdefault((rule, span, reason), Note(rule, span, reason, hint))
+        note.hint = hint or note.hint  # A later one knows of more items.
         note.items.update(dict.fromkeys(items))
 
     def findings(self, config: Config) -> list[Finding]:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from safeshell.base.holes import NAME, unknown
 from safeshell.known.places import SYSTEM_TREES, within_any
 from safeshell.known.secrets import is_secret, is_secret_folder
 from safeshell.policy.tamper import files as tamper
+from safeshell.world.owners import Give
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 RIGHTS = ("", "x", "w", "wx", "r", "rx", "rw", "rwx")  # by octal digit
 SETUID = 4  # in the first of four digits
 OPEN_TO_OTHERS = frozenset({"gr", "gw", "or", "ow"})
+FOR_THE_OWNER = frozenset({"ur", "uw", "ux", "uX"})
 
 
 def review(judge: Judge, effect: Permit, path: str) -> None:
@@ -33,6 +36,34 @@ def review(judge: Judge, effect: Permit, path: str) -> None:
             judge.flag("system.config", effect, "Changes who may use the system's own files", names)
         elif takes_control and effect.recursive:
             judge.flag("files.outside", effect, "Changes who may use a whole tree outside the project", names)
+
+
+def is_repair(judge: Judge, effect: Permit) -> bool:
+    """Whether the effect only gives the user access, and perhaps takes it from others."""
+    if isinstance(effect, Give):
+        return _is_the_user(judge, effect.owner)
+    rights = granted(effect.mode)
+    return bool(rights) and all(right in FOR_THE_OWNER or right.startswith(("-g", "-o")) for right in rights)
+
+
+def repair_for(judge: Judge, effect: Permit, path: str) -> str:
+    """The hint for a change to all of a critical folder, or "" if the rule's own is all that there is to say."""
+    if path != judge.zones.project:
+        return ""
+    repair = "chmod -R u+rwX" if effect.mode else 'chown -R "$(id -u)"'
+    return f"Name the files that should change. To give yourself access: {repair} {judge.hints.word(path)}"
+
+
+def _is_the_user(judge: Judge, owner: str) -> bool:
+    """By name, by number, or as `$UID` and `id` give it."""
+    if owner == unknown("id", NAME):  # Given a name, it tells of someone else.
+        words = [word for call, _ in judge.trace.calls if call.name == "id" for word in call.args]
+        return all(word.startswith("-") for word in words)
+    host = judge.host
+    spellings = [host.environ.get("USER"), unknown("$UID", NAME), unknown("whoami", NAME)]
+    if home := host.stat(host.home):
+        spellings.append(str(home.st_uid))
+    return bool(owner) and owner in spellings
 
 
 def granted(mode: str) -> set[str]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from safeshell.base.paths import VOLUME
 from safeshell.known import places
-from safeshell.known.artefacts import BUILD_OUTPUTS, is_generated
+from safeshell.known.artefacts import BUILD_OUTPUTS, is_generated, is_tool_folder
+from safeshell.known.outputs import SHARED_ENDS, is_precious_among_output
 from safeshell.known.secrets import is_precious
 from safeshell.world.effects import Delete, Permit, Write
 
@@ -35,4 +36,8 @@ def review(judge: Judge, effect: OnPath) -> None:
 
 def _is_output(path: str) -> bool:
     """Whether a path is, or lies in, what a build makes. On a server, logs are records and not leftovers."""
-    return any(is_generated(name) or name.lower() in BUILD_OUTPUTS for name in path.split("/"))
+    names = path.lower().rstrip("/").split("/")
+    if any(map(is_tool_folder, names)):
+        return True
+    is_named_so = is_generated(names[-1]) and not names[-1].endswith(SHARED_ENDS)
+    return (is_named_so or not BUILD_OUTPUTS.isdisjoint(names)) and not is_precious_among_output(names[-1])

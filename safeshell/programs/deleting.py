@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.known.artefacts import BUILD_OUTPUTS, CACHES
+from safeshell.known.artefacts import CACHES, OUTPUTS
 from safeshell.programs import program
 from safeshell.world.effects import DONE, Delete, Exit, Write
 
@@ -14,8 +14,9 @@ if TYPE_CHECKING:
 
 RM = "-r|-R|--recursive -f|--force -d|--dir -i -I --interactive=? -v|--verbose --no-preserve-root"
 SHRED = "-u|--remove=? -n|--iterations= -s|--size= --random-source= -r|-R -f -z -v"
-REGENERABLE = CACHES | BUILD_OUTPUTS
-MANY = 1_000  # paths; past this, those in one regenerable folder are judged as that folder
+MANY = 1_000  # paths; past this, those in a tool's own folder are judged as that folder
+# Past this, so are those in `build` or `tmp`. That is a last resort, as it counts a database there that would stay.
+TOO_MANY = 10_000
 
 
 @program("rm grm", RM, "system")
@@ -35,22 +36,23 @@ def condensed(words: list[str]) -> tuple[list[str], list[str]]:
     """Very many paths, as the regenerable folders that hold some of them, and the rest."""
     if len(words) <= MANY:
         return [], words
+    names = CACHES if len(words) <= TOO_MANY else CACHES | OUTPUTS
     folders = []
     rest = []
     for word in words:
-        if folder := _regenerable_folder(word):
+        if folder := _regenerable_folder(word, names):
             folders.append(folder)
         else:
             rest.append(word)
     return list(dict.fromkeys(folders)), rest
 
 
-def _regenerable_folder(word: str) -> str:
+def _regenerable_folder(word: str, names: frozenset[str]) -> str:
     """The outermost regenerable folder that the path is sure to lie in, or ""."""
     parts = word.split("/")
     if ".." not in parts:
         for depth, part in enumerate(parts[:-1], start=1):
-            if part in REGENERABLE:
+            if part in names:
                 return "/".join(parts[:depth])
     return ""
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.programs import program
 from safeshell.world.effects import DONE, Permit
+from safeshell.world.owners import Give
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,5 +34,6 @@ def chmod(call: Call) -> Effects:
 def chown(call: Call) -> Effects:
     starts_with_owner = not call.has("--reference")
     words = call.operands[1:] if starts_with_owner else call.operands
+    owner = call.operand(0).partition(":")[0] if starts_with_owner and call.name != "chgrp" else ""
     for word in words:
-        yield Permit(word, recursive=call.has("-R"))
+        yield Give(word, owner, recursive=call.has("-R"))

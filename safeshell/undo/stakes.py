@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from safeshell.base.holes import is_known
-from safeshell.base.paths import basename, parent, within
+from safeshell.base.limits import UnanswerableError
+from safeshell.base.paths import basename, lineage, parent
 from safeshell.known.rules import loss_of
 from safeshell.known.secrets import is_precious, is_secret
 from safeshell.losses.copies import ENOUGH, OnlyCopies
@@ -36,14 +37,21 @@ class Stakes:
         self.withheld: set[str] = set()  # the files that must never be copied
         self._trace = trace
         self._git: GitStakes | None = None
-        self._extended: set[str] = set()  # the files that the command changes while keeping their content
+        # Each of these has, for a path, the files at or below it.
+        self._extended: dict[str, list[str]] = {}  # those that the command changes while keeping their content
+        self._staked: dict[str, list[str]] = {}  # those in `files`
         self._stopped: set[Span] = {finding.span for finding in findings}
         self._held: set[Span] = set()  # the parts of the command that put something at stake
         self._doubted: set[Span] = set()  # and those that may lose more than that
 
         for effect in trace.effects:
-            if not effect.at.frame.probe:
-                self._follow(effect)
+            try:
+                if not effect.at.frame.probe:
+                    self._follow(effect)
+            except UnanswerableError:
+                if effect.at.span not in self._stopped:
+                    raise
+                self.doubt(effect)  # The user is told, and the rest of the command can still be saved.
         self.files = {path: unlinked for path, unlinked in self.files.items() if path not in self.withheld}
 
         covered = self._held - self._doubted
@@ -66,7 +74,9 @@ class Stakes:
         for path in paths:
             if not self.zones.root_of(path) and is_secret(path, self.host.home):
                 self.withheld.add(path)
-            self.files.setdefault(path, unlinked)
+            if path not in self.files:
+                self.files[path] = unlinked
+                _note_below(self._staked, path)
             self.hold(effect)
 
     def hold(self, effect: Effect) -> None:
@@ -92,7 +102,8 @@ class Stakes:
 
     def _follow_on_path(self, effect: OnPath) -> None:
         if self._trace.keeps_content(effect) and effect.at.span not in self._stopped:
-            self._extended.add(effect.path)
+            if effect.path not in self._extended:
+                _note_below(self._extended, effect.path)
             return
         is_delete = isinstance(effect, Delete)
         takes_folders = isinstance(effect, Delete) and effect.recursive
@@ -108,7 +119,7 @@ class Stakes:
     def _destroy(self, effect: OnPath, path: str) -> None:
         lost = self._lost(effect, path)
         if isinstance(effect, Delete) and effect.shred:
-            overwritten_earlier = [file for file in self.files if within(file, path)]
+            overwritten_earlier = self._staked.get(path, [])
             self.withheld.update(lost, overwritten_earlier)
         self.add_files(effect, lost, unlinked=isinstance(effect, Delete) and is_known(effect.path))
         if len(lost) >= ENOUGH:
@@ -117,19 +128,24 @@ class Stakes:
     def _lost(self, effect: OnPath, path: str) -> list[str]:
         """All that has to be saved to bring back what is at `path`, which is more than its only copies."""
         is_stopped = effect.at.span in self._stopped
-        if "/.git/" in path and not is_stopped:  # a stale lock or the like
+        if "/.git/" in path and not is_stopped and not path.endswith("/info/exclude"):  # a stale lock or the like
             return []
         disk, copies = effect.at.disk, self.copies_at(effect)
-        origins = disk.origins(path)
+        origins = dict.fromkeys(disk.origins(path))
         lost = copies.lost_with(path)
         trees = [parent(file) for file in lost if basename(file) == ".git"]  # Without its history, all is an only copy.
         if is_stopped:
             trees += filter(self._name_says_too_little, origins)
         for tree in trees:
-            here = [file for file in copies.whole_tree(tree) if any(within(file, origin) for origin in origins)]
+            here = [file for file in copies.whole_tree(tree) if not origins.keys().isdisjoint(lineage(file))]
             lost += [file for file in here if disk.loses(file, path)]
-        return lost + copies.among([file for file in self._extended if within(file, path)])
+        return lost + copies.among(self._extended.get(path, []))
 
     def _name_says_too_little(self, path: str) -> bool:
         """In git's own folder, and outside both the project and any repository, `logs` or `build` may be anything."""
         return "/.git/" in path + "/" or (self.zones.is_outside(path) and not self.host.git_root(parent(path)))
+
+
+def _note_below(index: dict[str, list[str]], file: str) -> None:
+    for path in lineage(file):
+        index.setdefault(path, []).append(file)

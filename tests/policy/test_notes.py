@@ -18,5 +18,5 @@ def test_a_file_name_stays_text(world):
 
 
 def test_many_losses_make_one_finding(world):
-    (finding,) = world.judge({"command": "rm odd/*", "setup": "mkdir odd; touch odd/{a,b,c,d,e}.md"}).findings
+    (finding,) = world.judge({"command": "rm odd/*", "setup": "mkdir odd; echo x | tee odd/{a,b,c,d,e}.md"}).findings
     assert finding.reason == "Deletes the only copy of 5 files: odd/a.md, odd/b.md, odd/c.md and 2 more"

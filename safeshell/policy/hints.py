@@ -1,0 +1,70 @@
+"""The way forward from a loss of files: a command that fits them, loses nothing, and passes."""
+
+from __future__ import annotations
+
+from safeshell.base.holes import is_known, quote
+from safeshell.base.paths import basename, child, parent, relative, within
+from safeshell.known.secrets import is_precious, is_secret
+from safeshell.world.effects import Delete
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.host import Host
+    from safeshell.policy.notes import Span
+    from safeshell.world.effects import OnPath
+
+MAX_PATHS = 3  # that a suggested command names
+MAX_TRIES = 20  # at a free name
+PLAIN_SIGNS = "/._-+@"  # These need no quotes.
+TO_SHRED = "If these are to go for good, ask the user to confirm it."
+
+
+class Hints:
+    """Serves one command. A hint covers all the paths that its part of the command has been stopped for so far."""
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._steps: dict[Span, dict[str, str]] = {}  # for each path, the command that keeps it, or ""
+
+    def for_loss(self, effect: OnPath, path: str) -> str:
+        if isinstance(effect, Delete) and effect.shred:
+            return TO_SHRED
+        is_delete = isinstance(effect, Delete)
+        steps = self._steps.setdefault(effect.at.span, {})
+        if len(steps) <= MAX_PATHS and path not in steps:
+            steps[path] = self._step(effect, path, "mv" if is_delete else "cp -p")
+        if len(steps) > MAX_PATHS or not all(steps.values()):
+            return "Move what should be kept to a new folder first."
+        lead = "To keep it, move it aside instead" if is_delete else "Keep a copy first, in the same command"
+        return f"{lead}: {' && '.join(steps.values())}"
+
+    def _step(self, effect: OnPath, path: str, program: str) -> str:
+        """Empty unless the path is there now, just as the effect would find it."""
+        is_as_now = is_known(path) and path.isprintable() and effect.at.disk.origins(path) == [path]
+        if not is_as_now or self._host.kind(child(path, ".git")) == "file":  # git keeps track of where that lies.
+            return ""
+        aside = self._free_name(path)
+        return aside and f"{program} {self.word(path)} {self.word(aside)}"
+
+    def _free_name(self, path: str) -> str:
+        """One beside the path, under which a precious or secret file is still known for one."""
+        stem, dot, extension = basename(path).rpartition(".")
+        for number in range(1, MAX_TRIES):
+            mark = "kept" if number == 1 else f"kept{number}"
+            for name in (f"{path}.{mark}", child(parent(path), f"{stem}.{mark}{dot}{extension}")):
+                is_alike = is_precious(name) == is_precious(path) and is_secret(name) == is_secret(path)
+                if is_alike and not self._host.kind(name):
+                    return name
+        return ""
+
+    def word(self, path: str) -> str:
+        """The path as a shell word, from the directory in which the next command starts."""
+        start, cwd, home = "", self._host.real(self._host.cwd), self._host.home
+        if within(path, cwd):
+            path = relative(path, cwd)
+            start = "./" if path.startswith("-") else ""
+        elif within(path, home):
+            path = relative(path, home)
+            start = "~/"
+        is_plain = all(sign.isalnum() or sign in PLAIN_SIGNS for sign in path)
+        return start + (path if is_plain else quote(path))
