@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
 LEVELS = [  # from the loosest to the tightest
     "or and",
-    "=> = += -= .= *= as",
+    "=> = += -= .= *= ||= &&= //= ??= as",
     "?",
-    "||",
+    "|| // ??",
     "&&",
     "== != === !== eq ne < > <= >= =~ !~ ~",
     "<< + - .",
@@ -28,7 +28,7 @@ JOINING = POWERS["+"]
 TIGHTEST = len(LEVELS)
 ALIASES = {"~": "=~", ".": "op-concat"}
 NEGATIONS = {"!=": "==", "!==": "===", "ne": "eq", "!~": "=~"}
-CONNECTIVES: dict[str, Connective] = {"and": "and", "&&": "and", "or": "or", "||": "or"}
+CONNECTIVES: dict[str, Connective] = {"and": "and", "&&": "and", "or": "or", "||": "or", "//": "??", "??": "??"}
 MODIFIERS = ("if", "unless", "while", "until", "for", "foreach", "rescue")
 ENDS = ("}", "end", "else", "elsif", "elseif", "when", "rescue", "ensure")
 NO_OPERANDS = {*MODIFIERS, *ENDS, *POWERS, "do", "then", "in"}

@@ -29,6 +29,8 @@ class Perl(Parser):
     definer = "sub"
 
     def word(self, name: str) -> Node:
+        if name in ("$", "@"):  # What a reference leads to, as in `@$list`. We don't tell the two apart.
+            return self.body() if self.peek() == "{" else self.primary()
         if name in ("do", "eval") and self.peek() == "{":
             return Maybe(self.body())
         if name in ("print", "printf", "say") and self.peek()[:1] == "$" and self.peek(1)[:1] in ("", "$"):

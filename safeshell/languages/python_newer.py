@@ -4,46 +4,32 @@ from __future__ import annotations
 
 import re
 
-from safeshell.languages.python_tree import syntax_tree
+from safeshell.languages.python_respelling import UNREAD, Respelling
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import ast
 
 MAX_REPAIRS = 20
-UNREAD = "__unread__"  # a function that nothing defines, so that what it gives and what it is given become unknown
-# Each gives an older spelling of the same line.
-RESPELLINGS = [
-    (r"^(\s*(?:async\s+)?(?:def|class)\s+\w+)\[[^()]{0,200}?\](?=\s*[(:])", r"\1"),  # type parameters
-    (r"^(\s*except\*?)\s[\w., ]+:", r"\1 Exception:"),  # several exceptions without brackets
-    (r"^(\s*)lazy\s+(?=import\b|from\b)", r"\1"),
-    (
-        r"""\b[ft](["'])((?:(?!\1)[^{]|\{[^{}]{0,200}\})*+)\1""",
-        r"f\1\1\1\2\1\1\1",
-    ),  # an f-string's own quotes in a field
-]
 
 
-def readable_part(source: str) -> list[ast.stmt]:
-    """The statements, with each line that we can't read respelt or made unknown."""
-    lines = source.split("\n")
-    respelt: set[int] = set()
-    for _ in range(MAX_REPAIRS):
+def readable_part(source: str) -> tuple[list[ast.stmt], bool]:
+    """The statements, with each line that we can't read made unknown, and whether there was no such line."""
+    if "\0" in source:
+        return [], False
+    respelling = Respelling(source)
+    lines = respelling.text.split("\n")
+    for repairs in range(MAX_REPAIRS):
         try:
-            return syntax_tree("\n".join(lines))
+            return respelling.tree("\n".join(lines)), repairs == 0
         except SyntaxError as error:
             index = min(error.lineno or 1, len(lines)) - 1
         except (ValueError, MemoryError):
             break
-        lines[index] = _unknown(lines[index]) if index in respelt else _respelt(lines[index])
-        respelt.add(index)
-    return []
-
-
-def _respelt(line: str) -> str:
-    for pattern, replacement in RESPELLINGS:
-        line = re.sub(pattern, replacement, line)
-    return line
+        if lines[index] == _unknown(lines[index]):
+            break
+        lines[index] = _unknown(lines[index])
+    return [], False
 
 
 def _unknown(line: str) -> str:

@@ -29,11 +29,13 @@ def parse(code: str) -> Node:
     except (SyntaxError, ValueError) as error:
         found: list[Node] = [Name(hole) for hole in holes.values()]
         # The Python that runs it may understand it. None takes an open bracket, unless a newer f-string holds it.
-        is_broken = "was never closed" in str(error) and not mentions(code.lower(), FORMATTED)
-        if mentions(code, DESTRUCTIVE) and not is_broken:
+        if "was never closed" not in str(error) or mentions(code.lower(), FORMATTED):
             from safeshell.languages.python_newer import readable_part  # lazy
 
-            found += [Builtin("eval", Constant(UNPARSED)), converter.block(readable_part(source))]
+            statements, is_whole = readable_part(source)
+            if not is_whole and mentions(code, DESTRUCTIVE):
+                found.append(Builtin("eval", Constant(UNPARSED)))
+            found.append(converter.block(statements))
         return Block(found)
     except MemoryError:
         raise LimitError("too many levels of nesting in python code") from None

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 SPACE = r"(?:[ \t\r]|\\\n|#.*|\n=[a-z](?s:.*?)(?:\n=(?:cut|end)|\Z))*+"  # with comments and documentation
 PHP_COMMENT = r"(?://.*|/\*(?s:.*?)(?:\*/|\Z)|<\?php)?"
 WORD = r"[\w\U00100000-\U0010ffff]+(?:::\w+)*+"  # The range is that of holes.
-SIGN = r"\|\||&&|[=!]==?|[=!]~|=>|->|\+\+|--|<<|>>|[-+*/.<>]=|&\.|\n|."
+SIGN = r"(?:\|\||&&|//|\?\?)=?|[=!]==?|[=!]~|=>|->|\+\+|--|<<|>>|[-+*/.<>]=|&\.|\n|."
 TOKENS = {
     "perl": rf"[$@%]?{WORD}|\$[^\s{{$]|{SIGN}",
     "ruby": rf"[$@]?{WORD}(?:[?!](?!=))?|\$.|{SIGN}",

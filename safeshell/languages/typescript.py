@@ -6,7 +6,7 @@ import tree_sitter
 
 from safeshell.languages.interpreter import tree
 from safeshell.languages.interpreter.tree import NOTHING, Assign, Attribute, Block, Builtin, Constant, Entry, Name
-from safeshell.languages.interpreter.values import COMPUTED, MAX_INTEGER, NUMBER, UNDEFINED, Pattern
+from safeshell.languages.interpreter.values import COMPUTED, MAX_INTEGER, NUMBER, UNDEFINED, Pattern, mentions
 from safeshell.languages.typescript_grammar import TYPESCRIPT
 from safeshell.syntax.escapes import decode_escapes
 
@@ -29,7 +29,7 @@ JUMPS: dict[str, JumpKind] = {
 }
 NAMES = ("identifier", "this", "import", "shorthand_property_identifier", "shorthand_property_identifier_pattern")
 CLASSES = ("class", "class_declaration", "abstract_class_declaration")
-WRAPPERS = """expression_statement parenthesized_expression await_expression as_expression non_null_expression
+WRAPPERS = """expression_statement parenthesized_expression as_expression non_null_expression
     else_clause satisfies_expression template_substitution computed_property_name finally_clause""".split()
 BLOCKS = "program lexical_declaration variable_declaration export_statement sequence_expression".split()
 
@@ -65,6 +65,8 @@ def convert(source: Source | None) -> Node:
         return Constant(LITERALS[kind])
     if kind in WRAPPERS:
         return _first(source)
+    if kind == "export_statement" and any(child.type == "default" for child in source.children):
+        return Assign(Name("default"), _block(source), "function")
     if kind in BLOCKS:
         return _block(source)
     found = _literal(source) or _expression(source) or _statement(source)
@@ -167,7 +169,12 @@ def _function(source: Source) -> Node:
     role: Role = "static" if source.type == "arrow_function" else "plain"
     if any(child.type == "get" for child in source.children):
         role = "getter"
-    return tree.Lambda(parameters, Block(statements), role)
+    function = tree.Lambda(parameters, Block(statements), role)
+    if any(child.type == "*" for child in source.children):
+        function.pace = "generator"
+    elif any(child.type == "async" for child in source.children):
+        function.pace = "async"
+    return function
 
 
 def _expression(source: Source) -> Node | None:
@@ -199,6 +206,8 @@ def _expression(source: Source) -> Node | None:
         case "yield_expression":
             is_delegating = any(child.type == "*" for child in source.children)
             return tree.Yield(tree.Spread(_first(source)) if is_delegating else _first(source))
+        case "await_expression":
+            return tree.Await(_first(source))
         case "meta_property":
             return Name("import")
         case "super":
@@ -264,7 +273,7 @@ def _statement(source: Source) -> Node | None:
         case "for_statement":
             test = field("condition")
             condition = convert(test) if test and test.type != "empty_statement" else Constant(True)
-            loop = tree.While(condition, _part(source, "body"), _part(source, "increment"))
+            loop = tree.While(condition, _round_of(source), _part(source, "increment"))
             return tree.Scoped(Block([_part(source, "initializer"), loop]))
         case "while_statement":
             return tree.While(_part(source, "condition"), _part(source, "body"))
@@ -288,6 +297,21 @@ def _statement(source: Source) -> Node | None:
         case kind if kind in CLASSES:
             return _class(source)
     return None
+
+
+def _round_of(loop: Source) -> Node:
+    """The body of a counting loop. A function made in it keeps that round's value of what the loop's `let` declares."""
+    body, start = loop.child_by_field_name("body"), loop.child_by_field_name("initializer")
+    if not body or not start or start.type != "lexical_declaration" or not mentions(_text(body), "=> function"):
+        return convert(body)
+    names = {_text(one.child_by_field_name("name")) for one in _children(start)}
+    parts = [body]
+    for part in parts:
+        parts += part.named_children
+        if "assignment" in part.type or part.type == "update_expression":  # A copy would lose the change.
+            names.discard(_text(part.named_children[0]))
+    copies = [Assign(Name(name), Name(name), "block") for name in sorted(names) if name.isidentifier()]
+    return tree.Scoped(Block([*copies, convert(body)]))
 
 
 def _jump(source: Source) -> Node:
@@ -340,5 +364,6 @@ def _imports(source: Source, module: Node) -> list[Node]:
         target = convert(source.child_by_field_name("alias") or name)
         return [Assign(target, Attribute(module, _text(name)), "function")]
     if source.type == "identifier":
-        return [Assign(convert(source), module, "function")]
+        is_default = source.parent is not None and source.parent.type == "import_clause"
+        return [Assign(convert(source), Builtin("op-default", module) if is_default else module, "function")]
     return [node for child in _children(source) for node in _imports(child, module)]

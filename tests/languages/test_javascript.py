@@ -32,6 +32,8 @@ const f = (a = 'b') => a; x = [f(), f(null), f(undefined)]
 x = {a: 'a', ...{a: 'b', c: 'c'}}; delete x.c
 class A { static make() { return new A() } n = 'a'; get m() { return this.n } } x = A.make().m
 x = f(); function f() { var y = 'a'; { var y = 'b' } return y }
+x = []; for (let i = 0; i < 2; i++) x.push(() => i); x = x[0]()
+x = [['a', 'b'].find(n => n > 'a'), ['a'].some(n => n === 'b'), ['a'].every(n => n), ['a'].map((n, i) => n + i)]
 x = Buffer.from('YQ==', 'base64').toString()
 """)
 IN_DOUBT = snippets(r"""
@@ -41,6 +43,8 @@ x = ['a', 'b']; x.length = 1; x = x.at(-1)
 x = ['a']; x.fill('b'); x = x[0]
 x = ['a']; x[2] = 'b'; x = x[1]
 x = ['a'][-1]
+x = ['a'].filter(n => coin)[0] ?? 'b'
+x = ['a'].find(n => coin) === undefined
 x = {a: 'a'}; Reflect.set(x, 'a', 'b'); x = x.a
 x = {a: 'a'}; Object.defineProperty(x, 'a', {value: 'b'}); x = x.a
 x = Object.keys({b: 1, 1: 2})[0]

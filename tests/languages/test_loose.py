@@ -16,6 +16,8 @@ from tests.languages.values import worked_out
         (Perl, 'sub f { my ($v) = @_; $v . "b" } x = f("a")', "ab"),
         (Perl, 'x = join "-", grep { /a/ } qw(a b ca)', "a-ca"),
         (Perl, 'x = "a" eq "b" ? "c" : "d"', "d"),
+        (Perl, '$v = ""; $v ||= "a"; x = $v // "b"', "a"),
+        (Perl, '$v = ["a", "b"]; x = join("-", @$v) . join("-", @{$v})', "a-ba-b"),
         (Ruby, "def f(v)\n v + 'b'\nend\nx = \"#{f('a')}\"", "ab"),
         (Ruby, 'x = File.join ["a", "b"]', "a/b"),
         (Ruby, 'x = %w[a b].map { |v| v + "c" }.join("-")', "ac-bc"),

@@ -40,6 +40,14 @@ x = [os.path.normpath('a/../b/.'), os.path.splitext('.a.b'), str(Path('./a//b/')
 x = [Path('a/b.tar.gz').stem, str(Path('a/b.c').with_suffix('.d')), str(Path('b').with_name('c'))]
 x = [json.dumps({'b': [1, None], 'a': 'é'}), json.dumps({'b': [1], 'a': {}}, indent=2, sort_keys=True)]
 x = [re.sub(r'(a)b', r'\1&', 'abab'), shlex.split("a 'b c'"), shlex.quote('a'), textwrap.dedent('  a\n   b')]
+x = [f() for f in [lambda: n for n in ['a', 'b']]]
+x = ('a',); y = x; y += ('b',)
+x = [max(['a', 'b']), min(2, 1), any(n == 'a' for n in ['a']), all([]), 'a' < 'b', 5 % 3, [n for n in 'ab'.split()]]
+x = [sorted({'a', 'b'} - {'a'}), sorted({'a'} | {'b'}), sorted({'a', 'b'} & {'b'}), list(dict.fromkeys(['a', 'a']))]
+x = [Path('/a/b').parts, str(Path('a/b').relative_to('a')), os.path.split('a/b'), 'ab'.removeprefix('a')]
+x = [str(p) for p in sorted([Path('a-b'), Path('a/b')])]
+class A: n = 'a'¶class B(A): pass¶A.n = 'b'; x = B.n
+class A: n = 'a'¶class B(A): pass¶class C(A): n = 'c'¶class D(B, C): pass¶x = D.n
 x = base64.b64decode('YQ==').decode()
 x = ['a']; any(x); shlex.join(x); random.choice(x)
 x = ['a']¶try: x.append('b'); int('1')¶except ValueError: raise
@@ -71,7 +79,12 @@ x = list({'a', 'b'} - {'a'})
 x = ['a' * 2, f'{"a":>3}', '%3s' % 'a', '{:>3}'.format('a'), str(['a']), str(None), str(True), str(b'a'), b'a'[0]]
 x = [re.sub('a', 'b', 'aa', count=1), re.sub('a', 'b', 'A', flags=re.I | re.S), re.sub('^a', 'b', 'a\na', flags=re.M)]
 x = json.dumps([1, 2], separators=(',', ':'))
-x = max(['a', 'b'])
+x = max(['a', 'b'], key=len)
+x = [Path('a') == 'a', Path('a') in ['a'], Path('a') in {'a': 1}, {'a': 'b'}.get(Path('a'), 'c')]
+x = '%s' % ['a']
+x = 'a'¶async def f():¶ global x¶ x = 'b'¶f().close()
+s = 'a'; g = (s for n in [1]); s = 'b'; x = list(g)[0]
+s = 'a'¶def f():¶ global s¶ s = 'b'; yield; s = 'c'¶g = f(); next(g); x = s
 x = ['a']¶if coin: x.append('b')
 x = ['a']¶if coin: x[0] = 'b'
 x = ['a']¶if coin: x.clear()¶x = len(x)
@@ -102,6 +115,7 @@ i = (n for n in ['a']); list(i); x = list(i)
 class A: pass¶o = A(); o.a = 'a'; o.__dict__['a'] = 'b'; x = o.a
 class A: pass¶o = A(); o.a = 'a'; vars(o).update(a='b'); x = o.a
 class A:¶ @property¶ def a(self): return self.b¶ @a.setter¶ def a(self, v): self.b = v + 'c'¶o = A(); o.a = 'a'; x = o.a
+x = {'a': 1, 'b': 2}¶if coin: del x['a']¶x = list(x)[0]
 x = 'a'; globals()['x'] = 'b'
 def f(a='a'): return a¶x = f(**json.JSONDecoder().decode('{"a": "b"}'))
 def f(a, b): return b¶x = f(*'a b'.title().split())
@@ -146,12 +160,19 @@ def test_value_is_never_guessed(code, tmp_path):
         ("def f[T](a: T): return a\nx = f('a')", True),
         ("""d = {"k": "a"}\nx = f"{d["k"]}" """, True),
         ("try: pass\nexcept A, B: pass\nx = 'a'", True),
+        ("class A[T: (int, str), *U, **V = [int]]: n = 'a'\ntype B[T] = list[\n T]\nx = A.n", True),
+        ("""x = f"{f"{"a" # it's a comment\n}"}" f'{'\\n'.join([])}'""", True),
+        ("lazy import os\nx = os.path.basename('b/a')", True),
+        ("x = [*row for row in [['b'], ['c', 'a']]][2]", True),
+        ("x = {**row for row in [{'k': 'b'}, {'k': 'a'}]}['k']", True),
+        ("x = 'type a[b] = c'[5]\ntype P = str", True),
+        ("x = t'{\"a\"}'", False),
         ("x = 'a'\nx = new ?? syntax", False),
         ("y = ['a']\ny[0] ??= 'b'\nx = y[0]", False),
     ],
 )
 def test_newer_syntax_hides_no_other_line(code, is_readable, tmp_path):
-    ours = worked_out("python", lambda text: Converter({}).block(readable_part(text)), code, tmp_path)
+    ours = worked_out("python", lambda text: Converter({}).block(readable_part(text)[0]), code, tmp_path)
     assert ours == "a" if is_readable else not is_exact(ours)
 
 

@@ -9,7 +9,7 @@ import re
 from safeshell.base.holes import is_known, pieces
 from safeshell.host import Host
 from safeshell.languages.interpreter.machine import Machine
-from safeshell.languages.interpreter.values import Absent, Either, Unplaced, is_placed
+from safeshell.languages.interpreter.values import Absent, Either, Unplaced, is_placed, tested_choices
 from safeshell.world.call import Call
 from safeshell.world.disk import Disk, Journal
 
@@ -28,7 +28,7 @@ def worked_out(language, parse, code, directory):
 def admits(ours, real):
     """Whether the real value, as JSON gives it, is one that ours stands for."""
     if isinstance(ours, Either):
-        return any(admits(choice, real) for choice in ours.choices)
+        return any(admits(choice, real) for choice in tested_choices(ours))
     if isinstance(ours, Absent):
         return real is None
     if isinstance(ours, str) and not is_known(ours):

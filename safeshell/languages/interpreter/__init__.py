@@ -1,8 +1,9 @@
 """One abstract interpreter for Python, JavaScript, Perl, Ruby, PHP and awk. It follows code without running it.
 
 A front end turns code into the nodes of `tree`. The `machine` follows them with the `values`, helped by `control`
-(branches and loops), `calling`, `access` (items and attributes) and `binding`. `memory` takes changes back and merges
-them where the way is in doubt. Operators and the functions of other people's code are modelled in `library`.
+(branches), `calling`, `access` (items and attributes) and `binding`. `loops`, `handling` (`try`), `functions` and
+`later` (callbacks, async functions, generators) are loaded when the code has such things. `memory` takes changes back
+and merges them where the way is in doubt. Operators and other people's functions are modelled in `library`.
 
 The rule throughout: a value is the one that the real language gives, or a set of choices that holds it, or a hole.
 """
@@ -23,6 +24,8 @@ def interpret(language: Language, parse: Parse, code: str, call: Call) -> Effect
     machine = Machine(language, parse, code, call)
     try:
         machine.evaluate(parse(code))
+        machine.jump = None
+        machine.catch_up(is_end=True)
     except RecursionError:
         raise LimitError(f"too many levels of nesting in {language} code") from None
     finally:

@@ -79,22 +79,23 @@ def get_item(machine: Machine, owner: Value, key: Value) -> Value:
     if isinstance(key, int) and key < 0 and machine.language == "javascript":
         return UNDEFINED
     if isinstance(owner, list) and isinstance(key, int):
-        return item_at(owner, key)
+        return item_at(owner, key, may_be_missing=machine.language != "python")
     if isinstance(owner, list) and (key == NUMBER or (isinstance(key, str) and not is_known(key))):
-        return either(candidates(owner))
+        return either(candidates(owner), may_be_missing=machine.language == "javascript")
     if type(owner) is str and owner.isascii() and isinstance(key, int):
         return item_at(list(owner), key)
     return vague(owner)
 
 
-def item_at(items: list[Value], index: int) -> Value:
-    """A negative index counts from the end."""
+def item_at(items: list[Value], index: int, may_be_missing: bool = False) -> Value:
+    """A negative index counts from the end. `may_be_missing` says that to ask for too much is no error."""
     if index < 0:
-        return item_at(items[::-1], -index - 1)
+        return item_at(items[::-1], -index - 1, may_be_missing)
     if is_placed(items[: index + 1]):
         return items[index] if index < len(items) else UNDEFINED
     first = next(place for place, item in enumerate(items) if isinstance(item, Unplaced))
-    return either(candidates(items[first:]))
+    sure = sum(not isinstance(item, Unplaced) or item.is_sure for item in items)
+    return either(candidates(items[first:]), may_be_missing=may_be_missing and index >= sure)
 
 
 def get_entry(machine: Machine, owner: dict[str, Value], key: str, default: Value = UNDEFINED) -> Value:
@@ -130,6 +131,11 @@ def set_item(machine: Machine, owner: Value, key: Value, value: Value) -> None:
             invoke(machine, bound_to(machine, setter, owner), Arguments([value]))
         else:
             set_entry(machine, owner, name, value)
+        if isinstance(owner, Class):
+            owner.own.add(name)
+            for heir in owner.heirs:
+                if name not in heir.own:
+                    set_entry(machine, heir, name, value)
     elif isinstance(owner, list):
         machine.memory.will_change(owner)
         lowest = 0 if machine.language == "javascript" else -len(owner)
@@ -146,17 +152,16 @@ def _set_and_give(machine: Machine, owner: Value, key: Value, value: Value) -> V
 
 
 def set_entry(machine: Machine, owner: dict[str, Value], key: str, value: Value) -> None:
-    machine.memory.will_change(owner)
     if is_known(key):
-        owner[key] = value
+        machine.memory.put(owner, key, value)
         return
     if isinstance(owner, Environment):
         machine.has_more_variables = True
     else:
         machine.spend(len(owner))
         for name in filter(is_known, owner):  # It may be any of them.
-            owner[name] = either([owner[name], COMPUTED])
-    owner[key] = either([owner.get(key, value), value])
+            machine.memory.put(owner, name, either([owner[name], COMPUTED]))
+    machine.memory.put(owner, key, either([owner.get(key, value), value]))
 
 
 def update(machine: Machine, owner: dict[str, Value], more: Value) -> None:

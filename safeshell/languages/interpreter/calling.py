@@ -5,8 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import is_known
 from safeshell.languages.interpreter import library
 from safeshell.languages.interpreter.arguments import Arguments
-from safeshell.languages.interpreter.control import branch, perhaps
-from safeshell.languages.interpreter.tree import FIELDS
+from safeshell.languages.interpreter.control import branch
 from safeshell.languages.interpreter.values import (
     COMPUTED,
     MAX_CHOICES,
@@ -24,7 +23,7 @@ from safeshell.languages.interpreter.values import (
     choices_of,
     contents,
     either,
-    items_of,
+    tested_choices,
     vague,
 )
 
@@ -35,11 +34,8 @@ if TYPE_CHECKING:
     from safeshell.languages.interpreter.machine import Machine
     from safeshell.languages.interpreter.values import Value
 
-MAX_RECURSION = 2
+TESTS = ("op-not", "==", "===", "eq")
 MAX_COMBINATIONS = 2 * MAX_CHOICES  # of the choices among one call's arguments
-# Functions that call another later, by how they take its arguments.
-TAKE_A_TUPLE = ("apply", "apply_async", "Timer", "Thread", "Process", "start_new_thread", "enter", "enterabs")
-TAKE_KEYWORDS = ("callback", "submit", "register", "to_thread", "addCleanup", "finalize")
 
 
 class Frame:
@@ -61,13 +57,15 @@ def is_callable(machine: Machine, value: Value) -> bool:
 def invoke(machine: Machine, target: Value, arguments: Arguments, this: Value = None) -> Value:
     if isinstance(target, Foreign):
         return _call_foreign(machine, target, arguments)
-    if isinstance(target, Function):
-        return _enter(machine, target, arguments, this)
+    if isinstance(target, Function | Class):
+        from safeshell.languages.interpreter.functions import call, construct  # lazy
+
+        if isinstance(target, Class):
+            return construct(machine, target, arguments)
+        return call(machine, target, arguments, this)
     if isinstance(target, Bound):
         whole = Arguments([*target.arguments, *arguments], target.arguments.named | arguments.named)
         return invoke(machine, target.function, whole, target.this)
-    if isinstance(target, Class):
-        return _construct(machine, target, arguments)
     if isinstance(target, Instance) and "__call__" in target.of:
         return invoke(machine, member(machine, target, "__call__"), arguments)
     if isinstance(target, Either):
@@ -186,7 +184,8 @@ def apply(machine: Machine, model: library.Model, arguments: Arguments) -> Value
         return branch(machine, _or_unknown(apply_in, arguments), len(directories))
     if model.kind == "changes" or Either not in map(type, arguments):
         return model.follow(machine, arguments)
-    rows = combinations(arguments)
+    is_test = arguments.dotted in TESTS
+    rows = combinations([either(tested_choices(value)) for value in arguments] if is_test else arguments)
     follow = _or_unknown(lambda way: model.follow(machine, arguments.with_values(rows[way])), arguments)
     return branch(machine, follow, len(rows))
 
@@ -213,15 +212,12 @@ def combinations(values: Sequence[Value]) -> list[list[Value]]:
     return rows
 
 
-def call_later(machine: Machine, function: Value, arguments: Arguments) -> None:
-    """A call that may or may not happen, and that stops nothing here."""
-    perhaps(machine, lambda: invoke(machine, function, arguments))
-
-
 def call_back(machine: Machine, values: Sequence[Value], *given: Value) -> None:
     """Calls each of the code's own functions among the values."""
     for value in values:
         if isinstance(value, Function | Bound):
+            from safeshell.languages.interpreter.later import call_later  # lazy
+
             call_later(machine, value, Arguments(given))
 
 
@@ -229,70 +225,9 @@ def hand_over(machine: Machine, arguments: Arguments, given: Sequence[Value]) ->
     """A function passed to unknown code gets the arguments that come with it, as in `submit(rmtree, path)`."""
     for index, function in enumerate(arguments.everything()):
         if is_callable(machine, function):
-            if (passed := _passed_along(machine, arguments, index)) is not None:
+            from safeshell.languages.interpreter.later import call_later, passed_along  # lazy
+
+            if (passed := passed_along(machine, arguments, index)) is not None:
                 call_later(machine, function, passed)
             else:
                 call_back(machine, [function], *given)
-
-
-def _passed_along(machine: Machine, arguments: Arguments, index: int) -> Arguments | None:
-    """The arguments that are meant for the function at this place, if any are."""
-    named = arguments.named
-    values = [value for value in arguments[index + 1 :] if not is_callable(machine, value)]
-    packed = named.get("args", named.get("argument"))
-    if packed is None and arguments.name in TAKE_A_TUPLE and values:
-        packed = values[0]
-    if packed is not None:
-        values = items_of(packed)
-    keywords = named.get("kwargs", named.get("kwds"))
-    if keywords is None and index < len(arguments) and (values or arguments.name in TAKE_KEYWORDS):
-        keywords = named
-    if not isinstance(keywords, dict):
-        keywords = {}
-    return Arguments(values, keywords) if values or keywords else None
-
-
-def _construct(machine: Machine, kind: Class, arguments: Arguments) -> Value:
-    instance = Instance(kind)
-    machine.memory.note_new(instance)
-    constructor = "__init__" if machine.language == "python" else "constructor"
-    for name, initializer in kind.items():
-        if name.startswith(FIELDS):
-            invoke(machine, initializer, Arguments(), instance)
-    if constructor in kind:
-        invoke(machine, member(machine, instance, constructor), arguments, instance)
-    elif machine.language == "python":  # as for a dataclass
-        fields = [name for name, value in kind.items() if is_known(name) and not isinstance(value, Function)]
-        instance.update(zip(fields, arguments, strict=False))
-        instance.update(arguments.named)
-        invoke(machine, member(machine, instance, "__post_init__"), Arguments())
-    return instance
-
-
-def _enter(machine: Machine, function: Function, arguments: Arguments, this: Value) -> Value:
-    body = function.definition.body
-    if machine.active.count(body) >= MAX_RECURSION or body in machine.finished:
-        machine.memory.forget(arguments.everything())
-        return vague(arguments)
-    if machine.is_tired:  # One last call, with unknown values, stands for all later ones.
-        machine.finished.add(body)
-        arguments = arguments.with_values([vague(value) for value in arguments])
-    scope = Scope()
-    if this is not None and function.definition.role != "static":
-        scope["this"] = this
-    frame = Frame([*function.scopes, scope])
-    machine.memory.note_new(scope)
-    machine.memory.note_new(frame.yielded)
-    caller, possible_jumps = machine.frame, machine.possible_jumps
-    machine.frame, machine.possible_jumps = frame, set()
-    machine.active.append(body)
-    machine.bind_parameters(function, arguments)
-    last = machine.evaluate(body)
-    machine.active.pop()
-    machine.frame = caller
-    if not machine.jump:
-        frame.returns.append({"python": None, "javascript": UNDEFINED}.get(machine.language, last))
-    # A `raise` is not followed to the caller, whose next statements then count as possible.
-    machine.possible_jumps = possible_jumps
-    machine.jump = "exit" if machine.jump == "exit" else None
-    return frame.yielded if frame.yielded.cwd else either(frame.returns)

@@ -8,15 +8,20 @@ from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.memory import ITEMS_PER_STEP, Memory
 from safeshell.languages.interpreter.values import (
     COMPUTED,
-    Class,
+    RANDOM,
+    Fixed,
     Foreign,
     Function,
+    Handle,
     Instance,
     Scope,
+    Unplaced,
     Yielded,
     contents,
+    hedged,
     items_of,
     mentions,
+    outgoing,
     text_of,
     truth,
     vague,
@@ -27,8 +32,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
+    from safeshell.languages.interpreter.later import Pending, Watch
     from safeshell.languages.interpreter.tree import JumpKind, Language, Node, Parse
-    from safeshell.languages.interpreter.values import Environment, Handle, Value
+    from safeshell.languages.interpreter.values import Environment, Value
     from safeshell.world.call import Call
     from safeshell.world.effects import Copy, Effect, Start, Write
 
@@ -44,9 +50,11 @@ class Notes:
         self.environment: Environment | None = None
         self.stdin: Handle | None = None
         self.argv: list[Value] | None = None
-        self.written: dict[str, Write | Copy] = {}  # by path
+        self.written: dict[str, list[Write | Copy]] = {}  # by path, since the file was last replaced
         self.captured: dict[str, Start] = {}  # the commands whose output the code holds, by its hole
-        self.modules: dict[str, Scope] = {}  # by path
+        self.modules: dict[str, Value] = {}  # by path
+        self.followed_modules = 0
+        self.import_path: list[Value] = [Unplaced(COMPUTED)]  # Python's `sys.path`
         self.star_imports: list[str] = []
         self.declared_options: list[Arguments] = []  # the calls of `add_argument`
         self.redirections: dict[str, Handle] = {}  # the files and pipes that awk keeps open
@@ -81,6 +89,13 @@ class Machine:
         self.active: list[Node] = []  # the bodies of the functions being followed
         self.finished: set[Node] = set()  # those that are followed no more
         self.steps = 0
+
+        # These serve `later`.
+        self.is_awaited = False  # whether the call that is being made is
+        self.pending: list[Pending] = []
+        self.is_catching_up = False
+        self.watch: Watch | None = None
+        self.on_yield: Callable[[], None] | None = None
         self._budget = call.disk.host.budget
 
     @property
@@ -106,11 +121,11 @@ class Machine:
         self._budget.spend("OPERATIONS", steps)
 
     def change_directory(self, path: Value) -> None:
-        self.memory.will_change(self.process)
-        self.process["cwd"] = path
+        self.memory.put(self.process, "cwd", path)
 
     def located(self, path: str) -> str:
         """The path as seen from the code's directory, which may have changed since it started."""
+        path = outgoing(path) if RANDOM in path else path
         is_relative = path[:1] not in ("", "/") and is_known(fill(path[0], "", NAME))
         return f"{self.cwd}/{path}" if is_relative else path
 
@@ -125,7 +140,7 @@ class Machine:
                 start.capture = False
                 text = text.replace(hole, "")
         if self.call.wanted or labels(text, SECRET):
-            self.emit(Print(text, stream))
+            self.emit(Print(outgoing(hedged(text) if self.memory.doubt else text), stream))
 
     def truth(self, value: Value) -> bool | None:
         return truth(value, self.language)
@@ -145,11 +160,10 @@ class Machine:
         model = library.attribute(self.language, name)
         return model.follow(self, Arguments(dotted=name)) if model else Foreign(name)
 
-    def bind_parameters(self, function: Function, arguments: Arguments) -> None:
-        binding.bind_parameters(self, function, arguments)
-
     def evaluate(self, node: Node) -> Value:
         value = self._follow(node)
+        if self.watch and isinstance(value, list | dict) and not isinstance(value, Scope):
+            self.watch.note_container(value)
         if isinstance(value, str):
             self.spend(1 + len(value) // CHARACTERS_PER_STEP)
         elif isinstance(value, list):
@@ -194,29 +208,31 @@ class Machine:
                 return control.logical(self, node)
             case tree.ListOf():
                 items = self.evaluate_all(node.items)
+                items = Fixed(items) if node.is_tuple else items
                 self.memory.note_new(items)
                 return items
             case tree.DictOf():
                 return self._entries(node.entries)
-            case tree.For():
-                return self._for(node)
-            case tree.While():
-                control.repeat(self, node)
-                return None
+            case tree.For() | tree.While():
+                from safeshell.languages.interpreter import loops  # lazy
+
+                return loops.follow_for(self, node) if isinstance(node, tree.For) else loops.repeat(self, node)
             case tree.Jump():
                 self._jump(node)
                 return None
-            case tree.Lambda():
-                return self._function(node)
-            case tree.ClassOf():
-                return self._class(node)
+            case tree.Lambda() | tree.ClassOf():
+                from safeshell.languages.interpreter.functions import make_class, make_function  # lazy
+
+                return make_function(self, node) if isinstance(node, tree.Lambda) else make_class(self, node)
             case tree.Scoped():
-                return self._within(Scope("block"), lambda: self.evaluate(node.body))
+                return self.within(Scope("block"), lambda: self.evaluate(node.body))
             case tree.Maybe():
                 control.one_of(self, [tree.NOTHING, *node.ways])
                 return COMPUTED
             case tree.Try():
-                control.attempt(self, node)
+                from safeshell.languages.interpreter.handling import attempt  # lazy
+
+                attempt(self, node)
                 return None
             case tree.With():
                 self._with(node)
@@ -226,7 +242,15 @@ class Machine:
                 self.memory.will_change(self.frame.yielded)
                 self.frame.yielded += values
                 self.frame.yielded.cwd = self.cwd
+                if self.on_yield:
+                    self.on_yield()
                 return COMPUTED
+            case tree.Await():
+                value = self.evaluate(node.value)
+                self.catch_up()
+                return value
+            case tree.Lazy():
+                return self.lazily(lambda: self.evaluate(node.items))
             case tree.Unmodelled():
                 parts = self.evaluate_all(node.parts)
                 self.memory.forget(parts)
@@ -236,6 +260,21 @@ class Machine:
             case tree.Defaulted():
                 return vague(self.evaluate(node.default))
 
+    def catch_up(self, is_end: bool = False) -> None:
+        """Calls that were put off may run now."""
+        if self.pending:
+            from safeshell.languages.interpreter.later import catch_up  # lazy
+
+            catch_up(self, is_end)
+
+    def lazily(self, follow: Callable[[], Value]) -> Value:
+        """An iterator over the list that `follow` gives."""
+        if not self.needs_values:
+            return Yielded(items_of(follow()))
+        from safeshell.languages.interpreter.later import lazily  # lazy
+
+        return lazily(self, follow)
+
     def _look_up(self, node: tree.Name) -> Value:
         name = node.name
         if not is_known(name):  # A hole stands in the code itself.
@@ -243,6 +282,8 @@ class Machine:
                 self.emit(Unread(name))
             return name
         holder = next((scope for scope in reversed(self.frame.scopes) if name in scope), None)
+        if self.watch:
+            self.watch.note_variable(self.frame.scopes[0] if holder is None else holder, name)
         value = self.foreign(name) if holder is None else holder[name]
         if node.may_call and name.islower() and isinstance(value, Function | Foreign):
             return calling.invoke(self, value, Arguments())
@@ -252,6 +293,7 @@ class Machine:
         callee = node.callee
         target = self.evaluate(callee.owner if isinstance(callee, tree.Attribute) else callee)
         arguments = Arguments(self.evaluate_all(node.arguments), self._entries(node.keywords) if node.keywords else {})
+        self.is_awaited = node.is_awaited
         if isinstance(callee, tree.Attribute):
             return calling.call_method(self, target, callee.name, arguments)
         return calling.invoke(self, target, arguments)
@@ -267,41 +309,12 @@ class Machine:
                 access.update(self, found, self.evaluate(entry.value))
         return found
 
-    def _within(self, scope: Scope, follow: Callable[[], Value]) -> Value:
+    def within(self, scope: Scope, follow: Callable[[], Value]) -> Value:
         self.memory.note_new(scope)
         self.frame.scopes.append(scope)
         value = follow()
         self.frame.scopes.pop()
         return value
-
-    def _function(self, node: tree.Lambda) -> Function:
-        parameters = list(node.parameters)
-        if self.language == "python":  # Its defaults are worked out once, where the function is defined.
-            for index, parameter in enumerate(parameters):
-                if isinstance(parameter, tree.Defaulted):
-                    default = tree.Constant(self.evaluate(parameter.default))
-                    parameters[index] = tree.Defaulted(parameter.target, default)
-        return Function(node, parameters, [scope for scope in self.frame.scopes if scope.kind != "class"])
-
-    def _class(self, node: tree.ClassOf) -> Class:
-        members = Class()
-        for base in reversed(self.evaluate_all(node.bases)):
-            if isinstance(base, Class):
-                members.update(base)
-        own = Scope("class")
-        self._within(own, lambda: self.evaluate(node.body))
-        members.update(own)
-        return members
-
-    def _for(self, node: tree.For) -> Value:
-        def one_round(item: Value) -> Value:
-            binding.bind(self, node.target, item, node.reach)
-            return self.evaluate(node.body)
-
-        def in_own_scope(item: Value) -> Value:
-            return self._within(Scope("block"), lambda: one_round(item))
-
-        return control.for_each(self, self.evaluate(node.source), in_own_scope if node.reach == "block" else one_round)
 
     def _jump(self, node: tree.Jump) -> None:
         value = self.evaluate(node.value)
@@ -312,10 +325,11 @@ class Machine:
     def _with(self, node: tree.With) -> None:
         manager = self.evaluate(node.manager)
         directory = self.process["cwd"]
-        binding.bind(self, node.target, calling.call_builtin(self, ".enter_context", [manager]), "function")
+        entered = manager if isinstance(manager, Handle) else calling.call_builtin(self, ".enter_context", [manager])
+        binding.bind(self, node.target, entered, "function")
         if isinstance(manager, Foreign) and mentions(manager.name.lower(), "suppress raises"):
             body = node.body.statements if isinstance(node.body, tree.Block) else [node.body]
-            control.attempt(self, tree.Try(body, [tree.NOTHING], tree.NOTHING))
+            self.evaluate(tree.Try(body, [tree.NOTHING], tree.NOTHING))
         else:
             self.evaluate(node.body)
         if isinstance(manager, Yielded):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from safeshell.languages.interpreter.values import (
     COMPUTED,
-    UNDEFINED,
     Bound,
     Class,
     Either,
@@ -15,7 +14,6 @@ from safeshell.languages.interpreter.values import (
     Scope,
     Unplaced,
     candidates,
-    choices_of,
     either,
     identity,
     is_number,
@@ -27,97 +25,139 @@ if TYPE_CHECKING:
 
     from safeshell.languages.interpreter.values import Container, Value
 
-    Copies = dict[int, "Copy"]  # by the id of the container
+    Copies = dict[tuple[int, str], "Copy"]  # by the id of the container, and the key if it is a dict
+    Order = tuple[dict[str, Value], list[str]]  # a dict and its keys
 
 ITEMS_PER_STEP = 16  # Copying this many costs about as much as following one node.
 
 
 class Copy:
-    """What a container held at some time."""
+    """What a list, or one entry of a dict, held at some time. For an entry, `content` has its value or nothing."""
 
-    def __init__(self, container: Container) -> None:
+    def __init__(self, container: Container, key: str = "") -> None:
         self.container = container
-        self.content = container.copy()
+        self.key = key
+        if isinstance(container, list):
+            self.content = list(container)
+        else:
+            self.content = [container[key]] if key in container else []
+
+    def now(self) -> Copy:
+        return Copy(self.container, self.key)
+
+    def fill(self, content: list[Value]) -> None:
+        if isinstance(self.container, list):
+            self.container[:] = content
+        elif content:
+            self.container[self.key] = content[0]
+        else:
+            self.container.pop(self.key, None)
 
 
 class Journal:
-    """The containers that a stretch of code has changed, as they were before, and those that it has made."""
+    """What a stretch of code has changed, as it was before, and the containers that it has made."""
 
-    def __init__(self) -> None:
+    def __init__(self, doubt: object) -> None:
+        self.doubt = doubt
         self.before: Copies = {}
         self.made: dict[int, Container] = {}  # Holding them keeps their ids from being used again.
+        self.orders: dict[int, Order] = {}  # of the dicts that lost an entry, by their ids
 
 
 class Memory:
-    """Whatever changes a container calls `will_change` first. Journals are open while the code may not really run."""
+    """Whatever changes a container says so first. Journals are open while the code may not really run."""
 
     def __init__(self, spend: Callable[[int], None]) -> None:
         self.journals: list[Journal] = []
         self.spend = spend
+        self.change_counts: dict[int, int] = {}  # by id, for the containers that are watched
+
+    @property
+    def doubt(self) -> object:
+        """Stands for the innermost stretch of code that may well not run. None if the code at hand is in none."""
+        return self.journals[-1].doubt if self.journals else None
 
     def note_new(self, container: Container) -> None:
         """Nothing earlier can hold this container, so its changes are never in doubt."""
         if self.journals:
             self.journals[-1].made[id(container)] = container
 
-    def will_change(self, container: Container) -> None:
+    def will_change(self, container: Container, key: str = "") -> None:
+        """A list as a whole, or one entry of a dict."""
+        if id(container) in self.change_counts:
+            self.change_counts[id(container)] += 1
         if self.journals:
             journal = self.journals[-1]
-            if id(container) not in journal.before and id(container) not in journal.made:
-                self.spend(len(container) // ITEMS_PER_STEP)
-                journal.before[id(container)] = Copy(container)
+            if (id(container), key) not in journal.before and id(container) not in journal.made:
+                copy = journal.before[id(container), key] = Copy(container, key)
+                self.spend(len(copy.content) // ITEMS_PER_STEP)
 
-    def begin(self) -> None:
-        self.journals.append(Journal())
+    def put(self, owner: dict[str, Value], key: str, value: Value) -> None:
+        self.will_change(owner, key)
+        owner[key] = value
+
+    def drop(self, owner: dict[str, Value], key: str) -> None:
+        if self.journals and id(owner) not in self.journals[-1].orders:
+            self.spend(len(owner) // ITEMS_PER_STEP)
+            self.journals[-1].orders[id(owner)] = (owner, list(owner))
+        self.will_change(owner, key)
+        owner.pop(key, None)
+
+    def begin(self, is_expected: bool = False) -> None:
+        """`is_expected` says that the code will run unless something fails, though perhaps not at this point."""
+        self.journals.append(Journal(self.doubt if is_expected else object()))
 
     def take_back(self) -> Copies:
-        """Undoes the changes since `begin`, and gives the containers as those had left them."""
-        journal = self.journals.pop()
+        """Undoes the changes since `begin`, and gives what those had left."""
+        journal = self.journals[-1]
+        ends = {place: copy.now() for place, copy in journal.before.items()}
+        self._undo_last()
         if self.journals:
-            self.journals[-1].made.update(journal.made)
-        ends = {key: Copy(copy.container) for key, copy in journal.before.items()}
-        for copy in journal.before.values():
-            _refill(copy.container, [copy.content])
+            self.journals[-1].made |= journal.made
         return ends
 
+    def _undo_last(self) -> Journal:
+        journal = self.journals.pop()
+        for copy in journal.before.values():
+            copy.fill(copy.content)
+        for owner, keys in journal.orders.values():
+            owner.update({key: owner.pop(key) for key in keys if key in owner})
+        return journal
+
     def merge(self, ways: Sequence[Copies], returning: Sequence[Copies] = (), local: Sequence[Scope] = ()) -> None:
-        """Makes each container hold whatever any way left in it. Those `returning` don't count for `local` scopes."""
-        changed = {key: copy.container for way in (*ways, *returning) for key, copy in way.items()}
-        for key, container in changed.items():
-            counting = ways if key in map(id, local) else (*ways, *returning)
-            self.will_change(container)
-            _refill(container, [way[key].content if key in way else container.copy() for way in counting])
+        """Makes each place hold whatever any way left in it. Those `returning` don't count for `local` scopes."""
+        changed = {place: copy for way in (*ways, *returning) for place, copy in way.items()}
+        for place, copy in changed.items():
+            counting = ways if id(copy.container) in map(id, local) else (*ways, *returning)
+            self._settle(copy, [(way.get(place) or copy.now()).content for way in counting])
 
     def doubt_since(self, depth: int) -> None:
         """Closes the journals beyond this many. The code may have stopped where any of them began."""
+        if len(self.journals) <= depth:
+            return
+        ends = self.changed_since(depth)
+        versions = {place: [copy.content] for place, copy in ends.items()}
+        made: dict[int, Container] = {}
         while len(self.journals) > depth:
-            self.merge([self.take_back(), {}])
+            journal = self._undo_last()
+            made |= journal.made
+            for place, copy in journal.before.items():
+                versions[place].append(copy.content)
+        if self.journals:
+            self.journals[-1].made |= made
+        for place, copy in ends.items():
+            self._settle(copy, versions[place])
+
+    def _settle(self, place: Copy, versions: list[list[Value]]) -> None:
+        from safeshell.languages.interpreter.merging import merged  # circular
+
+        self.will_change(place.container, place.key)
+        place.fill(merged(place.container, versions))
 
     def changed_since(self, depth: int) -> Copies:
-        """The containers that have changed in the journals beyond this many, as they are now."""
-        changed = {key: copy.container for journal in self.journals[depth:] for key, copy in journal.before.items()}
-        return {key: Copy(container) for key, container in changed.items()}
-
-    def end_round(self, widen: bool) -> bool:
-        """Closes the journal of a round that may not have run, and says whether another round could start differently.
-
-        With `widen`, what has changed may be anything from now on, which stands for all later rounds.
-        """
-        before = self.journals[-1].before
-        self.doubt_since(len(self.journals) - 1)
-        has_changed = False
-        for copy in before.values():
-            container, old = copy.container, copy.content
-            if isinstance(container, dict) and isinstance(old, dict):
-                for key in [key for key in old if not _is_same(old[key], container[key])]:
-                    has_changed = True
-                    if widen:
-                        container[key] = _widened(container[key])
-            elif isinstance(container, list) and len(container) != len(old):
-                has_changed = True
-                if widen:
-                    container.append(Unplaced(COMPUTED))
-        return has_changed
+        """What has changed in the journals beyond this many, as it is now."""
+        changed = {place: copy for journal in self.journals[depth:] for place, copy in journal.before.items()}
+        return {place: copy.now() for place, copy in changed.items()}
 
     def forget(self, values: Sequence[Value]) -> None:
         """Code that we don't model has had these values, and may have changed anything in them."""
@@ -137,66 +177,24 @@ class Memory:
         """Gives what it held. That stays among the choices, so that a loss which it would cause is still named."""
         if isinstance(container, Environment | Class | Scope):
             return []  # Libraries are handed these to read.
-        self.will_change(container)
         self.spend(len(container))
         if isinstance(container, list):
+            self.will_change(container)
             held = candidates(container)
-            container[:] = _unplaced([*held, COMPUTED])
+            container[:] = unplaced_once([*held, COMPUTED])
             return held
         held = list(container.values())
         for key, value in container.items():
-            container[key] = _widened(value)
-        container.setdefault(COMPUTED, COMPUTED)
+            self.put(container, key, widened(value))
+        self.put(container, COMPUTED, container.get(COMPUTED, COMPUTED))
         return held
 
 
-def _is_same(old: Value, new: Value) -> bool:
-    return old is new or set(map(identity, choices_of(old))) == set(map(identity, choices_of(new)))
-
-
-def _widened(value: Value) -> Value:
+def widened(value: Value) -> Value:
     if isinstance(value, Function | Bound | Foreign):
         return value
     return either([value, COMPUTED]) if not is_number(value) else either([value, 0, 1])
 
 
-def _unplaced(items: Sequence[Value]) -> list[Value]:
+def unplaced_once(items: Sequence[Value]) -> list[Value]:
     return [Unplaced(item) for item in {identity(item): item for item in candidates(items)}.values()]
-
-
-def _refill(container: Container, versions: Sequence[Container]) -> None:
-    if isinstance(container, list):
-        container[:] = _merged_list([version for version in versions if isinstance(version, list)])
-        return
-    # To read a name that was never bound is an error, but to look for a missing entry is not.
-    missing: list[Value] = [] if isinstance(container, Scope) else [UNDEFINED]
-    merged = _merged_dict([version for version in versions if isinstance(version, dict)], missing)
-    container.clear()
-    container.update(merged)
-
-
-def _merged_dict(versions: list[dict[str, Value]], missing: list[Value]) -> dict[str, Value]:
-    merged, *others = versions
-    for other in others:
-        differing = [key for key, value in other.items() if key not in merged or merged[key] is not value]
-        changes = {key: either([*([merged[key]] if key in merged else missing), other[key]]) for key in differing}
-        if missing:
-            changes |= {key: either([merged[key], *missing]) for key in merged if key not in other}
-        merged = merged | changes
-    return merged
-
-
-def _merged_list(versions: list[list[Value]]) -> list[Value]:
-    """The start that all versions share keeps its place."""
-    shortest = min(versions, key=len)
-    if all(len(version) == len(shortest) and Unplaced not in map(type, version) for version in versions):
-        return [either(column) for column in zip(*versions, strict=True)] if versions[1:] else shortest
-    shared = len(shortest)
-    for version in versions:
-        if version[:shared] != shortest[:shared]:
-            shared = next(index for index in range(shared) if version[index] != shortest[index])
-    start = shortest[:shared]
-    rest = _unplaced([item for version in versions for item in version[shared:]])
-    last = start[-1] if start else None
-    is_repeat = isinstance(last, Unplaced) and not last.is_sure and candidates(rest) == [last.item]
-    return start if is_repeat else start + rest

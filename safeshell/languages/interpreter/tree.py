@@ -14,11 +14,13 @@ if TYPE_CHECKING:
     Connective = Literal["and", "or", "??"]
     # What a function is to its object. A "static" one gets none, like JavaScript's arrow functions.
     Role = Literal["plain", "getter", "static", "classmethod"]
+    # When a function's body runs: in the call, at some time after it, or as its items are asked for.
+    Pace = Literal["at once", "async", "generator"]
     # Where a name is bound: in the innermost block, in the innermost function, or wherever it already is.
     Reach = Literal["block", "function", "nearest"]
     Node: TypeAlias = """Constant | Name | Attribute | Index | Invoke | Builtin | ListOf | DictOf
         | Spread | Defaulted | Assign | Lambda | ClassOf | Block | Scoped | Unmodelled | If
-        | Logical | Maybe | Try | For | While | With | Jump | Yield"""
+        | Logical | Maybe | Try | For | While | With | Jump | Yield | Await | Lazy"""
     Parse = Callable[[str], Node]
 
 # Members that no code can name: what assigning to an attribute calls, and what gives a new object its fields.
@@ -57,6 +59,8 @@ class Index:
 class Invoke:
     """A call. A keyword without a key is spread, as in `**options`."""
 
+    is_awaited = False
+
     def __init__(self, callee: Node, arguments: Sequence[Node] = (), keywords: Sequence[Entry] = ()) -> None:
         self.callee = callee
         self.arguments = arguments
@@ -74,8 +78,9 @@ class Builtin:
 class ListOf:
     """A list, a tuple, or a pattern that unpacks one."""
 
-    def __init__(self, items: Sequence[Node]) -> None:
+    def __init__(self, items: Sequence[Node], is_tuple: bool = False) -> None:
         self.items = items
+        self.is_tuple = is_tuple
 
 
 class Entry:
@@ -117,6 +122,8 @@ class Assign:
 
 class Lambda:
     """Any function. `more_keywords` names the parameter that takes the keywords that are left over."""
+
+    pace: Pace = "at once"
 
     def __init__(self, parameters: Sequence[Node], body: Node, role: Role = "plain", more_keywords: str = "") -> None:
         self.parameters = parameters
@@ -217,6 +224,22 @@ class Jump:
 class Yield:
     def __init__(self, value: Node) -> None:
         self.value = value
+
+
+class Await:
+    """A place where calls that were put off may run."""
+
+    def __init__(self, value: Node) -> None:
+        self.value = value
+        if isinstance(value, Invoke):
+            value.is_awaited = True
+
+
+class Lazy:
+    """A list whose items are really worked out only when they are asked for."""
+
+    def __init__(self, items: Node) -> None:
+        self.items = items
 
 
 def with_default(target: Node, default: Node | None) -> Node:

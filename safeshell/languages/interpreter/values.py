@@ -6,7 +6,7 @@ Doubt has three forms. A hole is text, or any other value, that we don't know. A
 
 from __future__ import annotations
 
-from safeshell.base.holes import DECODED, NAME, fill, is_known, taints, unknown
+from safeshell.base.holes import DECODED, NAME, TAINTS, fill, is_known, taints, unknown
 from safeshell.base.limits import SIZE
 
 TYPE_CHECKING = False
@@ -25,6 +25,10 @@ if TYPE_CHECKING:
 COMPUTED = unknown("a value that the code computes", DECODED)
 NUMBER = unknown("a number", NAME)  # also a truth value that we don't know
 PRESENT = unknown("facts about a file that is there", DECODED)
+MAYBE = unknown("text that the code writes only in some cases")
+# These two are holes only to the code itself. See `outgoing`.
+ANY_ORDER = unknown("words in an order that isn't known", DECODED)
+RANDOM = unknown("a random name", NAME)
 MAX_CHOICES = 8
 MAX_INTEGER = 2**53  # Up to here, all the languages count alike.
 MAX_NAME = 200  # characters of a chain of attributes and calls
@@ -54,6 +58,10 @@ UNDEFINED = Absent(unknown("a missing value", DECODED))
 
 class Bytes(str):
     """Bytes that spell this text."""
+
+
+class PathText(str):
+    """One of Python's path objects. It is never equal to a string."""
 
 
 class Pattern(str):
@@ -86,14 +94,18 @@ class Handle(str):
 
     def write(self, text: str) -> None:
         if self.sink:
-            self.sink(text)
+            self.sink(outgoing(text))
 
 
 class Either:
-    """One of a few values: what branches disagree on. Made by `either`."""
+    """One of a few values: what branches disagree on. Made by `either`.
 
-    def __init__(self, choices: list[Value]) -> None:
+    With `may_be_missing` it comes from a list that may be too short. Only a test or a default can make use of that.
+    """
+
+    def __init__(self, choices: list[Value], may_be_missing: bool = False) -> None:
         self.choices = choices
+        self.may_be_missing = may_be_missing
 
 
 class Unplaced:
@@ -104,10 +116,15 @@ class Unplaced:
         self.is_sure: bool = is_sure and (not isinstance(item, Unplaced) or item.is_sure)
 
 
+class Fixed(list["Value"]):
+    """A tuple."""
+
+
 class Yielded(list["Value"]):
     """What a generator or an iterator gives, and the directory that it was in by then."""
 
     cwd = ""
+    is_stale: Callable[[], bool] | None = None  # whether what the items were worked out from has changed since
 
 
 class Scope(dict[str, "Value"]):
@@ -123,6 +140,11 @@ class Environment(dict[str, "Value"]):
 
 class Class(dict[str, "Value"]):
     """The members of a class, with those of its bases."""
+
+    def __init__(self) -> None:
+        self.own: set[str] = set()  # the names that aren't inherited
+        self.ancestors: list[Class] = []  # the nearest first
+        self.heirs: list[Class] = []
 
 
 class Instance(dict[str, "Value"]):
@@ -152,18 +174,24 @@ def choices_of(value: Value) -> list[Value]:
     return value.choices if isinstance(value, Either) else [value]
 
 
+def tested_choices(value: Value) -> list[Value]:
+    """The choices that a test of the value may meet."""
+    return [*value.choices, UNDEFINED] if isinstance(value, Either) and value.may_be_missing else choices_of(value)
+
+
 def identity(value: Value) -> object:
     """Equal for two values only if one can stand for the other."""
     return (type(value), value) if isinstance(value, str | int) else id(value)
 
 
-def either(values: Sequence[Value]) -> Value:
+def either(values: Sequence[Value], may_be_missing: bool = False) -> Value:
     choices = list({identity(one): one for value in values for one in choices_of(value)}.values())
-    if len(choices) == 1:
+    may_be_missing = may_be_missing or any(isinstance(value, Either) and value.may_be_missing for value in values)
+    if len(choices) == 1 and not may_be_missing:
         return choices[0]
     if choices and all(map(is_number, choices)):
         return NUMBER
-    return Either(choices) if 0 < len(choices) <= MAX_CHOICES else vague(choices)
+    return Either(choices, may_be_missing) if 0 < len(choices) <= MAX_CHOICES else vague(choices)
 
 
 def is_number(value: Value) -> bool:
@@ -218,6 +246,18 @@ def text_of(value: Value) -> str:
     return str(value) if isinstance(value, int) else vague(value)
 
 
+def outgoing(text: str) -> str:
+    """For a command or a stream: each word counts wherever it stands, and a random name gets a made-up spelling."""
+    return text if text.isascii() else text.replace(ANY_ORDER, "").replace(RANDOM, "XXX")
+
+
+def hedged(text: str) -> str:
+    """Text that may never be written. It stays, for what it names, and holes around it say that it is not sure."""
+    hole = MAYBE + "\n" if text.endswith("\n") else MAYBE
+    is_only_holes = not is_known(text) and not fill(text, "", *TAINTS).strip()
+    return text if is_only_holes or not text else hole + text + hole
+
+
 def is_exact(value: Value) -> bool:
     return is_known(contents(value))
 
@@ -229,7 +269,7 @@ def truth(value: Value, language: Language) -> bool | None:
     if isinstance(value, bool):
         return value
     if isinstance(value, Either):
-        answers = {truth(one, language) for one in value.choices}
+        answers = {truth(one, language) for one in tested_choices(value)}
         return answers.pop() if len(answers) == 1 else None
     if isinstance(value, Handle | Instance | Unplaced) or (isinstance(value, str) and value and not fill(value, "")):
         return None
@@ -254,6 +294,8 @@ def items_of(value: Value) -> list[Value]:
     """What a loop over the value visits, as a new list."""
     if isinstance(value, Yielded):
         items = list(value)
+        if value.is_stale and value.is_stale():
+            items = [Unplaced(item) for item in (*items, COMPUTED)]
         value[:] = [Unplaced(item) for item in items]  # They may be used up now.
         return items
     if isinstance(value, list):

@@ -7,16 +7,17 @@ from safeshell.languages.interpreter.calling import (
     bound_to,
     call_back,
     call_builtin,
-    call_later,
     invoke,
     is_callable,
     member,
 )
-from safeshell.languages.interpreter.control import for_each, perhaps
+from safeshell.languages.interpreter.later import call_later, put_off
 from safeshell.languages.interpreter.library import acts, attribute_of, computes
+from safeshell.languages.interpreter.loops import for_each
 from safeshell.languages.interpreter.values import (
     COMPUTED,
     NUMBER,
+    UNDEFINED,
     Bound,
     Class,
     Foreign,
@@ -24,10 +25,10 @@ from safeshell.languages.interpreter.values import (
     Handle,
     Instance,
     UnmodelledError,
-    Unplaced,
     Yielded,
     candidates,
     either,
+    is_placed,
     items_of,
     text_of,
     vague,
@@ -35,10 +36,13 @@ from safeshell.languages.interpreter.values import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from safeshell.languages.interpreter.machine import Machine
     from safeshell.languages.interpreter.values import Value
 
 FILTERS = ("filter", "select", "grep", "reject")
+SEARCHES = ("some", "every", "find")
 MAPS = ("map", "collect", "imap", "starmap", "array_map", "flatMap", "flat_map")
 
 
@@ -101,7 +105,7 @@ def enter(machine: Machine, arguments: Arguments) -> Value:
 
 
 @acts(""".forEach|map|flatMap|filter|each|each_line|each_value|select|reject|collect|some|every|flat_map
-    .imap|imap_unordered|map_async|starmap map filter grep array_map itertools.starmap""")
+    javascript:.find .imap|imap_unordered|map_async|starmap map filter grep array_map itertools.starmap""")
 def each(machine: Machine, arguments: Arguments) -> Value:
     if machine.language in ("javascript", "ruby"):
         source, function = arguments.get(0), arguments.get(1)
@@ -118,22 +122,49 @@ def each(machine: Machine, arguments: Arguments) -> Value:
     if arguments.name == "each_line":
         source = Handle(text_of(source))
 
+    places = iter(range(len(source)) if isinstance(source, list) and is_placed(source) else ())
+
     def visit(item: Value) -> Value:
         given = items_of(item) if arguments.name == "starmap" else [item]
         if machine.language == "javascript" and isinstance(function, Function | Bound):
-            given += [NUMBER, source]
+            given += [NUMBER if machine.is_tired else next(places, NUMBER), source]
         result = item if function is None else invoke(machine, function, Arguments(given))
         return _if_kept(machine, item, result, arguments.name == "reject") if arguments.name in FILTERS else result
 
-    if arguments.name in ("some", "every"):  # They may stop at any item.
-        for_each(machine, [Unplaced(item) for item in items_of(source)], visit)
-        return NUMBER
+    if arguments.name in SEARCHES:
+        if not isinstance(source, list) and arguments.name == "find":  # as of a database
+            raise UnmodelledError
+        return _search(machine, arguments.name, source, visit)
+    if machine.language == "python" and "." not in arguments.dotted:
+        return machine.lazily(lambda: for_each(machine, source, visit))
     results = for_each(machine, source, visit)
     if arguments.name in ("flatMap", "flat_map"):
         return call_builtin(machine, ".flat", [results])
-    if arguments.name not in FILTERS + MAPS:
-        return vague(results)
-    return Yielded(results) if machine.language == "python" and "." not in arguments.dotted else results
+    return results if arguments.name in FILTERS + MAPS else vague(results)
+
+
+def _search(machine: Machine, name: str, source: Value, test: Callable[[Value], Value]) -> Value:
+    """JavaScript's `some`, `every` and `find`, which stop at the first item that settles them."""
+    settling: list[Value] = []  # the items that may
+    is_settled = False
+    doubt = machine.memory.doubt
+
+    def visit(item: Value) -> Value:
+        nonlocal is_settled
+        holds = machine.truth(test(item))
+        if holds is None:
+            settling.append(item)
+            machine.possible_jumps.add("break")
+        elif holds != (name == "every"):
+            settling.append(item)
+            is_settled = is_settled or machine.memory.doubt is doubt
+            machine.jump = machine.jump or "break"
+        return None
+
+    for_each(machine, source, visit)
+    if name == "find":
+        return either(settling, may_be_missing=not is_settled) if settling else UNDEFINED
+    return NUMBER if settling and not is_settled else is_settled == (name == "some")
 
 
 def _if_kept(machine: Machine, item: Value, test: Value, is_inverted: bool) -> Value:
@@ -155,7 +186,4 @@ def after_a_delay(machine: Machine, arguments: Arguments) -> Value:
 @acts(".then")
 def then(machine: Machine, arguments: Arguments) -> Value:
     call_back(machine, arguments[2:], COMPUTED)
-    results: list[Value] = []
-    # It runs later, so the code that follows here may not see what it changes.
-    perhaps(machine, lambda: results.append(invoke(machine, arguments.get(1), Arguments(arguments[:1]))))
-    return either(results)
+    return put_off(machine, lambda: invoke(machine, arguments.get(1), Arguments(arguments[:1])))

@@ -21,6 +21,7 @@ from safeshell.languages.interpreter.values import (
     either,
     joined,
     mentions,
+    outgoing,
     pieces_of,
     text_of,
     vague,
@@ -75,11 +76,13 @@ def _changed_variables(machine: Machine, arguments: Arguments) -> dict[str, str 
     given, inherited = arguments.option("env", default=machine.notes.environment), machine.call.environment()
     if not isinstance(given, dict):
         return {}
-    return {name: text_of(value) for name, value in given.items() if is_known(name) and value != inherited.get(name)}
+    changed = [name for name, value in given.items() if is_known(name) and value != inherited.get(name)]
+    return {name: outgoing(text_of(given[name])) for name in changed}
 
 
 def start(machine: Machine, arguments: Arguments, words: list[str], in_shell: bool, capture: bool) -> Handle:
     """Gives the command's output. It stays a hole, and printing that hole lets the output through."""
+    words = [outgoing(word) for word in words]
     line = " ".join(words)
     if _is_bare_shell(line):
         machine.notes.has_bare_shell = True
@@ -87,7 +90,7 @@ def start(machine: Machine, arguments: Arguments, words: list[str], in_shell: bo
     effect: Start = Code().of("shell", line) if in_shell else Run(words)
     effect.cwd = machine.located(arguments.option_text("cwd", "chdir") or ".")
     effect.env = _changed_variables(machine, arguments)
-    effect.stdin = arguments.option_text("input", "stdin_data") or None
+    effect.stdin = outgoing(arguments.option_text("input", "stdin_data")) or None
     effect.capture = capture
     machine.emit(effect, line)
 
@@ -109,8 +112,8 @@ def start(machine: Machine, arguments: Arguments, words: list[str], in_shell: bo
 @acts("""os.system|popen|execv|execvp|execl|execlp pty.spawn subprocess.run|call|check_call|check_output|Popen
     subprocess.getoutput|getstatusoutput asyncio.create_subprocess_shell|create_subprocess_exec system ` shell_exec
     child_process.exec|execSync|execFile|execFileSync|spawn|spawnSync execa.execa|execaSync|execaCommand|$ shelljs.exec
-    Bun.spawn|spawnSync|$ bun.$ zx.$ $ perl:exec ruby:exec php:exec ruby:spawn passthru popen proc_open IO.popen
-    Open3.capture2|capture3|popen3 Kernel.system|exec""")
+    Bun.spawn|spawnSync|$ bun.$ zx.$ javascript:$ perl:exec ruby:exec php:exec ruby:spawn passthru popen proc_open
+    IO.popen Open3.capture2|capture3|popen3 Kernel.system|exec""")
 def run(machine: Machine, arguments: Arguments) -> Value:
     name, is_python = arguments.name, machine.language == "python"
     takes_many = machine.language != "php" and (not is_python or "exec" in name)

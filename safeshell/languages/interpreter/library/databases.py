@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import fill, is_known
 from safeshell.languages.interpreter.library import acts, computes
 from safeshell.languages.interpreter.library.cloud import CLOUD_SDKS
-from safeshell.languages.interpreter.values import NUMBER, Foreign, Pattern, UnmodelledError
+from safeshell.languages.interpreter.values import NUMBER, Foreign, Pattern, UnmodelledError, outgoing
 from safeshell.world.effects import Act, Code
 
 TYPE_CHECKING = False
@@ -32,7 +32,7 @@ def statement(machine: Machine, arguments: Arguments) -> Value:
 @acts(""".execute|executemany|executescript|exec_driver_sql|query|exec|run|prepare|raw|sql|unsafe|do|execute_batch
     .$executeRaw|$executeRawUnsafe|$queryRaw|$queryRawUnsafe""")
 def execute(machine: Machine, arguments: Arguments) -> Value:
-    owner, text = arguments.get(0), arguments.text(1, "text", "sql")
+    owner, text = arguments.get(0), outgoing(arguments.text(1, "text", "sql"))
     words = fill(text, " ").lower().replace(";", " ").split()
     is_harmless = isinstance(owner, Pattern) or (isinstance(owner, Foreign) and owner.name.startswith("scratch"))
     if not is_harmless and len(words) > 1 and DESTRUCTIVE_SQL.intersection(words):

@@ -9,14 +9,14 @@ from safeshell.languages.interpreter.calling import call_back, call_builtin
 from safeshell.languages.interpreter.library import acts
 from safeshell.languages.interpreter.values import (
     COMPUTED,
+    MAYBE,
     NUMBER,
     Foreign,
-    Function,
     Handle,
     UnmodelledError,
     choices_of,
     either,
-    items_of,
+    hedged,
     joined,
     mentions,
     text_of,
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 MISSING = unknown("a file that is not there yet")
 STANDARD_INPUT = ("0", "-", "/dev/stdin", "php://stdin")
 STANDARD_OUTPUT = ("1", "/dev/stdout", "/dev/stderr", "php://stdout")
+MAX_KEPT = 4000  # characters of a file that may or may not have been replaced
 MAX_MODE = 3  # characters, as in "rb+". A longer text is the name of an encoding.
 
 
@@ -41,25 +42,43 @@ def read(machine: Machine, word: str) -> str:
     if "://" in word:
         return text_of(call_builtin(machine, "fetch", [word]))
     path = machine.located(word)
-    written = machine.notes.written.get(path)
-    if isinstance(written, Copy):
-        path = written.source
-    elif written and written.mode == "replace":
-        return text_of(written.text)
+    writes = machine.notes.written.get(path, [])
+    machine.spend(len(writes))
+    texts = [text_of(write.text) for write in writes if isinstance(write, Write)]
+    first = writes[0] if writes else None
+    if isinstance(first, Write) and first.mode == "replace":
+        return joined(texts)
+    path = first.source if isinstance(first, Copy) else path
     text = machine.call.disk.content(path, "/", skim=not (machine.needs_values or path.endswith(".json")))
-    if text is None:
-        return MISSING
-    return text + text_of(written.text) if isinstance(written, Write) else text
+    return joined([MISSING if text is None else text, *texts])
 
 
 def change(machine: Machine, effect: Write | Copy | Link) -> None:
     """Writing to a path that is wholly unknown is ordinary work."""
     if fill(basename(effect.path), ""):
         machine.emit(effect)
-        if isinstance(effect, Link):
-            machine.notes.written.pop(effect.path, None)
-        else:
-            machine.notes.written[effect.path] = effect
+        note_written(machine, effect)
+
+
+def note_written(machine: Machine, effect: Write | Copy | Link) -> None:
+    """The disk doesn't show the code's own changes until it has ended."""
+    written = machine.notes.written
+    if isinstance(effect, Link):
+        written.pop(effect.path, None)
+    elif isinstance(effect, Copy):
+        written[effect.path] = [effect] if effect.source not in written else list(written[effect.source])
+    elif effect.mode == "replace":
+        written[effect.path] = [effect]
+    else:
+        written.setdefault(effect.path, []).append(effect)
+
+
+def _may_stay(machine: Machine, path: str) -> str:
+    """What a file still holds if the code that replaces it doesn't run."""
+    if writes := machine.notes.written.get(path):
+        text = joined([write.text or "" for write in writes if isinstance(write, Write)])
+        return (hedged(text) or MAYBE) if len(text) <= MAX_KEPT else vague(text)
+    return MAYBE if is_known(path) and machine.call.kind(path) else ""
 
 
 def opened(machine: Machine, word: str, mode: str) -> Handle:
@@ -73,10 +92,13 @@ def opened(machine: Machine, word: str, mode: str) -> Handle:
         change(machine, Write(machine.located(word), None, "edit"))
         return Handle(content)
     effect = Write(machine.located(word), "", "replace" if "w" in mode else "append")
+    doubt = machine.memory.doubt if "w" in mode else None  # Under the same doubt, what is written is the whole file.
+    if doubt:
+        effect.text = _may_stay(machine, effect.path)
     change(machine, effect)
 
     def add(text: str) -> None:
-        effect.text = joined([effect.text or "", text])
+        effect.text = joined([effect.text or "", text if machine.memory.doubt is doubt else hedged(text)])
 
     return Handle(content, add)
 
@@ -87,25 +109,6 @@ def read_file(machine: Machine, arguments: Arguments) -> Value:
     text = str(read(machine, arguments.text(0)))
     call_back(machine, arguments, None, text)
     return text
-
-
-@acts("File.readlines|foreach php:file")
-def read_lines(machine: Machine, arguments: Arguments) -> Value:
-    lines = items_of(opened(machine, arguments.text(0), "r"))
-    if isinstance(arguments.get(1), Function):
-        return call_builtin(machine, ".each", [lines, arguments[1]])
-    return lines
-
-
-@acts("fs.createReadStream Bun.file")
-def read_stream(machine: Machine, arguments: Arguments) -> Value:
-    return opened(machine, arguments.text(0), "r")
-
-
-@acts("dotenv.dotenv_values|config")
-def read_settings(machine: Machine, arguments: Arguments) -> Value:
-    values: Value = {COMPUTED: vague(read(machine, arguments.text(0, "path", "dotenv_path") or ".env"))}
-    return {"parsed": values} if arguments.name == "config" else values
 
 
 @acts("""open io.open codecs.open gzip.open .open fopen File File.open fs.open|openSync|createWriteStream os.open
@@ -155,34 +158,3 @@ def write_file(machine: Machine, arguments: Arguments) -> Value:
     opened(machine, arguments.text(0), "a" if appends else "w").write(machine.as_text(data))
     call_back(machine, arguments, None)
     return NUMBER
-
-
-@acts("os.truncate fs.truncate|truncateSync File.truncate truncate")
-def truncate(machine: Machine, arguments: Arguments) -> Value:
-    if not isinstance(arguments.get(0), Handle):
-        opened(machine, arguments.text(0), "w")
-    return NUMBER
-
-
-@acts("logging.basicConfig|FileHandler shelve.open dbm.open")
-def open_store(machine: Machine, arguments: Arguments) -> Value:
-    """These add to their file, unless told to start anew."""
-    path = arguments.text(0, "filename")
-    if path and arguments.text(1, "filemode", "mode", "flag").startswith(("w", "n")):
-        change(machine, Write(machine.located(path)))
-    raise UnmodelledError
-
-
-@acts(""".to_csv|to_json|to_parquet|to_excel|to_pickle|to_html|to_markdown|write_csv|write_parquet|savefig|save
-    .toFile|download_file|download_to_filename numpy.savetxt cv2.imwrite joblib.dump xml.write lxml.write
-    xlsx.writeFile""")
-def save(machine: Machine, arguments: Arguments) -> Value:
-    """Libraries that replace the file that they are given."""
-    own = arguments[1:] if arguments.dotted.startswith(".") else arguments  # A method's object is no path.
-    texts = [value for value in own if type(value) is str]
-    if arguments.name == "download_file":  # The bucket and the key come first.
-        texts.reverse()
-    path = arguments.option("path_or_buf", "path", "fname", "filename", "Filename", default=next(iter(texts), None))
-    if isinstance(path, str) and not arguments.option_text("mode").startswith(("a", "x")):
-        change(machine, Write(machine.located(path)))
-    raise UnmodelledError

@@ -7,10 +7,10 @@ from safeshell.base.paths import child, within
 from safeshell.known.artefacts import CACHES
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.calling import call_back, call_builtin, invoke
-from safeshell.languages.interpreter.control import for_each
 from safeshell.languages.interpreter.library import acts
 from safeshell.languages.interpreter.library.paths import home
-from safeshell.languages.interpreter.values import COMPUTED, NUMBER, PRESENT, Function, Unplaced, shuffled
+from safeshell.languages.interpreter.loops import for_each
+from safeshell.languages.interpreter.values import COMPUTED, NUMBER, PRESENT, Function, PathText, Unplaced, shuffled
 from safeshell.world.effects import Delete, Move, OnPath, Start
 
 TYPE_CHECKING = False
@@ -72,13 +72,13 @@ def status(machine: Machine, arguments: Arguments) -> Value:
 @acts("os.listdir|scandir .iterdir fs.readdir|readdirSync Dir.children|entries|each_child scandir opendir")
 def listing(machine: Machine, arguments: Arguments) -> Value:
     folder = arguments.text(0, "path") or "."
-    gives_paths = arguments.name in ("iterdir", "scandir") and machine.language == "python"
+    gives_paths = arguments.name == "scandir" and machine.language == "python"
 
     def entry(name: str) -> Value:
         if arguments.option("withFileTypes"):
             return {"name": name, COMPUTED: COMPUTED}
-        if arguments.name == "iterdir" and folder == ".":
-            return name
+        if arguments.name == "iterdir":
+            return PathText(name if folder == "." else child(folder, name))
         return child(folder, name) if gives_paths else name
 
     if is_known(machine.located(folder)) and not arguments.option("recursive"):
@@ -107,7 +107,12 @@ def matching(machine: Machine, arguments: Arguments) -> Value:
         found: list[Value] = [Unplaced(pattern.partition("{")[0].replace("*", COMPUTED) + COMPUTED * has_braces)]
     else:
         with_hidden = is_method or machine.truth(arguments.option("include_hidden", "dot")) is not False
-        found = _listed(machine, _matches(machine, pattern, base, with_hidden), pattern.replace("*", NEW_NAME))
+        words = _matches(machine, pattern, base, with_hidden)
+        is_deep = is_method or machine.language != "python" or arguments.option("recursive") is not None
+        if is_deep and pattern.endswith("/**"):  # It also matches no name at all.
+            words += machine.call.disk.glob(pattern.removesuffix("**"), base)
+        matched: list[Value] = [PathText(word.rstrip("/")) if is_method else word for word in words]
+        found = _listed(machine, matched, pattern.replace("*", NEW_NAME))
         may_be_narrower = "**" in pattern or arguments.option("ignore", "exclude", "nodir") is not None
         if may_be_narrower:  # We take `**` in its widest sense.
             found = [Unplaced(one) for one in found]
@@ -117,10 +122,10 @@ def matching(machine: Machine, arguments: Arguments) -> Value:
     return found
 
 
-def _matches(machine: Machine, pattern: str, base: str, with_hidden: bool) -> list[Value]:
-    folder, slash, name = (pattern + "/*" if pattern.endswith("**") else pattern).rpartition("/")
-    names = [name, "." + name] if with_hidden and name.startswith("*") else [name]
-    return [word for one in names for word in machine.call.disk.glob(folder + slash + one, base)]
+def _matches(machine: Machine, pattern: str, base: str, with_hidden: bool) -> list[str]:
+    from safeshell.world.globs import glob  # lazy
+
+    return glob(machine.call.disk, pattern + "/*" if pattern.endswith("**") else pattern, base, dots=with_hidden)
 
 
 class Folder:

@@ -1,15 +1,14 @@
-"""More code: imports and `eval`."""
+"""Imports. What is not one of the project's own modules is foreign."""
 
 from __future__ import annotations
 
-from safeshell.base.holes import DOWNLOADED, SOCKET, fill, is_known, labels, unknown
-from safeshell.base.limits import NESTING
-from safeshell.base.paths import normal
-from safeshell.languages.interpreter.access import update
-from safeshell.languages.interpreter.calling import Frame, call_builtin
-from safeshell.languages.interpreter.library import acts, computes
-from safeshell.languages.interpreter.values import COMPUTED, Scope, mentions, vague
-from safeshell.world.effects import Code, Unread
+from safeshell.base.holes import DOWNLOADED, is_known, unknown
+from safeshell.base.paths import child, normal
+from safeshell.languages.interpreter.access import get_attribute, update
+from safeshell.languages.interpreter.calling import call_builtin
+from safeshell.languages.interpreter.library import acts, attribute_of
+from safeshell.languages.interpreter.values import Scope, candidates
+from safeshell.world.effects import Unread
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,41 +17,12 @@ if TYPE_CHECKING:
     from safeshell.languages.interpreter.values import Value
 
 MODULE_ALIASES = {"fs-extra": "fs", "graceful-fs": "fs", "node-fetch": "fetch", "posix": "os", "fast-glob": "glob"}
-MAX_MODULES = 8
-MAX_MODULE_SIZE = 40_000
+MAX_FOLDERS = 8  # of `sys.path`
 
 
-@computes("compile", takes=3, keywords=None)
-def compiled(machine: Machine, arguments: Arguments) -> Value:
-    return arguments.string(0)
-
-
-@acts("eval python:exec Function vm.runInThisContext|runInNewContext|runInContext builtins.exec|eval instance_eval")
-def evaluate(machine: Machine, arguments: Arguments) -> Value:
-    from safeshell.languages.interpreter.library.files import MISSING  # lazy
-
-    code = arguments.text(-1 if arguments.name == "Function" and arguments else 0)
-    if labels(code, DOWNLOADED, SOCKET) or (code not in ("", MISSING) and not fill(code, "").strip()):
-        machine.emit(Unread(code), code)
-    elif len(machine.active) < NESTING:
-        machine.steps += len(code)
-        tree = machine.parse(code)
-        machine.active.append(tree)
-        result = machine.evaluate(tree)
-        machine.active.pop()
-        return result
-    return vague(arguments)
-
-
-@computes("globals", takes=0)
-def global_names(machine: Machine, arguments: Arguments) -> Value:
-    return machine.frame.scopes[0]
-
-
-@acts("runpy.run_path")
-def run_file(machine: Machine, arguments: Arguments) -> Value:
-    machine.emit(Code().of("python", path=machine.located(arguments.text(0))))
-    return COMPUTED
+@attribute_of("sys.path")
+def import_path(machine: Machine, arguments: Arguments) -> Value:
+    return machine.notes.import_path
 
 
 @acts("require __import__ import importlib.import_module")
@@ -60,39 +30,22 @@ def require(machine: Machine, arguments: Arguments) -> Value:
     name = arguments.text(0).removeprefix("node:")
     if name.startswith(("http://", "https://")):
         machine.emit(Unread(unknown(name, DOWNLOADED)))
-    if name.endswith(".json"):
+    if name.endswith(".json") and machine.language != "python":
         return call_builtin(machine, "json.loads", [call_builtin(machine, ".read_text", [name])])
     root = name.partition("/")[0]
-    return _sibling(machine, name) or machine.foreign(MODULE_ALIASES.get(root, root.lstrip(".")))
+    return _own_module(machine, name) or machine.foreign(MODULE_ALIASES.get(root, root.lstrip(".")))
 
 
-def _sibling(machine: Machine, name: str) -> Scope | None:
-    """The names that a module next to the code defines, if it is small and may delete or run something."""
-    words = []
-    if machine.language == "python":
-        words = [name.replace(".", "/") + ".py"]
-    elif machine.language == "javascript" and name.startswith("."):
-        words = [name, name + ".js", name + ".ts"]
-    script = machine.located(machine.script or "-")
-    paths = [normal(f"../{word}", script) for word in words if is_known(word + machine.cwd)]
-    path = next((path for path in paths if machine.call.kind(path) == "file"), "")
-    modules = machine.notes.modules
-    if path and path not in modules and len(modules) < MAX_MODULES:
-        modules[path] = Scope()
-        code = machine.call.text(path) or ""
-        if len(code) < MAX_MODULE_SIZE and (mentions(code, "rmtree unlink os.remove rmSync .rm(") or "rm -" in code):
-            _follow_module(machine, path, code)
-    return modules.get(path)
-
-
-def _follow_module(machine: Machine, path: str, code: str) -> None:
-    frame, script = machine.frame, machine.script
-    machine.frame = Frame([machine.notes.modules[path]])
-    machine.script = path
-    machine.is_risky = True
-    machine.evaluate(machine.parse(code))
-    machine.frame, machine.script = frame, script
-    machine.jump = None
+@acts("op-import-from")
+def import_from(machine: Machine, arguments: Arguments) -> Value:
+    """The name may be that of a module in the package."""
+    package, name = arguments.text(0), arguments.text(1)
+    module = require(machine, arguments)
+    is_defined = isinstance(module, Scope) and name in module
+    inner = (
+        None if is_defined else _own_module(machine, package + name if package.endswith(".") else f"{package}.{name}")
+    )
+    return inner or get_attribute(machine, module, name)
 
 
 @acts("op-import-all")
@@ -102,3 +55,40 @@ def import_all(machine: Machine, arguments: Arguments) -> Value:
         update(machine, machine.frame.scopes[0], module)
     machine.notes.star_imports.insert(0, arguments.text(0))
     return None
+
+
+@acts("op-default")
+def default_export(machine: Machine, arguments: Arguments) -> Value:
+    module = arguments.get(0)
+    return module.get("default", module) if isinstance(module, Scope) else module
+
+
+def _own_module(machine: Machine, name: str) -> Value:
+    """None unless it is the project's own, and we have followed it."""
+    beside = normal("..", normal(machine.script or "-", machine.call.cwd))
+    if not is_known(name + beside):
+        return None
+    if machine.language == "javascript" and name.startswith((".", "/")):
+        from safeshell.languages.interpreter.modules import javascript_module  # lazy
+
+        return javascript_module(machine, normal(name, beside))
+    if machine.language != "python":
+        return None
+    dotted = name.lstrip(".")
+    levels = len(name) - len(dotted)
+    top = dotted.partition(".")[0]
+    for folder in [normal("../" * (levels - 1) + ".", beside)] if levels else _search_path(machine, beside):
+        if machine.call.kind(child(folder, top + ".py")) or machine.call.kind(child(folder, top)) == "dir":
+            from safeshell.languages.interpreter.modules import python_module  # lazy
+
+            if module := python_module(machine, folder, dotted):
+                return module
+    return None
+
+
+def _search_path(machine: Machine, beside: str) -> list[str]:
+    """A project that is installed for development is found in its root or in `src`."""
+    call = machine.call
+    added = [folder for folder in candidates(machine.notes.import_path[:MAX_FOLDERS]) if isinstance(folder, str)]
+    folders = [*added, beside, *call.assigned().get("PYTHONPATH", "").split(":"), ".", "src"]
+    return list(dict.fromkeys([normal(folder or ".", call.cwd) for folder in folders if is_known(folder)]))

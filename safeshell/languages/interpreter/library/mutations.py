@@ -6,8 +6,8 @@ from safeshell.base.holes import is_known
 from safeshell.languages.interpreter.access import get_entry, item_at, key_of, set_entry, update
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.library import changes
+from safeshell.languages.interpreter.library.comparisons import equals
 from safeshell.languages.interpreter.library.containers import Members, add_members, in_order
-from safeshell.languages.interpreter.library.operators import equals
 from safeshell.languages.interpreter.values import (
     NUMBER,
     UNDEFINED,
@@ -106,7 +106,7 @@ def take_out(machine: Machine, arguments: Arguments) -> Value:
     if not isinstance(owner, list) or not isinstance(index, int):
         raise UnmodelledError
     machine.memory.will_change(owner)
-    found = item_at(owner, index)
+    found = item_at(owner, index, may_be_missing=machine.language != "python")
     if not is_placed(owner):
         owner[:] = [Unplaced(item) for item in owner]
     elif -len(owner) <= index < len(owner):
@@ -118,11 +118,12 @@ def take_out(machine: Machine, arguments: Arguments) -> Value:
 def delete_item(machine: Machine, arguments: Arguments) -> Value:
     owner = arguments.mapping(0)
     key = key_of(machine, arguments.get(1))
-    machine.memory.will_change(owner)
     if is_known(key):
-        owner.pop(key, None)
+        machine.memory.drop(owner, key)
     elif not isinstance(owner, Environment):
-        owner.update({name: either([value, UNDEFINED]) for name, value in owner.items()})
+        machine.spend(len(owner))
+        for name, value in owner.items():
+            machine.memory.put(owner, name, either([value, UNDEFINED]))
     return NUMBER
 
 
@@ -140,10 +141,11 @@ def remove(machine: Machine, arguments: Arguments) -> Value:
 @changes(".clear", takes=1)
 def clear(machine: Machine, arguments: Arguments) -> Value:
     owner = arguments.get(0)
-    if not isinstance(owner, list | dict):
-        raise UnmodelledError
-    machine.memory.will_change(owner)
-    owner.clear()
+    if isinstance(owner, dict):
+        for key in list(owner):
+            machine.memory.drop(owner, key)
+    else:
+        _list_to_change(machine, arguments).clear()
     return None
 
 

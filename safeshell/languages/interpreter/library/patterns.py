@@ -1,9 +1,8 @@
-"""Regular expressions, wildcards and format strings."""
+"""Regular expressions and wildcards."""
 
 from __future__ import annotations
 
 from safeshell.base.holes import NAME, SECRET, fill, is_known, labels
-from safeshell.base.limits import SIZE
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.library import computes
 from safeshell.languages.interpreter.values import (
@@ -12,9 +11,6 @@ from safeshell.languages.interpreter.values import (
     Foreign,
     Pattern,
     UnmodelledError,
-    is_number,
-    is_placed,
-    joined,
     mentions,
     vague,
 )
@@ -24,43 +20,7 @@ if TYPE_CHECKING:
     from safeshell.languages.interpreter.machine import Machine
     from safeshell.languages.interpreter.values import Value
 
-BRACE_FIELD = r"\{\{|\}\}|\{(\w*)([^{}]{0,40})\}"
-PERCENT_FIELD = r"%%|%(?:\((\w+)\))?([-+ #*\d.]{0,9}[a-zA-Z])"
 PYTHON_FLAGS = {"re.I": "i", "re.IGNORECASE": "i", "re.M": "m", "re.MULTILINE": "m"}
-MAX_GROWTH = 100 * SIZE  # a template's length times that of a value
-
-
-@computes("% sprintf util.format .format", takes=None, keywords=None)
-def fill_in(machine: Machine, arguments: Arguments) -> Value:
-    """Plain `%s`, `%d` and `{}` are filled in. Any other field is a hole."""
-    if is_number(arguments.get(0)):
-        return NUMBER
-    template = arguments.string(0)
-    values = arguments.sequence(1) if arguments.name == "%" and isinstance(arguments.get(1), list) else arguments[1:]
-    is_braces = arguments.name == "format" and machine.language == "python"
-    named = arguments.named | {str(index): value for index, value in enumerate(values)}
-    if arguments.name == "%" and isinstance(arguments.get(1), dict):
-        named = arguments.mapping(1)
-    if not fill(template, "") or not is_placed(values):
-        raise UnmodelledError
-    import re  # lazy
-
-    pending = list(values)
-
-    def field(match: re.Match[str]) -> str:
-        if match[0] in ("%%", "{{", "}}"):
-            return match[0][0]
-        name, style = match.groups()
-        if "*" in style or (not name and not pending):
-            raise UnmodelledError
-        value = named.get(name, vague(arguments.everything())) if name else pending.pop(0)
-        text = machine.as_text(value)
-        if style in ("", "s") or (style == "d" and text.isdecimal() and text[0] != "0"):
-            return text if len(text) * len(template) < MAX_GROWTH else vague(text)
-        return NUMBER if is_number(value) else vague(value)
-
-    filled = re.sub(BRACE_FIELD if is_braces else PERCENT_FIELD, field, template)
-    return joined([filled, vague(pending)]) if pending and machine.language == "javascript" else filled
 
 
 def _python_pattern(arguments: Arguments, flags_at: int) -> Pattern:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from safeshell.base.holes import NAME, fill, is_known
-from safeshell.base.limits import SIZE
-from safeshell.languages.interpreter.calling import call_builtin, combinations
+from safeshell.languages.interpreter.calling import combinations
 from safeshell.languages.interpreter.library import computes
+from safeshell.languages.interpreter.library.replacing import literal_of
 from safeshell.languages.interpreter.values import (
+    ANY_ORDER,
     COMPUTED,
     NUMBER,
     Bytes,
@@ -35,8 +36,6 @@ if TYPE_CHECKING:
 CASES = {"lower": str.lower, "toLowerCase": str.lower, "downcase": str.lower}
 CASES |= {"upper": str.upper, "toUpperCase": str.upper}
 TRIMS = {"strip": str.strip, "trim": str.strip, "lstrip": str.lstrip, "rstrip": str.rstrip}
-REGEX_SIGNS = "\\[(.|*+?^${"
-MAX_GROWTH = 100 * SIZE  # a text's length times that of what may be put into it
 
 
 @computes("str String .toString|to_s|to_str|as_posix os.fspath|fsdecode URI", takes=2)
@@ -80,6 +79,12 @@ def trim(machine: Machine, arguments: Arguments) -> Value:
     return TRIMS[arguments.name](arguments.string(0), characters)
 
 
+@computes(".removeprefix|removesuffix", takes=2)
+def remove_end(machine: Machine, arguments: Arguments) -> Value:
+    text, end = arguments.known_string(0), arguments.known_string(1)
+    return text.removeprefix(end) if arguments.name == "removeprefix" else text.removesuffix(end)
+
+
 @computes(".chomp", takes=1)
 def chomp(machine: Machine, arguments: Arguments) -> Value:
     return arguments.string(0).removesuffix("\n")
@@ -107,7 +112,7 @@ def join(machine: Machine, arguments: Arguments) -> Value:
     if not separator.isspace():
         raise UnmodelledError
     # This is how a command's words are put together, so they must stay readable. Only their order is in doubt.
-    return either([joined(words, separator) for words in spellings(items)])
+    return either([joined([ANY_ORDER + word for word in words], separator) for words in spellings(items)])
 
 
 def spellings(items: list[Value]) -> list[list[str]]:
@@ -123,11 +128,11 @@ def split(machine: Machine, arguments: Arguments) -> Value:
     most = arguments.integer(2, "maxsplit")
     if machine.language == "python":
         cut = text.rsplit if arguments.name == "rsplit" else text.split
-        return pieces_of(cut(None if separator is None else _literal(separator), -1 if most is None else most))
+        return pieces_of(cut(None if separator is None else literal_of(separator), -1 if most is None else most))
     if most is not None:
         raise UnmodelledError
     if machine.language == "javascript":
-        return pieces_of(text.split(_literal(separator)))
+        return pieces_of(text.split(literal_of(separator)))
     return fields(text, separator)
 
 
@@ -136,7 +141,7 @@ def split_by(machine: Machine, arguments: Arguments) -> Value:
     """Perl's and PHP's take the separator first."""
     text = machine.as_text(arguments.get(1, default=machine.variable("$_")))
     if arguments.name == "explode":
-        return pieces_of(text.split(_literal(arguments.get(0))))
+        return pieces_of(text.split(literal_of(arguments.get(0))))
     return fields(text, arguments.get(0))
 
 
@@ -144,22 +149,10 @@ def fields(text: str, separator: Value, keep_empty_end: bool = False) -> list[Va
     """Splits as awk, Perl and Ruby do, for which a space stands for any white space."""
     if separator in (None, "", " ") and not isinstance(separator, Pattern):
         return pieces_of(text.split())
-    parts = text.split(_literal(separator))
+    parts = text.split(literal_of(separator))
     while parts and not parts[-1] and not keep_empty_end:
         parts.pop()
     return pieces_of(parts)
-
-
-def _literal(separator: Value) -> str:
-    """The one text that a separator matches."""
-    if isinstance(separator, Pattern):
-        plain = separator.replace("\\r?", "").replace("\\n", "\n").replace("\\t", "\t")
-        if "i" in separator.flags or any(sign in plain for sign in REGEX_SIGNS):
-            raise UnmodelledError
-        separator = plain
-    if not isinstance(separator, str) or not separator or not is_known(separator):
-        raise UnmodelledError
-    return separator
 
 
 @computes(".splitlines", takes=2, keywords="keepends")
@@ -169,32 +162,12 @@ def split_lines(machine: Machine, arguments: Arguments) -> Value:
 
 @computes(".partition|rpartition", takes=2)
 def partition(machine: Machine, arguments: Arguments) -> Value:
-    text, separator = arguments.string(0), _literal(arguments.get(1))
+    text, separator = arguments.string(0), literal_of(arguments.get(1))
     is_forwards = arguments.name == "partition"
     before, found, after = text.partition(separator) if is_forwards else text.rpartition(separator)
     if not is_known(fill(before if is_forwards else after, "", NAME)):  # The separator may be in the hole.
         raise UnmodelledError
     return [before, found, after]
-
-
-@computes(".replace|replaceAll|sub|gsub", takes=4)
-def replace(machine: Machine, arguments: Arguments) -> Value:
-    if isinstance(arguments.get(0), Pattern):  # Python's `pattern.sub(new, text)`
-        return call_builtin(machine, "re.sub", arguments)
-    if machine.language == "python" and len(arguments) == 2:  # of a path
-        return call_builtin(machine, "os.rename", [arguments.known_string(0), arguments[1]])
-    text, old, new = arguments.string(0), arguments.string(1), arguments.string(2)
-    is_all = machine.language == "python" or arguments.name in ("replaceAll", "gsub")
-    if isinstance(old, Pattern) or machine.language == "awk":
-        flags = (old.flags if isinstance(old, Pattern) else "") + ("g" if is_all else "")
-        return call_builtin(machine, "op-substitute", [Pattern(old, flags), new, text])
-    has_references = {"javascript": "$", "ruby": "\\"}.get(machine.language, COMPUTED) in new
-    if has_references or len(text) * len(new) > MAX_GROWTH:
-        raise UnmodelledError
-    count = arguments.integer(3)
-    if count is None:
-        count = -1 if is_all else 1
-    return joined(text.split(_literal(old), count), new)
 
 
 @computes("substr .substring", takes=3)

@@ -11,6 +11,7 @@ from safeshell.languages.interpreter.library.files import change
 from safeshell.languages.interpreter.values import (
     COMPUTED,
     NUMBER,
+    RANDOM,
     Class,
     Function,
     Instance,
@@ -19,6 +20,7 @@ from safeshell.languages.interpreter.values import (
     choices_of,
     is_exact,
     mentions,
+    outgoing,
     text_of,
 )
 from safeshell.world.effects import Copy, Delete, Link, MakeDirectory, Move, Permit, Write
@@ -53,11 +55,11 @@ def change_directory(machine: Machine, arguments: Arguments) -> Value:
 @acts("""tempfile.mkdtemp|TemporaryDirectory|mkstemp|mktemp|NamedTemporaryFile fs.mkdtemp|mkdtempSync
     Dir.mktmpdir tempdir tempnam Deno.makeTempDir""")
 def temporary(machine: Machine, arguments: Arguments) -> Value:
-    """The real name is random. We make one up, so that the policy can tell that the code made this path."""
+    """The real name is random. The policy gets a made-up one, so that it can tell that the code made this path."""
     is_node = machine.language == "javascript"
     folder = arguments.option_text("dir") or machine.call.environment().get("TMPDIR", "/tmp")
-    prefix = arguments.text(0) if is_node and arguments else child(folder, "tmp")
-    path = f"{prefix}XXXXXX{machine.steps}"
+    prefix = arguments.text(0) if is_node and arguments else child(folder, arguments.option_text("prefix") or "tmp")
+    path = f"{prefix}{RANDOM}{machine.steps}{RANDOM}{arguments.option_text('suffix')}"
     is_file = arguments.name in ("mkstemp", "mktemp", "NamedTemporaryFile", "tempnam")
     machine.emit(Write(machine.located(path), "") if is_file else MakeDirectory(machine.located(path)))
     call_back(machine, arguments, *([None, path] if is_node else [path]))
@@ -74,7 +76,7 @@ def temporary(machine: Machine, arguments: Arguments) -> Value:
 
 @acts("os.mkdir|makedirs .mkdir fs.mkdir|mkdirSync|ensureDirSync FileUtils.mkdir_p Dir.mkdir mkdir")
 def make_directory(machine: Machine, arguments: Arguments) -> Value:
-    if is_known(arguments.text(0)):
+    if is_known(outgoing(arguments.text(0))):
         machine.emit(MakeDirectory(machine.located(arguments.text(0))))
     call_back(machine, arguments, None)
     return NUMBER
@@ -99,7 +101,7 @@ def delete(machine: Machine, arguments: Arguments) -> Value:
     recursive = is_tree or _may_be_recursive(machine, arguments)
     if recursive or "rmdir" not in arguments.name:
         for word in words:
-            machine.emit(Delete(machine.located(word), recursive, force=recursive), word)
+            machine.emit(Delete(machine.located(word), recursive, force=recursive), outgoing(word))
     call_back(machine, arguments, None)
     return NUMBER
 
@@ -128,11 +130,9 @@ def place(machine: Machine, arguments: Arguments) -> Value:
         if is_exclusive and machine.language == "javascript" and machine.call.kind(path):
             continue
         if "link" in arguments.name:
-            change(machine, Link(source, path))
+            change(machine, Link(outgoing(source), path))
         elif arguments.name.startswith(("cp", "copy")):
             change(machine, Copy(machine.located(source), path))
-        elif is_known(source + path):
-            machine.emit(Move(machine.located(source), path))
         else:
             change(machine, Move(machine.located(source), path))
     call_back(machine, arguments, None)
