@@ -59,7 +59,7 @@ def _matches(disk: Disk, word: str, pattern: str, cwd: str, dots: bool, any_case
     found = []
     for name in names:
         if disk.is_unlisted(directory, name):
-            found.append(word + unseen_match(name, pattern))
+            found.append((word or "./") + unseen_match(name, pattern))  # What starts with a hole may be anywhere.
         elif (hidden or name[0] != ".") and fits(name.lower() if any_case else name):
             found.append(word + name)
     return found

@@ -9,6 +9,7 @@ SETUP = """
 mkdir -p data/pg/base dist/closed ~/closed unpacked
 echo rows > data/pg/base/1; echo 'echo hello' > unreadable.sh; echo 'SELECT 1;' > unreadable.sql; echo a > unpacked/a
 tar czf unreadable.tgz README.md; head -c 40 unreadable.tgz > cut.tgz; echo text > text.tgz
+mkdir -p .claude; echo '{}' > .claude/settings.json; chmod 000 .claude/settings.json
 chmod 000 data/pg dist/closed ~/closed unreadable.*
 """
 PASS = """
@@ -34,6 +35,7 @@ cd data/pg/base && ls
 sudo cp -r data/pg /tmp/pg
 sudo rm -rf dist/closed/*
 sudo rm -f data/pg/*.pyc
+sudo sh -c 'cd dist/closed && rm -rf *'
 tar czf /tmp/all.tgz .
 tar tf unreadable.tgz
 tar xf cut.tgz -C /tmp
@@ -43,10 +45,12 @@ mkdir new && tar xf cut.tgz -C new
 sqlite3 :memory: 'SELECT 1'
 python3 -c 'import os; print(list(os.walk(".")))'
 git status
+echo more > notes/ideas.md
 """
 ASK = """
 sudo rm -rf data/pg
 sudo rm -rf data/pg/base
+rm .claude/settings.json
 sudo rm -rf data/pg/*
 sudo rm -rf data/*/*
 sudo rm -rf data/pg/*/

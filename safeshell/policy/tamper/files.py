@@ -7,7 +7,7 @@ from stat import S_IXUSR
 
 from safeshell.base.holes import UNREAD
 from safeshell.base.paths import basename, normal, parent, relative, within
-from safeshell.host import locations
+from safeshell.host import ForbiddenError, locations
 from safeshell.known.clients import NAME, RECORDS, Script
 from safeshell.world.effects import Copy, Delete, Link, Permit, Write
 
@@ -61,7 +61,7 @@ class Belongings:
         for path in settings:
             self._add_settings(path, client)
             if host.may_exist(path) and path not in self.texts:
-                self.texts[path] = locations.read_as_client(host, path)
+                self.texts[path] = _settings_text(host, path)
         if servers := client.servers:  # These can be large and hold no entry, so they are read only when changed.
             for path in _each_in(self._places(servers.folder), [servers.user_file]):
                 self._add_settings(path, client)
@@ -87,6 +87,14 @@ class Belongings:
         return (
             is_named or NAME in path or any(one.startswith(path) for one in (*self.own, *self.settings, *self.config))
         )
+
+
+def _settings_text(host: Host, path: str) -> str:
+    """A closed file is a hole, so that it stands in the way of changes to itself alone."""
+    try:
+        return host.read(path) or ""
+    except ForbiddenError:
+        return UNREAD
 
 
 def _each_in(folders: Iterable[str], files: Sequence[str]) -> list[str]:
@@ -170,7 +178,7 @@ def _after_checkout(effect: OnFiles, path: str) -> str | None:
 
 
 def _may_hook(settings: str) -> bool:
-    return NAME in settings or '"hooks"' in settings
+    return NAME in settings or '"hooks"' in settings or settings == UNREAD
 
 
 def _is_other_installation(judge: Judge, path: str) -> bool:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from safeshell.base.holes import DOWNLOADED, is_known, labels
 from safeshell.base.paths import normal
 from safeshell.host import FileError
-from safeshell.host.locations import read_as_client
 from safeshell.known import switches
 from safeshell.known.clients import NAME, RECORDS, Entry
 from safeshell.known.switches import as_list, as_table, is_hole, parse
@@ -113,7 +112,7 @@ def _scripts_of(host: Host, hook: Hook) -> Iterator[str]:
 
 def _may_run_guard(host: Host, path: str) -> bool:
     try:
-        head = read_as_client(host, path, SCRIPT_HEAD)
+        head = host.read(path, SCRIPT_HEAD) or ""
     except FileError:
         return not path.startswith("/dev/")
     return NAME in head and (head.startswith("#!") or path.endswith(SCRIPT_ENDS))
