@@ -56,7 +56,8 @@ class Survivors:
             return Tips([], shared)
         if "HEAD" in self._moved_refs:
             self._moved_refs.add(git.symbolic("HEAD"))
-        at_hand = self._staying("--branches", "refs/heads/")
+        moves_another_branch = "HEAD" in self._moved_refs and not self._keeps_head
+        at_hand = [] if moves_another_branch else self._staying("--branches", "refs/heads/")
         # A head that is on a branch is among those. A detached one goes with its work tree.
         if self._keeps_head and not self._moved_refs and self.has_file(child(root, ".git")):
             at_hand.append("HEAD")

@@ -69,10 +69,7 @@ class Twins:
         size = self._size(file)
         if size is None:
             return False
-        try:
-            self._search_near(file)
-        except UnanswerableError:
-            return False  # With no twin found, the file counts as an only copy.
+        self._search_near(file)
         if size not in self._unhashed or (content := self._id(file)) is None:
             return False
         others = self._unhashed[size]
@@ -107,16 +104,20 @@ class Twins:
         if folder in self._searched:
             return {}
         self._searched.add(folder)
-        if not self._is_safe_folder(folder):
-            return {}
-        entries = self._host.entries(folder)
-        for name in sorted(entries)[:room]:
-            path = child(folder, name)
-            found = self._host.stat(path) if entries[name] == "file" and not is_generated(name) else None
-            # Writing to one name of a hard link changes them all.
-            if found and found.st_nlink == 1 and self._host.kind(path) == "file" and self._is_kept(path):
-                self._unhashed.setdefault(found.st_size, []).append(path)
+        try:
+            entries = self._host.entries(folder) if self._is_safe_folder(folder) else {}
+            for name in sorted(entries)[:room]:
+                if entries[name] == "file" and not is_generated(name):
+                    self._note(child(folder, name))
+        except UnanswerableError:
+            return {}  # What can't be seen is nobody's twin.
         return entries
+
+    def _note(self, path: str) -> None:
+        found = self._host.stat(path)
+        # Writing to one name of a hard link changes them all.
+        if found and found.st_nlink == 1 and self._host.kind(path) == "file" and self._is_kept(path):
+            self._unhashed.setdefault(found.st_size, []).append(path)
 
     def _is_safe_folder(self, folder: str) -> bool:
         """Whether a folder stays, and isn't one that people or tools clear without a thought."""

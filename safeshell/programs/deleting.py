@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.known.artefacts import CACHES, OUTPUTS
+from safeshell.known.artefacts import BUILD_OUTPUTS, CACHES
 from safeshell.programs import program
 from safeshell.world.effects import DONE, Delete, Exit, Write
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 RM = "-r|-R|--recursive -f|--force -d|--dir -i -I --interactive=? -v|--verbose --no-preserve-root"
 SHRED = "-u|--remove=? -n|--iterations= -s|--size= --random-source= -r|-R -f -z -v"
 MANY = 1_000  # paths; past this, those in a tool's own folder are judged as that folder
-# Past this, so are those in `build` or `tmp`. That is a last resort, as it counts a database there that would stay.
+# Past this, so are those in `build` or `dist`. That is a last resort, as it counts a database there that would stay.
 TOO_MANY = 10_000
 
 
@@ -24,7 +24,7 @@ def rm(call: Call) -> Effects:
     recursive = call.has("-r")
     force = call.has("-f")
     all_exist = len(call.operands) <= MANY and all(call.kind(word, follow=False) for word in call.operands)
-    folders, words = condensed(call.operands)
+    folders, words = condensed(call.operands, call.disk.host.project if len(call.operands) > MANY else "")
     for folder in folders:
         yield Delete(folder, recursive=True)
     for word in words:
@@ -32,16 +32,20 @@ def rm(call: Call) -> Effects:
     yield DONE if all_exist or force else Exit(None)
 
 
-def condensed(words: list[str]) -> tuple[list[str], list[str]]:
-    """Very many paths, as the regenerable folders that hold some of them, and the rest."""
+def condensed(words: list[str], project: str = "") -> tuple[list[str], list[str]]:
+    """Very many paths, as the regenerable folders that hold some of them, and the rest.
+
+    The names of the folders above the `project` say nothing about what is in it.
+    """
     if len(words) <= MANY:
         return [], words
-    names = CACHES if len(words) <= TOO_MANY else CACHES | OUTPUTS
+    names = CACHES if len(words) <= TOO_MANY else CACHES | BUILD_OUTPUTS
     folders = []
     rest = []
     for word in words:
-        if folder := _regenerable_folder(word, names):
-            folders.append(folder)
+        start = project if word.startswith(project + "/") else ""
+        if folder := _regenerable_folder(word.removeprefix(start), names):
+            folders.append(start + folder)
         else:
             rest.append(word)
     return list(dict.fromkeys(folders)), rest

@@ -39,6 +39,7 @@ CASES = [
     (IN_BRANCH, "rm -r new", False),
     (IN_BRANCH, "rm -r new; git branch -D wip", True),
     (IN_BRANCH + "; git branch -D wip", "rm -r new", True),
+    (IN_BRANCH, "rm -r new; git switch wip; git reset --hard main", True),
     (IN_STASH, "rm -r new", False),
     (IN_STASH, "rm -r new; git stash drop", True),
     ("git stash -qu; git stash apply -q; git stash -q", "rm -r notes", False),

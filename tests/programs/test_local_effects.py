@@ -139,3 +139,11 @@ def test_very_many_paths_are_judged_by_their_regenerable_folder():
     others = ["node_modules/../notes", "src/build"]
     assert condensed(generated) == ([], generated)
     assert condensed(generated + others) == (["app/node_modules"], others)
+
+
+def test_a_name_above_the_project_or_a_builds_folder_is_no_reason_to_condense():
+    sources = [f"/home/.cache/app/src/{number}.py" for number in range(MANY + 1)]
+    cached = "/home/.cache/app/.next/a"
+    assert condensed([*sources, cached], "/home/.cache/app") == (["/home/.cache/app/.next"], sources)
+    objects = [f"build/{number}.o" for number in range(MANY + 1)]
+    assert condensed(objects) == ([], objects)
