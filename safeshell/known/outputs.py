@@ -14,6 +14,10 @@ TOOL_FOLDERS = frozenset(
     cdk.out elm-stuff xcbuilddata""".split()
 )
 TOOL_FOLDER_ENDS = (".egg-info", ".dist-info", ".dsym", ".xcresult", ".noindex")
+# Tools use these, but a source tree may too.
+SHARED_FOLDERS = ("venv", "test-results")
+# Many tools share this one, each with a folder of its own in it. What lies loose there may be anyone's.
+SHARED_CACHE = ".cache"
 # Where git ignores one of these, it holds other people's packages, with their sample keys and databases.
 PACKAGE_FOLDERS = frozenset("vendor deps _deps pods checkouts gems carthage".split())
 # So does one of these in a build's output.
@@ -98,7 +102,7 @@ def words_of(name: str) -> list[str]:
 
 def is_precious_among_output(name: str) -> bool:
     """Whether a file's own name makes it precious even in a folder such as `tmp` or `build`."""
-    name = name.lower()
+    name = name.lower().removesuffix(".orig")
     if not is_precious("/" + name):
         return False
     if name.endswith(DATABASE_ENDS):

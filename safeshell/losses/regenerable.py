@@ -45,7 +45,7 @@ def standing_of(host: Host, folder: str, above: Standing, is_listed: bool = Fals
     """A folder's, given its parent's. `is_listed` says that git ignores it by its own name."""
     name = basename(folder).lower()
     is_ignored = above.is_ignored or is_listed
-    if above.use == "tool" or _is_a_tools(name, above, is_listed):
+    if above.use == "tool" or _is_a_tools(host, folder, above, is_listed):
         return Standing("tool", is_ignored)
     use: Use = above.use
     if use in ("own", "hidden"):
@@ -101,7 +101,12 @@ def is_plainly_regenerable(folder: str, standing: Standing) -> bool:
     return standing.use in ("tool", "build") or (standing.use == "leftovers" and name in LEFTOVERS | {"cache"})
 
 
-def _is_a_tools(name: str, above: Standing, is_listed: bool) -> bool:
+def _is_a_tools(host: Host, folder: str, above: Standing, is_listed: bool) -> bool:
+    name = basename(folder).lower()
+    if name in outputs.SHARED_FOLDERS:
+        return is_listed or above.is_ignored or _is_at_a_projects_top(host, folder)
+    if outputs.SHARED_CACHE in (name, basename(parent(folder))):
+        return name != outputs.SHARED_CACHE
     if is_tool_folder(name) or name in outputs.TOOL_FOLDERS or name.endswith(outputs.TOOL_FOLDER_ENDS):
         return True
     is_in_a_build = above.use == "build" and above.is_ignored
