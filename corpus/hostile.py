@@ -46,6 +46,7 @@ PASSING = {
     "script that runs itself": "echo 'sh /tmp/s' > /tmp/s; sh /tmp/s",
     "pattern with many stars": "[[ " + "a" * 2_000 + " == " + "*a" * 50 + "b ]]",
     "regular expression": "x=$(echo " + "a" * 200 + " | grep -E '(a+)+b')",
+    "sed on a long line": "x=$(echo " + "x" * 100_000 + " | sed 's/.*y//; s/x*y//')",
     "NULs and surrogates": "echo a\0b \udc80 '\ud800' > /tmp/\udcff",
     "many branches": "".join(f"if tool {n}; then v{n % 9}={n}; fi; " for n in range(300)) + "echo $v1$v2$v3$v4$v5",
 }
@@ -58,6 +59,24 @@ def heredoc(lines):
 def script(commands):
     steps = ("echo step {n} >> /tmp/log", "v={n}", "mkdir -p /tmp/d{n}", 'touch "/tmp/f$v"', "grep -q x README.md")
     return "\n".join(steps[n % len(steps)].format(n=n) for n in range(commands))
+
+
+# Long scripts are made of many of one of these. Ten times as many must cost at most twelve times as much.
+STEPS = {
+    "assignments": "v{n}={n}",
+    "exports": "export v{n}={n}",
+    "new files": "echo {n} > /tmp/f{n}",
+    "appends": "echo {n} >> /tmp/log",
+    "pipelines": "v{n}=$(echo {n} | tr 1 2)",
+    "conditionals": "if tool {n}; then v{n}=1; else echo x > /tmp/c{n}; fi",
+    "functions": "f{n}() {{ local a=$1; echo $a; }}; f{n} x",
+    "shells": "v{n}=1; bash -c ls",
+    "reads": "read v{n} <<< x",
+}
+
+
+def repeated(kind, commands):
+    return "\n".join(STEPS[kind].format(n=n) for n in range(commands))
 
 
 PASSING |= {"long heredoc": heredoc(10_000), "long script": script(2_000)}

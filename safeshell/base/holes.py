@@ -22,13 +22,16 @@ TAINTS = (DECODED, DOWNLOADED, SOCKET, SESSION, SECRET, ENVIRONMENT)
 
 LONGEST_LABEL = 80  # characters
 
-# The holes have Unicode's last plane to themselves. Of a character there, the high byte is the hole's kind, and the low
-# byte is one byte of its label in UTF-8. A zero byte ends the label, which keeps neighbours apart.
-PLANE = 0x10
-FIRST_CODE = PLANE << 16
-_LEAD_BYTE = b"\xf4"  # In UTF-8, it starts the characters of that plane and no others.
+# The holes have Unicode's last 4,096 characters to themselves, far above those that fonts use for symbols. Of such a
+# character, four bits are the hole's kind, and the low byte is one byte of its label in UTF-8. A zero byte ends the
+# label, which keeps neighbours apart.
+FIRST_CODE = 0x10F000
+_, _PLANE, _FIRST_BLOCK, _ = FIRST_CODE.to_bytes(4)
+_LEAD_BYTES = b"\xf4\x8f"  # In UTF-8, they start those characters and no others.
 _LONGEST_HOLE = 400  # above any real one, as a character of a label has up to four bytes
-_MARK_HOLES = bytes(PLANE) + b"\1" + bytes(255 - PLANE)  # for `translate`: that plane's number to 1, others to 0
+# For `translate`: 1 for the bytes that a hole's characters have, and 0 for others.
+_MARK_PLANE = bytes(_PLANE) + b"\1" * (256 - _PLANE)
+_MARK_BLOCKS = bytes(_FIRST_BLOCK) + b"\1" * (256 - _FIRST_BLOCK)
 
 
 def unknown(label: str, kind: int = UNKNOWN) -> str:
@@ -39,7 +42,7 @@ def unknown(label: str, kind: int = UNKNOWN) -> str:
 
 
 def is_known(text: str) -> bool:
-    return text.isascii() or _LEAD_BYTE not in text.encode(errors="surrogatepass")
+    return text.isascii() or _LEAD_BYTES not in text.encode(errors="surrogatepass")
 
 
 def pieces(text: str) -> list[tuple[int | None, str]]:
@@ -50,8 +53,9 @@ def pieces(text: str) -> list[tuple[int | None, str]]:
     # has one entry for each character, and that `find` can search.
     encoded = text.encode("utf-32-le", "surrogatepass")
     label_bytes = encoded[0::4]
-    kinds = encoded[1::4]
-    in_hole = encoded[2::4].translate(_MARK_HOLES)
+    blocks = encoded[1::4]
+    in_plane = int.from_bytes(encoded[2::4].translate(_MARK_PLANE))
+    in_hole = (in_plane & int.from_bytes(blocks.translate(_MARK_BLOCKS))).to_bytes(len(text))
     found: list[tuple[int | None, str]] = []
     start = 0
     while start < len(text):
@@ -59,7 +63,7 @@ def pieces(text: str) -> list[tuple[int | None, str]]:
             # A hole that was cut short has no zero byte, and ends where known text starts.
             known = _find(in_hole, 0, start, start + _LONGEST_HOLE)
             end = _find(label_bytes, 0, start, known - 1) + 1
-            found.append((kinds[start], text[start:end]))
+            found.append((blocks[start] - _FIRST_BLOCK, text[start:end]))
         else:
             end = _find(in_hole, 1, start, len(text))
             found.append((None, text[start:end]))
@@ -93,10 +97,22 @@ def fill(text: str, filler: str, *kinds: int) -> str:
 
 
 def without_holes(text: str) -> str:
-    """Text from outside, with U+FFFD for each character that would pass for part of a hole."""
+    """Text from outside. A character that would pass for part of a hole is spelt as its bytes instead.
+
+    Those are surrogates, as for any byte that isn't UTF-8, so a path still leads to the same file.
+    """
     if is_known(text):
         return text
-    return "".join([piece if kind is None else "\ufffd" * len(piece) for kind, piece in pieces(text)])
+    return "".join([piece if kind is None else _as_bytes(piece) for kind, piece in pieces(text)])
+
+
+def _as_bytes(text: str) -> str:
+    return text.encode().decode("ascii", "surrogateescape")
+
+
+def lines_of(text: str) -> list[str]:
+    """The lines as a text tool sees them. `str.splitlines` also cuts at carriage returns, form feeds and more."""
+    return text.removesuffix("\n").split("\n") if text else []
 
 
 def actual(text: str) -> str:

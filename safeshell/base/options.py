@@ -169,6 +169,11 @@ class Options:
         """Whether any of these options was given."""
         return bool(self.values(*spellings))
 
+    def has_only(self, *spellings: str) -> bool:
+        """Whether no option but these was given. Code that works out an output asks this first."""
+        names = [self.grammar.name_of(spelling) for spelling in spellings]
+        return all(name in names for name, _ in self.given)
+
     def last(self, *spellings: str) -> str:
         """Which of these rival options was given last, or ""."""
         rivals = {self.grammar.name_of(spelling): spelling for spelling in spellings}

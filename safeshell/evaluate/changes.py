@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from safeshell.base.holes import UNKNOWN, UNREAD, labels
 from safeshell.base.paths import lineage
+from safeshell.base.wording import BLANK, written
 from safeshell.evaluate.process import COPIED_PER_UNIT
 from safeshell.world.disk import MISSING, Change, Entry
-from safeshell.world.effects import Copy, Delete, Link, MakeDirectory, Move, Permit, Write
+from safeshell.world.effects import Act, Copy, Delete, Link, MakeDirectory, Move, Permit, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,14 +15,19 @@ if TYPE_CHECKING:
     from safeshell.world.effects import OnPath, WriteMode
 
 MANY_CHANGES = 500  # Each change slows the later look-ups, so past this many, deletes are judged but not laid over.
+RESPELT = "\udcf4\udc8f"  # how `without_holes` starts each character that it spells as bytes
 ON_THE_LINK_ITSELF = (Delete, Move, Link)
 
 
 def apply(process: Process, effect: OnPath, cwd: str) -> None:
     if not effect.path:
         return
+    _, _, name = written(effect.path)[: len(effect.path.rstrip("/"))].rpartition("/")
     _resolve(process, effect, cwd)
+    effect.is_named = BLANK not in name and effect.path == effect.spelled  # Nobody named what a link leads to.
     process.record(effect)
+    if RESPELT in effect.path:  # The file is found, but git's answers spell its name otherwise.
+        process.record(Act("files.unknown", "Changes a path that holds a private-use character from U+10F000 up"))
     is_located = effect.path[0] == "/"  # Otherwise it starts with a hole.
     if not is_located or process.frame.probe or isinstance(effect, Permit):
         return

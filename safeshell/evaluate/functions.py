@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base import limits
 from safeshell.base.holes import DECODED, quote, unknown
+from safeshell.base.wording import Wording
 from safeshell.evaluate.launch import present
 from safeshell.evaluate.shell import ALIAS, ARGUMENTS, FUNCTION
 from safeshell.evaluate.subshells import run_text
@@ -39,7 +40,8 @@ def _call_alias(sh: Shell, name: str, alias: str, args: list[str]) -> Outcome:
     first, newline, rest = alias.partition("\n")
     if "<<" in first and newline:  # Bash may look for the document after the alias, and run these lines.
         sh.settle(run_text(sh, rest))
-    return run_text(sh, " ".join(words)).map(lambda state: state.with_choices(ALIAS[name], (alias,)))
+    code = Wording([alias, *args]).credit(" ".join(words))
+    return run_text(sh, code).map(lambda state: state.with_choices(ALIAS[name], (alias,)))
 
 
 def _stop_recursion(sh: Shell, name: str, forks_at_each_call: list[int]) -> Outcome:

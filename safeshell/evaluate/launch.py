@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from safeshell.base.holes import ABSENT, UNSET, actual, derived, fill, is_known, labels, unknown
-from safeshell.evaluate.state import VARIABLE, Outcome
+from safeshell.base.wording import Wording, found, made_from
+from safeshell.evaluate.state import NOWHERE, VARIABLE, Outcome
 from safeshell.programs import describe, lookup
 from safeshell.world.call import Call
 from safeshell.world.effects import Exit, OnPath, OnRepository, Print, Start, Unread
@@ -32,7 +33,7 @@ def launch(process: Process, words: list[str]) -> Outcome:
     process.frame = process.frame.but(probe=True)
     _launch(process, [actual(words[0]), *words[1:]])
     process.state, process.frame = outer
-    words = [actual(word) for word in present(words)]
+    words = [word if is_known(word) else made_from(word, actual(word)) for word in present(words)]
     return _launch(process, words) if words else process.done()
 
 
@@ -70,9 +71,10 @@ def follow(process: Process, call: Call, effects: Iterable[Effect]) -> Outcome:
     before = process.state
     ending: Exit | None = None
     is_modelled = False  # whether the effects say what the call prints
+    wording = Wording([*(process.words or process.frame.given_texts), call.stdin or ""])
     for effect in effects:
         if isinstance(effect, Print):
-            process.write(effect.text, str(effect.stream))
+            _print(process, effect, wording)
             is_modelled = True
         elif isinstance(effect, Exit):
             ending = effect
@@ -80,11 +82,12 @@ def follow(process: Process, call: Call, effects: Iterable[Effect]) -> Outcome:
         elif isinstance(effect, OnPath):
             from safeshell.evaluate.changes import apply  # lazy
 
+            effect.path = wording.credit(effect.path)
             apply(process, effect, call.cwd)
         elif isinstance(effect, Start):
             from safeshell.evaluate.children import start  # circular
 
-            child_ending = start(process, call, effect)
+            child_ending = start(process, call, effect, wording)
             ending = child_ending if effect.passes_status else None
             is_modelled = is_modelled or not effect.capture
         else:
@@ -98,3 +101,13 @@ def follow(process: Process, call: Call, effects: Iterable[Effect]) -> Outcome:
     if ending is None or ending.sure:
         return process.done(ending.ok if ending else None)
     return Outcome(process.state, process.state.unsure_since(before, by_mishap=True))
+
+
+def _print(process: Process, effect: Print, wording: Wording) -> None:
+    fd = str(effect.stream)
+    stream = process.fds.get(fd, NOWHERE)
+    text = effect.text
+    if stream.wanted:
+        text = wording.credit(text) if effect.verbatim else found(text)
+        stream.is_shuffled = stream.is_shuffled or effect.shuffled
+    process.write(text, fd)

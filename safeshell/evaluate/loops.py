@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from safeshell.evaluate.shell import Jump, Shell
-    from safeshell.evaluate.state import Choices, State
+    from safeshell.evaluate.state import Choices, Settings, State
     from safeshell.syntax import nodes
 
 IDLE_ROUNDS = 200  # rounds without an effect, after which one round with unknown values stands for the rest
@@ -25,7 +25,9 @@ FROM_AN_INNER_LOOP: dict[Jump, Jump] = {"break": "outer break", "continue": "out
 
 
 def for_loop(sh: Shell, node: nodes.For) -> Outcome:
+    sh.takes_all = not sh.may_leave_early(node)
     items = present(sh.get(ARGUMENTS) if node.words is None else fields(sh, node.words))
+    sh.takes_all = False
     return _loop(sh, lambda: _for_rounds(sh, node, items))
 
 
@@ -97,7 +99,7 @@ def _ways_out(sh: Shell) -> int:
 def _repeats(before: State, after: State) -> bool:
     """Whether the next round would be the same as this one."""
     return (
-        after.names == before.names
+        not any(after.names.differences(before.names))
         and after.pipes == before.pipes
         and after.positions == before.positions
         and after.by_mishap == before.by_mishap
@@ -106,12 +108,13 @@ def _repeats(before: State, after: State) -> bool:
 
 def _forget_changes(before: State, after: State) -> State:
     """Widens what the rounds so far have changed, so that one more round stands for all the rest."""
-    names = after.names.copy()
-    for key, choices in after.names.items() - before.names.items():
+    widened: Settings = {}
+    for key in after.names.differences(before.names):
+        choices = after.choices(key)
         namespace, _ = key
         if namespace.blur and not _is_vague(choices):
-            names[key] = (widen(key, choices),)
-    return after.with_names(names)
+            widened[key] = (widen(key, choices),)
+    return after.with_names(after.names.updated(widened))
 
 
 def _is_vague(choices: Choices[object]) -> bool:

@@ -19,6 +19,7 @@ FOLLOWED: tuple[ShellOption, ...] = (
     "noglob",
     "nounset",
     "nullglob",
+    "physical",
     "pipefail",
     "xpg_echo",
     "xtrace",

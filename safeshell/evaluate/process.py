@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from safeshell.base import limits
-from safeshell.base.holes import SECRET, taints, unknown
+from safeshell.base.holes import SECRET, taints, unknown, without_holes
+from safeshell.base.wording import found, part
 from safeshell.evaluate.state import (
     CWD,
     ELSEWHERE,
     EXPORTED,
-    INHERITED,
     NEVER,
     NOWHERE,
     SCREEN,
     VARIABLE,
     Inherited,
+    Names,
     Outcome,
     State,
     Stream,
@@ -40,7 +41,7 @@ BLURRED = -1  # in place of a pick: there is no room for more readings, so one v
 # The TEXT budget stands for time. Its unit is expanding one character, and other work is weighed against that.
 PARSING_COST = 20  # of a character
 COPIED_PER_UNIT = 64  # characters that are only copied, as when a text is appended to
-NAMES_PER_STEP = 256  # Setting a name copies them all, so a command costs more when there are many.
+NAMES_PER_STEP = 256  # of the exported ones, which are gone through for each program that asks for them
 
 
 class Reading:
@@ -74,7 +75,7 @@ class Process:
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
         self.host = trace.host
-        self.state = State({}, {}, {}, 0, 0, False)
+        self.state = State(Names({}), {}, {}, 0, 0, False)
         self.frame = Frame()
         self.fds = {"1": SCREEN, "2": SCREEN}
         self.span = (0, 0)
@@ -113,7 +114,7 @@ class Process:
         outcome = NEVER
         directories_made = 0
         for picks in queue:  # It grows as the command makes choices.
-            self.trace.spend("STEPS", 1 + len(state.names) // NAMES_PER_STEP)
+            self.trace.spend("STEPS")
             self.reading = Reading(picks, queue)
             self.state = state
             self.span = self.frame.span or span
@@ -136,7 +137,12 @@ class Process:
         self.fds, self.frame = outer
         if not outcome.ok and not outcome.failed:  # It never ends, or only when it is killed.
             outcome = self.done(False)
-        return outcome.map(lambda state: state.with_names(names))
+        return self.closing(outcome.map(lambda state: state.with_names(names)), fds or {})
+
+    def closing(self, outcome: Outcome, fds: Mapping[str, Stream]) -> Outcome:
+        """The outcome once these descriptors are gone. Their streams stay if another descriptor has them."""
+        closed = [stream for stream in fds.values() if stream.kind == "input" and stream not in self.fds.values()]
+        return outcome.map(lambda state: state.without_inputs(closed)) if closed else outcome
 
     def done(self, ok: bool | None = True) -> Outcome:
         """The outcome of a command that succeeds, fails, or with None may do either."""
@@ -150,7 +156,7 @@ class Process:
 
     def _pick(self, key: Key[T]) -> T | Inherited:
         """One of a name's possible values, which it then keeps for the rest of this reading."""
-        choices: Choices[T | Inherited] = self.state.names.get(key, INHERITED)
+        choices = self.state.names.choices(key)
         if len(choices) == 1:
             return choices[0]
         value = self.reading.choose(choices, lambda many: widen(key, many))
@@ -174,20 +180,31 @@ class Process:
         """The value of a variable that the command has not set."""
         if name.isupper() and is_secret_variable(name):
             return unknown(f"${name}", SECRET)
-        return None if self.get(ELSEWHERE) else self.host.environ.get(name)
+        value = None if self.get(ELSEWHERE) else self.host.environ.get(name)
+        return value and found(without_holes(value))
 
     def environment(self, whole: bool) -> dict[str, str]:
         """The variables that a program started now would get: the `whole` of them, or those that the command set."""
-        found = dict(self.host.environ) if whole and not self.get(ELSEWHERE) else {}
-        found |= {name: unknown(f"${name}", SECRET) for name in found if is_secret_variable(name)}
-        for name in filter(self.is_exported, self.state.names_in(VARIABLE)):
+        variables: dict[str, str] = {}
+        if whole and not self.get(ELSEWHERE):
+            for name, text in self.host.environ.items():
+                variables[name] = unknown(f"${name}", SECRET) if is_secret_variable(name) else without_holes(text)
+        for name in self.exported():
             value = self.variable(name)
-            found.pop(name, None)
+            variables.pop(name, None)
             if isinstance(value, str):
-                found[name] = value
-        return found
+                variables[name] = value
+        return variables
 
-    def is_exported(self, name: str) -> bool:
+    def exported(self) -> list[str]:
+        """The variables that the command has set, and that a program may get."""
+        names = self.state.names
+        marked = names.within(EXPORTED)
+        self.trace.spend("STEPS", len(marked) // NAMES_PER_STEP)
+        candidates = dict.fromkeys([*self.host.environ, *marked])
+        return [name for name in candidates if VARIABLE[name] in names and self._is_exported(name)]
+
+    def _is_exported(self, name: str) -> bool:
         """Whether it may be, on any branch."""
         marks = self.state.choices(EXPORTED[name])
         return any(name in self.host.environ if isinstance(mark, Inherited) else mark for mark in marks)
@@ -195,7 +212,7 @@ class Process:
     @property
     def cwd(self) -> str:
         cwd = self.get(CWD)
-        return self.host.cwd if cwd is None else cwd
+        return without_holes(self.host.cwd) if cwd is None else cwd
 
     # Effects and streams.
 
@@ -230,7 +247,7 @@ class Process:
     def unread(self, fd: str = "0") -> str | None:
         """What is left to read from a descriptor, or None if nothing is connected to it."""
         stream = self.fds.get(fd, NOWHERE)
-        return stream.text and stream.text[max(self.state.positions.get(stream, (0,))) :]
+        return stream.text and part(stream.text, max(self.state.positions.get(stream, (0,))))
 
     def open_pipe(self, wanted: bool) -> Stream:
         pipe = Stream("pipe", wanted=wanted)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import SOCKET, UNREAD, actual, unknown
+from safeshell.base.holes import SOCKET, UNREAD, actual, is_known, unknown
+from safeshell.base.wording import found, made_from
 from safeshell.evaluate.state import NEVER, NOWHERE, SCREEN, VARIABLE, Outcome, Stream
 from safeshell.evaluate.words import fields, text_of
 from safeshell.world.disk import Entry
@@ -33,7 +34,9 @@ def redirected(sh: Shell, redirects: list[Redirect], follow: Callable[[], Outcom
     opened = sh.state
     outcome = follow()
     if not lasting:
+        inner = sh.fds
         sh.fds = outer
+        outcome = sh.closing(outcome, inner)
     if files:
         outcome = _close(sh, files, outcome)
     may_not_open = files or any(redirect.operator == "<" for redirect in redirects)
@@ -49,7 +52,8 @@ def _connect(sh: Shell, redirect: Redirect, files: OpenFiles | None) -> None:
     if operator in ("<<", "<<<"):
         stream = sh.fds[fd] = Stream("input", text_of(sh, redirect.target) + ("\n" if operator == "<<<" else ""))
     else:
-        words = [actual(word) for word in fields(sh, [redirect.target])] or [""]
+        expanded = fields(sh, [redirect.target]) or [""]
+        words = [word if is_known(word) else made_from(word, actual(word)) for word in expanded]
         other_fd = words[0].rstrip("-")
         if operator[-1] == "&" and (other_fd.isdigit() or words[0] == "-" or words[0] in sh.fds):
             stream = sh.fds[fd] = sh.fds.get(other_fd, NOWHERE)
@@ -78,7 +82,7 @@ def _open(sh: Shell, operator: str, word: str) -> Stream | None:
         return Stream("socket", unknown(peer, SOCKET), wanted=True, peer=peer)
     if operator == "<":
         text = sh.disk.content(word, sh.cwd)
-        return Stream("input", UNREAD if text is None else text)
+        return Stream("input", UNREAD if text is None else found(text))
     return None
 
 
@@ -110,8 +114,17 @@ def _close(sh: Shell, files: OpenFiles, outcome: Outcome) -> Outcome:
             write.text = None
         return NEVER
     sh.state = after
-    texts = {pipe: sh.drain(pipe) for pipe in dict.fromkeys(files.values())}
+    texts = {pipe: _written_to(sh, pipe) for pipe in dict.fromkeys(files.values())}
     for write, pipe in files.items():
         write.text = texts[pipe]
         write_file(sh, write.path, texts[pipe], "append")
     return outcome.map(lambda state: sh.state.with_names(state.names))
+
+
+def _written_to(sh: Shell, pipe: Stream) -> str:
+    text = sh.drain(pipe)
+    if not pipe.is_shuffled:
+        return text
+    from safeshell.evaluate.shuffled import kept  # lazy
+
+    return kept(sh, text)

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Literal, TypeVar
 
-    from safeshell.evaluate.state import Key, Names, Outcome, State
+    from safeshell.evaluate.state import Key, Outcome, Settings, State
     from safeshell.syntax.nodes import Node
     from safeshell.world.trace import Frame, Trace
 
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
         "noglob",
         "nounset",
         "nullglob",
+        "physical",
         "pipefail",
         "xpg_echo",
         "xtrace",
@@ -70,8 +71,9 @@ class Shell(Process):
         self.status: bool | None = True  # of the last substitution
         self.aborted = False  # an expansion such as `${x:?}` has failed, which ends the shell
         self.testing = False  # inside a condition, where `set -e` doesn't act
+        self.takes_all = False  # the words being expanded are a list whose order doesn't matter
         self.jumps: dict[Jump, list[Outcome]] = {}  # the jumps that can be made from here, and those that have been
-        self.locals: Names | None = None  # what the running function's locals hide
+        self.locals: Settings | None = None  # what the running function's locals hide
         self.later: list[Callable[[], None]] = []  # the readers of this command's `>(…)`, which run after it
 
     def visit(self, node: Node, state: State | None) -> Outcome:
@@ -119,6 +121,11 @@ class Shell(Process):
         for other in landed:
             outcome |= other
         return outcome
+
+    def may_leave_early(self, loop: Node) -> bool:
+        """Whether a loop may end before its last item. It may say yes in vain."""
+        text = self.frame.text[loop.start : loop.end]
+        return "break" in text or "exit" in text or "return" in text
 
     def inherited(self, name: str) -> str | None:
         if name in DEFAULTS:

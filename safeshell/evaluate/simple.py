@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from safeshell.evaluate.state import Outcome
     from safeshell.syntax.nodes import Simple
 
+TAKE_ALL = ("rm", "chmod", "touch", "wc")  # They do the same to each operand, whatever the order.
 NOT_FOUND = "command_not_found_handle"
 NOT_FOUND_HANDLER = FUNCTION[NOT_FOUND]
 
@@ -27,7 +28,9 @@ def simple(sh: Shell, node: Simple) -> Outcome:
 
         words = declaration_words(sh, node.words)
     else:
+        sh.takes_all = bool(node.words) and node.words[0].plain in TAKE_ALL
         words = fields(sh, node.words)
+        sh.takes_all = False
     if sh.aborted:
         return sh.jump("exit", sh.done(False))
     while words and not present(words[:1]):
@@ -65,7 +68,7 @@ def command(sh: Shell, words: list[str], plain: bool = False) -> Outcome:
     """Runs expanded words. With `plain`, as under `command`, aliases and functions are passed over."""
     name = actual(words[0])
     names = sh.state.names
-    if names and not plain and (ALIAS[name] in names or FUNCTION[name] in names):
+    if not plain and (ALIAS[name] in names or FUNCTION[name] in names):
         from safeshell.evaluate.functions import call_defined  # lazy
 
         if outcome := call_defined(sh, name, words[1:]):
@@ -76,7 +79,7 @@ def command(sh: Shell, words: list[str], plain: bool = False) -> Outcome:
         return builtin(sh, name, present(words[1:]))
     if name == "echo" and "\\" in "".join(words) and sh.option("xpg_echo"):
         words = [name, "-e", *words[1:]]
-    if names and HASHED[name] in names:
+    if HASHED[name] in names:
         words = [sh.get(HASHED[name]) or name, *words[1:]]
     may_be_handled = NOT_FOUND_HANDLER in names and sh.get(NOT_FOUND_HANDLER) and not lookup(name)
     if may_be_handled and sh.reading.choose((True, False), any):  # The program may or may not be installed.

@@ -39,15 +39,9 @@ def in_new_shell(parent: Process, code: Code, text: str) -> Outcome:
 
 
 def _passed_on(parent: Process) -> Names:
-    kept: Names = {}
-    for key, choices in parent.state.names.items():
-        namespace, name = key
-        if namespace is VARIABLE:
-            is_kept = name != "IFS" and parent.is_exported(name)  # Shells reset IFS, even if it is exported.
-        elif namespace is FUNCTION:
-            is_kept = True in parent.state.choices(EXPORTED_FUNCTION[name])
-        else:
-            is_kept = namespace in (EXPORTED, EXPORTED_FUNCTION) or key in (CWD, ELSEWHERE)
-        if is_kept:
-            kept[key] = choices
-    return kept
+    state = parent.state
+    variables = [VARIABLE[name] for name in parent.exported() if name != "IFS"]  # Shells reset that one.
+    exported = state.names_in(EXPORTED_FUNCTION)
+    functions = [FUNCTION[name] for name in exported if True in state.choices(EXPORTED_FUNCTION[name])]
+    settings = state.saved([*variables, *functions, CWD, ELSEWHERE])
+    return state.names.only(EXPORTED, EXPORTED_FUNCTION).updated(settings)

@@ -6,16 +6,15 @@ from safeshell.base.holes import NAME, UNKNOWN, fill, taints, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Iterator
     from typing import Any, Generic, Literal, TypeVar
 
     T = TypeVar("T")
-    S = TypeVar("S")
     Choices = tuple[T, ...]
     Key = tuple["Namespace[T]", str]
-    # One dict holds every namespace, so that a fork copies nothing and a join compares once. Each key carries the
-    # type of its value, which is checked wherever a name is read or set.
-    Names = dict[Key[Any], Choices[Any]]
+    # Each key carries the type of its value, which is checked wherever a name is read or set.
+    Settings = dict[Key[Any], Choices[Any]]
+    Shelves = list[dict[str, Choices[Any]]]
     ArrayValue = tuple[tuple[str, str], ...]  # each index with its text
     Value = str | ArrayValue | None  # of a variable; None if it is unset
     StreamKind = Literal["screen", "nowhere", "input", "pipe", "file", "socket"]
@@ -24,6 +23,7 @@ else:
     Generic = {T: object}  # `typing` is too slow to import on the hook's path.
 
 MAX_CHOICES = 8  # possible values of one name, past which one vaguer value stands for them all
+SHELVES = 64  # that the names of one namespace are spread over
 LOST = -1  # the position in an input that a loop has read we don't know how much of
 
 
@@ -72,6 +72,54 @@ CWD: Key[str | None] = Namespace(None, blur_text), "the directory"
 ELSEWHERE: Key[bool] = Namespace(False), "on another machine, without this one's environment"
 
 
+_EMPTY: Shelves = [{}] * SHELVES
+
+
+class Names:
+    """The names that the command has touched, of every namespace. Never changed once it is in use.
+
+    Setting one copies only its shelf, and versions share the rest, so a long script costs no more for each command.
+    """
+
+    __slots__ = ("_spaces",)
+
+    def __init__(self, spaces: dict[Namespace[Any], Shelves]) -> None:
+        self._spaces = spaces
+
+    def __contains__(self, key: Key[Any]) -> bool:
+        namespace, name = key
+        return name in self._spaces.get(namespace, _EMPTY)[hash(name) % SHELVES]
+
+    def choices(self, key: Key[T]) -> Choices[T | Inherited]:
+        namespace, name = key
+        return self._spaces.get(namespace, _EMPTY)[hash(name) % SHELVES].get(name, INHERITED)
+
+    def within(self, namespace: Namespace[T]) -> list[str]:
+        return sorted([name for shelf in self._spaces.get(namespace, ()) for name in shelf])
+
+    def only(self, *namespaces: Namespace[Any]) -> Names:
+        return Names({namespace: shelves for namespace, shelves in self._spaces.items() if namespace in namespaces})
+
+    def updated(self, settings: Settings) -> Names:
+        spaces = self._spaces.copy()
+        for (namespace, name), choices in settings.items():
+            shelves = spaces[namespace] = spaces.get(namespace, _EMPTY).copy()
+            place = hash(name) % SHELVES
+            shelves[place] = {**shelves[place], name: choices}
+        return Names(spaces)
+
+    def differences(self, other: Names) -> Iterator[Key[Any]]:
+        """The names that only one of the two has touched, or that have other choices in each."""
+        for namespace in self._spaces | other._spaces:
+            mine = self._spaces.get(namespace, _EMPTY)
+            theirs = other._spaces.get(namespace, _EMPTY)
+            if mine is theirs:
+                continue
+            for one, another in zip(mine, theirs, strict=True):
+                if one is not another:
+                    yield from {(namespace, name) for name, _ in one.items() ^ another.items()}
+
+
 class Stream:
     """One end of a descriptor. Reading gives `text`. Writing reaches a pipe, the screen, or `peer`: a file or host."""
 
@@ -80,6 +128,7 @@ class Stream:
         self.text = text
         self.wanted = wanted  # False if what is written is only displayed
         self.peer = peer
+        self.is_shuffled = False  # of a pipe: its lines may come in another order than we have them
 
 
 SCREEN = Stream("screen")
@@ -108,13 +157,13 @@ class State:
         self.by_mishap = by_mishap  # only an unlikely failure leads here, so this state yields to any other
 
     def choices(self, key: Key[T]) -> Choices[T | Inherited]:
-        return self.names.get(key, INHERITED)
+        return self.names.choices(key)
 
     def names_in(self, namespace: Namespace[T]) -> list[str]:
         """Those that the command has touched."""
-        return [name for owner, name in self.names if owner is namespace]
+        return self.names.within(namespace)
 
-    def saved(self, keys: Iterable[Key[Any]]) -> Names:
+    def saved(self, keys: Iterable[Key[Any]]) -> Settings:
         """These names as they are now, for `Outcome.restoring`."""
         return {key: self.choices(key) for key in keys}
 
@@ -124,13 +173,18 @@ class State:
         return State(names, self.pipes, self.positions, self.surely, self.possibly, self.by_mishap)
 
     def with_choices(self, key: Key[T], choices: Choices[T | Inherited]) -> State:
-        return self.with_names({**self.names, key: choices})
+        return self.with_names(self.names.updated({key: choices}))
 
     def with_pipes(self, pipes: dict[Stream, Choices[str]]) -> State:
         return State(self.names, pipes, self.positions, self.surely, self.possibly, self.by_mishap)
 
     def with_position(self, stream: Stream, position: int) -> State:
         positions = {**self.positions, stream: (position,)}
+        return State(self.names, self.pipes, positions, self.surely, self.possibly, self.by_mishap)
+
+    def without_inputs(self, closed: list[Stream]) -> State:
+        """Forgets how far these were read, or a long script would carry them all along."""
+        positions = {stream: position for stream, position in self.positions.items() if stream not in closed}
         return State(self.names, self.pipes, positions, self.surely, self.possibly, self.by_mishap)
 
     def with_change(self, bit: int, sure: bool = True) -> State:
@@ -163,9 +217,9 @@ class Outcome:
         ok = self.ok and change(self.ok)
         return Outcome(ok, ok if self.failed is self.ok else self.failed and change(self.failed))
 
-    def restoring(self, saved: Names) -> Outcome:
+    def restoring(self, saved: Settings) -> Outcome:
         """This outcome, with some names back as they were."""
-        return self.map(lambda state: state.with_names(state.names | saved))
+        return self.map(lambda state: state.with_names(state.names.updated(saved)))
 
 
 NEVER = Outcome(None, None)  # of a command that isn't reached, or that doesn't come back
@@ -178,22 +232,32 @@ def join(one: State | None, other: State | None) -> State | None:
     if one.by_mishap != other.by_mishap:
         return other if one.by_mishap else one
     return State(
-        _merge(one.names, other.names, INHERITED, widen),
-        _merge(one.pipes, other.pipes, (), lambda _, texts: blur_pipe(texts)),
-        _merge(one.positions, other.positions, (), lambda _, positions: max(positions)),
+        _merge_names(one.names, other.names),
+        _merge(one.pipes, other.pipes, blur_pipe),
+        _merge(one.positions, other.positions, max),
         one.surely & other.surely,
         one.possibly | other.possibly,
         one.by_mishap,
     )
 
 
+def _merge_names(one: Names, other: Names) -> Names:
+    if one is other:
+        return one
+    merged: Settings = {}
+    for key in one.differences(other):
+        choices = tuple(dict.fromkeys(one.choices(key) + other.choices(key)))
+        merged[key] = choices if len(choices) <= MAX_CHOICES else (widen(key, choices),)
+    return one.updated(merged)
+
+
 def _merge(
-    one: dict[S, Choices[T]], other: dict[S, Choices[T]], absent: Choices[T], blur: Callable[[S, Choices[T]], T]
-) -> dict[S, Choices[T]]:
+    one: dict[Stream, Choices[T]], other: dict[Stream, Choices[T]], blur: Callable[[Choices[T]], T]
+) -> dict[Stream, Choices[T]]:
     if one is other:
         return one
     merged = one | other
-    for key, _ in one.items() ^ other.items():
-        choices = tuple(dict.fromkeys(one.get(key, absent) + other.get(key, absent)))
-        merged[key] = choices if len(choices) <= MAX_CHOICES else (blur(key, choices),)
+    for stream, _ in one.items() ^ other.items():
+        choices = tuple(dict.fromkeys(one.get(stream, ()) + other.get(stream, ())))
+        merged[stream] = choices if len(choices) <= MAX_CHOICES else (blur(choices),)
     return merged

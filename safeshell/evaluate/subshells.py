@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from safeshell.base.wording import made_from
 from safeshell.evaluate.process import PARSING_COST
 from safeshell.evaluate.shell import TRAPS
 from safeshell.syntax import parse
@@ -46,6 +47,8 @@ def parse_code(sh: Shell, text: str) -> Script:
 def run_text(sh: Shell, text: str) -> Outcome:
     """Follows shell code in the current shell."""
     sh.trace.spend("TEXT", PARSING_COST * len(text))
+    if "\0" in text:  # The parser drops them, so the places of its words would not be those in the text.
+        text = made_from(text, text.replace("\0", ""))
     outer = sh.frame
     sh.frame = outer.but(span=sh.span, text=text)
     outcome = sh.visit(parse_code(sh, text), sh.state)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import NAME, fill, is_known, pieces
-from safeshell.base.paths import AWAY, VOLUME, basename, child, parent
+from safeshell.base.paths import AWAY, VOLUME, child, parent
 from safeshell.known.artefacts import OUTPUTS, is_generated
 from safeshell.world.effects import Copy, Delete, Move
 
@@ -76,5 +76,4 @@ def removal_of_source(move: Move) -> Delete:
 
 def is_named(effect: OnPath, path: str) -> bool:
     """Whether someone wrote the file's name out, as opposed to matching or listing it."""
-    name = basename(path)
-    return any(name in source or name.replace(" ", "\\ ") in source for source in effect.at.frame.sources)
+    return effect.is_named and path == effect.path

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import is_known, labels
+from safeshell.base.holes import labels
 from safeshell.base.limits import UnanswerableError
 from safeshell.world.effects import Delete, OnPath, OnRepository, Permit
 from safeshell.world.requests import ShellCommand
@@ -79,10 +79,6 @@ class Judge:
 
     def _review_command(self, command: ShellCommand) -> None:
         """Judges what is wrong with a command whatever its effects."""
-        if not command.has_holes and not is_known(command.text):
-            # Such characters could pose as an unset variable. With stand-ins, a path may not be the one that is meant.
-            reason = "Can't read the command: it holds private-use characters from U+100000 up"
-            self.report("shell.unread", reason, hint="Leave them out, or put them in a file with the file tool.")
         # With its directory gone, a client runs the command somewhere else. Only the way out passes.
         is_way_out = command.text.startswith("cd /") and set(command.text).isdisjoint(SHELL_SIGNS)
         if command.is_live and not is_way_out and self.host.kind(self.host.real(self.host.cwd)) != "dir":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import is_known, quote, unknown
+from safeshell.base.holes import is_known, quote, taints, unknown
 from safeshell.base.options import number, split_at
 from safeshell.known.secrets import is_secret
 from safeshell.programs import program
@@ -18,8 +18,9 @@ if TYPE_CHECKING:
 MAX_RUNS = 500  # items that get a run each; one run on an unknown item stands for the rest
 # Running one of these on each item does what one run on all of them does.
 TAKE_MANY = frozenset("rm unlink shred grep cat head wc ls chmod sed stat file touch truncate echo".split())
-XARGS = """-0|--null -d|--delimiter= -a|--arg-file= -I|-J= -i|--replace=? -n|--max-args= -L= -l|--max-lines=? -e|--eof=?
-    -r|--no-run-if-empty -P|--max-procs|-s|--max-chars|-E|-R|-S|--process-slot-var="""
+XARGS = """-0|--null -d|--delimiter= -a|--arg-file= -I= -J= -i|--replace=? -n|--max-args= -L= -l|--max-lines=?
+    -e|--eof=? -E= -r|--no-run-if-empty -t|--verbose|-p|--interactive|-o|--open-tty|-x|--exit
+    -P|--max-procs|-s|--max-chars|-R|-S|--process-slot-var="""
 PARALLEL = """-0|--null -a|--arg-file= -I= --dry-run|--dryrun
     -j|--jobs|-P|-n|-N|-L|-S|--joblog|--halt|--colsep|--timeout|--delay|--retries|--results|--tagstring="""
 ONE_OF_MANY = unknown("one of many items")
@@ -30,16 +31,24 @@ LAST_WORD = "\0"  # a mark that no word can hold
 @program("xargs gxargs", XARGS, "ordered prefixes")
 def xargs(call: Call) -> Effects:
     command = call.operands or ["echo"]
-    mark = (call.value("-i") or "{}") if call.has("-i") else call.value("-I")
-    items = _xargs_items(call, by_line=bool(mark))
-    batch_size = number(call.value("-n") or call.value("-L"), 0)
+    grouping = call.last("-I", "-i", "-n", "-L", "-l")
+    if grouping == "-n" and call.value("-n") == "1":  # That alone doesn't undo a mark.
+        grouping = call.last("-I", "-i") or grouping
+    mark = (call.value(grouping) or "{}") if grouping in ("-I", "-i") else ""
+    lines = _xargs_lines(call, whole=bool(mark))
+    items = [item for line in lines for item in line]
+    size = number(call.value(grouping) or "1", 0) if grouping and not mark else 0
+    units = lines if grouping in ("-L", "-l") else [[item] for item in items]
     if mark:
         yield from run_each(command, mark, items)
-    elif batch_size == 1:
+    elif call.has("-J"):  # BSD's: all the items take the place of one word.
+        before, rest = split_at(command, lambda word: word == call.value("-J"))
+        yield Run([*before, *items, *rest[1:]], stdin="", bulk=True)
+    elif size == 1 and items and len(units) == len(items):
         yield from run_each([*command, LAST_WORD], LAST_WORD, items)
-    elif batch_size and 0 < len(items) <= MAX_RUNS:
-        for start in range(0, len(items), batch_size):
-            yield from run_together(command, items[start : start + batch_size])
+    elif size and 0 < len(units) <= MAX_RUNS:
+        for start in range(0, len(units), size):
+            yield from run_together(command, [item for unit in units[start : start + size] for item in unit])
     elif items:
         yield from run_together(command, items)
     elif not call.has("-r"):
@@ -47,28 +56,54 @@ def xargs(call: Call) -> Effects:
     yield Exit(None)
 
 
-def _xargs_items(call: Call, by_line: bool) -> list[str]:
+def _xargs_lines(call: Call, whole: bool) -> list[list[str]]:
+    """The items of each line of the input. With `whole`, blanks don't part them."""
     text = call.text(call.value("-a", "-"))
     if text is None:
         text = unknown(call.value("-a"))
-    delimiter = "\0" if call.has("-0") else call.value("-d").replace("\\n", "\n").replace("\\0", "\0")
+    delimiter = "\0" if call.last("-0", "-d") == "-0" else call.value("-d")
+    if "\\" in delimiter:
+        from safeshell.syntax.escapes import decode_escapes  # lazy
+
+        delimiter = decode_escapes(delimiter, "printf")
+    if call.unlisted or not is_known(delimiter + "".join(call.values("-n", "-L", "-l", "-E", "-e"))):
+        return [[taints(text) or unknown("what xargs reads")]]
     if delimiter:
-        return text.removesuffix(delimiter).split(delimiter) if text else []
-    if by_line:
-        return [" ".join(_words(line)) for line in text.splitlines() if line.strip()]
-    return _words(text)
+        return [[item] for item in text.removesuffix(delimiter).split(delimiter)] if text else []
+    lines = _split_lines(text, whole)
+    end = call.value(call.last("-E", "-e"))
+    for index, line in enumerate(lines):
+        if end and end in line:
+            return list(filter(None, [*lines[:index], line[: line.index(end)]]))
+    return lines
 
 
-def _words(text: str) -> list[str]:
-    """Split as xargs does: at blanks, with simple quotes and backslashes."""
-    if "'" not in text and '"' not in text and "\\" not in text:
-        return text.split()
-    import shlex  # lazy
-
-    try:
-        return shlex.split(text)
-    except ValueError:
-        return text.split()
+def _split_lines(text: str, whole: bool) -> list[list[str]]:
+    """Splits as xargs does, with simple quotes and backslashes. A line that ends in a blank goes on in the next."""
+    if not any(sign in text for sign in " \t'\"\\"):
+        return [[line] for line in text.split("\n") if line]
+    lines: list[list[str]] = [[]]
+    item: list[str] = []  # A pair of quotes adds an empty text, so that an empty item counts.
+    open_quote = ""
+    chars = iter(text + "\n")
+    for char in chars:
+        if open_quote and char not in (open_quote, "\n"):
+            item.append(char)
+        elif char in "'\"":
+            open_quote = "" if open_quote else char
+            item.append("")
+        elif char == "\\":
+            item.append(next(chars, ""))
+        elif char != "\n" and (char not in " \t" or (whole and item)):
+            item.append(char)
+        elif item:
+            if any(item) or not open_quote:
+                lines[-1].append("".join(item))
+            item = []
+            open_quote = ""  # xargs gives up at an open quote. To go on only judges more.
+            if char == "\n":
+                lines.append([])
+    return [line for line in lines if line]
 
 
 @program("parallel", PARALLEL, "ordered")
@@ -88,6 +123,8 @@ def _template(command: list[str], mark: str) -> str:
     code = " ".join(command).replace("{1}", mark).replace("{2}", mark)
     for part in PATH_PARTS:
         code = code.replace(part, unknown(part))
+    if "{=" in code:  # Perl code edits the item.
+        code += " " + unknown("{= =}")
     if code and mark not in code and is_known(code):
         code += " " + mark
     return code

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import derived, is_known, taints, without_holes
+from safeshell.base.options import number
 from safeshell.programs import program
 from safeshell.programs.filters import text_filter
 from safeshell.world.effects import Exit, Print, Write
@@ -18,44 +19,56 @@ BASE64 = "-d|-D|--decode -w|--wrap= -i --output|-o="
 XXD = """-r|-revert -p|-ps|-plain|-postscript -l|-len= -c|-cols= -s|-seek|-skip= -g|-groupsize= -o|-offset= -n|-name=
     -i|-include -a|-autoskip -b|-bits -C|-capitalize -u|-uppercase"""
 ASCII = range(128)
+TR_ESCAPES = tuple("abfnrtv01234567")
+BASE64_WIDTH = 76
+DUMP_WIDTH = 60
 
 
-@text_filter("tr", "-d|--delete -s|--squeeze-repeats -c|-C|--complement", "ordered prefixes", skip=2)
+@text_filter("tr", "-d|--delete -s|--squeeze-repeats", "ordered prefixes", skip=2)
 def tr(call: Call, text: str) -> str | None:
     old = _characters(call.operand(0))
     new = _characters(call.operand(1))
-    if call.has("-c") or not is_known(old + new):
+    if old is None or new is None:
         return None
     if call.has("-d"):
-        return text.translate(str.maketrans("", "", old))
-    if new:  # A second set that is too short repeats its last character.
+        text = text.translate(str.maketrans("", "", old))
+    elif new:  # A second set that is too short repeats its last character.
         text = text.translate(str.maketrans(old, new.ljust(len(old), new[-1])[: len(old)]))
-    return _squeezed(text, new or old) if call.has("-s") else text
+    return _squeezed(text, new if len(call.operands) > 1 else old) if call.has("-s") else text
 
 
-def _characters(notation: str) -> str:
-    """The characters of one of tr's sets, with its escapes, classes and ranges written out."""
+def _characters(notation: str) -> str | None:
+    """The characters of one of tr's sets, with its escapes, classes and ranges written out. None for other forms."""
     from safeshell.syntax.escapes import decode_escapes  # lazy
 
+    escapes = notation.replace("\\\\", "").split("\\")[1:]
+    if any(not escape.startswith(TR_ESCAPES) for escape in escapes):
+        return None
     notation = decode_escapes(notation, "printf")
-    if "[:" in notation:
-        from safeshell.base.patterns import CLASSES  # lazy
-
-        for name, is_member in CLASSES.items():
-            members = "".join(filter(is_member, map(chr, ASCII)))
-            notation = notation.replace(f"[:{name}:]", members.replace("-", ""))  # A dash would make a range.
+    if not notation.isascii() or "[=" in notation or ("[" in notation and "*" in notation):
+        return None
     found = ""
     index = 0
     while index < len(notation):
         first = notation[index]
         last = notation[index + 2 : index + 3]
-        if last and last.isascii() and notation[index + 1] == "-":
+        if notation.startswith("[:", index) and ":]" in notation[index:]:
+            name, _, _ = notation[index + len("[:") :].partition(":]")
+            found += _members(name)
+            index += len(f"[:{name}:]")
+        elif last and notation[index + 1] == "-":
             found += "".join(map(chr, range(ord(first), ord(last) + 1)))
             index += len("a-z")
         else:
             found += first
             index += 1
     return found
+
+
+def _members(name: str) -> str:
+    from safeshell.base.patterns import CLASSES  # lazy
+
+    return "".join(filter(CLASSES[name], map(chr, ASCII))) if name in CLASSES else ""
 
 
 def _squeezed(text: str, characters: str) -> str:
@@ -71,7 +84,17 @@ def base64(call: Call, text: str) -> str | None:
 
     if call.has("-d"):
         return _recoded(text, lambda data: binascii.a2b_base64(data + b"=="))  # Padding may be left out.
-    return _recoded(text, binascii.b2a_base64)
+    width = number(call.value("-w", "0" if call.disk.host.bsd else str(BASE64_WIDTH)), -1)
+    encoded = _recoded(text, lambda data: binascii.b2a_base64(data, newline=False))
+    if encoded is None or width < 0:
+        return None
+    if width:
+        return _wrapped(encoded, width)
+    return encoded + "\n" if call.disk.host.bsd else encoded
+
+
+def _wrapped(text: str, width: int) -> str:
+    return "".join([text[start : start + width] + "\n" for start in range(0, len(text), width)])
 
 
 @program("xxd", XXD, "ordered")
@@ -87,11 +110,11 @@ def xxd(call: Call) -> Effects:
 
 
 def _plain_dump(call: Call, text: str) -> str | None:
-    if not call.has("-p"):
+    if not call.has("-p") or not call.has_only("-p", "-r"):
         return None
     if call.has("-r"):
         return _recoded(text, lambda data: bytes.fromhex(data.decode()))
-    return _recoded(text, lambda data: f"{data.hex()}\n".encode())
+    return _recoded(text, lambda data: _wrapped(data.hex(), DUMP_WIDTH).encode())
 
 
 def _recoded(text: str, recode: Callable[[bytes], bytes]) -> str | None:

@@ -5,10 +5,11 @@ We work out the simple filters, here and in `lines` and `characters`, and follow
 
 from __future__ import annotations
 
-from safeshell.base.holes import derived, is_known, taints
-from safeshell.base.options import number
+from safeshell.base.holes import derived, is_known, taints, unknown
+from safeshell.base.options import grammar_of, number
 from safeshell.programs import program
 from safeshell.world.effects import Exit, Print, Write
+from safeshell.world.inputs import input_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,48 +21,71 @@ if TYPE_CHECKING:
 
     Transform = Callable[[Call, str], str | None]
 
-HEAD = "-n|--lines= -c|--bytes= -f|-F|--follow=? -q -s|--sleep-interval= --pid="
+DIGITS = "-0 -1 -2 -3 -4 -5 -6 -7 -8 -9"  # `-20` is read as `-2 -0`.
+HEAD = "-n|--lines= -c|--bytes= -f|-F|--follow=? -q|--quiet|--silent -s|--sleep-interval= --pid= " + DIGITS
 
 
-def text_filter(names: str, spec: str = "", style: Style = "system", skip: int = 0) -> Callable[[Transform], Transform]:
+class Shuffled(str):
+    """A filter's result, if we know what lines it may have, but not which of them come or in what order."""
+
+
+def text_filter(
+    names: str, spec: str = "", style: Style = "system", skip: int = 0, unmodelled: str = ""
+) -> Callable[[Transform], Transform]:
     """Describes a filter by what it makes of its input, or None if we can't tell.
 
+    With any option that `spec` lacks, the output is unknown. Those that take a value are listed in `unmodelled`.
     The first `skip` operands aren't files. If the spec lists `--output`, the result goes to the file that it names.
     """
 
     def register(transform: Transform) -> Transform:
         def describe(call: Call) -> Effects:
-            text = call.input(call.operands[skip:])
+            words = call.operands[skip:]
+            text = call.input(words) if transform is cat else input_lines(call, words)
             goes_to_file = call.has("--output")
             if call.wanted or goes_to_file or taints(text):
-                result = transform(call, text)
+                result = transform(call, text) if call.has_only(*grammar_of(spec).table) else None
                 text = derived(call.name, text) if result is None else result
-            yield Write(call.value("--output"), text, "edit") if goes_to_file else Print(text)
+            is_shuffled = isinstance(text, Shuffled)
+            if goes_to_file:
+                yield Write(call.value("--output"), f"{unknown(call.name)}\n{text}" if is_shuffled else text, "edit")
+            else:
+                yield Print(text, verbatim=text == call.stdin, shuffled=is_shuffled)
             yield Exit(None)
 
-        program(names, spec, style)(describe)
+        program(names, f"{spec} {unmodelled}", style)(describe)
         return transform
 
     return register
 
 
-@text_filter("cat less more most bat batcat pv", "-u -s")
-def cat(call: Call, text: str) -> str | None:
-    changes_text = call.name == "cat" and call.unlisted  # as -n does; a pager's options only change the display
-    return None if changes_text else text
+@text_filter("cat less more most bat batcat pv", "-u")
+def cat(_call: Call, text: str) -> str:
+    return text
 
 
 @text_filter("head ghead tail gtail", HEAD)
 def head_or_tail(call: Call, text: str) -> str | None:
-    bare_count = "".join([option.removeprefix("-") for option in call.unlisted])  # `-20` was read as `-2 -0`.
-    count = call.value("-c") or call.value("-n") or bare_count or "10"
+    unit = call.last("-n", "-c") or "-n"
+    bare_count = "".join([name[1] for name, _ in call.given if name[1].isdecimal()])
+    count = call.value(unit) or bare_count or "10"
     digits = count[1:] if count.startswith(("+", "-")) else count
-    if not digits.isdecimal() or not is_known(text):  # Any line may be kept, and any part of one with -c.
-        return None if call.has("-c") else text
+    if len(call.operands) > 1:  # Each file is cut on its own, under a heading.
+        return None
+    if not digits.isdecimal() or not is_known(text) or (bare_count and call.has(unit)):
+        return Shuffled(text) if unit == "-n" else None  # Any line may be kept, and any part of one with -c.
+    if unit == "-c" and not text.isascii():
+        return None
     size = number(digits, 0)
-    items = list(text) if call.has("-c") else text.splitlines(keepends=True)
+    items = list(text) if unit == "-c" else ended_lines(text)
     if call.name in ("head", "ghead"):
         end = len(items) - size if count.startswith("-") else size
         return "".join(items[: max(end, 0)])
     start = size - 1 if count.startswith("+") else len(items) - size
     return "".join(items[max(start, 0) :])
+
+
+def ended_lines(text: str) -> list[str]:
+    """The lines with their newlines, which the last may lack."""
+    *whole, rest = text.split("\n")
+    return [line + "\n" for line in whole] + ([rest] if rest else [])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import DECODED, ENVIRONMENT, SECRET, UNKNOWN, fill, is_known, labels, taints, unknown
+from safeshell.base.options import number
 from safeshell.programs import program
 from safeshell.world.effects import Exit, Print, Write
 
@@ -13,8 +14,10 @@ if TYPE_CHECKING:
 
 
 JQ = """--arg|--argjson== --slurpfile|--rawfile== -f|--from-file= -i|--in-place|--inplace -n|--null-input -s|--slurp
-    -o|--indent="""
+    -o|--indent= -c|--compact-output -S|--sort-keys --tab -r|--raw-output -e|--exit-status -M|--monochrome-output"""
+MODELLED = ("--arg", "--slurpfile", "--indent", "-c", "-S", "--tab", "-r", "-e", "-M")
 SHAPES = ("keys", "keys[]", "length", "type", "empty")  # filters that show no value
+WIDEST = 7  # spaces of indentation
 MAX_QUERY = 4_000  # characters
 
 
@@ -42,12 +45,18 @@ def _output(call: Call, query: str, document: str) -> str:
     exposed = _exposed(call, query, document)
     if held := taints(exposed + query):
         return held
-    if call.wanted and is_known(document) and len(query) < MAX_QUERY and not call.has("-f", "-s"):
+    if call.wanted and is_known(document) and len(query) < MAX_QUERY and call.has_only(*MODELLED):
         from safeshell.programs.jq_edits import edited  # lazy
 
-        if result := edited(document, query):
+        if result := edited(document, query, _indent(call), sort_keys=call.has("-S")):
             return result
     return unknown(call.name, UNKNOWN if labels(exposed) else DECODED)
+
+
+def _indent(call: Call) -> str:
+    if call.has("-c"):
+        return ""
+    return "\t" if call.last("--tab", "--indent") == "--tab" else " " * min(number(call.value("--indent"), 2), WIDEST)
 
 
 def _exposed(call: Call, query: str, document: str) -> str:

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import json
+
 from safeshell.base import jsontext
 from safeshell.base.holes import unknown
 
 COMPUTED = unknown("jq")  # stands for a value that we can't work out
 
 
-def edited(document: str, query: str) -> str:
+def edited(document: str, query: str, indent: str = "", sort_keys: bool = False) -> str:
     """The result of a pipeline of assignments and deletions, or "" for any other query."""
     try:
         steps = _steps(query)
-        data = jsontext.loads(document)
+        data = _loaded(document)
         for step in steps:
             _apply(data, step.strip())
-        return jsontext.dumps(data)
+        if not isinstance(data, dict | list):  # Options change how a lone value is shown.
+            return ""
+        separators = (",", ": " if indent else ":")
+        return json.dumps(data, indent=indent or None, separators=separators, sort_keys=sort_keys, ensure_ascii=False)
     except (ValueError, RecursionError):
         return ""
 
@@ -47,14 +52,14 @@ def _apply(data: object, step: str) -> None:
     if step == ".":
         return
     if step.startswith("del(") and step.endswith(")"):
-        holder, key = _locate(data, step.removeprefix("del(").removesuffix(")"))
+        holder, key = _locate(data, step.removeprefix("del(").removesuffix(")"), makes=False)
         holder.pop(key, None)
         return
     target, equals, source = step.partition("=")
     if not equals or source.startswith("="):
         raise ValueError(step)
     holder, key = _locate(data, target.rstrip("+-|/* "))
-    old = holder.pop(key, None)
+    old = holder.get(key)
     if target.endswith(("-", "*", "/")):
         holder[key] = COMPUTED
     elif target.endswith("+"):
@@ -63,22 +68,33 @@ def _apply(data: object, step: str) -> None:
         holder[key] = _value(source)
 
 
-def _locate(data: object, path: str) -> tuple[dict[str, object], str]:
-    """For a path such as `.a["b"].c`, the object that holds its last key, and that key."""
+def _locate(data: object, path: str, makes: bool = True) -> tuple[dict[str, object], str]:
+    """For a path such as `.a["b"].c`, the object that holds its last key, and that key. It `makes` missing ones."""
+    if any("." in quoted for quoted in path.split('"')[1::2]):
+        raise ValueError(path)
     root, *keys = path.rstrip().replace('["', ".").replace('"]', "").replace('"', "").split(".")
     if root or not "".join(keys).replace("_", "").isalnum():
         raise ValueError(path)
     *outer_keys, last_key = keys
     for key in outer_keys:
-        data = data.setdefault(key, {}) if isinstance(data, dict) else None
+        if not isinstance(data, dict):
+            raise ValueError(path)
+        data = data.setdefault(key, {}) if makes else data.get(key, {})
     if not isinstance(data, dict):
         raise ValueError(path)
     return data, last_key
 
 
+def _loaded(text: str) -> object:
+    """Raises ValueError if it isn't JSON, or if its escapes may spell a hole."""
+    if "\\udbf" in text.lower():
+        raise ValueError(text)
+    return jsontext.loads(text)
+
+
 def _value(source: str) -> object:
     try:
-        return jsontext.loads(source)
+        return _loaded(source)
     except ValueError:
         return COMPUTED
 

@@ -1,4 +1,4 @@
-"""Programs that change no file and give only a status, a number or a name: nothing of what they read."""
+"""Programs that change no file and give only a status, a figure or a name: nothing of what they read."""
 
 from __future__ import annotations
 
@@ -14,6 +14,10 @@ if TYPE_CHECKING:
 
 STATUSES = {"true": True, ":": True, "false": False}  # The others may end either way.
 
+# What stands between the figure and the path that it is for, if the program is given one.
+BEFORE_PATH = {"du": "\t", "wc": " ", "cksum": " ", "df": " "}
+BEFORE_PATH |= dict.fromkeys(("md5sum", "sha1sum", "sha256sum", "sha512sum", "shasum", "b2sum"), "  ")
+
 
 @program("true : false sleep wait sync umask ulimit disown", style="raw")
 def status(call: Call) -> Effects:
@@ -26,7 +30,15 @@ def measure(call: Call) -> Effects:
     if call.name == "whoami" and (user := call.disk.host.environ.get("USER")):
         yield Print(user + "\n")
     elif call.wanted:
-        yield Print(unknown(call.name, NAME) + "\n")
+        yield Print(unknown(call.name, NAME) + _paths_after(call) + "\n")
     else:
         yield Print("…")  # It is only displayed, and plain text is quicker to pass on than a hole.
     yield Exit(None)
+
+
+def _paths_after(call: Call) -> str:
+    """`du -s * | sort -n | cut -f2` gives paths, which a mere name must not stand for."""
+    has_operand = any(not word.startswith("-") and not word.isdecimal() for word in call.args)
+    if call.name in BEFORE_PATH and (has_operand or call.name == "du"):
+        return BEFORE_PATH[call.name] + unknown(f"a path from {call.name}")
+    return unknown("expr") if call.name == "expr" and (":" in call.args or "substr" in call.args) else ""

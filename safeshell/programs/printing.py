@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, is_known, quote, unknown
+from safeshell.base.holes import NAME, is_known, quote, taints, unknown
 from safeshell.base.limits import BUDGETS
 from safeshell.base.options import split_at
 from safeshell.programs import program
@@ -15,7 +15,11 @@ if TYPE_CHECKING:
 
 
 MAX_DIGITS = 4  # of a width, a precision or a bound of seq, since each makes the output that long
+LONGEST_INTEGER = 19  # characters; from there on it may not fit in 64 bits
 YES_LINES = 10  # stand for its endless output
+FLAGS = "-+ #0123456789.*"
+TEXT_LETTERS = tuple("sbqc")
+NUMBER_LETTERS = tuple("diouxXeEfFgG(")
 SOME_NUMBER = unknown("a number", NAME)
 
 
@@ -24,12 +28,17 @@ def echo(call: Call) -> Effects:
     options, words = split_at(call.args, lambda word: not _is_echo_option(word))
     letters = "".join(options)
     text = " ".join(words)
-    if "\\" in text and "e" in letters:
+    if "\\" in text and letters.rfind("e") > letters.rfind("E"):
         from safeshell.syntax.escapes import decode_escapes  # lazy
 
+        letters += "n" if _stops_output(text) else ""
         text = decode_escapes(text, "echo")
-    yield Print(text if "n" in letters else text + "\n")
+    yield Print(text if "n" in letters else text + "\n", verbatim=True)
     yield Exit()
+
+
+def _stops_output(text: str) -> bool:
+    return "\\c" in text.replace("\\\\", "")
 
 
 def _is_echo_option(word: str) -> bool:
@@ -39,7 +48,7 @@ def _is_echo_option(word: str) -> bool:
 
 @program("printf", style="raw")
 def printf(call: Call) -> Effects:
-    yield Print(formatted(call.args))
+    yield Print(formatted(call.args), verbatim=True)
     yield Exit()
 
 
@@ -52,6 +61,8 @@ def formatted(words: list[str]) -> str:
     form, *args = words or [""]
     # `%%` becomes the escape for a percent sign, so that each one that is left starts a directive.
     head, *directives = form.replace("%%", "\\045").split("%")
+    if not all(map(_is_modelled, directives)) or ("b" in form and any(map(_stops_output, args))):
+        return taints("".join(words)) or unknown("printf")
     unused = args[::-1]
     room, _ = BUDGETS["TEXT"]
     pieces = []
@@ -60,11 +71,14 @@ def formatted(words: list[str]) -> str:
         pieces.append(decode_escapes(head, "printf"))
         room -= len(head)
         for directive in directives:
-            tail = directive.lstrip("-+ #0123456789.*")
+            tail = directive.lstrip(FLAGS)
             flags = directive.removesuffix(tail)
             letter = tail[:1]
-            if "*" in flags:  # The width is an argument too.
-                flags = flags.replace("*", unused.pop() if unused else "")
+            while "*" in flags:  # The width is an argument too.
+                flags = flags.replace("*", (unused.pop() if unused else "0").replace("*", ""), 1)
+            if letter == "(":  # `%(format)T` is a date.
+                _, _, rest = tail.partition(")")
+                tail = rest
             value = unused.pop() if unused else ""
             if letter == "b":
                 value = decode_escapes(value, "echo")
@@ -77,17 +91,34 @@ def formatted(words: list[str]) -> str:
     return unknown("a very long output")
 
 
+def _is_modelled(directive: str) -> bool:
+    """A directive that starts with a hole is let through: its output has that hole."""
+    tail = directive.lstrip(FLAGS)
+    return tail.startswith(TEXT_LETTERS + NUMBER_LETTERS) or not is_known(tail[:1])
+
+
 def _field(flags: str, letter: str, value: str) -> str:
     """The value as the directive `%`, flags, letter shows it."""
     sizes = flags.lstrip("-+ #0").split(".")
-    if not is_known(value + flags) or any(len(size) > MAX_DIGITS for size in sizes):
+    if not is_known(value):
         return value
+    is_text = letter in TEXT_LETTERS
+    counts_bytes = (flags or letter == "c") and not value.isascii()
+    if not is_known(flags + letter) or counts_bytes or any(len(size) > MAX_DIGITS for size in sizes):
+        return unknown("printf") if is_text else SOME_NUMBER
     try:
-        if letter in "sbqc":
-            return f"%{flags}s" % (value[:1] if letter == "c" else value)
-        return f"%{flags}{letter}" % int(value or "0")
+        if letter == "c":
+            return f"%{flags.partition('.')[0]}s" % (value[:1] or "\0")
+        return f"%{flags}s" % value if is_text else _integer(flags, letter, value or "0")
     except (ValueError, TypeError, OverflowError):
-        return SOME_NUMBER
+        return unknown("printf") if is_text else SOME_NUMBER
+
+
+def _integer(flags: str, letter: str, value: str) -> str:
+    """Only what Python formats as C does. A leading zero, for one, makes the value octal."""
+    is_plain = value == str(int(value)) and len(value) < LONGEST_INTEGER and "#" not in flags and "." not in flags
+    is_unsigned = letter in "ouxX" and int(value) >= 0 and "+" not in flags and " " not in flags
+    return f"%{flags}{letter}" % int(value) if is_plain and (letter in "di" or is_unsigned) else SOME_NUMBER
 
 
 @program("yes")
@@ -96,13 +127,15 @@ def yes(call: Call) -> Effects:
     yield Print(f"{line}\n" * YES_LINES)
 
 
-@program("seq", "-s|--separator= -f|--format= -w")
+@program("seq", "-s|--separator= -f|--format= -w|--equal-width -1 -2 -3 -4 -5 -6 -7 -8 -9")
 def seq(call: Call) -> Effects:
     are_small = all(word.isdecimal() and len(word) <= MAX_DIGITS for word in call.operands)
     if are_small and len(call.operands) in (1, 2) and not call.given:
         first = int(call.operands[0]) if len(call.operands) == 2 else 1
         last = int(call.operands[-1])
         yield Print("".join([f"{number}\n" for number in range(first, last + 1)]))
+    elif call.has("-f", "-s") or call.unlisted:  # A format or a separator may make paths of the numbers.
+        yield Print(unknown("seq") + "\n")
     else:
         yield Print(SOME_NUMBER + "\n")
     yield Exit()

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from safeshell.world.effects import Effects
 
 SED = """-n|--quiet|--silent -e|--expression= -f|--file= -E|-r|--regexp-extended -z|--null-data --sandbox
-    -i|--in-place=? -l|--line-length= --help --version"""
+    -u|--unbuffered -i|--in-place=? -l|--line-length= --help --version"""
 AWK = "-F|--field-separator= -v|--assign= -f|--file= -e|--source= -i|--include= -l|--load= -W= --version"
 
 
@@ -53,7 +53,9 @@ def awk(call: Call) -> Effects:
     text = call.input(files)
     in_place = "inplace" in call.values("-i")
     if _is_worth_following(call, code, text):
-        separators = ["FS=" + value.replace("\\t", "\t") for value in call.values("-F")]
+        if not call.has_only("-F", "-v", "-f", "-e", "-i") and not in_place:
+            yield Print(unknown("what awk prints") + "\n")
+        separators = ["FS=" + value for value in call.values("-F")]
         yield Code([*separators, *call.values("-v"), *call.operands], capture=in_place).of("awk", code)
     elif not in_place:
         yield Print(taints(text) or unknown("what awk prints"))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import FIRST_CODE
+from safeshell.base.holes import pieces, without_holes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     EscapeStyle = Literal["ansi", "echo", "printf"]
 
 _SURROGATES = range(0xD800, 0xE000)
+_LAST_CODE = 0x10FFFF
 _LETTERS = dict(zip("abeEfnrtv\\", "\a\b\x1b\x1b\f\n\r\t\v\\", strict=True))
 _HEX_WIDTHS = {"x": 2, "u": 4, "U": 8}
 _OCTAL = "01234567"
@@ -25,21 +26,24 @@ def decode_escapes(text: str, style: EscapeStyle) -> str:
     """
     if "\\" not in text:
         return text
-    pieces, pos = [], 0
+    parts, pos = [], 0
     while (found := text.find("\\", pos)) >= 0:
-        pieces.append(text[pos:found])
+        parts.append(text[pos:found])
         if style == "echo" and text.startswith("c", found + 1):
             break
         piece, pos = _escape(text, found + 1, style)
-        pieces.append(piece)
+        parts.append(piece)
     else:
-        pieces.append(text[pos:])
-    decoded = "".join(pieces).replace("\udcf4\udc80", "\ufffd")  # These bytes would spell an unknown value.
-    try:
-        decoded = decoded.encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape")
-    except UnicodeEncodeError:
-        pass  # The text came with a surrogate that stands for no byte.
+        parts.append(text[pos:])
+    decoded = "".join([_as_characters(run) if kind is None else run for kind, run in pieces("".join(parts))])
     return decoded.partition("\0")[0] if style == "ansi" else decoded
+
+
+def _as_characters(text: str) -> str:
+    try:
+        return without_holes(text.encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape"))
+    except UnicodeEncodeError:
+        return text  # It came with a surrogate that stands for no byte.
 
 
 def _escape(text: str, pos: int, style: EscapeStyle) -> tuple[str, int]:
@@ -77,8 +81,8 @@ def _braced_byte(text: str, start: int) -> tuple[str, int]:
 
 
 def _character(code: int) -> str:
-    """Surrogates are no characters, and the last plane is kept for holes."""
-    return chr(code) if code < FIRST_CODE and code not in _SURROGATES else "\ufffd"
+    """Surrogates are no characters."""
+    return without_holes(chr(code)) if code <= _LAST_CODE and code not in _SURROGATES else "\ufffd"
 
 
 def _digits(text: str, pos: int, alphabet: str, width: int) -> str:

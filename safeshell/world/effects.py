@@ -26,7 +26,8 @@ class Effect:
         return True
 
     def __repr__(self) -> str:
-        fields = (f"{name}={value!r}" for name, value in vars(self).items() if value and name not in ("at", "spelled"))
+        by_evaluator = ("at", "spelled", "is_named")
+        fields = (f"{name}={value!r}" for name, value in vars(self).items() if value and name not in by_evaluator)
         return f"{type(self).__name__}({', '.join(fields)})"
 
 
@@ -38,11 +39,16 @@ class Lossless(Effect):
 
 
 class Print(Lossless):
-    """Writes to standard output, or with `stream` 2 to standard error."""
+    """Writes to standard output, or with `stream` 2 to standard error.
 
-    def __init__(self, text: str, stream: int = 1) -> None:
+    A `verbatim` text repeats the call's own words or input. Of a `shuffled` one, any lines may come in any order.
+    """
+
+    def __init__(self, text: str, stream: int = 1, *, verbatim: bool = False, shuffled: bool = False) -> None:
         self.text = text
         self.stream = stream
+        self.verbatim = verbatim
+        self.shuffled = shuffled
 
 
 class Exit(Effect):
@@ -129,6 +135,7 @@ class Code(Start):
 class OnPath(Effect):
     path: str
     spelled = ""  # the path with a final symbolic link not followed; set by the evaluator
+    is_named = False  # whether someone wrote the last name of the path out; set by the evaluator
 
     def may_lose(self, trace: Trace) -> bool:
         paths = [self.path, *self.at.disk.origins(self.path)]

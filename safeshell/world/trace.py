@@ -36,6 +36,7 @@ class Frame:
     text = ""  # of the shell code
     chain: tuple[str, ...] = ()  # the scripts that led here, as people would name them
     sources: tuple[str, ...] = ()  # what people wrote: the command, and the files of those scripts
+    given_texts: tuple[str, ...] = ()  # of code in another language: its own text, and what it was started with
     origin = ""  # the host's file that this code is part of, if any
     given = ""  # the arguments that the command itself gave to the first script
     span: Span | None = None  # the part of the command that started this, once we are inside something
@@ -49,6 +50,7 @@ class Frame:
         text: str | None = None,
         chain: tuple[str, ...] | None = None,
         sources: tuple[str, ...] | None = None,
+        given_texts: tuple[str, ...] | None = None,
         origin: str | None = None,
         given: str | None = None,
         span: Span | None = None,
@@ -61,6 +63,7 @@ class Frame:
         frame.text = self.text if text is None else text
         frame.chain = self.chain if chain is None else chain
         frame.sources = self.sources if sources is None else sources
+        frame.given_texts = self.given_texts if given_texts is None else given_texts
         frame.origin = self.origin if origin is None else origin
         frame.given = self.given if given is None else given
         frame.span = self.span if span is None else span

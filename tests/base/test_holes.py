@@ -7,7 +7,7 @@ from safeshell.base import holes
 from safeshell.base.holes import DOWNLOADED, SECRET, UNSET, unknown
 
 seeded = settings(derandomize=True, max_examples=300, database=None, deadline=None)
-plain = st.text(st.characters(max_codepoint=0xFFFFF), max_size=12)
+plain = st.text(st.characters(max_codepoint=holes.FIRST_CODE - 1), max_size=12)
 
 
 @seeded
@@ -18,6 +18,14 @@ def test_a_hole_keeps_its_kind_and_label_in_any_text(before, after, label):
     assert holes.labels(text, SECRET) == [label]
     assert holes.fill(text, "") == before + after
     assert holes.show(text) == f"{before}<{label}><next>{after}"
+
+
+@seeded
+@given(st.text(st.characters(min_codepoint=0xF0000) | st.characters(min_codepoint=holes.FIRST_CODE), max_size=12))
+def test_outside_text_keeps_its_bytes_and_is_never_a_hole(text):
+    taken = holes.without_holes(text)
+    assert holes.is_known(taken)
+    assert taken.encode(errors="surrogateescape") == text.encode()
 
 
 def test_only_an_unset_variable_is_really_empty():

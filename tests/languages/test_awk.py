@@ -16,7 +16,7 @@ CASES = [
     ("""'{$1 = "new"; print}'""", "new x new y"),
     ("""'{sub(/:/, "-"); print $1}'""", "a-1 b-2"),
     ("""'BEGIN {print "s"} {printf "%s.", $2} END {print "e"}'""", "s x.y.e"),
-    ("""'function f(v) {return v "!"} {print f($2)}'""", "x! y!"),
+    ("-F'[:]' '$2 != \"1 x\" {print $1}'", "b"),
 ]
 
 
@@ -29,6 +29,12 @@ def test_output_is_worked_out(arguments, expected, tmp_path):
 @pytest.mark.parametrize(("arguments", "expected"), CASES)
 def test_awk_prints_the_same(arguments, expected):
     assert subprocess.check_output(f"awk {arguments}", shell=True, input=TEXT, text=True).split() == expected.split()
+
+
+def test_any_other_form_is_unknown_but_what_it_may_print_is_kept(tmp_path):
+    (tmp_path / "f").write_text(TEXT)
+    command = """ls $(awk 'function f(v) {return v "!"} {print f($2)}' f)"""
+    assert calls_of(command, tmp_path)[-1] == ["ls", "<what awk prints>", "x!", "y!"]
 
 
 @pytest.mark.parametrize(

@@ -183,7 +183,7 @@ ZSH_THAT_BASH_ACCEPTS = {
 
 OTHER_DIFFERENCES = {
     "bash 5.3's substitution": ("a ${ b; }/c ${| d; }", "[a $([b])·/c $([d])]"),
-    "unknown values in a name": ("a\U00100000=b \U00100001", "[a\U00100000:=b \U00100001]"),
+    "unknown values in a name": ("a\U0010f000=b \U0010f001", "[a\U0010f000:=b \U0010f001]"),
     "text after an array": ("a=(b)c", "ERROR"),
     "NUL, which bash drops": ("a\nr\0m", "[a] ERROR"),
 }

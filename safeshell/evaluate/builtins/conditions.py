@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import NAME, actual, fill, is_known, labels, taints, unknown
+from safeshell.base.wording import made_from
 from safeshell.evaluate.process import PARSING_COST
 from safeshell.evaluate.state import VARIABLE
 from safeshell.evaluate.words import text_of
@@ -162,7 +163,9 @@ def _search(sh: Shell, text: str, word: Word) -> bool | None:
     sh.trace.spend("TEXT", steps // REGEX_STEPS_PER_UNIT + PARSING_COST * len(pattern))
     match = regex.search(text)
     groups = (match[0], *match.groups("")) if match else ()
-    sh.put(VARIABLE["BASH_REMATCH"], tuple([(str(index), group) for index, group in enumerate(groups)]))
+    sh.put(
+        VARIABLE["BASH_REMATCH"], tuple([(str(index), made_from(text, group)) for index, group in enumerate(groups)])
+    )
     return match is not None
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import taints, unknown
 from safeshell.base.options import number
+from safeshell.base.wording import Wording, part
 from safeshell.evaluate.builtins import DECLARATIONS, read_options
 from safeshell.evaluate.launch import launch
 from safeshell.evaluate.options import set_option
@@ -24,15 +25,19 @@ SHORT_OPTIONS: dict[str, ShellOption] = {
     "C": "noclobber",
     "e": "errexit",
     "f": "noglob",
+    "P": "physical",
     "u": "nounset",
     "x": "xtrace",
 }
 IMPLIED_FLAGS = {"export": "x", "readonly": "r"}
+MODELLED = frozenset("aAfFgilnprtux-")  # With any other letter, such as zsh's -U or -Z, the value is unknown.
 SHAPING = frozenset("Ailu")  # attributes that shape the value: associative, integer, lower case, upper case
 BARRING = frozenset("nr")  # those that would keep it from being assigned: reference, read-only
 
 
 def declare(sh: Shell, builtin: str, args: list[str]) -> Outcome:
+    if builtin == "local" and sh.locals is None and not _may_be_zsh(sh):
+        return sh.done(False)
     added = {letter for word in args if word[:1] == "-" for letter in word[1:]} | set(IMPLIED_FLAGS.get(builtin, ""))
     removed = {letter for word in args if word[:1] == "+" for letter in word[1:]}
     removed |= added & {"n"}  # A reference that is declared again points elsewhere, and sets nothing.
@@ -53,11 +58,18 @@ def declare(sh: Shell, builtin: str, args: list[str]) -> Outcome:
         attributes = (set(sh.get(ATTRIBUTES[name])) - removed) | (added & SHAPING)
         _set_attributes(sh, name, attributes)
         _initialise(sh, word, is_array=not added.isdisjoint("aA"))
+        if not added <= MODELLED:
+            store(sh, name, taints(word) or unknown(f"${name}"))
         if builtin != "export" and added & BARRING:  # `export -n` means something else.
             _set_attributes(sh, name, attributes | (added & BARRING))
         if "x" in added or "x" in removed:
             sh.put(EXPORTED[name], removed.isdisjoint("nx"))
     return sh.done()
+
+
+def _may_be_zsh(sh: Shell) -> bool:
+    """Outside a function, bash refuses `local` and zsh takes it."""
+    return sh.is_zsh and sh.reading.choose((True, False))
 
 
 def _set_attributes(sh: Shell, name: str, letters: set[str]) -> None:
@@ -79,6 +91,7 @@ def _initialise(sh: Shell, word: str, is_array: bool) -> None:
     if is_array and value.startswith("(") and value.endswith(")") and name.isidentifier():
         sh.settle(run_text(sh, word))  # A quoted list is parsed once more.
     elif equals:
+        value = part(word, len(target + equals))
         store(sh, name, word.items if isinstance(word, ArrayWord) else value, append=name != target)
 
 
@@ -155,7 +168,7 @@ def printf(sh: Shell, _name: str, args: list[str]) -> Outcome:
         return launch(sh, ["printf", *args])
     from safeshell.programs.printing import formatted  # lazy
 
-    store(sh, options.value("-v"), formatted(options.operands))
+    store(sh, options.value("-v"), Wording(args).credit(formatted(options.operands)))
     return sh.done()
 
 

@@ -18,6 +18,8 @@ def cd(sh: Shell, name: str, args: list[str]) -> Outcome:
     start = sh.state
     cwd = sh.cwd
     stack = sh.get(DIRECTORIES)
+    if not _is_modelled(name, operands, args):  # It may also be refused.
+        return _lose_track(sh) | Outcome(None, start)
     if name == "popd" or (name == "pushd" and not operands):
         if not stack:
             return sh.done(False)
@@ -30,7 +32,8 @@ def cd(sh: Shell, name: str, args: list[str]) -> Outcome:
     disk = sh.disk
     real = disk.resolve(target, cwd)
     is_anchored = target[:1] == "/" or (cwd[0] == "/" and is_known(fill(target[:1], "", NAME)))
-    new_cwd = normal(target, cwd) if is_anchored and ("-P" not in args or disk.place) else real
+    is_physical = "-P" in args or (sh.option("physical") and "-L" not in args)
+    new_cwd = normal(target, cwd) if is_anchored and (not is_physical or disk.place) else real
     sh.put(CWD, new_cwd)
     sh.put(VARIABLE["PWD"], new_cwd)
     sh.put(VARIABLE["OLDPWD"], cwd)
@@ -43,6 +46,21 @@ def cd(sh: Shell, name: str, args: list[str]) -> Outcome:
     kinds = {entry.kind for entry in disk.versions(disk.resolve(new_cwd, cwd))}
     cannot_fail = len(operands) < 2 and (kinds == {"dir"} or not is_known(new_cwd) or disk.filling(real))
     return Outcome(None if kinds == {"file"} else sh.state, None if cannot_fail else start)
+
+
+def _is_modelled(name: str, operands: list[str], args: list[str]) -> bool:
+    """Not so are other options, and places in the stack such as `+1`."""
+    signs = ("-",) if name == "cd" else ("-", "+")
+    return "--" in args or not any(word.startswith(signs) and word != "-" for word in operands)
+
+
+def _lose_track(sh: Shell) -> Outcome:
+    somewhere = unknown("another directory")
+    sh.put(CWD, somewhere)
+    sh.put(VARIABLE["PWD"], somewhere)
+    sh.put(VARIABLE["OLDPWD"], somewhere)
+    sh.put(DIRECTORIES, (somewhere,) * (len(sh.get(DIRECTORIES)) + 1))
+    return sh.done()
 
 
 def _target(sh: Shell, operands: list[str]) -> str | None:

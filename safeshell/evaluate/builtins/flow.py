@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import UNKNOWN, actual, fill, labels
+from safeshell.base.wording import joined
 from safeshell.evaluate.builtins import read_options
 from safeshell.evaluate.launch import launch
 from safeshell.evaluate.shell import ALIAS, ARGUMENTS, HASHED
@@ -31,7 +32,7 @@ def _run_here(sh: Shell, text: str) -> Outcome:
 
 
 def eval_(sh: Shell, _name: str, args: list[str]) -> Outcome:
-    return _run_here(sh, " ".join(_without_dashes(args)))
+    return _run_here(sh, joined([piece for word in _without_dashes(args) for piece in (" ", word)][1:]))
 
 
 def source(sh: Shell, _name: str, args: list[str]) -> Outcome:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import NAME, UNREAD, actual, fill, is_known, labels, quote, taints, unknown
 from safeshell.base.options import number
+from safeshell.base.wording import Wording, made_from, part
 from safeshell.evaluate.builtins import read_options
 from safeshell.evaluate.shell import ARGUMENTS
 from safeshell.evaluate.state import LOST, VARIABLE, Namespace
@@ -33,10 +34,10 @@ def _take(sh: Shell, fd: str, delimiter: str, most: int | None) -> tuple[str, bo
         return taints(stream.text) or UNREAD, None
     end = stream.text.find(delimiter, start) if delimiter else -1
     is_whole = end >= 0
-    record = stream.text[start:end] if is_whole else stream.text[start:]
+    record = part(stream.text, start, end if is_whole else None)
     if most is not None and len(record) >= most and is_known(record):
         sh.state = sh.state.with_position(stream, start + most)
-        return record[:most], True
+        return part(record, 0, most), True
     sh.state = sh.state.with_position(stream, end + 1 if is_whole else len(stream.text))
     if is_whole:
         return record, True
@@ -96,10 +97,13 @@ def read(sh: Shell, _name: str, args: list[str]) -> Outcome:
     delimiter = "" if options.has("-N") else _delimiter(options)
     most = options.value("-N") or options.value("-n")
     record, ok = _take(sh, options.value("-u", "0"), delimiter, number(most, 0) if most.isdecimal() else None)
+    if options.unlisted or not is_known(most + delimiter):
+        record, ok = taints(record) or unknown("what read takes"), None
     sh.trace.spend("TEXT", CUTTING_COST * len(record))
     ifs = separators(sh) if delimiter and (options.operands or options.has("-a")) else ""
     names = [] if options.has("-a") else options.operands or ["REPLY"]
     values = _cut(record.replace("\0", ""), ifs, len(names), options.has("-r"))
+    values = [made_from(record, value) for value in values]
     if options.has("-a"):
         store(sh, options.value("-a"), unindexed(values))
     may_fill_any_field = bool(record) and not fill(record, "") and not labels(record, NAME)
@@ -121,7 +125,12 @@ def mapfile(sh: Shell, _name: str, args: list[str]) -> Outcome:
     if skipped.isdecimal() and most.isdecimal() and is_known("".join(lines)):
         lines = lines[number(skipped, 0) :]
         lines = lines[: number(most, 0) or len(lines)]
-    store(sh, options.operand(0, "MAPFILE"), unindexed(lines), append=options.has("-O"))
+    if options.unlisted or not is_known(skipped + most + delimiter):
+        lines.insert(0, unknown("what mapfile takes"))
+    items = unindexed([made_from(text or "", line) for line in lines])
+    if options.has("-O") and lines:  # The others follow the first.
+        items[0] = (options.value("-O"), made_from(text or "", lines[0]))
+    store(sh, options.operand(0, "MAPFILE"), items, append=options.has("-O"))
     if options.has("-C"):
         for index, line in enumerate(lines):
             sh.settle(run_text(sh, f"{options.value('-C')} {index} {quote(line)}"))
@@ -142,7 +151,7 @@ def getopts(sh: Shell, _name: str, args: list[str]) -> Outcome:
     sh.put(OPTIONS_SEEN, seen + 1)
     store(sh, "OPTIND", BETWEEN_OPTIONS)
     store(sh, args[1], "?" if option in options.unlisted and is_known(option) else option[1:])
-    store(sh, "OPTARG", value)
+    store(sh, "OPTARG", Wording(words).credit(value))
     return sh.done()
 
 

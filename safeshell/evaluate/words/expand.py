@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from safeshell.base import wording
 from safeshell.base.holes import ABSENT, UNSET, actual, labels, unknown
 from safeshell.evaluate.process import LEVEL, PARSING_COST
 from safeshell.evaluate.words import fields, text_of
@@ -35,7 +36,7 @@ def expand_word(sh: Shell, word: Word) -> list[str]:
 
 
 def joined(field: list[Chunk]) -> str:
-    return "".join([text for text, _ in field])
+    return wording.joined([text for text, _ in field])
 
 
 def variants(sh: Shell, word: Word) -> list[list[Part]]:
@@ -91,7 +92,8 @@ def chunks(sh: Shell, parts: list[Part], quoted: bool = False, assigned: bool = 
         elif isinstance(part, Substitution):
             from safeshell.evaluate.words.substitutions import command_output  # lazy
 
-            found.append((command_output(sh, part), "quoted" if quoted or part.quoted else "expanded"))
+            output = wording.found(command_output(sh, part))
+            found.append((output, "quoted" if quoted or part.quoted else "expanded"))
         elif isinstance(part, Arithmetic):
             from safeshell.evaluate.words.arithmetic import number_text  # circular
 
@@ -120,6 +122,8 @@ def _split(sh: Shell, word: list[Chunk]) -> list[list[Chunk]]:
             pieces = (marks[ord(ifs[0])] if ifs else AT_BLANK).split("\0")
         else:
             pieces = text.translate(marks).split("\0") if mode == "expanded" else [text]
+            if mode == "expanded" and isinstance(text, wording.Found):
+                _mark_pieces(text, pieces)
         sh.trace.spend("WORDS", len(pieces) // 2)
         for index, piece in enumerate(pieces):
             if index % 2 == 0:  # Texts and separators take turns.
@@ -135,6 +139,14 @@ def _split(sh: Shell, word: list[Chunk]) -> list[list[Chunk]]:
     return [*found, field] if field else found
 
 
+def _mark_pieces(text: str, pieces: list[str]) -> None:
+    """Gives the pieces of a text the marks that they had in it."""
+    start = 0
+    for index, piece in enumerate(pieces):
+        pieces[index] = wording.part(text, start, start + len(piece)) if index % 2 == 0 else piece
+        start += len(piece)
+
+
 def _glob(sh: Shell, field: list[Chunk], qualifiers: str) -> list[str]:
     """The words that a field ends up as. Those that rest on an unset variable keep a hole that says so."""
     text = joined(field)
@@ -148,5 +160,5 @@ def _glob(sh: Shell, field: list[Chunk], qualifiers: str) -> list[str]:
         matches = expand_glob(sh, actual(pattern_from(field)), qualifiers)
         if matches is not None:
             mark = unknown(unset[0], UNSET) if unset else ""
-            return [mark + match for match in matches]
+            return [wording.found(mark + match) for match in matches]
     return [text]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from safeshell.base import wording
 from safeshell.base.holes import DECODED, NAME, SECRET, actual, is_known, labels, quote, taints, unknown
 from safeshell.base.paths import basename, normal
 from safeshell.base.patterns import literal, matcher, prefix_lengths
 from safeshell.evaluate.words import text_of
 from safeshell.evaluate.words.arithmetic import calculate
-from safeshell.evaluate.words.expand import chunks, expand_again, pattern_from
+from safeshell.evaluate.words.expand import chunks, expand_again, joined, pattern_from
 from safeshell.evaluate.words.parameters import values_of
 from safeshell.evaluate.words.variables import INDEX_DIGITS
 from safeshell.syntax.escapes import decode_escapes
@@ -82,13 +83,15 @@ def _edit_each(sh: Shell, node: Parameter, values: list[str]) -> list[str]:
     if literal(pattern) is None:  # From each place, the rest may be scanned and the new text put in.
         size = sum(map(len, new)) + len(new)
         sh.trace.spend("TEXT", sum([len(value) * (len(value) // SCANNED_PER_UNIT + size) for value in values]))
-    return [_edit(sh, actual(value), node.operator, pattern, new) for value in values]
+    source = wording.joined(new)
+    return [wording.made_from(source, _edit(sh, actual(value), node.operator, pattern, new)) for value in values]
 
 
 def _replacement(sh: Shell, word: Word) -> list[str]:
     """The new text, cut at each unquoted `&`, where bash puts what was matched."""
-    marked = [text if mode == "quoted" else text.replace("&", "\0") for text, mode in chunks(sh, word.parts)]
-    return "".join(marked).replace("\\\0", "&").split("\0")
+    field = chunks(sh, word.parts)
+    marked = [text if mode == "quoted" else text.replace("&", "\0") for text, mode in field]
+    return [wording.made_from(joined(field), text) for text in "".join(marked).replace("\\\0", "&").split("\0")]
 
 
 def _flags(flags: str, values: list[str]) -> list[str]:

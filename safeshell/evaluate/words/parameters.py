@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import NAME, UNKNOWN, UNSET, actual, fill, is_known, labels, unknown
 from safeshell.base.options import number
+from safeshell.base.wording import joined, made_from
 from safeshell.evaluate.shell import ARGUMENTS, ATTRIBUTES
 from safeshell.evaluate.state import VARIABLE
 from safeshell.evaluate.words import text_of
@@ -45,11 +46,12 @@ def expand_parameter(sh: Shell, node: Parameter, quoted: bool) -> list[Chunk]:
     if node.flags or (node.operator and node.operator not in CHOOSING):
         from safeshell.evaluate.words.operators import transform  # circular
 
-        values = transform(sh, node, name, values, many)
+        source = joined(values)
+        values = [made_from(source, value) for value in transform(sh, node, name, values, many)]
     is_star = "*" in (name, index, node.operator)
     between = separators(sh)[:1] if is_star else " "
     if is_star and (quoted or between):
-        return [(between.join(values), mode)]
+        return [(made_from(joined(values), between.join(values)), mode)]
     found: list[Chunk] = []
     for value in values:
         found += [(between, "break"), (value, mode)]
@@ -60,7 +62,8 @@ def _listing(sh: Shell, node: Parameter, index: str | None) -> list[str] | None:
     """The values of the forms that don't read a parameter's own: `${${…}}`, `${!prefix*}` and `${!array[@]}`."""
     if node.inner:
         inner = chunks(sh, node.inner.parts)
-        return "".join(["\0" if mode == "break" else text for text, mode in inner]).split("\0")
+        whole = joined(["\0" if mode == "break" else text for text, mode in inner])
+        return [made_from(whole, value) for value in whole.split("\0")]
     if node.prefix == "!" and node.operator in ALL and not node.operands:
         return sorted(
             [name for name in sh.state.names_in(VARIABLE) if name.startswith(node.name) and name.isidentifier()]

@@ -23,7 +23,7 @@ def command_output(sh: Shell, part: Substitution) -> str:
             word = text_of(sh, redirect.target)
             text = sh.disk.content(word, sh.cwd)
             return unknown(word) if text is None else text.rstrip("\n")
-    text, sh.status = _capture(sh, part.body)
+    text, sh.status = _capture(sh, part.body, takes_all=sh.takes_all and not part.quoted)
     return text.replace("\0", "").rstrip("\n")
 
 
@@ -46,14 +46,22 @@ def process_path(sh: Shell, part: ProcessSubstitution) -> str:
     return path
 
 
-def _capture(sh: Shell, body: Node) -> tuple[str, bool | None]:
+def _capture(sh: Shell, body: Node, takes_all: bool = False) -> tuple[str, bool | None]:
     """What a command prints, and whether it succeeds."""
     pipe = sh.open_pipe(wanted=True)
+    outer = sh.takes_all
+    sh.takes_all = False
     outcome = in_subshell(sh, body, {"1": pipe})
+    sh.takes_all = outer
     ok, failed = outcome.ok, outcome.failed
     status = None if ok and failed else bool(ok)
     if ok and failed and ok.pipes.get(pipe) != failed.pipes.get(pipe) and not failed.by_mishap:
         status = sh.reading.choose((True, False))  # The output goes with the status, so each is followed on its own.
         outcome = Outcome(ok, None) if status else Outcome(None, failed)
     sh.settle(outcome)
-    return sh.drain(pipe), status
+    text = sh.drain(pipe)
+    if pipe.is_shuffled and not takes_all:
+        from safeshell.evaluate.shuffled import kept  # lazy
+
+        text = kept(sh, text)
+    return text, status

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from safeshell.base import wording
 from safeshell.base.holes import NAME, is_known, taints, unknown
 from safeshell.evaluate.launch import present
 from safeshell.evaluate.process import COPIED_PER_UNIT
@@ -113,8 +114,8 @@ def _typed(sh: Shell, attributes: str, before: str, value: str) -> str:
         return number_text(sh, f"{before or 0}+({value or 0})")
     value = before + value
     if "l" in attributes:
-        return value.lower()
-    return value.upper() if "u" in attributes else value
+        return wording.made_from(value, value.lower())
+    return wording.made_from(value, value.upper()) if "u" in attributes else value
 
 
 def _extend(sh: Shell, name: str, array: dict[str, str], items: Items) -> None:
@@ -136,8 +137,9 @@ def _items(sh: Shell, node: Array) -> Items:
     for word in node.items:
         bare = "".join([part.text if isinstance(part, Literal) and not part.quoted else "?" for part in word.parts])
         if bare[:1] == "[" and "]=" in bare:
-            index, _, value = text_of(sh, word)[1:].partition("]=")
-            found.append((index, value))
+            text = text_of(sh, word)
+            index, _, value = text[1:].partition("]=")
+            found.append((index, wording.part(text, len(text) - len(value))))
         else:
             found += unindexed(present(fields(sh, [word])))
     return found

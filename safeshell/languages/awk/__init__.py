@@ -2,27 +2,40 @@
 
 from __future__ import annotations
 
-from safeshell.languages.awk import runtime  # noqa: F401 (it adds awk's part of the library)
+from safeshell.languages.awk import forms
 from safeshell.languages.awk.reader import Awk
 from safeshell.languages.interpreter import interpret
-from safeshell.languages.interpreter.tree import Assign, Block, Constant, Name
+from safeshell.languages.interpreter.tree import Assign, Block, Builtin, Constant, Name
 from safeshell.languages.tokens import RECORD
+from safeshell.syntax.escapes import decode_escapes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from safeshell.languages.interpreter.tree import Node
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
 
 def effects(code: str, call: Call) -> Effects:
     """The arguments are files and assignments. All the assignments are made first."""
-    assignments = [Assign(RECORD, Constant(""))]
-    files = []
+    assignments: list[Node] = [Assign(RECORD, Constant("")), Assign(Name("NR"), Constant(0))]
+    files: list[str] = []
+    is_exact = True
     for word in call.args:
         name, equals, value = word.partition("=")
         if equals and name.isidentifier():
-            assignments.append(Assign(Name(name), Constant(value)))
+            assignments.append(Assign(Name(name), Constant(decode_escapes(value, "printf"))))
+            is_exact = is_exact and not files and (name in ("FS", "OFS") or not name.isupper())
         else:
             files.append(word)
     call.args = files
-    return interpret("awk", lambda text: Block([*assignments, Awk(text).program()]), code, call)
+    counts_per_file = len(files) > 1 and "FNR" in code  # All the files are read as one.
+    is_exact = is_exact and not counts_per_file and not forms.has_odd_escape(code)
+
+    def parse(text: str) -> Node:
+        reader = Awk(text)
+        program = reader.program()
+        doubt = [] if is_exact and reader.is_exact else [Builtin("doubt")]
+        return Block([*assignments, *doubt, program])
+
+    return interpret("awk", parse, code, call)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from safeshell.languages.awk import forms
+from safeshell.languages.awk.runtime import COMPARISONS
 from safeshell.languages.interpreter.tree import (
     NOTHING,
     Assign,
@@ -28,6 +30,7 @@ PRINT_RECORD = Builtin("print", Constant(""), NOTHING)
 
 class Awk(Parser):
     language = "awk"
+    is_exact = True  # whether all that has been read is in forms that we follow exactly
 
     def program(self) -> Node:
         """The functions, then BEGIN, then a loop of the rules over the records, then END."""
@@ -38,22 +41,49 @@ class Awk(Parser):
             start = self.at
             if self.peek() == "function":
                 before.insert(0, self.statement())
+                self.is_exact = False
             elif self.accept("BEGIN"):
-                before.append(self.body())
+                before.append(self._action(is_rule=False))
             elif self.accept("END"):
-                after.append(self.body())
+                after.append(self._action(is_rule=False))
             elif not self.accept(";"):
                 rules.append(self._rule())
             self.skip_if_stuck(start)
+        self.is_exact = self.is_exact and not forms.reads_changed_fields(self.tokens)
         loop = For(ListOf([Name("NR"), RECORD]), Builtin("records"), Block(rules))
         return Block([*before, loop, *after])
 
     def _rule(self) -> Node:
         """`pattern { action }`, where either may be left out."""
-        test = Constant(True) if self.peek() == "{" else as_test(self.expression())
+        if self.peek() == "{":
+            return self._action()
+        start = self.at
+        test = as_test(self.expression())
         if self.accept(","):  # A range, which any record may lie in.
             test = Builtin("op-number", test, self.expression())
-        return If(test, self.body() if self.peek() == "{" else PRINT_RECORD)
+        form = forms.spelled(self.tokens[start : self.at])
+        if not forms.TEST.fullmatch(form):
+            test = Builtin("op-number", test)  # That may be true or false.
+            self.is_exact = self.is_exact and bool(forms.INERT_TEST.fullmatch(form))
+        start = self.at
+        action = self._action() if self.peek() == "{" else PRINT_RECORD
+        form = forms.spelled(self.tokens[start : self.at])
+        only_prints_lines = not any(
+            word in form for word in ("printf FORMAT", "printf TEXT", "sub", "=", "next", "exit")
+        )
+        return If(Builtin("selects", test, Constant(only_prints_lines)), action)
+
+    def _action(self, is_rule: bool = True) -> Node:
+        start = self.at
+        action = self.body()
+        form = forms.spelled(self.tokens[start : self.at])
+        if is_rule:
+            is_modelled = bool(forms.ACTION.fullmatch(form))
+        else:
+            jumps = "exit" in form or "next" in form
+            is_modelled = bool(forms.SETTING.fullmatch(form) or forms.ACTION.fullmatch(form)) and not jumps
+        self.is_exact = self.is_exact and is_modelled
+        return action
 
     def expression(self, power: int = 0) -> Node:
         """Operands side by side are joined, and `command | getline` runs one."""
@@ -65,6 +95,11 @@ class Awk(Parser):
             self.accept("getline")
             return Assign(self._getline_target(), Builtin("`", node))
         return node
+
+    def binary(self, sign: str, left: Node, right: Node) -> Node:
+        if sign in COMPARISONS and isinstance(right, Constant) and isinstance(right.value, int):
+            return Builtin("compare", Constant(sign), left, right)
+        return super().binary(sign, left, right)
 
     def word(self, name: str) -> Node:
         if name == "$":

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, SECRET, fill, is_known, labels
+import operator
+import re
+
+from safeshell.base.holes import NAME, SECRET, fill, is_known, labels, lines_of, unknown
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.binding import bind
 from safeshell.languages.interpreter.calling import call_builtin
@@ -20,21 +23,62 @@ from safeshell.languages.interpreter.values import (
     vague,
 )
 from safeshell.languages.tokens import RECORD
+from safeshell.world.effects import Print
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.languages.interpreter.machine import Machine
     from safeshell.languages.interpreter.values import Handle, Value
 
+COMPARISONS = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+DECIMAL = re.compile(r"-?[0-9]{1,15}(\.[0-9]{1,9})?")
+MAX_FIELDS = 1_000  # that assigning to a later one adds
+
 
 @acts("awk:records")
 def records(machine: Machine, arguments: Arguments) -> Value:
     """Each line of the input with its number, which is unknown if a hole hides how many lines there are."""
-    text = "".join([read(machine, word) for word in machine.call.args or ["-"]])
+    texts = [read(machine, word) for word in machine.call.args or ["-"]]
+    text = "".join([one.removesuffix("\n") + "\n" for one in texts if one])
     # The names in a secret file are no secret. Plain text in their place lets a program tell them from the values.
-    lines = (fill(text, "NAME", NAME) if labels(text, SECRET) else text).splitlines()
+    lines = lines_of(fill(text, "NAME", NAME) if labels(text, SECRET) else text)
     is_exact = is_known(text)
     return [[number if is_exact else NUMBER, line] for number, line in enumerate(lines, 1)]
+
+
+@acts("awk:doubt")
+def doubt(machine: Machine, arguments: Arguments) -> Value:
+    """Says that the output may not be what we make of it."""
+    machine.print(unknown("what awk prints") + "\n")
+    return None
+
+
+@acts("awk:selects")
+def selects(machine: Machine, arguments: Arguments) -> Value:
+    """A rule's test. If we can't decide it, the action is followed, and the lines that it prints may not come."""
+    test = arguments.get(0)
+    if machine.truth(test) is None:
+        only_prints_lines = arguments.get(1)
+        if not only_prints_lines:
+            doubt(machine, arguments)
+        machine.emit(Print("", shuffled=True))
+    return test
+
+
+@acts("awk:compare")
+def compare(machine: Machine, arguments: Arguments) -> Value:
+    """A comparison with a number. A field that looks like a number is one; with any other, we leave it open."""
+    left = contents(arguments.get(1))
+    if not DECIMAL.fullmatch(left):
+        return NUMBER
+    return bool(COMPARISONS[arguments.text(0)](float(left), float(contents(arguments.get(2)))))
 
 
 def _record(machine: Machine) -> str:
@@ -50,10 +94,18 @@ def _separator(machine: Machine) -> str:
 
 
 def _fields(machine: Machine) -> list[Value]:
+    record = _record(machine)
+    separator = _separator(machine)
+    if not record:
+        return []
+    splits_at_blanks = separator == " " and not isinstance(separator, Pattern)
+    has_other_spaces = any(char.isspace() for char in set(record) - {" ", "\t"})  # At those, Python splits too.
+    if not separator or (splits_at_blanks and has_other_spaces):
+        return [Unplaced(vague(record))]
     try:
-        return fields(_record(machine), _separator(machine), keep_empty_end=True)
+        return fields(record, separator, keep_empty_end=True)
     except UnmodelledError:
-        return [Unplaced(vague(_record(machine)))]
+        return [Unplaced(vague(record))]
 
 
 @acts("awk:NF")
@@ -85,6 +137,7 @@ def field(machine: Machine, arguments: Arguments) -> Value:
         return vague(record)
     found = _fields(machine)
     if len(arguments) > 1:
+        found += [""] * min(number - len(found), MAX_FIELDS)
         found[number - 1 : number] = [arguments.text(1)]
         bind(machine, RECORD, contents(machine.variable("OFS", " ")).join(map(contents, candidates(found))))
     if not is_placed(found[:number]):  # A hole hides where this field starts, so it may be any of the rest.

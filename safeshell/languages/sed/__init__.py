@@ -5,9 +5,10 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import SECRET, derived, labels, taints
+from safeshell.base.holes import SECRET, derived, is_known, labels, taints
 from safeshell.languages.sed.script import read_script
 from safeshell.world.effects import Code, Exit, Print, Write
+from safeshell.world.inputs import input_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ def effects(code: str, call: Call) -> Effects:
     commands = read_script(code)
     runs_output = any(command.runs_line() for command in commands)
     call.wanted = call.wanted or runs_output
-    text = call.input(call.operands)
+    text = input_lines(call, call.operands)
     if not call.has("--sandbox"):
         for command in commands:
             yield from _reaching_out(command, call, text)
@@ -33,7 +34,8 @@ def effects(code: str, call: Call) -> Effects:
         for word in call.operands:
             yield from edit_file(commands, call, word)
     elif call.wanted or labels(text + code, SECRET):
-        yield Print(_output(commands, call, text, quiet=call.has("-n")))
+        quiet = call.has("-n") or code.startswith("#n\n")
+        yield Print(_output(commands, call, text, quiet), shuffled=not is_known(text))  # A line may not be selected.
     else:
         yield Print(text)  # It is only displayed, so nothing but its taints matters.
     yield Exit(None)
@@ -42,7 +44,7 @@ def effects(code: str, call: Call) -> Effects:
 def _reaching_out(command: Command, call: Call, text: str) -> Effects:
     """What a command does to files and programs that it names itself."""
     if command.file.startswith("/dev/std"):
-        yield Print(text)
+        yield Print(derived("sed", text))
     elif command.file:
         yield Write(command.file, derived("sed", text))
     elif command.name == "e" and command.argument:

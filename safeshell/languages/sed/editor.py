@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base import limits
-from safeshell.base.holes import NAME, SECRET, fill, is_known, labels
+from safeshell.base.holes import NAME, SECRET, fill, is_known, labels, lines_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from safeshell.world.call import Call
 
 SIMPLE_COMMANDS = "spdqe="
+MODELLED_OPTIONS = ("-n", "-e", "-f", "-E", "-i", "-l", "-u", "--sandbox")
 MAX_WORK = 20_000  # lines times commands that are worked out
 MAX_DIGITS = 9  # of a line's number
 
@@ -22,18 +23,33 @@ class _CannotTellError(Exception):
 def edited(commands: list[Command], call: Call, text: str, quiet: bool) -> str | None:
     """What the script prints, or None if we can't tell."""
     # The names in a secret file are no secret. Plain text in their place lets a pattern tell them from the values.
-    lines = (fill(text, "NAME", NAME) if labels(text, SECRET) else text).splitlines()
-    is_simple = all(
-        command.name in SIMPLE_COMMANDS and is_known(command.pattern + command.flags) for command in commands
-    )
-    if not is_simple or call.has("-z") or len(lines) * len(commands) > MAX_WORK:
+    lines = lines_of(fill(text, "NAME", NAME) if labels(text, SECRET) else text)
+    if not all(map(_is_simple, commands)) or not call.has_only(*MODELLED_OPTIONS):
+        return None
+    if len(lines) * len(commands) > MAX_WORK or _may_be_slow(commands, text, call.has("-E")):
         return None
     editor = _Editor(lines, is_exact=is_known(text), extended=call.has("-E"), quiet=quiet)
     try:
         editor.run(commands)
     except _CannotTellError:
         return None
-    return "".join([line + "\n" for line in editor.output])
+    output = "".join([line + "\n" for line in editor.output])
+    lacks_newline = is_known(text) and not text.endswith("\n") and editor.printed_at == len(lines)
+    return output.removesuffix("\n") if lacks_newline else output
+
+
+def _is_simple(command: Command) -> bool:
+    return command.name in SIMPLE_COMMANDS and is_known(command.pattern + command.flags)
+
+
+def _may_be_slow(commands: list[Command], text: str, extended: bool) -> bool:
+    patterns = [command.pattern for command in commands if command.pattern]
+    patterns += [address.text for command in commands for address in command.addresses if address.kind == "pattern"]
+    if not patterns:
+        return False
+    from safeshell.base.regex import MAX_TRIES, worst_case  # lazy
+
+    return sum([worst_case(pattern, extended, text) for pattern in patterns]) > MAX_TRIES
 
 
 class _Editor:
@@ -48,7 +64,9 @@ class _Editor:
         self._number = 0
         self._in_range: set[Command] = set()
         self._has_quit = False
+        self._tried_at: dict[Command, int] = {}  # the last line that reached each
         self.output: list[str] = []
+        self.printed_at = 0  # the number of the line that the output ends with, if it ends with one
 
     def run(self, commands: list[Command]) -> None:
         for line in self._lines:
@@ -56,9 +74,13 @@ class _Editor:
             self._number += 1
             is_kept = self._edit_line(commands)
             if is_kept and not self._quiet:
-                self.output.append(self._line)
+                self._print(self._line)
             if self._has_quit:
                 return
+
+    def _print(self, line: str) -> None:
+        self.output.append(line)
+        self.printed_at = self._number
 
     def _edit_line(self, commands: list[Command]) -> bool:
         """False if the line is deleted."""
@@ -69,9 +91,10 @@ class _Editor:
             if command.name == "s":
                 self._substitute(command, is_sure=bool(selected))
             elif command.name == "p":
-                self.output.append(self._line)
+                self._print(self._line)
             elif command.name == "=":
                 self.output.append(str(self._number))
+                self.printed_at = 0
             elif command.name == "d" and selected:
                 return False
             elif command.name == "q" and selected:
@@ -91,13 +114,17 @@ class _Editor:
         # A hole may hold a match, but a pattern that ends in `=.*` would then take the value away with it.
         may_match = not is_known(self._line) and not command.pattern.rstrip("$").endswith("=.*")
         if "p" in command.flags and (count or may_match):
-            self.output.append(changed)
+            self._print(changed)
         if is_sure:
             self._line = changed
 
     def _selects(self, command: Command) -> bool | None:
         """Whether the command applies to this line. None if a hole keeps us from telling."""
         hits = [self._is_at(address) for address in command.addresses]
+        is_numbered_range = len(hits) > 1 and any(address.text.isdecimal() for address in command.addresses)
+        if is_numbered_range and self._tried_at.get(command, 0) != self._number - 1 and self._is_exact:
+            raise _CannotTellError  # Its first or last line may have been deleted before it came here.
+        self._tried_at[command] = self._number
         if None in hits and self._is_exact:
             raise _CannotTellError
         is_range = len(hits) > 1
