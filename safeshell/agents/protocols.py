@@ -9,10 +9,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from safeshell.known.clients import Decision, Json, Protocol
+    from safeshell.base.verdict import Verdict
+    from safeshell.known.clients import Argument, Json, Protocol, Tool
 
-SHELL_TOOLS = ("Bash", "Monitor")
-FILE_TOOLS = {  # each with the argument that holds its path
+SHELL_TOOLS: tuple[Tool, ...] = ("Bash", "Monitor")
+FILE_TOOLS: dict[str, Argument] = {  # each with the argument that holds its path
     "Read": "file_path",
     "Grep": "path",
     "Write": "file_path",
@@ -33,7 +34,7 @@ def protocol_for(agent: str, event: Json) -> Protocol:
     return CLIENTS[agent].protocol
 
 
-def worded(protocol: Protocol, decision: Decision, reason: str) -> Json:
+def worded(protocol: Protocol, decision: Verdict, reason: str) -> Json:
     """A reply in the client's form."""
 
     def filled(form: Json) -> Json:

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
     Verdict = Literal["allow", "ask", "deny"]
 
-SEVERITY = {"allow": 0, "ask": 1, "deny": 2}
+SEVERITY: dict[Verdict, int] = {"allow": 0, "ask": 1, "deny": 2}
 
 
 def printable(text: str) -> str:

@@ -6,6 +6,7 @@ import re
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
+from safeshell.base.verdict import SEVERITY
 from safeshell.config import Config
 from safeshell.known.rules import RULES
 
@@ -21,7 +22,7 @@ PROFILES: Sequence[Profile] = ("default", "strict")
 PARSERS: Sequence[Parser] = ("native", "bashlex")
 APPROVALS: Sequence[Approve] = ("never", "read-only")
 ON_LOSS: Sequence[OnLoss] = ("ask", "snapshot")
-VERDICTS: Sequence[Verdict] = ("allow", "ask", "deny")
+VERDICTS = tuple(SEVERITY)
 
 
 class Settings:

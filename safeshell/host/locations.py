@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 # An installed entry carries the user's values of these.
 PINNED = ("HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME")
+PACKAGE = __file__.removesuffix("/host/locations.py")  # our own code
+HOOK_LINK = ".local/bin/safeshell-hook"  # in the home: where a project's entry looks for the hook
 MOVES = "moves.json"  # in the state directory: the values that `install` has seen for each client's variable
 
 _pins: dict[str, str] = {}

@@ -13,10 +13,10 @@ from safeshell.host import Host, locations
 from safeshell.known.clients import NAME, Client, Entry
 from safeshell.known.switches import as_table
 
-PACKAGE = Path(__file__).absolute().parent.parent
+PACKAGE = Path(locations.PACKAGE).absolute()
 LAUNCHER = str(PACKAGE / "agents" / "launch.py")
 SCRIPT = Path(sysconfig.get_path("scripts"), "safeshell-hook")
-LINK = Path("~/.local/bin/safeshell-hook")
+LINK = Path("~", locations.HOOK_LINK)
 LOOKUP = 'PYTHONPATH= PYTHONHOME= PATH="$HOME/.local/bin:$PATH" safeshell-hook'
 MISSING = (
     "This project needs safeshell: run `pipx install git+URL`, with the URL of its repository, which whoever added this"

@@ -10,12 +10,15 @@ if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
     from typing import Literal
 
+    from safeshell.base.verdict import Verdict
+
     Json = dict[str, object]
     Scope = Literal["user", "project", "local"]
-    Decision = Literal["allow", "ask", "deny"]
     Tool = Literal["Bash", "Monitor", "Read", "Grep", "Write", "Edit", "NotebookEdit"]
     EventField = Literal["tool_name", "tool_input", "session_id", "cwd"]
-    Argument = Literal["command", "cwd", "file_path", "content", "old_string", "new_string", "replace_all"]
+    Argument = Literal[
+        "command", "cwd", "file_path", "path", "notebook_path", "content", "old_string", "new_string", "replace_all"
+    ]
 
 TIMEOUT = 30  # seconds that a client is told to wait for the hook
 NAME = "safeshell"  # of our entry, plugin and server, wherever a client wants one
@@ -46,7 +49,7 @@ class Protocol:
         tools: Mapping[str, Tool],
         fields: Mapping[str, EventField] | None = None,
         arguments: Mapping[str, Argument] | None = None,
-        decisions: Mapping[Decision, object] | None = None,
+        decisions: Mapping[Verdict, object] | None = None,
         asks: bool = False,
         approves: bool = False,
         notice: str = "systemMessage",

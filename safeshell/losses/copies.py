@@ -134,6 +134,8 @@ class OnlyCopies:
         yield from self.in_work(root, work, below=path)
         if self.host.kind(path) != "dir":
             return
+        if path == root:
+            self.host.entries(root)  # This raises if the repository's own folder can't be listed.
         for folder in self._unlistable(path, work):
             yield from self._in_untracked(folder, root)
         if path == root:

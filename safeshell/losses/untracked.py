@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import basename, child, lineage, parent, within
+from safeshell.host import ForbiddenError
 from safeshell.known.outputs import BULK_ENDS
 from safeshell.losses.regenerable import Standing, is_plainly_regenerable, is_regenerable, standing_of
 
@@ -76,8 +77,12 @@ class Untracked:
             try:
                 is_repository = self._host.kind(child(visit.path, ".git"))
                 entries = {} if is_repository else self._entries(visit)
-            except UnanswerableError:
-                if self._for_undo or is_plainly_regenerable(visit.path, visit.standing):
+            except UnanswerableError as error:
+                # A build in a container leaves output that only root can open. Any other failure explains nothing.
+                is_closed_output = isinstance(error, ForbiddenError) and is_plainly_regenerable(
+                    visit.path, visit.standing
+                )
+                if self._for_undo or is_closed_output:
                     continue
                 raise
             if is_repository:

@@ -32,7 +32,7 @@ def rm(call: Call) -> Effects:
     yield DONE if all_exist or force else Exit(None)
 
 
-def condensed(words: list[str], project: str = "") -> tuple[list[str], list[str]]:
+def condensed(words: list[str], project: str) -> tuple[list[str], list[str]]:
     """Very many paths, as the regenerable folders that hold some of them, and the rest.
 
     The names of the folders above the `project` say nothing about what is in it.

@@ -44,28 +44,9 @@ class Stakes:
         self._held: set[Span] = set()  # the parts of the command that put something at stake
         self._doubted: set[Span] = set()  # and those that may lose more than that
 
-        for effect in trace.effects:
-            try:
-                if not effect.at.frame.probe:
-                    self._follow(effect)
-            except UnanswerableError:
-                if effect.at.span not in self._stopped:
-                    raise
-                self.doubt(effect)  # The user is told, and the rest of the command can still be saved.
-        self.files = {path: unlinked for path, unlinked in self.files.items() if path not in self.withheld}
-
-        covered = self._held - self._doubted
-        losses = [finding for finding in findings if loss_of(finding.rule) != "none"]
-        # Whether saving these makes good all that the findings speak of.
-        self.is_whole = not self.withheld and all(
-            loss_of(loss.rule) in ("waivable", "undoable") and loss.span in covered for loss in losses
-        )
-        # Whether the findings may then be dropped, if the user has chosen that.
-        self.is_waivable = (
-            self.is_whole
-            and not any(map(is_precious, self.files))
-            and all(loss_of(finding.rule) == "waivable" for finding in findings)
-        )
+        self._follow_all()
+        self.is_whole = self._covers(findings)  # whether saving these makes good all that the findings speak of
+        self.is_waivable = self.is_whole and self._may_waive(findings)  # whether the user may choose to drop them
 
     def copies_at(self, effect: Effect) -> OnlyCopies:
         return OnlyCopies(self.zones, effect.at.disk, for_undo=True)
@@ -86,6 +67,27 @@ class Stakes:
     def doubt(self, effect: Effect) -> None:
         """Notes that this part of the command may lose more than is saved."""
         self._doubted.add(effect.at.span)
+
+    def _covers(self, findings: Sequence[Finding]) -> bool:
+        covered = self._held - self._doubted
+        losses = [finding for finding in findings if loss_of(finding.rule) != "none"]
+        are_saved = all(loss_of(loss.rule) != "lasting" and loss.span in covered for loss in losses)
+        return are_saved and not self.withheld
+
+    def _may_waive(self, findings: Sequence[Finding]) -> bool:
+        holds_precious = any(map(is_precious, self.files))
+        return not holds_precious and all(loss_of(finding.rule) == "waivable" for finding in findings)
+
+    def _follow_all(self) -> None:
+        for effect in self._trace.effects:
+            try:
+                if not effect.at.frame.probe:
+                    self._follow(effect)
+            except UnanswerableError:
+                if effect.at.span not in self._stopped:
+                    raise
+                self.doubt(effect)  # The user is told, and the rest of the command can still be saved.
+        self.files = {path: unlinked for path, unlinked in self.files.items() if path not in self.withheld}
 
     def _follow(self, effect: Effect) -> None:
         if isinstance(effect, Move) and effect.path == "/dev/null":

@@ -39,7 +39,7 @@ class Entry:
         self.edited = edited  # `text` is the whole content, made from what `origin` holds
 
 
-MISSING = Entry("")
+MISSING = Entry("")  # Nothing is at the path. A change that puts this there is a delete.
 
 
 def hole_for(error: FileError) -> str:
@@ -97,7 +97,9 @@ class Journal:
     def add(self, change: Change) -> int:
         """Gives the change's bit."""
         for other in self.changes.get(change.path, [])[-RECENT_CHANGES:]:
-            if other.bit > change.before.possibly and other.is_like(change):
+            # Bits grow with time, so a bit above the whole mask was made after all that leads here: on another branch.
+            is_on_another_branch = other.bit > change.before.possibly
+            if is_on_another_branch and other.is_like(change):
                 return other.bit  # Two branches do the same, so after them it has surely been done.
         change.bit = self.next_bit()
         if change.entry and change.entry.kind == "dir":

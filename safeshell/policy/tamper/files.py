@@ -7,7 +7,9 @@ from stat import S_IXUSR
 
 from safeshell.base.holes import UNREAD
 from safeshell.base.paths import basename, normal, parent, relative, within
+from safeshell.config import PROJECT_FILE
 from safeshell.host import ForbiddenError, locations
+from safeshell.host.locations import PACKAGE
 from safeshell.known.clients import NAME, RECORDS, Script
 from safeshell.world.effects import Copy, Delete, Link, Permit, Write
 
@@ -22,9 +24,13 @@ if TYPE_CHECKING:
     from safeshell.world.effects import OnPath
     from safeshell.world.git_effects import OnFiles
 
-PACKAGE = parent(parent(parent(__file__)))
-IN_HOME = """.local/bin/safeshell .local/bin/safeshell-hook .local/share/pipx/venvs/safeshell-guard
-    .local/pipx/venvs/safeshell-guard .local/share/uv/tools/safeshell-guard""".split()
+IN_HOME = (
+    locations.HOOK_LINK,
+    ".local/bin/safeshell",
+    ".local/share/pipx/venvs/safeshell-guard",
+    ".local/pipx/venvs/safeshell-guard",
+    ".local/share/uv/tools/safeshell-guard",
+)
 BESIDE_PYTHON = ("python", "safeshell-hook", "../pyvenv.cfg")
 INSTALLED = ("-packages/safeshell/", "-packages/safeshell_guard", "/bin/safeshell/", "/bin/safeshell-hook/")
 
@@ -111,7 +117,7 @@ def _code_and_state(host: Host) -> list[str]:
 
 def _configuration(host: Host) -> list[str]:
     folder = locations.config_dir(host)
-    project_file = f"{host.project}/.safeshell.toml"
+    project_file = f"{host.project}/{PROJECT_FILE}"
     return [folder, project_file, host.real(folder + "/config.toml"), host.real(project_file)]
 
 
@@ -168,8 +174,10 @@ def _after_checkout(effect: OnFiles, path: str) -> str | None:
     repository = repository_at(effect)
     held = {kind for entry, kinds in repository.work().items() if within(path, entry.rstrip("/")) for kind in kinds}
     is_tracked = not held & {"untracked", "ignored"}
-    is_replaced = held & set(effect.takes) or (is_tracked and (effect.source or effect.removes))
-    if not (is_replaced and selector(effect)(path)):
+    loses_its_work = not held.isdisjoint(effect.takes)
+    takes_committed_files = bool(effect.source) or effect.removes
+    is_replaced = loses_its_work or (is_tracked and takes_committed_files)
+    if not is_replaced or not selector(effect)(path):
         return None
     if effect.removes:
         return ""

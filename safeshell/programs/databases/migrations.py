@@ -24,12 +24,13 @@ RESETS = """
     knex migrate:rollback|migrate:down
 
     # Ruby
-    rails|rake ... db:drop*|db:purge*|db:truncate_all unless ... RAILS_ENV=test
-    rails|rake ... db:reset*|db:migrate:reset|db:setup|db:seed:replant unless ... RAILS_ENV=test
-    rails|rake ... db:schema:load*|db:structure:load unless ... RAILS_ENV=test
-    rails|rake ... db:rollback* unless ... RAILS_ENV=test
+    rails|rake ... db:drop*|db:purge*|db:truncate_all
+    rails|rake ... db:reset*|db:migrate:reset|db:setup|db:seed:replant
+    rails|rake ... db:schema:load*|db:structure:load
+    rails|rake ... db:rollback*
     rails|rake ... db:migrate:down*|db:migrate:redo
-    rails|rake db:migrate VERSION=0
+    rails|rake ... db:migrate ... VERSION=0
+    rails|rake ... VERSION=0 ... db:migrate
 
     # Python
     manage.py|django-admin|django flush|reset_db|reset_schema
@@ -55,7 +56,7 @@ RESETS = """
     mvn|mvnw|gradle|gradlew ... flyway:clean|*flywayClean|liquibase:dropAll
 
     # Elixir, .NET, Rust and Go
-    mix ... ecto.drop|ecto.reset|ecto.rollback
+    mix ... ecto.drop*|ecto.reset*|ecto.rollback*
     dotnet|dotnet-ef ... database drop
     dotnet ef database update 0
     dotnet-ef database update 0
@@ -82,7 +83,7 @@ def prisma(call: Call) -> Effects:
 
 @program("manage.py django-admin django rails rake artisan", "-c|--command|--execute= -e|--environment=")
 def framework(call: Call) -> Effects:
-    if "test" in (call.value("--environment"), call.assigned().get("RAILS_ENV")):
+    if "test" in (call.value("--environment"), call.assigned().get("RAILS_ENV")) or "RAILS_ENV=test" in call.operands:
         return  # That database is rebuilt for every run of the tests.
     if call.assigned().get("VERSION") == "0":  # Rails takes it as a variable or as an operand.
         call.args.append("VERSION=0")

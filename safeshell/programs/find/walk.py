@@ -44,7 +44,7 @@ def search(call: Call, starts: list[str], words: list[str]) -> Effects:
                 # What is outside the project counts even if it isn't there now.
                 action.files.append(_file_below(call, start, "(any match)"))
     for action in expression.actions:
-        yield from _carry_out(action)
+        yield from _carry_out(call, action)
     yield Exit(None)
 
 
@@ -120,9 +120,9 @@ def _unseen_file(word: str, path: str, hole: str, required_name: str) -> File:
     return file
 
 
-def _carry_out(action: Action) -> Effects:
+def _carry_out(call: Call, action: Action) -> Effects:
     if action.name == "-delete":
-        yield from _delete(action.files)
+        yield from _delete(call, action.files)
     elif action.name in RUNS:
         yield from _run(action)
     elif action.name in WRITES:
@@ -131,10 +131,10 @@ def _carry_out(action: Action) -> Effects:
         yield Print(_printed(action))
 
 
-def _delete(files: list[File]) -> Effects:
+def _delete(call: Call, files: list[File]) -> Effects:
     from safeshell.programs.deleting import condensed  # lazy
 
-    folders, paths = condensed([file.path for file in files])
+    folders, paths = condensed([file.path for file in files], call.disk.host.project)
     for folder in folders:
         yield Delete(folder, recursive=True)
     for path in paths:
