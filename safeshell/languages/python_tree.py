@@ -21,6 +21,7 @@ else:
         import ast
 
 MARK = "_0hole0_"  # stands on both sides of a hole's number
+PLAIN_ESCAPES = "\n'\"abfnrtvx0123"  # what may follow a backslash in any string
 OPERATORS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Mod: "%"}
 SET_OPERATORS: dict[type, str] = {ast.BitOr: "op-or", ast.BitAnd: "op-and"}
 COMPARISONS: dict[type, str] = {ast.Eq: "==", ast.Is: "op-is", ast.Lt: "<", ast.Gt: ">", ast.LtE: "<=", ast.GtE: ">="}
@@ -28,7 +29,8 @@ NEGATIONS: dict[type, type] = {ast.NotEq: ast.Eq, ast.IsNot: ast.Is, ast.NotIn: 
 
 
 def syntax_tree(source: str) -> list[ast.stmt]:
-    if "\\" not in source:
+    escaped = source.replace("\\\\", "").split("\\")[1:]
+    if all(rest[:1] in PLAIN_ESCAPES for rest in escaped):
         return _compiled(source)
     import warnings  # lazy
 

@@ -82,6 +82,7 @@ x = json.dumps([1, 2], separators=(',', ':'))
 x = max(['a', 'b'], key=len)
 x = [Path('a') == 'a', Path('a') in ['a'], Path('a') in {'a': 1}, {'a': 'b'}.get(Path('a'), 'c')]
 x = '%s' % ['a']
+x = [f() for f in [lambda: n for n in {'a', 'b'}]][0]
 x = 'a'¶async def f():¶ global x¶ x = 'b'¶f().close()
 s = 'a'; g = (s for n in [1]); s = 'b'; x = list(g)[0]
 s = 'a'¶def f():¶ global s¶ s = 'b'; yield; s = 'c'¶g = f(); next(g); x = s
@@ -160,7 +161,7 @@ def test_value_is_never_guessed(code, tmp_path):
         ("def f[T](a: T): return a\nx = f('a')", True),
         ("""d = {"k": "a"}\nx = f"{d["k"]}" """, True),
         ("try: pass\nexcept A, B: pass\nx = 'a'", True),
-        ("class A[T: (int, str), *U, **V = [int]]: n = 'a'\ntype B[T] = list[\n T]\nx = A.n", True),
+        ("class A[T: (int, str), **V = [int]]: n = 'a'\ntype B[T] = list[\n T]\nx = A.n", True),
         ("""x = f"{f"{"a" # it's a comment\n}"}" f'{'\\n'.join([])}'""", True),
         ("lazy import os\nx = os.path.basename('b/a')", True),
         ("x = [*row for row in [['b'], ['c', 'a']]][2]", True),

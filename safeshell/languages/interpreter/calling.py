@@ -132,6 +132,8 @@ def _call_foreign(machine: Machine, target: Foreign, arguments: Arguments) -> Va
     arguments = Arguments(arguments, arguments.named, target.name)
     spellings = [target.name, *[f"{module}.{target.name}" for module in machine.notes.star_imports]]
     model = next(filter(None, (library.function(machine.language, spelling) for spelling in spellings)), None)
+    if owner.startswith("os.") and owner != "os.path":  # `os.path.relpath(path).replace` is not `os.replace`.
+        model = None
     try:
         if model:
             return apply(machine, model, arguments)

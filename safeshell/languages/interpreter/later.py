@@ -10,7 +10,7 @@ from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.calling import invoke, is_callable
 from safeshell.languages.interpreter.control import perhaps
 from safeshell.languages.interpreter.memory import ITEMS_PER_STEP
-from safeshell.languages.interpreter.values import Yielded, items_of
+from safeshell.languages.interpreter.values import Scope, Yielded, choices_of, items_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from safeshell.languages.interpreter.machine import Machine
     from safeshell.languages.interpreter.memory import Copies
-    from safeshell.languages.interpreter.values import Container, Scope, Value
+    from safeshell.languages.interpreter.values import Container, Value
 
 RECENT_CALLS = 8  # An `await` looks at this many. The end of the code looks at all.
 MAX_REPEATS = 2  # of one call, before the end
@@ -40,9 +40,11 @@ class Watch:
     def note_variable(self, scope: Scope, name: str) -> None:
         self.variables[id(scope), name] = scope
 
-    def note_container(self, container: Container) -> None:
-        self.containers[id(container)] = container
-        self.machine.memory.change_counts.setdefault(id(container), 0)
+    def note_value(self, value: Value) -> None:
+        for one in choices_of(value):
+            if isinstance(one, list | dict) and not isinstance(one, Scope):
+                self.containers[id(one)] = one
+                self.machine.memory.change_counts.setdefault(id(one), 0)
 
     def over(self, follow: Callable[[], Value]) -> Value:
         machine = self.machine

@@ -10,6 +10,7 @@ from safeshell.languages.interpreter.tree import Constant
 from safeshell.languages.interpreter.values import (
     COMPUTED,
     NUMBER,
+    Either,
     Scope,
     Unplaced,
     choices_of,
@@ -107,7 +108,7 @@ def for_each(machine: Machine, source: Value, body: Callable[[Value], Value]) ->
             item = vague([items[index:], source])
             loop.uncounted_rounds(visit)
             return loop.end()
-        if isinstance(item, Unplaced) and _stands_for_many(item.item):
+        if isinstance(item, Unplaced) and _stands_for_many(item):
             loop.uncounted_rounds(visit)
         elif isinstance(item, Unplaced):
             loop.doubtful_round(visit, item)
@@ -123,10 +124,12 @@ def for_each(machine: Machine, source: Value, body: Callable[[Value], Value]) ->
     return loop.end()
 
 
-def _stands_for_many(item: Value) -> bool:
-    """Whether it is a hole, or a pair with one, as `enumerate` gives for something unknown."""
-    parts = item if isinstance(item, list) else [item]
-    return any(isinstance(part, str) and not is_known(fill(part, "", NAME)) for part in parts) or item == NUMBER
+def _stands_for_many(place: Unplaced) -> bool:
+    """Whether it is a hole or a choice, or a pair with one, as `enumerate` and `zip` give for something unknown."""
+    parts = place.item if isinstance(place.item, list) else [place.item]
+    if not place.is_sure and Either in map(type, parts):
+        return True
+    return any(isinstance(part, str) and not is_known(fill(part, "", NAME)) for part in parts) or place.item == NUMBER
 
 
 def repeat(machine: Machine, node: While) -> Value:
@@ -161,12 +164,13 @@ def follow_for(machine: Machine, node: For) -> Value:
         bind(machine, node.target, item, node.reach)
         return machine.evaluate(node.body)
 
-    shared = Scope("block")  # The rounds of Python's comprehensions have one variable, which closures can tell.
-
     def in_own_scope(item: Value) -> Value:
-        return machine.within(shared if machine.language == "python" else Scope("block"), lambda: one_round(item))
+        return machine.within(Scope("block"), lambda: one_round(item))
 
-    return for_each(machine, machine.evaluate(node.source), in_own_scope if node.reach == "block" else one_round)
+    source = machine.evaluate(node.source)
+    if node.reach == "block" and machine.language == "python":  # The rounds of a comprehension share their variable.
+        return machine.within(Scope("block"), lambda: for_each(machine, source, one_round))
+    return for_each(machine, source, in_own_scope if node.reach == "block" else one_round)
 
 
 def _end_round(memory: Memory, widen: bool) -> bool:

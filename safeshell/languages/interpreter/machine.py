@@ -162,8 +162,8 @@ class Machine:
 
     def evaluate(self, node: Node) -> Value:
         value = self._follow(node)
-        if self.watch and isinstance(value, list | dict) and not isinstance(value, Scope):
-            self.watch.note_container(value)
+        if self.watch:
+            self.watch.note_value(value)
         if isinstance(value, str):
             self.spend(1 + len(value) // CHARACTERS_PER_STEP)
         elif isinstance(value, list):

@@ -26,8 +26,9 @@ COMPUTED = unknown("a value that the code computes", DECODED)
 NUMBER = unknown("a number", NAME)  # also a truth value that we don't know
 PRESENT = unknown("facts about a file that is there", DECODED)
 MAYBE = unknown("text that the code writes only in some cases")
-# These two are holes only to the code itself. See `outgoing`.
-ANY_ORDER = unknown("words in an order that isn't known", DECODED)
+# These two are holes only to the code itself. See `outgoing`. As they are no taints, `vague` puts a lasting
+# hole in their place.
+ANY_ORDER = unknown("words in an order that isn't known")
 RANDOM = unknown("a random name", NAME)
 MAX_CHOICES = 8
 MAX_INTEGER = 2**53  # Up to here, all the languages count alike.

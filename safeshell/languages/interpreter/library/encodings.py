@@ -28,14 +28,12 @@ def converted(machine: Machine, arguments: Arguments) -> Value:
     raise UnmodelledError
 
 
-@acts("yaml.dump|safe_dump next")
-def converted_and_changing(machine: Machine, arguments: Arguments) -> Value:
-    """The same for those that also write to a stream or use up an item."""
+@acts("yaml.dump|safe_dump")
+def converted_and_written(machine: Machine, arguments: Arguments) -> Value:
+    """The same for those that also write to a stream."""
     for handle in arguments.everything()[1:]:
         if isinstance(handle, Handle):
             handle.write(vague(arguments.get(0)))
-    if arguments.name == "next":
-        machine.memory.forget(arguments[:1])
     return vague(arguments)
 
 

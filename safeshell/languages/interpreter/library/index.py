@@ -25,8 +25,8 @@ WORDS = {
         .$executeRaw .$executeRawUnsafe .$queryRaw .$queryRawUnsafe .delete .delete_many .deleteMany .do .drop_all
         .drop_collection .drop_database .dropDatabase .exec .exec_driver_sql .execute .execute_batch .executemany
         .executescript .flushall .flushAll .flushDb .flushdb .prepare .query .raw .run .sql .unsafe""",
-    "encodings": """atob base64 Base64 base64_decode base64_encode binascii btoa Buffer bytes codecs.decode
-        codecs.encode csv decode_base64 dotenv.parse encode_base64 encodeURIComponent marshal MIME next re.split reverse
+    "encodings": """atob Base64 base64 base64_decode base64_encode binascii btoa Buffer bytes codecs.decode
+        codecs.encode csv decode_base64 dotenv.parse encode_base64 encodeURIComponent marshal MIME re.split reverse
         tomllib URLSearchParams yaml YAML.load zlib .compress .decompress .findall .finditer .inspect .quote
         .urlencode""",
     "evaluating": "builtins compile eval exec Function globals instance_eval runpy vm",
@@ -64,7 +64,7 @@ WORDS = {
         STDIN STDOUT sys.exit var_dump warn ._exit .args .argv .BytesIO .env .environ .error .execPath .executable
         .getenv .info .pp .pprint .stderr .stdin .stdout .StringIO .warning""",
     "replacing": ".gsub .replace .replaceAll .sub",
-    "selections": "all any max min op-and op-or op-set-difference .difference .fromkeys .intersection .union",
+    "selections": "all any max min next op-and op-or op-set-difference .difference .fromkeys .intersection .union",
     "slices": ".at .slice",
     "stores": """cv2 dbm file File.foreach File.readlines joblib lxml numpy shelve truncate xlsx xml .basicConfig
         .config .createReadStream .dotenv_values .download_file .download_to_filename .file .FileHandler .save .savefig

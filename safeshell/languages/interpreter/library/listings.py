@@ -8,9 +8,19 @@ from safeshell.known.artefacts import CACHES
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.calling import call_back, call_builtin, invoke
 from safeshell.languages.interpreter.library import acts
-from safeshell.languages.interpreter.library.paths import home
+from safeshell.languages.interpreter.library.paths import home, tidy
 from safeshell.languages.interpreter.loops import for_each
-from safeshell.languages.interpreter.values import COMPUTED, NUMBER, PRESENT, Function, PathText, Unplaced, shuffled
+from safeshell.languages.interpreter.values import (
+    COMPUTED,
+    NUMBER,
+    PRESENT,
+    RANDOM,
+    Function,
+    PathText,
+    Unplaced,
+    outgoing,
+    shuffled,
+)
 from safeshell.world.effects import Delete, Move, OnPath, Start
 
 TYPE_CHECKING = False
@@ -103,15 +113,18 @@ def matching(machine: Machine, arguments: Arguments) -> Value:
         pattern = home(machine) + pattern[1:]
     base = machine.located(arguments.option_text("root_dir", "cwd", "base") or ".").removesuffix("/.")
     has_braces = "{" in pattern and machine.language != "python"
-    if not is_known(pattern + base) or has_braces or ("**" in pattern and not machine.is_risky):
-        found: list[Value] = [Unplaced(pattern.partition("{")[0].replace("*", COMPUTED) + COMPUTED * has_braces)]
+    found: list[Value]
+    if RANDOM in pattern and is_known(outgoing(pattern) + base):  # The folder is new, and so is all that it holds.
+        found = [Unplaced(pattern.replace("**/", "").replace("*", NEW_NAME))]
+    elif not is_known(pattern + base) or has_braces or ("**" in pattern and not machine.is_risky):
+        found = [Unplaced(pattern.partition("{")[0].replace("*", COMPUTED) + COMPUTED * has_braces)]
     else:
         with_hidden = is_method or machine.truth(arguments.option("include_hidden", "dot")) is not False
         words = _matches(machine, pattern, base, with_hidden)
         is_deep = is_method or machine.language != "python" or arguments.option("recursive") is not None
         if is_deep and pattern.endswith("/**"):  # It also matches no name at all.
             words += machine.call.disk.glob(pattern.removesuffix("**"), base)
-        matched: list[Value] = [PathText(word.rstrip("/")) if is_method else word for word in words]
+        matched: list[Value] = [PathText(tidy(word, goes_up=False)) if is_method else word for word in words]
         found = _listed(machine, matched, pattern.replace("*", NEW_NAME))
         may_be_narrower = "**" in pattern or arguments.option("ignore", "exclude", "nodir") is not None
         if may_be_narrower:  # We take `**` in its widest sense.
@@ -138,7 +151,7 @@ class Folder:
 
 
 def _walk(machine: Machine, roots: list[str]) -> list[Folder]:
-    if not machine.is_risky or not is_known("".join(roots) + machine.cwd):
+    if not machine.is_risky or not is_known(outgoing("".join(roots)) + machine.cwd):
         return [Folder(child(root, COMPUTED), [COMPUTED], [COMPUTED]) for root in roots]
     found = []
     pending = list(roots)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from safeshell.base.holes import DOWNLOADED, is_known, unknown
 from safeshell.base.paths import child, normal
 from safeshell.languages.interpreter.access import get_attribute, update
@@ -77,7 +79,11 @@ def _own_module(machine: Machine, name: str) -> Value:
     dotted = name.lstrip(".")
     levels = len(name) - len(dotted)
     top = dotted.partition(".")[0]
-    for folder in [normal("../" * (levels - 1) + ".", beside)] if levels else _search_path(machine, beside):
+    if levels or top in sys.stdlib_module_names:  # Only a module beside the code takes a standard one's place.
+        folders = [normal("../" * (levels - 1) + ".", beside)]
+    else:
+        folders = _search_path(machine, beside)
+    for folder in folders:
         if machine.call.kind(child(folder, top + ".py")) or machine.call.kind(child(folder, top)) == "dir":
             from safeshell.languages.interpreter.modules import python_module  # lazy
 

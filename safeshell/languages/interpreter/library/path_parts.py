@@ -119,6 +119,8 @@ def last_name(machine: Machine, arguments: Arguments) -> Value:
     path = arguments.string(0)
     if isinstance(path, Handle):
         return COMPUTED
+    if isinstance(path, PathText) and path == "." and arguments.name == "name":
+        return ""
     return path.rpartition("/")[2] if arguments.dotted.startswith("os.") else basename(path)
 
 

@@ -55,7 +55,7 @@ def python_substitute(machine: Machine, arguments: Arguments) -> Value:
 def substitute(machine: Machine, arguments: Arguments) -> Value:
     pattern, new, text = arguments.get(0), arguments.string(1), arguments.string(2)
     has_secret = bool(labels(text, SECRET))
-    if not isinstance(pattern, Pattern) or not (has_secret or (machine.needs_values and fill(text, ""))):
+    if not isinstance(pattern, Pattern) or not (has_secret or (machine.needs_values and is_known(text))):
         raise UnmodelledError
     from safeshell.base import regex  # lazy
 

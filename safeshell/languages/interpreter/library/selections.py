@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.calling import call_builtin
-from safeshell.languages.interpreter.library import computes
+from safeshell.languages.interpreter.library import changes, computes
 from safeshell.languages.interpreter.library.comparisons import answer, any_of
 from safeshell.languages.interpreter.library.containers import Members, add_members, in_order
 from safeshell.languages.interpreter.values import (
@@ -17,6 +17,7 @@ from safeshell.languages.interpreter.values import (
     is_exact,
     is_placed,
     items_of,
+    vague,
 )
 
 TYPE_CHECKING = False
@@ -48,6 +49,20 @@ def extreme(machine: Machine, arguments: Arguments) -> Value:
     if ordered and is_placed(ordered):
         return ordered[0 if arguments.name == "min" else -1]
     return either([*candidates(ordered), *([arguments.named["default"]] if "default" in arguments.named else [])])
+
+
+@changes("next", takes=2)
+def next_item(machine: Machine, arguments: Arguments) -> Value:
+    source = arguments.get(0)
+    if not isinstance(source, list):
+        machine.memory.forget([source])
+        return vague(arguments)
+    machine.memory.will_change(source)
+    items = items_of(source)
+    source[:] = [Unplaced(item) for item in source]
+    if items and not isinstance(items[0], Unplaced):
+        return items[0]
+    return either([*candidates(items), *arguments[1:]])
 
 
 @computes("op-or python:.union", takes=2)
