@@ -45,11 +45,13 @@ FAMILIES = {
     # Task runners and package managers.
     "runners.launchers": """uv pipx uvx poetry pdm pipenv hatch rye pixi devbox conda mamba micromamba bundle bundler
         asdf rbenv pyenv nodenv fnm composer direnv volta dotenvx dotenv env-cmd cross-env shx corepack spring pip pip3
-        gem cargo rtk concurrently cross-env-shell""",
-    "runners.mise": "mise rtx nix nix-shell aws-vault",
+        gem cargo rtk concurrently cross-env-shell coverage coverage3 nix nix-shell aws-vault""",
+    "runners.mise": "mise rtx",
     "runners.recipes": "make gmake just",
-    "packages.managers": "bun pnpm yarn yarnpkg npm",
-    "packages.tools": "npx pnpx bunx npm-run-all run-s run-p turbo lerna create-vite create-vue create-rsbuild",
+    "packages.managers": "bun pnpm pn yarn yarnpkg npm",
+    "packages.tools": """npx pnpx pnx bunx npm-run-all npm-run-all2 run-s run-p lerna create-vite create-vue
+        create-rsbuild""",
+    "packages.turbo": "turbo",
     # Databases, containers and the cloud.
     "databases.clients": """dropdb dropuser pg_dropcluster pg_resetwal pg_restore mysqladmin mariadb-admin mongorestore
         mongoimport psql pgcli usql ysqlsh vsql mysql mariadb mycli clickhouse clickhouse-client snowsql snow

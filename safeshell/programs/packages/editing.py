@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from copy import deepcopy
+
 from safeshell.base import jsontext
 from safeshell.base.limits import NESTING
 from safeshell.world.effects import Write
@@ -12,20 +14,20 @@ if TYPE_CHECKING:
 
 
 def set_fields(package: Package, assignments: list[str], as_json: bool) -> Write:
-    fields = package.fields()
+    fields = deepcopy(package.fields())
     for assignment in assignments:
         path, _, text = assignment.partition("=")
         owner, key = _locate(fields, path)
         owner[key] = _parsed(text) if as_json else text
-    return Write(package.path, jsontext.dumps(fields), "edit")
+    return Write(package.path, package.flaw() or jsontext.dumps(fields), "edit")
 
 
 def delete_fields(package: Package, paths: list[str]) -> Write:
-    fields = package.fields()
+    fields = deepcopy(package.fields())
     for path in paths:
         owner, key = _locate(fields, path)
         owner.pop(key, None)
-    return Write(package.path, jsontext.dumps(fields), "edit")
+    return Write(package.path, package.flaw() or jsontext.dumps(fields), "edit")
 
 
 def _locate(fields: dict[str, object], path: str) -> tuple[dict[str, object], str]:

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from safeshell.base import jsontext
-from safeshell.base.holes import is_known, quote
+from safeshell.base.holes import is_known, quote, unknown
 from safeshell.base.paths import lineage
-from safeshell.world.effects import Code
+from safeshell.world.effects import Code, Unread
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
 
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
+OTHER_FORMATS = ("package.yaml", "package.json5")  # which only pnpm reads
 EXPORTED_FIELDS = ("name", "version", "config", "engines", "bin", "main")
 EXPORTED_DEPTH = 4  # of nested fields; it bounds the work on a hostile file
 
@@ -25,32 +26,66 @@ class Package:
         self.call = call
         self.directory = directory
         self.path = f"{directory}/package.json"
+        self._text: str | None = None  # what `_fields` was made from
+        self._fields: dict[str, object] | None = {}
+
+    def may_exist(self) -> bool:
+        return bool(self.call.kind(self.path)) or bool(self.flaw())
+
+    def _read(self) -> dict[str, object] | None:
+        """None if the file is there, but we can't tell what it holds."""
+        text = self.call.text(self.path) if self.call.kind(self.path) else None
+        if text is None:
+            others = OTHER_FORMATS if self.call.name == "pnpm" else ()
+            is_hidden = not is_known(self.directory.rpartition("/")[2]) and self._is_unlisted()
+            return None if is_hidden or any(self.call.kind(f"{self.directory}/{name}") for name in others) else {}
+        if text != self._text:
+            self._text = text
+            try:
+                self._fields = read_object(text)
+            except ValueError:
+                self._fields = None
+        return self._fields
+
+    def _is_unlisted(self) -> bool:
+        """Whether this stands for the packages in a folder that can't be listed."""
+        above, _, name = self.directory.rpartition("/")
+        return name in self.call.disk.entries(above or "/") and self.call.disk.is_unlisted(above, name)
+
+    def flaw(self) -> str:
+        """A hole if the scripts can't be known, or else ""."""
+        return unknown("package.json, which can't be read") if self._read() is None else ""
 
     def fields(self) -> dict[str, object]:
-        """The content of package.json: nothing if it is missing or broken."""
-        try:
-            found = jsontext.loads(self.call.text(self.path) or "{}")
-        except (ValueError, RecursionError):
-            return {}
-        return found if isinstance(found, dict) else {}
+        """The content of package.json: nothing if it is missing, or has a `flaw`."""
+        return self._read() or {}
+
+    def name(self) -> str:
+        return str(self.fields().get("name", ""))
 
     def scripts(self) -> dict[str, str]:
         return _scripts(self.fields())
 
+    def setting(self, name: str) -> str:
+        """A setting of the package manager, from the environment, .npmrc or the command line."""
+        given = {key.lower(): value for key, value in self.call.assigned().items()}
+        variable = "npm_config_" + name.replace("-", "_")
+        return given.get(variable) or given.get("p" + variable) or self._settings().get(name, "")
+
     def run_script(self, name: str, args: Sequence[str]) -> Effects:
         """Runs a script between its `pre` and `post` scripts."""
-        if name not in self.scripts():
-            return
-        steps = [name] if self.call.has("--ignore-scripts") else [f"pre{name}", name, f"post{name}"]
-        fields = self.fields()
-        for step in steps:
-            yield from self._run_step(fields, step, args if step == name else [])
+        if name in self.scripts() or self.flaw():
+            is_alone = ignores_scripts(self.call) and "--ignore-scripts" not in args
+            steps = [name] if is_alone else [f"pre{name}", name, f"post{name}"]
+            yield from self.run_lifecycle(steps, {name: args})
 
-    def run_lifecycle(self, steps: Sequence[str]) -> Effects:
-        """Runs those of the scripts that the package has."""
+    def run_lifecycle(self, steps: Sequence[str], args: Mapping[str, Sequence[str]] | None = None) -> Effects:
+        """Runs those of the scripts that the package has. `args` has the arguments of those that get any."""
+        if flaw := self.flaw():
+            yield Unread(flaw, "scripts")
         fields = self.fields()
         for step in steps:
-            yield from self._run_step(fields, step, [])
+            yield from self._run_step(fields, step, (args or {}).get(step, []))
 
     def _run_step(self, fields: dict[str, object], step: str, args: Sequence[str]) -> Effects:
         script = _scripts(fields).get(step)
@@ -90,16 +125,42 @@ class Package:
 def enclosing_package(call: Call, start: str = ".") -> Package:
     """The nearest package at or above `start`, or else an empty one there."""
     for directory in lineage(call.path(start)):
-        if call.kind(f"{directory}/package.json"):
-            return Package(call, directory)
+        if (package := Package(call, directory)).may_exist():
+            return package
     return Package(call, call.path(start))
 
 
+def ignores_scripts(call: Call) -> bool:
+    """Whether an option turns off the scripts that weren't asked for by name."""
+    own_args = call.args[: call.args.index("--")] if "--" in call.args else call.args
+    is_off = "--ignore-scripts" in own_args or "--ignore-scripts=true" in own_args
+    return is_off and "false" not in own_args and "--no-ignore-scripts" not in own_args
+
+
+def read_object(text: str) -> dict[str, object]:
+    """A JSON object, perhaps with comments. Raises ValueError."""
+    try:
+        try:
+            found = jsontext.loads(text)
+        except ValueError:
+            from safeshell.programs.packages.jsonc import as_plain_json  # lazy
+
+            found = jsontext.loads(as_plain_json(text))
+    except RecursionError as error:
+        raise ValueError("nested too deeply") from error
+    return table(found)
+
+
+def table(value: object) -> dict[str, object]:
+    return value if isinstance(value, dict) else {}
+
+
+def strings(value: object) -> list[str]:
+    return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []
+
+
 def _scripts(fields: dict[str, object]) -> dict[str, str]:
-    found = fields.get("scripts")
-    if not isinstance(found, dict):
-        return {}
-    return {name: text for name, text in found.items() if isinstance(text, str)}
+    return {name: text for name, text in table(fields.get("scripts")).items() if isinstance(text, str)}
 
 
 def _flattened(prefix: str, value: object, depth: int = 0) -> dict[str, str]:

@@ -17,7 +17,10 @@ UV = """-m|--module --directory= --project= -w|--with= --with-requirements= --wi
     --extra-index-url= -f|--find-links= --index-strategy= --keyring-provider= -P|--upgrade-package= --resolution=
     --prerelease= --fork-strategy= --exclude-newer= --reinstall-package= --refresh-package= --link-mode=
     -C|--config-setting= --no-binary-package= --no-build-package= --no-build-isolation-package= -c|--constraints=
-    -b|--build-constraints= --overrides= --torch-backend="""
+    -b|--build-constraints= --overrides= --torch-backend= --script|-s|--gui-script --no-editable-package=
+    --exclude-newer-package= --config-settings-package= --python-preference= --upgrade-group= --no-sources-package="""
+COVERAGE = """-m|--module --concurrency= --context= --data-file= --include= --omit= --source= --debug= --rcfile=
+    --save-signal="""
 # Every launcher is asked about these. Its own options may give them more spellings, or a value.
 COMMON = "-m --script --directory"
 RTK_READERS = {"read": "cat", "smart": "cat", "json": "jq"}
@@ -68,6 +71,25 @@ def _command(call: Call, words: list[str]) -> list[str]:
         return ["python", "-m", name, *args]
     is_script = first.endswith(".py") or first == "-" or "://" in first or call.has("--script")
     return ["python", name, *args] if is_script else [name, *args]
+
+
+@program("coverage coverage3", style="raw")
+def coverage(call: Call) -> Effects:
+    if call.args[:1] == ["run"]:
+        run = call.sub(call.args[1:], COVERAGE, "ordered prefixes")
+        if run.operands:
+            yield Run(["python", *(["-m"] if run.has("--module") else []), *run.operands]).as_last()
+
+
+@program("nix nix-shell aws-vault", "-c|--command|--run= -j|--jobs= -E|--expr=")
+def environment(call: Call) -> Effects:
+    command = call.value("--command")
+    if call.has("--command") and call.name == "nix":  # To nix, it is a program, and the rest are its arguments.
+        yield Run(call.args[call.args.index(command) :] if command in call.args else [])
+    elif call.has("--command"):
+        yield Code().of("shell", command).as_last()
+    elif call.operand(0) == "exec":  # A profile is named first.
+        yield Run(call.operands[call.dashes or 2 :]).as_last()
 
 
 @program("pip pip3 gem cargo", "--python= --log= -r=", "ordered")
