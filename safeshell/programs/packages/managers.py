@@ -5,12 +5,11 @@ from __future__ import annotations
 from safeshell.base.holes import SECRET, is_known, unknown
 from safeshell.base.paths import lineage
 from safeshell.programs import program
-from safeshell.programs.packages.manifest import enclosing_package, ignores_scripts
+from safeshell.programs.packages.manifest import Package, enclosing_package, ignores_scripts
 from safeshell.world.effects import Act, Code, Print, Publish, Run, Unread
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs.packages.manifest import Package
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects, Start
 
@@ -27,7 +26,7 @@ FOREACH = "--from|--include|--exclude|-j|--jobs= --since=? -n|--dry-run"  # of `
 CHOOSING = ("--filter", "--recursive", "--workspace-root")
 ALIASES = {"pn": "pnpm", "yarnpkg": "yarn"}
 
-INSTALL_VERBS = "install i ci clean-install ic install-test it install-ci-test cit".split()
+INSTALL_VERBS = "install i ci clean-install ic install-test it install-ci-test cit rebuild rb".split()
 # The scripts that a package manager's own subcommands run.
 LIFECYCLES = {
     **dict.fromkeys(INSTALL_VERBS, "preinstall install postinstall prepare"),
@@ -107,8 +106,8 @@ def _in_packages(call: Call, verb: str, rest: list[str]) -> Effects:
     here = enclosing_package(call, call.value("--prefix", "."))
     if call.value("--recursive") == "false":
         call.given = [(name, value) for name, value in call.given if name != "-r"]
-    if call.name == "pnpm" and verb == "test" and (later := call.sub(rest, PNPM)).has(*CHOOSING):
-        yield from subcommand(call, here, verb, rest)  # Only older versions take these options for their own.
+    if call.name == "pnpm" and verb in ("test", "clean", "purge") and (later := call.sub(rest, PNPM)).has(*CHOOSING):
+        yield from subcommand(call, here, verb, rest)  # Some versions hand these options to the script.
         call.given += later.given
         rest = later.operands
     if call.has(*CHOOSING) or (verb in INSTALL_VERBS and _may_be_in_workspace(call, here)):
@@ -122,7 +121,7 @@ def _in_packages(call: Call, verb: str, rest: list[str]) -> Effects:
 def _may_be_in_workspace(call: Call, here: Package) -> bool:
     if call.name == "pnpm":
         return any(call.kind(f"{directory}/pnpm-workspace.yaml") for directory in lineage(here.directory))
-    return "workspaces" in here.fields()
+    return any("workspaces" in Package(call, directory).fields() for directory in lineage(here.directory))
 
 
 def subcommand(call: Call, package: Package, verb: str, rest: list[str]) -> Effects:

@@ -20,13 +20,13 @@ EXPORTED_DEPTH = 4  # of nested fields; it bounds the work on a hostile file
 
 
 class Package:
-    """The package in a directory. Its file is read at each question, since one script may change the next."""
+    """The package in a directory. Its file is read again once the disk changes: one script may edit the next."""
 
     def __init__(self, call: Call, directory: str) -> None:
         self.call = call
         self.directory = directory
         self.path = f"{directory}/package.json"
-        self._text: str | None = None  # what `_fields` was made from
+        self._read_at: tuple[int, int] | None = None  # the disk's changes when `_fields` was made
         self._fields: dict[str, object] | None = {}
 
     def may_exist(self) -> bool:
@@ -34,18 +34,22 @@ class Package:
 
     def _read(self) -> dict[str, object] | None:
         """None if the file is there, but we can't tell what it holds."""
+        changes = (self.call.disk.surely, self.call.disk.possibly)
+        if changes != self._read_at:
+            self._read_at = changes
+            self._fields = self._parse()
+        return self._fields
+
+    def _parse(self) -> dict[str, object] | None:
         text = self.call.text(self.path) if self.call.kind(self.path) else None
         if text is None:
             others = OTHER_FORMATS if self.call.name == "pnpm" else ()
             is_hidden = not is_known(self.directory.rpartition("/")[2]) and self._is_unlisted()
             return None if is_hidden or any(self.call.kind(f"{self.directory}/{name}") for name in others) else {}
-        if text != self._text:
-            self._text = text
-            try:
-                self._fields = read_object(text)
-            except ValueError:
-                self._fields = None
-        return self._fields
+        try:
+            return read_object(text)
+        except ValueError:
+            return None
 
     def _is_unlisted(self) -> bool:
         """Whether this stands for the packages in a folder that can't be listed."""

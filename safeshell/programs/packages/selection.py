@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.base.paths import normal, parent
-from safeshell.programs.packages.managers import CHOOSING, EXEC_VERBS, LIFECYCLES, RUN_VERBS, SHORTCUTS, subcommand
+from safeshell.programs.packages.managers import (
+    CHOOSING,
+    EXEC_VERBS,
+    INSTALL_VERBS,
+    LIFECYCLES,
+    RUN_VERBS,
+    SHORTCUTS,
+    subcommand,
+)
 from safeshell.programs.packages.workspaces import (
     EVERYWHERE,
     PNPM_FILE,
@@ -24,10 +32,7 @@ if TYPE_CHECKING:
 
 def run_in_workspace(call: Call, here: Package, verb: str, rest: list[str]) -> Effects:
     workspace = _workspace_of(call, here)
-    if call.has(*CHOOSING):
-        packages = _chosen_packages(call, workspace, here)
-    else:  # An install is for the whole workspace.
-        packages = [here, *[package for package in workspace.packages if package.directory != here.directory]]
+    packages = _installed(call, workspace, here) if verb in INSTALL_VERBS else _chosen_packages(call, workspace, here)
     if call.name == "pnpm" and verb not in LIFECYCLES and verb not in EXEC_VERBS:
         if call.has("--dry-run"):
             return
@@ -37,6 +42,16 @@ def run_in_workspace(call: Call, here: Package, verb: str, rest: list[str]) -> E
             packages = [package for package in packages if script in package.scripts() or package.flaw()]
     for package in packages:
         yield from subcommand(call, package, verb, rest)
+
+
+def _installed(call: Call, workspace: Workspace, here: Package) -> list[Package]:
+    """An install is for the whole workspace, or for its root and the members that were chosen."""
+    if call.has(*CHOOSING):
+        return list(dict.fromkeys([workspace.root, *_chosen_packages(call, workspace, here)]))
+    if all(package.directory != here.directory for package in workspace.packages):
+        return [here, *workspace.packages] if call.name == "pnpm" else [here]
+    is_in_member = here.directory != workspace.root.directory
+    return [workspace.root, here] if is_in_member and call.name == "npm" else workspace.packages
 
 
 def _prerequisites(workspace: Workspace, packages: list[Package], script: str, args: list[str]) -> Effects:

@@ -24,7 +24,8 @@ class Workspace:
         self.call = call
         self.root = Package(call, directory)
         self.patterns = patterns
-        self.members = [Package(call, folder) for folder in self._folders() if folder != directory]
+        candidates = [Package(call, folder) for folder in self._folders() if folder != directory]
+        self.members = [member for member in candidates if member.may_exist()]
         self.packages = [self.root, *self.members]
         self._by_name: dict[str, list[Package]] = {}
         self._by_directory = {package.directory: package for package in self.packages}
@@ -42,7 +43,7 @@ class Workspace:
                 found = {path: None for path in found if not fits(unwanted, f"{path.removeprefix(root)}/package.json")}
             else:
                 found |= dict.fromkeys(folders(self.call.disk, pattern, root, dots))
-        return [folder for folder in found if Package(self.call, folder).may_exist()]
+        return list(found)
 
     def named(self, name: str) -> list[Package]:
         if not self._by_name:
