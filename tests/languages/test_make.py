@@ -3,6 +3,8 @@
 import os
 import shutil
 import subprocess
+import sys
+import tracemalloc
 
 import pytest
 
@@ -84,3 +86,82 @@ def test_long_commands_that_start_alike_keep_their_own_output(tmp_path):
         f"A := $(shell {start}; echo a)\nB := $(shell {start}; echo b)\nall:\n\tls $(A) $(B)"
     )
     assert ["ls", "a", "b"] in calls_of("make", tmp_path)
+
+
+def verdict_of(command, directory):
+    host = Host(str(directory), {"HOME": str(directory.parent), "PATH": "/usr/bin:/bin"})
+    return judge(ShellCommand(command), host, Config()).verdict
+
+
+def cost_of(command, directory):
+    """The calls of functions that judging takes, its budgets, and the most memory that it holds."""
+    calls = 0
+
+    def count(*_event):
+        nonlocal calls
+        calls += 1
+
+    host = Host(str(directory), {"HOME": str(directory.parent), "PATH": "/usr/bin:/bin"})
+    text_before = host.budget.left["TEXT"]
+    tracemalloc.start()
+    sys.setprofile(count)
+    try:
+        judged = judge(ShellCommand(command), host, Config())
+    finally:
+        sys.setprofile(None)
+        _, memory = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+    assert judged.verdict == "allow"
+    return {"calls": calls, "text": text_before - host.budget.left["TEXT"], "memory": memory}
+
+
+def assert_linear(command, path, text_of):
+    costs = []
+    for size in (30, 30, 300):  # The first run loads the modules.
+        path.write_text(text_of([f"{number:04}" for number in range(size)]))
+        costs.append(cost_of(command, path.parent))
+    _, small, large = costs
+    assert {name: large[name] / small[name] for name in small if large[name] > 12 * small[name]} == {}
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        "V{0} = value\nall: t{0}\nt{0}:\n\ttrue $(V{0})\n",
+        "V{0} := value\nLIST += x{0}\nall: t{0}\nt{0}: OWN = $(V{0})\nt{0}:\n\ttrue $(OWN)\n",
+        "all: a.t{0}\n%.t{0}: OWN = 1\n%.t{0}:\n\ttrue $(OWN)\n",
+        "ifeq ($(shell some-tool),{0})\nV{0} = value\nendif\nall: t{0}\nt{0}:\n\ttrue $(V{0})\n",
+        "V{0} != echo {0}\nall: t{0}\nt{0}:\n\ttrue $(V{0})\n",
+    ],
+)
+def test_ten_times_the_makefile_costs_at_most_twelve_times_as_much(item, tmp_path):
+    assert_linear("make", tmp_path / "Makefile", lambda names: "".join(map(item.format, names)))
+
+
+@pytest.mark.parametrize(
+    ("makefile", "expected"),
+    [
+        ("ifeq ($(shell some-tool),x)\nX = a\nelse\nX = b\nendif", ["a", "b"]),
+        ("X = a\nifeq ($(shell some-tool),x)\nX += b\nendif", ["a", "a", "b"]),
+        ("X = $(if $(shell some-tool),a,b)", ["a", "b"]),
+        ("$(if $(shell some-tool),$(eval X = a),$(eval X = b))", ["a", "b"]),
+        ("ifeq ($(shell some-tool),x)\n$(error no)\nendif\nX = a", ["a"]),
+        ("ifndef X\n$(error no)\nendif", []),
+        ("X = $(guile (code))", ["<$(guile)>"]),
+        ("X = $(patsubst %.c,%.o,a.c $(shell some-tool))", ["a.o", "<$(patsubst)>"]),
+        ("include made-by-configure.mk", ["<$(X)>"]),
+        ("-include gen.mk\ngen.mk:\n\tprintf 'X = made' > $@", ["made"]),
+    ],
+)
+def test_what_is_not_known_is_not_guessed(makefile, expected, tmp_path):
+    assert echoed(f"{makefile}\nall:\n\techo $(X)", "all", tmp_path) == expected
+
+
+def test_an_unknown_goal_may_be_any_target_that_fits(tmp_path):
+    assert echoed("a-1 a-2 b-1:\n\techo $@", "a-$(some-tool)", tmp_path) == ["a-1", "a-2"]
+
+
+@pytest.mark.parametrize(("command", "verdict"), [("make --not-yet-invented", "ask"), ("make --trace -j 2", "allow")])
+def test_an_unlisted_option_is_not_skipped(command, verdict, tmp_path):
+    (tmp_path / "Makefile").write_text("all:\n\ttrue\n")
+    assert verdict_of(command, tmp_path) == verdict

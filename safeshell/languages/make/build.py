@@ -3,108 +3,237 @@
 from __future__ import annotations
 
 from safeshell.base import limits
-from safeshell.languages.make.reader import CONTINUED, Rule
-from safeshell.languages.make.text import stem_of
-from safeshell.world.effects import Code
+from safeshell.base.holes import fill, is_known
+from safeshell.base.patterns import matcher
+from safeshell.languages.make.options import flag_words, read_options
+from safeshell.languages.make.recipes import run_recipe
+from safeshell.languages.make.text import file_names, stem_of, with_stem
+from safeshell.languages.make.variables import Scope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from safeshell.languages.make.implicit import ImplicitRules
     from safeshell.languages.make.reader import Makefile
+    from safeshell.languages.make.rules import Rule
+    from safeshell.languages.recipe_shell import Computed
     from safeshell.world.call import Call
-    from safeshell.world.effects import Effects
 
-PATTERN_COST = 20  # Trying a pattern on a target takes about as long as copying this many characters.
-LINE_PREFIXES = "@+- \t"
+NAME_COST = 100  # Considering a prerequisite takes about as long as copying this many characters.
+JUST_NOW = float("inf")  # the time of a file that the command itself has changed
+
+
+class Step:
+    """One check of a target against its sources, and the rules whose recipes run if it is out of date."""
+
+    def __init__(self, stem: str = "") -> None:
+        self.stem = stem
+        self.sources: list[str] = []
+        self.order_only: list[str] = []
+        self.rules: list[Rule] = []  # more than one only if we can't tell which counts
+        self.also_makes: list[str] = []
+
+    def add_sources(self, other: Step) -> None:
+        self.sources += other.sources
+        self.order_only += other.order_only
 
 
 class Build:
     def __init__(self, makefile: Makefile, call: Call) -> None:
         self._call = call
+        self._makefile = makefile
         self._rules = makefile.rules
-        self._variables = makefile.variables
-        self._phony = set(self._rules.get(".PHONY", Rule()).prerequisites)
-        self._patterns = {target: rule for target, rule in self._rules.items() if "%" in target and rule.recipe}
+        self._expander = makefile.expander
+        self._options = makefile.invocation.options
+        self._phony = self._rules.listed_by(".PHONY")
+        self._old = set(file_names(" ".join(self._options.values("--old-file"))))
         self._visited: set[str] = set()
-        self._remade: set[str] = set()
+        self._remade = set(file_names(" ".join(self._options.values("--what-if"))))
+        self._implicit: ImplicitRules | None = None
+        self._search_path = ""
+        self._remakes_all = self._pretends = False
 
-    def run(self, goals: list[str]) -> Effects:
-        for goal in goals:
-            yield from self._make(goal, depth=0)
-        yield from self._variables.shell_calls.started()
+    def remake_makefiles(self) -> Computed[bool]:
+        """make first brings its own files up to date, even in a dry run. Gives whether one of them has changed."""
+        yield from self._read_settings()
+        self._pretends = False
+        texts = self._makefile.texts
+        for path in [name for name in texts if name not in self._makefile.invocation.goals]:
+            rules = self._rules.explicit.get(path, [])
+            would_loop = path in self._phony or any(rule.is_double and not rule.prerequisites.strip() for rule in rules)
+            if is_known(path) and not would_loop:
+                yield from self._make(path, depth=0)
+        return any(path in self._remade and self._call.text(path) != text for path, text in texts.items())
 
-    def _make(self, target: str, depth: int) -> Effects:
+    def run(self) -> Computed[None]:
+        yield from self._read_settings()
+        goals = self._makefile.invocation.goals
+        for goal in goals or " ".join((yield from self._expander.each_expansion("$(.DEFAULT_GOAL)"))).split():
+            for target in self._targets_meant(goal):
+                yield from self._make(target, depth=0)
+
+    def _read_settings(self) -> Computed[None]:
+        """The makefile may have added to MAKEFLAGS."""
+        expander = self._expander
+        added = [read_options(flag_words(flags)) for flags in (yield from expander.each_expansion("$(MAKEFLAGS)"))]
+        self._pretends = self._options.has("-n", "-q", "-t") or all(one.has("-n", "-q", "-t") for one in added)
+        self._remakes_all = any(options.has("-B") for options in [self._options, *added])
+        self._search_path = " ".join((yield from expander.each_expansion("$(VPATH)"))) if self._has_vpath() else ""
+
+    def _has_vpath(self) -> bool:
+        return any(self._expander.top.get("VPATH"))
+
+    def _targets_meant(self, goal: str) -> list[str]:
+        """A goal that we don't wholly know may be any target that fits."""
+        if is_known(goal):
+            return file_names(goal.replace(" ", "\\ "))
+        fits = matcher(fill(goal, "*"))
+        return [*[name for name in self._rules.explicit if not name.startswith(".") and fits(name)], goal]
+
+    def _make(self, target: str, depth: int) -> Computed[None]:
         if target in self._visited:
             return
         if depth > limits.NESTING:
             raise limits.LimitError(f"more than {limits.NESTING} levels of prerequisites")
         self._visited.add(target)
-        rule = self._rule_for(target)
-        hidden: dict[str, str | None] = {}
-        for assignment in rule.assignments:
-            self._variables.assign(assignment, hidden)
-        for prerequisite in rule.prerequisites:
-            yield from self._make(prerequisite, depth + 1)
-        if self._is_out_of_date(target, rule):
-            self._remade.add(target)
-            yield from self._run_recipe(target, rule)
-        self._variables.restore(hidden)
+        outer = self._expander.scopes
+        own = self._rules.scopes_for(target)
+        self._expander.scopes = outer + own
+        steps = yield from self._steps(target)
+        for step in steps[1:] if target in self._old else steps:  # Of `::` rules, -o spares only the first.
+            self._expander.scopes = outer + [scope.inherited() for scope in own]
+            for source in step.sources + step.order_only:
+                yield from self._make(source, depth + 1)
+            self._expander.scopes = outer + own
+            yield from self._update(target, step)
+        self._expander.scopes = outer
 
-    def _rule_for(self, target: str) -> Rule:
-        """The target's own rule, with the recipe of a pattern if it has none; or else that of `.DEFAULT`."""
-        rule = self._rules.get(target) or Rule()
-        if not rule.recipe and target not in self._phony:
-            self._complete_from_pattern(target, rule)
-        if rule.recipe or self._can_be_had(target):
-            return rule
-        return self._rules.get(".DEFAULT", rule)
+    # Which rules apply.
 
-    def _complete_from_pattern(self, target: str, rule: Rule) -> None:
-        for pattern, general in self._patterns.items():
-            self._variables.spend(PATTERN_COST)
-            stem = stem_of(pattern, target)
-            if not stem:
-                continue
-            sources = [source.replace("%", stem) for source in general.prerequisites]
-            if all(map(self._can_be_had, sources)):
-                rule.prerequisites = sources + rule.prerequisites
-                rule.recipe = general.recipe
-                rule.stem = stem
-                return
+    def _steps(self, target: str) -> Computed[list[Step]]:
+        rules = self._rules.explicit.get(target, [])
+        steps = []
+        for rule in rules:
+            steps.append((yield from self.step(target, rule, stem_of(rule.pattern, target) or "")))
+        if any(rule.is_double for rule in rules):
+            return steps
+        # The last recipe replaces the others, and its rule's prerequisites come first.
+        whole = Step()
+        for step in steps:
+            if step.rules:
+                is_rival = step.rules[0].is_doubtful
+                step.rules = whole.rules + step.rules if is_rival else step.rules
+                step.add_sources(whole)
+                whole = step
+            else:
+                whole.add_sources(step)
+                whole.stem = whole.stem or step.stem
+        if whole.rules or target in self._phony:
+            return [whole]
+        if general := (yield from self._implicit_step(target)):
+            general.add_sources(whole)
+            return [general]
+        if not rules:
+            whole.rules = [rule for rule in self._rules.explicit.get(".DEFAULT", []) if rule.recipe][-1:]
+        return [whole]
 
-    def _can_be_had(self, target: str) -> bool:
-        return target in self._rules or bool(self._call.kind(target))
-
-    def _is_out_of_date(self, target: str, rule: Rule) -> bool:
-        if target in self._phony or self._call.has("-B"):
-            return True
-        made = self._modified(target)
-        if made is None:
-            return True
-        return any(source in self._remade or (self._modified(source) or 0) > made for source in rule.prerequisites)
-
-    def _modified(self, target: str) -> float | None:
-        """When the file last changed, or None if it isn't there."""
-        if not self._call.kind(target):
+    def _implicit_step(self, target: str) -> Computed[Step | None]:
+        rules = self._rules
+        if not rules.general and not self.has_known_suffix(target) and target in self._makefile.texts:
             return None
-        status = self._call.disk.host.stat(self._call.path(target))
+        if self._implicit is None:
+            from safeshell.languages.make.implicit import ImplicitRules  # lazy
+
+            self._implicit = ImplicitRules(rules, self, self._is_at_hand)
+        return (yield from self._implicit.step_for(target))
+
+    def step(self, target: str, rule: Rule, stem: str, directory: str = "") -> Computed[Step]:
+        """What one rule says about a target. `directory` is the part of its name that a pattern leaves out."""
+        is_general = bool(stem) and not rule.pattern
+        step = Step(directory + stem)
+        step.rules = [rule] if rule.recipe else []
+        text = rule.prerequisites
+        if rule.expands_again and "$" in text:
+            self._expander.scopes.append(Scope({"@": target, "*": step.stem}))
+            text = " ".join((yield from self._expander.each_expansion(text.replace("%", "$*") if stem else text)))
+            self._expander.scopes.pop()
+        self._expander.spend(len(text) + NAME_COST)
+        sources, _, order_only = text.partition("|")
+        for written, names in ((sources, step.sources), (order_only, step.order_only)):
+            for name in file_names(written):
+                has_stem = "%" in name and bool(stem or rule.pattern)
+                names += self._matching(directory + with_stem(name, stem) if has_stem else name)
+        if rule.is_grouped or is_general:
+            step.also_makes = [directory + with_stem(name, stem) for name in rule.targets]
+        return step
+
+    def _matching(self, name: str) -> list[str]:
+        """A prerequisite may be a wildcard."""
+        if name == ".WAIT":
+            return []
+        has_wildcard = "*" in name or "?" in name or "[" in name
+        return (self._call.disk.glob(name, self._call.cwd) if has_wildcard else []) or [name]
+
+    def has_known_suffix(self, name: str) -> bool:
+        return "." + name.rpartition(".")[2] in self._rules.suffixes and "." in name
+
+    # Files.
+
+    def _is_at_hand(self, target: str) -> bool:
+        return target in self._rules.explicit or target in self._phony or bool(self._call.kind(self._located(target)))
+
+    def _located(self, name: str) -> str:
+        """Where the file is, after a search of `vpath` and VPATH."""
+        paths = self._rules.search_paths
+        if not (paths or self._search_path) or name in self._phony or name.startswith("/") or self._call.kind(name):
+            return name
+        listed = [directories for pattern, directories in paths if stem_of(pattern, name) is not None]
+        directories = " ".join([*listed, self._search_path]).replace(":", " ").split()
+        return next(filter(self._call.kind, (f"{one.rstrip('/')}/{name}" for one in directories)), name)
+
+    def _modified(self, name: str) -> float | None:
+        """When the file last changed, or None if it may not be there."""
+        path = self._call.path(self._located(name))
+        versions = self._call.disk.versions(path) if is_known(path) else []
+        if not versions or not all(entry.kind for entry in versions):
+            return None
+        if any(entry.origin != path or entry.text or entry.edited for entry in versions):
+            return JUST_NOW
+        status = self._call.disk.host.stat(path)
         return status.st_mtime if status else None
 
-    def _run_recipe(self, target: str, rule: Rule) -> Effects:
-        variables = self._variables
-        sources = " ".join(rule.prerequisites)
-        variables.values.update(
-            {"@": target, "<": sources.partition(" ")[0], "^": sources, "?": sources, "*": rule.stem}
-        )
-        commands = self._commands(variables.expand("\n".join(rule.recipe)))
-        yield from variables.shell_calls.started()
-        for command in filter(None, commands):
-            text = variables.shell_calls.left_to_shell(command)
-            yield Code(env=variables.exported()).of("shell", text, path=self._call.script, label=f"target {target}")
+    def _is_newer(self, source: str, time: float) -> bool:
+        if source in self._old:
+            return False
+        modified = None if source in self._remade or source in self._phony else self._modified(source)
+        return modified is None or modified > time or modified == JUST_NOW
 
-    def _commands(self, recipe: str) -> list[str]:
-        """The text for each shell that an expanded recipe starts."""
-        lines = recipe.replace("\\\n", CONTINUED).split("\n")
-        if self._call.has("-n"):
-            lines = [line for line in lines if "+" in line.removesuffix(line.lstrip(LINE_PREFIXES))]
-        commands = [line.lstrip(LINE_PREFIXES).replace(CONTINUED, "\\\n") for line in lines]
-        return ["\n".join(commands)] if ".ONESHELL" in self._rules else commands
+    def _update(self, target: str, step: Step) -> Computed[None]:
+        if not step.rules:
+            return
+        made = None if target in self._phony or self._remakes_all else self._modified(target)
+        sources = list(dict.fromkeys(step.sources))
+        newer = [source for source in sources if made is None or self._is_newer(source, made)]
+        always_runs = step.rules[0].is_double and not sources and target in self._rules.explicit
+        if made is not None and not newer and not always_runs:
+            return
+        self._remade.update([target, *step.also_makes])
+        self._visited.update(step.also_makes)
+        automatic = {
+            "@": target,
+            "<": self._listed(sources[:1]),
+            "^": self._listed(sources),
+            "+": self._listed(step.sources),
+            "?": self._listed(newer),
+            "|": self._listed([name for name in dict.fromkeys(step.order_only) if name not in sources]),
+            "*": step.stem or (target.rpartition(".")[0] if self.has_known_suffix(target) else ""),
+        }
+        if ".DEFAULT" in step.rules[0].targets:
+            automatic["<"] = target
+        self._expander.scopes.append(Scope(automatic))
+        for rule in step.rules:
+            yield from run_recipe(self._expander, rule, target, ".ONESHELL" in self._rules.explicit, self._pretends)
+        self._expander.scopes.pop()
+
+    def _listed(self, names: list[str]) -> str:
+        """A file that has been remade is in this directory, wherever an older one was found."""
+        return " ".join([name if name in self._remade else self._located(name) for name in names])

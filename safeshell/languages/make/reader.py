@@ -1,166 +1,280 @@
-"""Reads a makefile, line by line, into rules and variables."""
+"""Reads makefiles, line by line, into rules and variables."""
 
 from __future__ import annotations
 
-from safeshell.base.holes import is_known
-from safeshell.languages.make.text import first_word, partition_outside, split_outside, stem_of
-from safeshell.languages.make.variables import Variables
+from safeshell.base.holes import DECODED, DOWNLOADED, SOCKET, UNREAD, is_known, labels, unknown
+from safeshell.languages.make.expansion import Expander
+from safeshell.languages.make.exports import BY_SPECIAL_TARGET, EVERY_NAME
+from safeshell.languages.make.options import escaped
+from safeshell.languages.make.rules import Rule, Rules
+from safeshell.languages.make.text import (
+    assignment_in,
+    cut,
+    file_names,
+    find_outside,
+    first_word,
+    joined,
+    logical_lines,
+)
+from safeshell.languages.make.variables import BUILT_IN, UNKNOWN_BUILT_IN, Variable, distinct
+from safeshell.world.effects import Unread
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from safeshell.languages.make.conditionals import Conditional
+    from safeshell.languages.make.options import Invocation
+    from safeshell.languages.make.text import Assignment
+    from safeshell.languages.make.variables import Origin
+    from safeshell.languages.recipe_shell import Computed
     from safeshell.world.call import Call
 
 CONDITIONS = ("ifeq", "ifneq", "ifdef", "ifndef")
 INCLUDES = ("include", "-include", "sinclude")
-MODIFIERS = ("export", "override", "private")
-# Stand-ins, while text is cut at newlines and comments.
-CONTINUED = "\0"  # a backslash and a newline
-ESCAPED_HASH = "\1"
-
-
-class Rule:
-    def __init__(self) -> None:
-        self.prerequisites: list[str] = []
-        self.recipe: list[str] = []
-        self.assignments: list[str] = []  # for this target and its prerequisites alone
-        self.stem = ""
-
-
-class Conditional:
-    """An open `ifeq` or the like. Where a test rests on something unknown, its branch and the later ones all count."""
-
-    def __init__(self) -> None:
-        self.counts = False  # the branch being read
-        self.is_settled = False  # whether some branch has surely been taken
-
-    def enter_branch(self, outcome: bool | None) -> None:
-        self.counts = outcome is not False
-        self.is_settled = self.is_settled or outcome is True
+DEPENDENCY_FILES = (".d", ".dep", ".deps", ".Po", ".Plo", ".depend")  # A compiler lists headers there, and no more.
 
 
 class Makefile:
-    def __init__(self, call: Call, goals: list[str], given: dict[str, str]) -> None:
+    """With `is_restart`, make has remade some of the files and reads them all again."""
+
+    def __init__(self, call: Call, invocation: Invocation, is_restart: bool = False) -> None:
         self._call = call
-        self.variables = Variables(call, goals, given, self.read)
-        self.rules: dict[str, Rule] = {}
+        self._is_restart = is_restart
+        self.invocation = invocation
+        self.expander = Expander(call, self._read)
+        self.rules = Rules(has_built_ins=not invocation.options.has("-r", "-R"))
+        self.texts: dict[str, str | None] = {}  # of each file that was read, or None if it was missing
+        self._define_initial_variables()
 
-    def default_goals(self) -> list[str]:
-        ordinary = [target for target in self.rules if "%" not in target and (target[0] != "." or "/" in target)]
-        return self.variables.expand("$(.DEFAULT_GOAL)").split() or ordinary[:1]
+    def _define_initial_variables(self) -> None:
+        top, options = self.expander.top, self.invocation.options
+        environment = self._call.environment()
+        inherited: Origin = "environment override" if options.has("-e") else "environment"
+        defaults = {name: unknown(f"$({name})") for name in UNKNOWN_BUILT_IN} | {"MAKE": "make", ".SHELLFLAGS": "-c"}
+        for name, text in (defaults if options.has("-R") else defaults | BUILT_IN).items():
+            top.variables[name] = (Variable(text, "default", is_recursive=True),)
+        for name, text in ({"MAKELEVEL": "0"} | environment).items():
+            top.variables[name] = (Variable(text, inherited, is_recursive=True),)
+        own = {"CURDIR": self._call.cwd, "MAKEFILE_LIST": "", "MAKEFLAGS": self.invocation.flags(), ".DEFAULT_GOAL": ""}
+        for name, text in own.items():
+            top.variables[name] = (Variable(text, "file"),)
+        top.variables["SHELL"] = (Variable("/bin/sh", "default"),)
+        if self.invocation.goals:
+            top.variables["MAKECMDGOALS"] = (Variable(" ".join(self.invocation.goals), "default"),)
+        if self._is_restart:
+            top.variables["MAKE_RESTARTS"] = (Variable("1", "environment"),)
+        top.exports["MAKEFLAGS"] = (True,)
 
-    def read(self, text: str) -> None:
+    def read_all(self, first_text: str) -> Computed[None]:
+        """Reads the command line's assignments and statements, and then the files."""
+        top = self.expander.top
+        given: dict[str, Variable] = {}
+        for assignment in filter(None, map(assignment_in, self.invocation.assignments)):
+            for name in (yield from self.expander.assign(assignment, top, "command line")):
+                if variable := top.get(name)[-1]:
+                    given[name] = variable
+        overrides = [escaped(f"{name}{'=' if one.is_recursive else ':='}{one.text}") for name, one in given.items()]
+        top.variables["MAKEOVERRIDES"] = (Variable(" ".join(overrides), "default"),)
+        for statement in self.invocation.options.values("--eval"):
+            yield from self._read(statement)
+        yield from self._include("$(MAKEFILES)", is_optional=True)
+        if self._call.script:
+            yield from self._read_file(self._call.script, first_text)
+        for path in self.invocation.files[1:]:
+            yield from self._read_file(path, self._call.text(path))
+
+    def _read_file(self, path: str, text: str | None) -> Computed[None]:
+        self.texts[path] = text
+        if text is None:
+            return
+        expander = self.expander
+        if not is_known(text) and path.endswith(DEPENDENCY_FILES):
+            return
+        if text == UNREAD:  # It is there, but too large to read.
+            yield Unread(unknown(path))
+        listed = " ".join([variable.text for variable in expander.top.get("MAKEFILE_LIST")[-1:] if variable])
+        expander.top.variables["MAKEFILE_LIST"] = (Variable(f"{listed} {file_names(path)[0]}".lstrip(), "file"),)
+        outer, expander.file = expander.file, path if path != "-" else ""
+        yield from self._read(text.removeprefix("\ufeff").replace("\r\n", "\n"))
+        expander.file = outer
+
+    def _read(self, text: str) -> Computed[None]:
         """Adds a file's text, or that of an `eval`."""
+        self.expander.descend(text)
         open_rules: list[Rule] = []  # those that a recipe's line would belong to
         conditionals: list[Conditional] = []
-        lines = iter(text.replace("\r\n", "\n").replace("\\\n", CONTINUED).split("\n"))
+        lines = logical_lines(text)
         for raw in lines:
-            counts = all(conditional.counts for conditional in conditionals)
-            if open_rules and raw[:1] == self.variables.values.get(".RECIPEPREFIX", "\t"):
-                if counts:
-                    _add_to_recipes(open_rules, raw[1:])
+            counts = not conditionals or conditionals[-1].counts
+            if open_rules and raw[:1] == (prefix := self._recipe_prefix()):
+                for rule in open_rules if counts else ():
+                    rule.recipe.append(raw[1:].replace("\n" + prefix, "\n"))
+                    rule.has_doubtful_lines |= bool(self.expander.doubts)
                 continue
-            line = _plain_line(raw)
-            word, rest = first_word(line.rstrip())
-            if word in CONDITIONS:
-                conditionals.append(Conditional())
-                conditionals[-1].enter_branch(self._holds(word, rest))
-            elif word == "else" and conditionals:
-                self._else(conditionals[-1], rest)
-            elif word == "endif" and conditionals:
-                conditionals.pop()
-            elif word == "define" or (word in MODIFIERS and rest.split()[:1] == ["define"]):
-                body = _definition(lines)
+            line, _, _ = cut(joined(raw), "#")
+            word, rest = first_word(line)
+            if assignment := assignment_in(line):
+                if "define" in assignment.modifiers:
+                    assignment.value = self._definition(lines)
                 if counts:
-                    self.variables.values[line.rstrip(" :=").split()[-1]] = body
-            elif counts and word in INCLUDES:
-                self._include(rest)
+                    open_rules = []
+                    yield from self.expander.assign(assignment, self.expander.top)
+            elif word.partition("(")[0] in CONDITIONS or word in ("else", "endif"):
+                yield from self._conditional(conditionals, line, counts)
             elif counts and word:
-                open_rules = self._statement(line)
+                rules = yield from self._statement(word, rest, raw)
+                # After `if… a: else b: endif`, the recipe belongs to either.
+                is_rival = bool(open_rules) and open_rules[-1].is_doubtful and not open_rules[-1].recipe
+                is_branch_start = bool(conditionals) and conditionals[-1].is_fresh
+                open_rules = open_rules + rules if rules and is_rival and is_branch_start else rules
+                if conditionals:
+                    conditionals[-1].is_fresh = False
+        while conditionals:
+            conditionals.pop().end()
+        self.expander.ascend()
 
-    def _else(self, conditional: Conditional, test: str) -> None:
-        if conditional.is_settled:
-            conditional.enter_branch(False)
+    def _recipe_prefix(self) -> str:
+        variable = self.expander.top.get(".RECIPEPREFIX")[-1]
+        return (variable.text[:1] if variable else "") or "\t"
+
+    def _definition(self, lines: Iterator[str]) -> str:
+        """Takes the lines of a `define` up to its `endef`."""
+        body = []
+        depth = 1
+        for line in map(joined, lines):
+            word, _ = first_word(line.partition("#")[0])
+            if not line.startswith(self._recipe_prefix()):
+                depth += (word == "define") - (word == "endef")
+            if not depth:
+                break
+            body.append(line)
+        return "\n".join(body)
+
+    def _conditional(self, conditionals: list[Conditional], line: str, counts: bool) -> Computed[None]:
+        from safeshell.languages.make.conditionals import Conditional  # lazy
+
+        word, rest = first_word(line)
+        if word == "endif":
+            if conditionals:
+                conditionals.pop().end()
+            return
+        if word != "else":
+            conditionals.append(Conditional(self.expander, is_skipped=not counts))
+        test = rest if word == "else" else line.lstrip()
+        condition = next((name for name in CONDITIONS if test.startswith(name)), "")
+        if conditionals:
+            yield from conditionals[-1].enter_branch(condition, test.removeprefix(condition))
+
+    def _statement(self, word: str, rest: str, raw: str) -> Computed[list[Rule]]:
+        """Takes a directive or a rule, and gives the rules that the next recipe lines belong to."""
+        expander = self.expander
+        if word in INCLUDES:
+            yield from self._include(rest, is_optional=word != "include")
+        elif word in ("export", "unexport"):
+            yield from self._export(rest, word == "export")
+        elif word == "vpath":
+            for text in (yield from expander.each_expansion(rest)):
+                self._set_search_path(*first_word(text))
+        elif word in ("load", "-load") and ":" not in rest:
+            yield Unread(unknown(f"load {rest}"))
         else:
-            conditional.enter_branch(self._holds(*first_word(test)) if test else True)
-
-    def _holds(self, condition: str, text: str) -> bool | None:
-        """None if it rests on something unknown."""
-        if condition in ("ifdef", "ifndef"):
-            is_defined = bool(self.variables.values.get(self.variables.expand(text)))
-            return is_defined == (condition == "ifdef")
-        values = {self.variables.expand(side).strip() for side in _sides(text)}
-        if not all(map(is_known, values)):
-            return None
-        return (len(values) == 1) == (condition == "ifeq")
-
-    def _include(self, patterns: str) -> None:
-        for path in self.variables.expand(f"$(wildcard {patterns})").split():
-            self.variables.values["MAKEFILE_LIST"] += " " + path
-            self.variables.nested(self.read, self._call.text(path) or "")
-
-    def _statement(self, line: str) -> list[Rule]:
-        """Takes an assignment or a rule, and gives the rules that the next recipe lines belong to."""
-        targets, colon, rest = partition_outside(line, ":")
-        rest = rest.lstrip(":")
-        if not colon or rest.startswith("=") or _assigns(targets):
-            self.variables.assign(line)
-            return []
-        names = self.variables.expand(targets.rstrip("&")).split()
-        rules = [self.rules.setdefault(name, Rule()) for name in names]
-        prerequisites, semicolon, recipe = partition_outside(rest, ";")
-        if _assigns(prerequisites):
-            for rule in rules:
-                rule.assignments.append(rest)
+            rules = []
+            for _ in expander.rounds():
+                rules += yield from self._rule(raw)
             return rules
-        self._add_prerequisites(names, self.variables.expand(prerequisites))
-        if semicolon:
-            _add_to_recipes(rules, recipe)
-        return rules
+        return []
 
-    def _add_prerequisites(self, targets: list[str], text: str) -> None:
-        """`text` may start with a static pattern, as in `a.o b.o: %.o: %.c`. Those after a `|` count like the rest."""
-        pattern, _, listed = text.replace("|", " ").rpartition(":")
+    def _export(self, text: str, is_exported: bool) -> Computed[None]:
+        """Naming a variable here also defines it."""
+        expander, top = self.expander, self.expander.top
+        names = " ".join((yield from expander.each_expansion(text))).split() if text else [EVERY_NAME]
+        for name in filter(is_known, names):
+            expander.exports.mark(top, name, is_exported, bool(expander.doubts))
+            if name != EVERY_NAME:
+                expander.store(top, name, tuple([variable or Variable("", "file") for variable in top.get(name)]))
+
+    def _set_search_path(self, pattern: str, directories: str) -> None:
+        paths = self.rules.search_paths
+        if directories:
+            paths.append((pattern, directories))
+        else:
+            paths[:] = [(other, kept) for other, kept in paths if pattern and other != pattern]
+
+    def _include(self, text: str, is_optional: bool) -> Computed[None]:
+        expander, call = self.expander, self._call
+        for name in dict.fromkeys(file_names(" ".join((yield from expander.each_expansion(text))))):
+            if any(mark in name for mark in "*?[~"):
+                paths = (yield from expander.expand_with({"1": name}, "$(wildcard $1)")).split()
+            else:
+                elsewhere = [f"{directory}/{name}" for directory in self.invocation.options.values("--include-dir")]
+                paths = [next(filter(call.kind, [name, *elsewhere]), name)]
+            for path in paths:
+                content = call.text(path) if is_known(path) else None
+                if content is None and not path.endswith(DEPENDENCY_FILES):
+                    expander.has_missed_a_file = True
+                    # If make gets anywhere without a file that it needs, something has made it.
+                    expander.has_unread_part |= not is_optional or not is_known(path)
+                yield from self._read_file(path, content)
+
+    def _rule(self, raw: str) -> Computed[list[Rule]]:
+        """A line that may be a rule, or a target's assignment. Its colon may come from a variable."""
+        expander = self.expander
+        head, mark, recipe = cut(raw, ";#")
+        head = joined(head)
+        colon = find_outside(head, ":")
+        written_targets, unexpanded = (head, "") if colon < 0 else (head[: colon + 1], head[colon + 1 :])
+        line = yield from expander.expand(written_targets)
+        targets, found, expanded = cut(line.replace("$", "$$"), ":")
+        if not found:
+            yield from self._unreadable(line)
+            return []
+        rest = expanded + unexpanded
+        names = file_names(targets.replace("$$", "$").rstrip().removesuffix("&"))
+        if assignment := assignment_in(rest.removeprefix(":")):
+            assignment.value += ";" + joined(recipe) if mark == ";" else ""
+            yield from self._assign_for(names, assignment)
+            return []
+        prerequisites = yield from expander.expand(rest.removeprefix(":"))
+        if mark != ";" and ";" in prerequisites:
+            prerequisites, mark, recipe = prerequisites.partition(";")
+        pattern, is_static, listed = cut(prerequisites, ":")
+        rule = Rule(names, listed if is_static else pattern, expander.file)
+        rule.pattern = "".join(file_names(pattern)) if is_static else ""
+        rule.is_double = rest.startswith(":")
+        rule.is_grouped = targets.rstrip().endswith("&")
+        rule.is_doubtful = bool(expander.doubts) or expander.has_guessed
+        rule.expands_again = ".SECONDEXPANSION" in self.rules.explicit
+        if mark == ";":
+            rule.recipe.append(recipe.replace("\n" + self._recipe_prefix(), "\n"))
+        self._add(rule)
+        return [rule]
+
+    def _unreadable(self, line: str) -> Computed[None]:
+        """A line with no colon is an error, unless it expands to nothing. A hole there may be any statement."""
+        if labels(line, DOWNLOADED, SOCKET, DECODED):
+            yield Unread(line)
+        if not is_known(line) and not self.expander.file.endswith(DEPENDENCY_FILES):
+            self.expander.has_unread_part |= not is_known(self.texts.get(self.expander.file) or "")
+
+    def _assign_for(self, targets: list[str], assignment: Assignment) -> Computed[None]:
         for target in targets:
-            self.variables.spend(len(listed))
-            rule = self.rules[target]
-            rule.stem = stem_of(pattern, target) or rule.stem
-            rule.prerequisites += (listed.replace("%", rule.stem) if pattern else listed).split()
+            self.expander.spend(len(assignment.value))
+            scope = self.rules.scope_of(target)
+            self.expander.scopes.append(scope)
+            yield from self.expander.assign(assignment, scope)
+            self.expander.scopes.pop()
 
-
-def _add_to_recipes(rules: list[Rule], raw: str) -> None:
-    """The shell gets a continued line as it was written, less the tab that starts each part."""
-    line = raw.replace(CONTINUED + "\t", CONTINUED).replace(CONTINUED, "\\\n")
-    for rule in rules:
-        rule.recipe.append(line)
-
-
-def _plain_line(raw: str) -> str:
-    """A line outside a recipe, joined up and without its comment."""
-    uncommented, _, _ = partition_outside(raw.replace("\\#", ESCAPED_HASH), "#")
-    line = " ".join([part.strip() for part in uncommented.replace(ESCAPED_HASH, "#").split(CONTINUED)])
-    # A value keeps its last blank, which makes two words of `$(DIR)/x`.
-    return line + " " if uncommented.endswith((" ", "\t")) else line
-
-
-def _definition(lines: Iterator[str]) -> str:
-    """Takes the lines of a `define` up to its `endef`."""
-    body = []
-    for line in lines:
-        if line.strip() == "endef":
-            break
-        body.append(line.replace(CONTINUED, " "))
-    return "\n".join(body)
-
-
-def _sides(text: str) -> list[str]:
-    """What `(a,b)`, `"a" "b"` or `'a' 'b'` compares."""
-    if text.startswith("("):
-        return split_outside(text[1:-1], ",")
-    quote = text[:1] or '"'
-    return text.split(quote)[1::2]
-
-
-def _assigns(text: str) -> bool:
-    return len(split_outside(text, "=")) > 1
+    def _add(self, rule: Rule) -> None:
+        expander = self.expander
+        self.rules.add(rule)
+        if ".EXPORT_ALL_VARIABLES" in rule.targets:
+            expander.exports.mark(expander.top, BY_SPECIAL_TARGET, True, rule.is_doubtful)
+        goals = expander.top.get(".DEFAULT_GOAL")
+        if all(goal and goal.text for goal in goals):
+            return
+        ordinary = [name for name in rule.targets if "%" not in name and (name[0] != "." or "/" in name)]
+        if ordinary:
+            first = Variable(ordinary[0], "file")
+            possible: list[Variable | None] = [goal if goal and goal.text else first for goal in goals]
+            expander.store(expander.top, ".DEFAULT_GOAL", distinct(possible))

@@ -1,7 +1,8 @@
-"""make and just: which file they read, and what they are asked for. Its recipes are for `languages` to read."""
+"""make and just: which file they read first. Their goals and their recipes are for `languages` to read."""
 
 from __future__ import annotations
 
+from safeshell.languages.make.options import OPTIONS as MAKE
 from safeshell.programs import program
 from safeshell.programs.runners.taskfiles import nearest
 from safeshell.world.effects import Code, Run
@@ -11,14 +12,8 @@ if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
-MAKE = """-C|--directory= -f|--file|--makefile= -n|--just-print|--dry-run|--recon|-q|--question|-t|--touch
-    -B|--always-make -j|--jobs|-l|-O=? -v|--version|-h -I|--include-dir|-E|--eval=
-    -o|--old-file|--assume-old|-W|--what-if|--new-file|--assume-new="""
-JUST = """-f|--justfile= -d|--working-directory= --set== -c|--command --shell|--shell-arg|--color|--tempdir=
-    -E|--dotenv-path|--dotenv-filename|--command-color|--timestamp-format|--ceiling= -n|--dry-run|-l|--list|-s|--show
-    --summary|--dump|--json|--evaluate|--fmt|--variables|--groups|--usage|--init|--man|-e|--edit|-V|--version|-h"""
 MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
-JUSTFILES = ("justfile", "Justfile", ".justfile")
+JUSTFILES = ("justfile", "Justfile", "JUSTFILE", ".justfile", ".Justfile", ".JUSTFILE")
 QUOTED_GOALS = 3
 
 
@@ -28,23 +23,40 @@ def make(call: Call) -> Effects:
         call.cwd = call.path(directory)
     if call.has("--version"):
         return
-    goals = [word for word in call.operands if not word.isdecimal()]  # A number is a count, as in `-j 4`.
-    options = [option for option in ("-n", "-B") if call.has(option)]
-    present = [name for name in MAKEFILES if call.kind(name)]
-    for path in call.values("--file") or present[:1]:
-        yield Code(options + goals).of("make", path=path, label=" ".join(["make", *goals[:QUOTED_GOALS]]))
+    named = [word for word in call.operands if not word.isdecimal()]  # A number is a count, as in `-j 4`.
+    label = " ".join(["make", *named[:QUOTED_GOALS]])
+    paths = call.values("--file") or [name for name in MAKEFILES if call.kind(name)]
+
+    code = Code(call.args)
+    if paths:
+        yield code.of("make", path=paths[0], label=label)
+    elif call.has("--eval"):
+        yield code.of("make", "", label=label)
 
 
-@program("just", JUST, "ordered")
+@program("just", style="raw")
 def just(call: Call) -> Effects:
-    if call.has("--command"):
-        yield Run(call.operands)
+    from safeshell.languages.just.options import Invocation  # lazy
+
+    invocation = Invocation(call)
+    options = invocation.options
+    if options.has("--summary", "--help"):  # The first stands for all the options that only show something.
         return
-    path = call.path(call.value("--justfile")) if call.has("--justfile") else nearest(call, JUSTFILES)
-    runs_nothing = call.has("--dry-run", "--summary")  # Each stands for several options that only show something.
-    if not path or runs_nothing:
-        return
-    settings = call.values("--set")  # a name, its value, a name, …
-    assignments = [f"{name}={value}" for name, value in zip(settings[::2], settings[1::2], strict=True)]
-    code = Code(assignments + call.operands, cwd=call.value("--working-directory") or path.rpartition("/")[0])
-    yield code.of("just", path=path, label=" ".join(["just", *call.operands[:1]]))
+    if options.has("--justfile"):
+        path = options.value("--justfile")
+    elif options.has("--global-justfile"):
+        path = _global_justfile(call)
+    else:
+        path = nearest(call, JUSTFILES, invocation.directory)
+    if path:
+        recipes = [] if options.has("--command") else options.operands[:1]
+        yield Code(call.args).of("just", path=path, label=" ".join(["just", *recipes]))
+    elif options.has("--command"):
+        yield Run(invocation.words)
+
+
+def _global_justfile(call: Call) -> str:
+    environment = call.environment()
+    home = environment.get("HOME", "")
+    folders = [f"{environment.get('XDG_CONFIG_HOME') or home + '/.config'}/just", f"{home}/.config/just", home]
+    return next(filter(call.kind, (f"{folder}/{name}" for folder in folders for name in JUSTFILES)), "")

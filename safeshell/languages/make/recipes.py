@@ -1,0 +1,64 @@
+"""Expands a recipe, and hands its commands to the shell."""
+
+from __future__ import annotations
+
+from safeshell.base.holes import is_known
+from safeshell.languages.make.text import joined, logical_lines, reference_end
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.languages.make.expansion import Expander
+    from safeshell.languages.make.rules import Rule
+    from safeshell.languages.recipe_shell import Computed
+
+LINE_PREFIXES = "@+- \t"
+RECURSIVE = ("$(MAKE)", "${MAKE}")
+
+
+def run_recipe(expander: Expander, rule: Rule, target: str, one_shell: bool, pretends: bool) -> Computed[None]:
+    """With `pretends`, as under `make -n`, only the lines that are marked `+` or that name `$(MAKE)` run."""
+    expander.file = rule.file or expander.call.script
+    is_doubtful = rule.is_doubtful or rule.has_doubtful_lines  # Then an `$(error)` in it may not be reached.
+    expander.doubts += is_doubtful
+    lines = ["\n".join(rule.recipe)] if one_shell else rule.recipe
+    followed: dict[str, set[str]] = {}  # by each shell, in earlier rounds
+    for _ in expander.rounds():
+        commands = []
+        for line in lines:  # All are expanded before the first runs.
+            text = yield from expander.expand(_with_references_joined(line))
+            commands += _commands(line, text, one_shell, pretends)
+        shell = yield from expander.shell("\n".join(commands))
+        earlier = followed.setdefault(shell.identity(), set())
+        for command in commands:
+            if command not in earlier:
+                yield shell.run(command, f"target {target}")
+        earlier.update(commands)
+    expander.doubts -= is_doubtful
+    # The files have changed, so a command may now print something else.
+    expander.outputs = {command: output for command, output in expander.outputs.items() if not is_known(output)}
+
+
+def _commands(line: str, expanded: str, one_shell: bool, pretends: bool) -> list[str]:
+    """The text for each shell that a line starts."""
+    parts = list(logical_lines(expanded))
+    if pretends and not _is_marked(line) and not any(name in line for name in RECURSIVE):
+        parts = [part for part in parts if _is_marked(expanded if one_shell else part)]
+    commands = [part.lstrip(LINE_PREFIXES) for part in parts]
+    return list(filter(str.strip, ["\n".join(commands)] if one_shell else commands))
+
+
+def _is_marked(line: str) -> bool:
+    return "+" in line.removesuffix(line.lstrip(LINE_PREFIXES))
+
+
+def _with_references_joined(line: str) -> str:
+    """The shell gets a continued line as it was written, but inside `$(…)` make joins it."""
+    if "\\\n" not in line:
+        return line
+    parts = []
+    start = 0
+    while (dollar := line.find("$", start)) >= 0:
+        end = reference_end(line, dollar)
+        parts += [line[start:dollar], " ".join(joined(part) for part in logical_lines(line[dollar:end]))]
+        start = end
+    return "".join(parts) + line[start:]

@@ -1,0 +1,87 @@
+"""The rules of a makefile, as they were written."""
+
+from __future__ import annotations
+
+from safeshell.languages.make.text import file_names, pattern_parts
+from safeshell.languages.make.variables import Scope
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+SUFFIXES = """.out .a .ln .o .c .cc .C .cpp .p .f .F .m .r .y .l .ym .yl .s .S .mod .sym .def .h .info .dvi .tex
+    .texinfo .texi .txinfo .w .ch .web .sh .elc .el"""
+
+
+class Rule:
+    """`targets: prerequisites`, or with a `pattern`, `targets: pattern: prerequisites`."""
+
+    pattern = ""
+    is_double = False  # `::`, which makes it independent of the target's other rules
+    is_grouped = False  # `&:`, where one run of the recipe makes all the targets
+    is_doubtful = False  # it stands in a branch that may not be taken
+    has_doubtful_lines = False  # so does some of its recipe
+    expands_again = False  # it comes after `.SECONDEXPANSION`
+
+    def __init__(self, targets: list[str], prerequisites: str, file: str) -> None:
+        self.targets = targets
+        self.prerequisites = prerequisites
+        self.file = file
+        self.recipe: list[str] = []
+
+
+class Patterns:
+    """A set of patterns, in which finding those that fit a name takes no longer when there are many."""
+
+    def __init__(self) -> None:
+        self._by_ends: dict[tuple[str, str], str] = {}
+        self._lengths: dict[tuple[int, int], None] = {}
+
+    def add(self, pattern: str) -> None:
+        start, _, end = pattern_parts(pattern)
+        self._by_ends[start, end] = pattern
+        self._lengths[len(start), len(end)] = None
+
+    def fitting(self, name: str) -> Iterator[tuple[str, str]]:
+        """Each pattern with its stem."""
+        for start, end in self._lengths:
+            stop = len(name) - end
+            if start < stop and (pattern := self._by_ends.get((name[:start], name[stop:]))):
+                yield pattern, name[start:stop]
+
+
+class Rules:
+    def __init__(self, has_built_ins: bool) -> None:
+        self.explicit: dict[str, list[Rule]] = {}
+        self.general: list[Rule] = []  # the pattern rules
+        self.scopes: dict[str, Scope] = {}  # of each target or pattern that has variables of its own
+        self.scoped_patterns = Patterns()
+        self.search_paths: list[tuple[str, str]] = []  # from `vpath`: a pattern, and its directories
+        self.suffixes = dict.fromkeys(SUFFIXES.split() if has_built_ins else ())
+
+    def add(self, rule: Rule) -> None:
+        if not rule.pattern and any("%" in target for target in rule.targets):
+            self.general.append(rule)
+            return
+        for target in rule.targets:
+            self.explicit.setdefault(target, []).append(rule)
+        if ".SUFFIXES" in rule.targets:
+            added = dict.fromkeys(rule.prerequisites.split())
+            self.suffixes = self.suffixes | added if added else {}
+
+    def scope_of(self, target: str) -> Scope:
+        scope = self.scopes.setdefault(target, Scope())
+        if "%" in target:
+            scope.is_for_pattern = True
+            self.scoped_patterns.add(target)
+        return scope
+
+    def scopes_for(self, target: str) -> list[Scope]:
+        """The most specific last."""
+        stems = dict(self.scoped_patterns.fitting(target))
+        patterns = sorted(stems, key=lambda pattern: -len(stems[pattern]))
+        return [self.scopes[name] for name in [*patterns, target] if name in self.scopes]
+
+    def listed_by(self, special: str) -> set[str]:
+        """The prerequisites of a target such as `.PHONY`."""
+        return {name for rule in self.explicit.get(special, ()) for name in file_names(rule.prerequisites)}
