@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-MAX_ROUNDS = 12
+MAX_ROUNDS = 16
 
 
 class Guesses:

@@ -19,12 +19,23 @@ if TYPE_CHECKING:
 
 # The options that we need not hand to a shell's description, with the settings that they stand for.
 PLAIN_OPTIONS = {"-c": "", "-cu": "nounset", "-uc": "nounset"}
-SYSTEM_NAME = ("uname", "uname -s")
+MAX_OUTPUTS = 4
 
 
 def scratch_file(call: Call) -> str:
     """A new path, for text that the runner only passes on."""
     return f"/tmp/recipe-text-{call.disk.journal.count}"
+
+
+def _with_system_name(command: str, is_mac: bool) -> str:
+    """Many files branch on `uname` or `uname -s`, so those give way to an `echo` of what they print."""
+    before, found, after = command.partition("uname")
+    after = after.removeprefix(" -s")
+    starts_a_command = before.rstrip()[-1:] in ("", "(", "`") or before.endswith("-c '")
+    is_whole = not after.strip() or after.lstrip().startswith(("|", ")", "`", "'", "2>"))
+    if found and starts_a_command and is_whole:
+        return f"{before}echo {'Darwin' if is_mac else 'Linux'} {after}"
+    return command
 
 
 class RecipeShell:
@@ -51,16 +62,14 @@ class RecipeShell:
         words = [program if is_known(program) else "sh", *options, line, *args]
         return Code(cwd=self._cwd, env=self._env).of("shell", " ".join(map(quote, words)), path=self._file, label=label)
 
-    def output_of(self, call: Call, command: str, label: str, args: Sequence[str] = ()) -> Computed[str]:
-        """Follows the command, and gives what it prints. It comes back through a file, as `call.disk` shows that."""
-        if command.strip().removesuffix(" 2>/dev/null") in SYSTEM_NAME and not call.disk.place:
-            return "Darwin\n" if call.disk.host.bsd else "Linux\n"
+    def output_of(self, call: Call, command: str, label: str, args: Sequence[str] = ()) -> Computed[list[str]]:
+        """Follows the command, and gives all that it may print. That comes back through a file on `call.disk`."""
         file = scratch_file(call)
-        code = self.run(command, label, args)
+        code = self.run(command if call.disk.place else _with_system_name(command, call.disk.host.bsd), label, args)
         code.text = f"exec >{file}\n{code.text}"
         code.capture = True
         yield code
-        outputs = {entry.text for entry in call.disk.versions(call.path(file)) if entry.kind}
-        if len(outputs) == 1:
-            return outputs.pop()
-        return taints("".join(sorted(outputs))) or unknown(command)
+        outputs = sorted({entry.text for entry in call.disk.versions(call.path(file)) if entry.kind})
+        if 0 < len(outputs) <= MAX_OUTPUTS and (len(outputs) == 1 or all(map(is_known, outputs))):
+            return outputs
+        return [taints("".join(outputs)) or unknown(command)]

@@ -1,6 +1,7 @@
 """The recipes that we follow are those that make would run."""
 
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -149,6 +150,8 @@ def test_ten_times_the_makefile_costs_at_most_twelve_times_as_much(item, tmp_pat
         ("ifndef X\n$(error no)\nendif", []),
         ("X = $(guile (code))", ["<$(guile)>"]),
         ("X = $(patsubst %.c,%.o,a.c $(shell some-tool))", ["a.o", "<$(patsubst)>"]),
+        ("X := $(shell some-tool >/dev/null && echo a || echo b)", ["a", "b"]),
+        ("$(eval $(shell some-tool))", ["<$(X)>"]),
         ("include made-by-configure.mk", ["<$(X)>"]),
         ("-include gen.mk\ngen.mk:\n\tprintf 'X = made' > $@", ["made"]),
     ],
@@ -165,3 +168,11 @@ def test_an_unknown_goal_may_be_any_target_that_fits(tmp_path):
 def test_an_unlisted_option_is_not_skipped(command, verdict, tmp_path):
     (tmp_path / "Makefile").write_text("all:\n\ttrue\n")
     assert verdict_of(command, tmp_path) == verdict
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [("uname", platform.system()), ("uname -s | tr A-Z a-z", platform.system().lower()), ("uname -sm", "<uname>")],
+)
+def test_the_name_of_the_system_is_known(command, expected, tmp_path):
+    assert echoed(f"all:\n\techo $(shell {command})", "", tmp_path)[-1] == expected

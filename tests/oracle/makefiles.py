@@ -91,7 +91,7 @@ class Generator:
                 f"override define {name}\n{value}\nendef",
                 *(f"{name} != echo from shell", f"undefine {name}", f"export {name}", f"unexport {name}"),
                 *[f"{scope}: {self.assignment()}"] * 5,
-                *(f"{self._pick(TARGETS)}: private {name} = own", f"$(eval {name} {self._pick(OPERATORS)} evaluated)"),
+                *(f"{scope}: private {name} = own", f"$(eval {name} {self._pick(OPERATORS)} evaluated)"),
                 *("export", "unexport", ".EXPORT_ALL_VARIABLES:", "include extra.mk", "-include none.mk *.mk"),
                 *("-include found.mk", f"NAME = {name}\n$(NAME) = computed", f".DEFAULT_GOAL := {self._pick(TARGETS)}"),
                 *(".ONESHELL:", "SHELL := /bin/bash", "SHELL = bash\n.SHELLFLAGS = -e -c", "MAKEFLAGS += -s"),

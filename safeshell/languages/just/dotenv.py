@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 LINE = re.compile(r"\s*(?:export\s+)?(?P<name>[\w.]+)\s*=\s*(?P<value>.*)")
 VALUE = re.compile(r"""(?:'(?P<raw>[^']*)'|"(?P<quoted>[^"\\]*)"|(?P<bare>[^\s'"\\]*))(?:\s+#.*|\s*)""")
+MAX_REFERRED = 1000  # characters; variables that each repeat the one before would grow without bound
 REFERENCE = re.compile(r"\$(?:\{(\w+)\}|([A-Za-z0-9]+))")
 
 
@@ -50,6 +51,3 @@ class Dotenv:
             return value if len(value) <= MAX_REFERRED else unknown(f"${other}")
 
         return REFERENCE.sub(referred, found["quoted"] or found["bare"] or "")
-
-
-MAX_REFERRED = 1000  # characters; variables that each repeat the one before would grow without bound

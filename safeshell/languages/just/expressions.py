@@ -195,8 +195,9 @@ class Evaluator:
         if self._context.options.has("--dry-run") and not args:
             return unknown(command)
         shell = self.shell(command, scope, self.directory)
-        output = yield from shell.output_of(self._call, command, "a backtick", args)
-        return output.removesuffix("\n").removesuffix("\r")
+        outputs = yield from shell.output_of(self._call, command, "a backtick", args)
+        choice = self._context.guesses.choose(command, len(outputs)) if len(outputs) > 1 else 0
+        return unknown(command) if choice is None else outputs[choice].removesuffix("\n").removesuffix("\r")
 
     def _function(self, name: str, arguments: list[str], scope: Locals) -> str:
         call = self._call

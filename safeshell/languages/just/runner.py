@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base import limits
-from safeshell.base.holes import actual, fill, is_known, quote, unknown
+from safeshell.base.holes import actual, fill, is_known, quote, taints, unknown
 from safeshell.base.paths import normal, parent
 from safeshell.base.patterns import matcher
 from safeshell.languages.guesses import Guesses
@@ -97,8 +97,8 @@ class Runner:
             }
             outer = self._evaluators[module.outer] if module.outer else None
             evaluator = self._evaluators[module] = Evaluator(self._context, module, outer, given)
-            for what in [*module.unread, *sorted(set(module.settings).difference(SETTINGS.split()))]:
-                yield Unread(unknown(f"`{what}` in a justfile"))
+            if unread := [*module.unread, *sorted(set(module.settings).difference(SETTINGS.split()))]:
+                yield Unread(taints("".join(unread)) or unknown(f"`{unread[0]}` in a justfile"))
             if outer is None:
                 yield from self._load_dotenv(evaluator)
             yield from evaluator.read_settings()
@@ -124,7 +124,11 @@ class Runner:
             rest = pending
             for module, recipe in found:
                 rest = pending.copy() if len(found) > 1 else pending
-                yield from self._run(module, recipe, take_arguments(recipe, rest), done, depth=0)
+                try:
+                    yield from self._run(module, recipe, take_arguments(recipe, rest), done, depth=0)
+                except FatalError:
+                    if len(found) == 1:  # Otherwise it may be another of them that was meant.
+                        raise
             pending = rest
             if not found or not pending:
                 return
@@ -192,7 +196,7 @@ def _bind(evaluator: Evaluator, recipe: Recipe, arguments: Arguments, scope: Loc
         words = arguments.get(parameter.name, [])
         if not words and parameter.default:
             words = [(yield from evaluator.value(parameter.default, scope))]
-        elif not words and not parameter.is_variadic:  # just stops at this.
+        elif not words and not parameter.is_variadic and not recipe.attribute("arg"):  # just stops at this.
             raise FatalError
         positional += words
         scope.values[parameter.name] = " ".join(words)

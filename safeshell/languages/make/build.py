@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base import limits
-from safeshell.base.holes import fill, is_known
+from safeshell.base.holes import fill, is_known, unknown
 from safeshell.base.patterns import matcher
 from safeshell.languages.make.options import flag_words, read_options
 from safeshell.languages.make.recipes import run_recipe
@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from safeshell.languages.recipe_shell import Computed
     from safeshell.world.call import Call
 
-NAME_COST = 100  # Considering a prerequisite takes about as long as copying this many characters.
+RULE_COST = 400  # Considering a rule takes about as long as copying this many characters.
+EARLIER_SOURCES = dict.fromkeys("<^+|", unknown("prerequisites"))  # in a second expansion
 JUST_NOW = float("inf")  # the time of a file that the command itself has changed
 
 
@@ -50,6 +51,9 @@ class Build:
         self._remade = set(file_names(" ".join(self._options.values("--what-if"))))
         self._implicit: ImplicitRules | None = None
         self._search_path = ""
+        # As make does, we look for each file once.
+        self._locations: dict[str, str] = {}
+        self._times: dict[str, float | None] = {}
         self._remakes_all = self._pretends = False
 
     def remake_makefiles(self) -> Computed[bool]:
@@ -67,7 +71,9 @@ class Build:
     def run(self) -> Computed[None]:
         yield from self._read_settings()
         goals = self._makefile.invocation.goals
-        for goal in goals or " ".join((yield from self._expander.each_expansion("$(.DEFAULT_GOAL)"))).split():
+        defaults = [] if goals else (yield from self._expander.each_expansion("$(.DEFAULT_GOAL)"))
+        self._expander.doubts += len(defaults) > 1 or not all(map(is_known, goals + defaults))
+        for goal in goals or " ".join(defaults).split():
             for target in self._targets_meant(goal):
                 yield from self._make(target, depth=0)
 
@@ -77,10 +83,8 @@ class Build:
         added = [read_options(flag_words(flags)) for flags in (yield from expander.each_expansion("$(MAKEFLAGS)"))]
         self._pretends = self._options.has("-n", "-q", "-t") or all(one.has("-n", "-q", "-t") for one in added)
         self._remakes_all = any(options.has("-B") for options in [self._options, *added])
-        self._search_path = " ".join((yield from expander.each_expansion("$(VPATH)"))) if self._has_vpath() else ""
-
-    def _has_vpath(self) -> bool:
-        return any(self._expander.top.get("VPATH"))
+        if any(expander.top.get("VPATH")):
+            self._search_path = " ".join((yield from expander.each_expansion("$(VPATH)")))
 
     def _targets_meant(self, goal: str) -> list[str]:
         """A goal that we don't wholly know may be any target that fits."""
@@ -99,12 +103,18 @@ class Build:
         own = self._rules.scopes_for(target)
         self._expander.scopes = outer + own
         steps = yield from self._steps(target)
+        # An `$(error)` ends the build only where make surely reaches it, and we may remake a file in vain.
+        is_doubtful = any(rule.is_doubtful for rule in self._rules.explicit.get(target, ())) or (
+            target not in self._phony and self._source_time(target) is not None
+        )
+        self._expander.doubts += is_doubtful
         for step in steps[1:] if target in self._old else steps:  # Of `::` rules, -o spares only the first.
             self._expander.scopes = outer + [scope.inherited() for scope in own]
             for source in step.sources + step.order_only:
                 yield from self._make(source, depth + 1)
             self._expander.scopes = outer + own
             yield from self._update(target, step)
+        self._expander.doubts -= is_doubtful
         self._expander.scopes = outer
 
     # Which rules apply.
@@ -138,7 +148,7 @@ class Build:
 
     def _implicit_step(self, target: str) -> Computed[Step | None]:
         rules = self._rules
-        if not rules.general and not self.has_known_suffix(target) and target in self._makefile.texts:
+        if not rules.general and not rules.has_suffix_rules and not target.endswith(".o"):
             return None
         if self._implicit is None:
             from safeshell.languages.make.implicit import ImplicitRules  # lazy
@@ -153,10 +163,10 @@ class Build:
         step.rules = [rule] if rule.recipe else []
         text = rule.prerequisites
         if rule.expands_again and "$" in text:
-            self._expander.scopes.append(Scope({"@": target, "*": step.stem}))
+            self._expander.scopes.append(Scope(EARLIER_SOURCES | {"@": target, "*": step.stem}))
             text = " ".join((yield from self._expander.each_expansion(text.replace("%", "$*") if stem else text)))
             self._expander.scopes.pop()
-        self._expander.spend(len(text) + NAME_COST)
+        self._expander.spend(len(text) + RULE_COST)
         sources, _, order_only = text.partition("|")
         for written, names in ((sources, step.sources), (order_only, step.order_only)):
             for name in file_names(written):
@@ -183,6 +193,11 @@ class Build:
 
     def _located(self, name: str) -> str:
         """Where the file is, after a search of `vpath` and VPATH."""
+        if name not in self._locations:
+            self._locations[name] = self._search(name)
+        return self._locations[name]
+
+    def _search(self, name: str) -> str:
         paths = self._rules.search_paths
         if not (paths or self._search_path) or name in self._phony or name.startswith("/") or self._call.kind(name):
             return name
@@ -201,10 +216,15 @@ class Build:
         status = self._call.disk.host.stat(path)
         return status.st_mtime if status else None
 
+    def _source_time(self, name: str) -> float | None:
+        if name not in self._times:
+            self._times[name] = self._modified(name)
+        return self._times[name]
+
     def _is_newer(self, source: str, time: float) -> bool:
         if source in self._old:
             return False
-        modified = None if source in self._remade or source in self._phony else self._modified(source)
+        modified = None if source in self._remade or source in self._phony else self._source_time(source)
         return modified is None or modified > time or modified == JUST_NOW
 
     def _update(self, target: str, step: Step) -> Computed[None]:

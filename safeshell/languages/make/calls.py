@@ -159,7 +159,6 @@ def _foreach(expander: Expander, arguments: list[str]) -> Computed[str]:
     name = (yield from expander.expand(variable)).strip()
     results = []
     for word in (yield from expander.expand(words)).split():
-        expander.spend(len(body))
         results.append((yield from expander.expand_with({name: word}, body)))
     return " ".join(results)
 

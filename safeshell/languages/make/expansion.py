@@ -42,7 +42,7 @@ class Expander:
         self.journals: list[Values] = []  # the values that each open branch or round has replaced
         self.has_unread_part = False  # so any variable may have been defined
         self.has_missed_a_file = False  # which a program that we can't see into may have made by then
-        self.outputs: dict[str, str] = {}  # of the commands that need not be followed again
+        self.outputs: dict[str, list[str]] = {}  # of the commands that need not be followed again
         self.is_minor = False  # whether what is being expanded is unlikely to matter, so isn't worth many rounds
         self.active: set[str] = set()  # the recursive variables being expanded
         self._guesses: Guesses | None = None
@@ -120,6 +120,7 @@ class Expander:
         return "".join(parts) + text[start:]
 
     def expand_with(self, values: dict[str, str], text: str) -> Computed[str]:
+        self.spend(STEP_COST)
         self.scopes.append(Scope(values))
         result = yield from self.expand(text)
         self.scopes.pop()
@@ -232,7 +233,8 @@ class Expander:
         if operator == "!=":
             outputs = []
             for command in values:
-                outputs.append((yield from self.output_of(command)))
+                for _ in self.rounds():
+                    outputs.append((yield from self.output_of(command)))
             return [Variable(output, origin, is_recursive=True) for output in outputs]
         return [Variable(value, origin) for value in values]
 
@@ -242,10 +244,12 @@ class Expander:
         """What `$(shell command)` gives."""
         if command not in self.outputs:
             shell = yield from self.shell(command, is_for_output=True)
-            output = yield from shell.output_of(self.call, command, "$(shell)")
-            self.outputs[command] = output.replace("\r\n", "\n").rstrip("\n").replace("\n", " ")
+            printed = yield from shell.output_of(self.call, command, "$(shell)")
+            self.outputs[command] = [text.replace("\r\n", "\n").rstrip("\n").replace("\n", " ") for text in printed]
             self.top.variables[".SHELLSTATUS"] = (Variable(unknown("a status", NAME), "override"),)
-        return self.outputs[command]
+        outputs = self.outputs[command]
+        choice = self.choose(f"shell {command}", len(outputs)) if len(outputs) > 1 else 0
+        return unknown(command) if choice is None else outputs[choice]
 
     def shell(self, text: str, is_for_output: bool = False) -> Computed[RecipeShell]:
         """The shell that would run the text."""

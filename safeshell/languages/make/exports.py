@@ -48,6 +48,8 @@ class Exports:
                 continue
             elif variable.origin in ("environment", "environment override") or name in expander.active:
                 env[name] = self._inherited.get(name)
+            elif variable.is_private:  # make may pass on the value that this one hides.
+                env[name] = unknown(f"$({name})")
             elif is_for_output and expander.is_minor and variable.is_recursive and "$" in variable.text:
                 env[name] = unknown(f"$({name})")  # Each such variable may run a command that needs all the others.
             else:

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     # What a hole in the last argument spoils: nothing, what becomes of its own word, or the whole result.
     Spoils = Literal["nothing", "word", "all"]
 
+MAX_GROWTH = 1_000_000  # characters
+PATTERN_COST = 20  # Trying a pattern on a word takes about as long as copying this many characters.
+
 
 def _total_length(arguments: list[str]) -> int:
     return sum(map(len, arguments))
@@ -100,8 +103,6 @@ def _suffix(path: str) -> str:
     return path[path.rfind(".") :] if "." in _file_name(path) else ""
 
 
-MAX_GROWTH = 1_000_000  # characters
-PATTERN_COST = 20  # Trying a pattern on a word takes about as long as copying this many characters.
 FUNCTIONS = {
     "subst": Function(3, _subst, "nothing"),
     "patsubst": Function(3, _patsubst, "word"),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import DECODED, DOWNLOADED, SOCKET, UNREAD, is_known, labels, unknown
+from safeshell.base.holes import DOWNLOADED, SOCKET, UNREAD, is_known, labels, unknown
 from safeshell.languages.make.expansion import Expander
 from safeshell.languages.make.exports import BY_SPECIAL_TARGET, EVERY_NAME
 from safeshell.languages.make.options import escaped
@@ -51,7 +51,8 @@ class Makefile:
         top, options = self.expander.top, self.invocation.options
         environment = self._call.environment()
         inherited: Origin = "environment override" if options.has("-e") else "environment"
-        defaults = {name: unknown(f"$({name})") for name in UNKNOWN_BUILT_IN} | {"MAKE": "make", ".SHELLFLAGS": "-c"}
+        defaults = {name: unknown(f"$({name})") for name in UNKNOWN_BUILT_IN.split()}
+        defaults |= {"MAKE": "make", "MAKE_COMMAND": "make", ".SHELLFLAGS": "-c"}
         for name, text in (defaults if options.has("-R") else defaults | BUILT_IN).items():
             top.variables[name] = (Variable(text, "default", is_recursive=True),)
         for name, text in ({"MAKELEVEL": "0"} | environment).items():
@@ -226,8 +227,10 @@ class Makefile:
         written_targets, unexpanded = (head, "") if colon < 0 else (head[: colon + 1], head[colon + 1 :])
         line = yield from expander.expand(written_targets)
         targets, found, expanded = cut(line.replace("$", "$$"), ":")
-        if not found:
-            yield from self._unreadable(line)
+        if not found:  # That is an error, unless the line expands to nothing. But a hole may be any statement.
+            expander.has_unread_part |= not is_known(raw)
+            if labels(line, DOWNLOADED, SOCKET):
+                yield Unread(line)
             return []
         rest = expanded + unexpanded
         names = file_names(targets.replace("$$", "$").rstrip().removesuffix("&"))
@@ -249,13 +252,6 @@ class Makefile:
             rule.recipe.append(recipe.replace("\n" + self._recipe_prefix(), "\n"))
         self._add(rule)
         return [rule]
-
-    def _unreadable(self, line: str) -> Computed[None]:
-        """A line with no colon is an error, unless it expands to nothing. A hole there may be any statement."""
-        if labels(line, DOWNLOADED, SOCKET, DECODED):
-            yield Unread(line)
-        if not is_known(line) and not self.expander.file.endswith(DEPENDENCY_FILES):
-            self.expander.has_unread_part |= not is_known(self.texts.get(self.expander.file) or "")
 
     def _assign_for(self, targets: list[str], assignment: Assignment) -> Computed[None]:
         for target in targets:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import is_known
 from safeshell.languages.make.text import joined, logical_lines, reference_end
 
 TYPE_CHECKING = False
@@ -18,8 +17,7 @@ RECURSIVE = ("$(MAKE)", "${MAKE}")
 def run_recipe(expander: Expander, rule: Rule, target: str, one_shell: bool, pretends: bool) -> Computed[None]:
     """With `pretends`, as under `make -n`, only the lines that are marked `+` or that name `$(MAKE)` run."""
     expander.file = rule.file or expander.call.script
-    is_doubtful = rule.is_doubtful or rule.has_doubtful_lines  # Then an `$(error)` in it may not be reached.
-    expander.doubts += is_doubtful
+    expander.doubts += rule.has_doubtful_lines
     lines = ["\n".join(rule.recipe)] if one_shell else rule.recipe
     followed: dict[str, set[str]] = {}  # by each shell, in earlier rounds
     for _ in expander.rounds():
@@ -33,9 +31,9 @@ def run_recipe(expander: Expander, rule: Rule, target: str, one_shell: bool, pre
             if command not in earlier:
                 yield shell.run(command, f"target {target}")
         earlier.update(commands)
-    expander.doubts -= is_doubtful
+    expander.doubts -= rule.has_doubtful_lines
     # The files have changed, so a command may now print something else.
-    expander.outputs = {command: output for command, output in expander.outputs.items() if not is_known(output)}
+    expander.outputs.clear()
 
 
 def _commands(line: str, expanded: str, one_shell: bool, pretends: bool) -> list[str]:

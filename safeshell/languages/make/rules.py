@@ -57,6 +57,7 @@ class Rules:
         self.scopes: dict[str, Scope] = {}  # of each target or pattern that has variables of its own
         self.scoped_patterns = Patterns()
         self.search_paths: list[tuple[str, str]] = []  # from `vpath`: a pattern, and its directories
+        self.has_suffix_rules = False  # or other targets that look like one
         self.suffixes = dict.fromkeys(SUFFIXES.split() if has_built_ins else ())
 
     def add(self, rule: Rule) -> None:
@@ -65,6 +66,7 @@ class Rules:
             return
         for target in rule.targets:
             self.explicit.setdefault(target, []).append(rule)
+            self.has_suffix_rules |= target.startswith(".") and target != ".PHONY"
         if ".SUFFIXES" in rule.targets:
             added = dict.fromkeys(rule.prerequisites.split())
             self.suffixes = self.suffixes | added if added else {}

@@ -44,7 +44,8 @@ BUILT_IN = {
     "LINK.o": "$(CC) $(LDFLAGS) $(TARGET_ARCH)",
 }
 # These depend on the make that is installed.
-UNKNOWN_BUILT_IN = ("MAKE_VERSION", "MAKE_HOST", ".FEATURES", ".VARIABLES", ".INCLUDE_DIRS")
+UNKNOWN_BUILT_IN = """MAKE_VERSION MAKE_HOST .FEATURES .VARIABLES .INCLUDE_DIRS .LIBPATTERNS SUFFIXES CO GET LINT OBJC
+    PC M2C TANGLE WEAVE CTANGLE CWEAVE F77 COMPILE.s COMPILE.S COMPILE.f COMPILE.F COMPILE.m LINK.f LINK.m LEX.l YACC.y"""
 
 
 class Variable:
@@ -90,6 +91,8 @@ class Scope:
 
 def distinct(possible: list[Variable | None]) -> Possible:
     """Each value once. Of too many, the first and the last few stay, and a hole stands for the others."""
+    if len(possible) == 1:
+        return tuple(possible)
     kept = list({variable and (variable.text, variable.origin): variable for variable in possible}.values())
     if len(kept) > MAX_POSSIBLE:
         others = Variable(unknown("a variable with many possible values"), "file")
