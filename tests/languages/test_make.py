@@ -150,7 +150,7 @@ def test_ten_times_the_makefile_costs_at_most_twelve_times_as_much(item, tmp_pat
         ("ifndef X\n$(error no)\nendif", []),
         ("X = $(guile (code))", ["<$(guile)>"]),
         ("X = $(patsubst %.c,%.o,a.c $(shell some-tool))", ["a.o", "<$(patsubst)>"]),
-        ("X := $(shell some-tool >/dev/null && echo a || echo b)", ["a", "b"]),
+        ("X := $(shell some-tool >/dev/null && printf a || printf b)", ["a", "b"]),
         ("$(eval $(shell some-tool))", ["<$(X)>"]),
         ("include made-by-configure.mk", ["<$(X)>"]),
         ("-include gen.mk\ngen.mk:\n\tprintf 'X = made' > $@", ["made"]),

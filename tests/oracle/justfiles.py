@@ -1,6 +1,6 @@
 """Generates justfiles and command lines from the features in the manual of just."""
 
-import random
+from tests.oracle.recorded import Chooser
 
 NAMES = ("va", "vb", "vc", "vd")  # A value refers only to earlier names, since just stops at a cycle.
 RECIPES = ("one", "two", "three", "four")  # Each depends only on later ones.
@@ -31,18 +31,7 @@ OPTIONS = (
 SHOW_ALL = "rec " + " ".join(f'"${{{name}-unset}}"' for name in (*NAMES, "p", "LOADED", "OUTER"))
 
 
-class Generator:
-    def __init__(self, seed):
-        self._random = random.Random(seed)
-        self._pick = self._random.choice
-        self._is_undecidable = False
-
-    def _sometimes(self, chance=0.3):
-        return self._random.random() < chance
-
-    def _some(self, choices, most):
-        return self._random.sample(choices, self._random.randint(0, most))
-
+class Generator(Chooser):
     def expression(self, names, depth=2):
         if depth == 0 or self._sometimes():
             return self._pick([*STRINGS, *names, *names, *names])

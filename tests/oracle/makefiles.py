@@ -1,6 +1,6 @@
 """Generates makefiles and command lines from the features in the manual of GNU make."""
 
-import random
+from tests.oracle.recorded import Chooser
 
 NAMES = ("A", "B", "C", "D", "E")  # A value refers only to earlier names, since make stops at a cycle.
 WORDS = ("a", "b.c", "src/m.c", "x.o", "lib/y.tar.gz", "a b", "b a a", "", "./d", "1", ".c", "p,q")
@@ -26,18 +26,7 @@ ENVIRONMENTS = (
 SHOW_ALL = "rec $@ " + " ".join(f"'[$({name})]' \"$${{{name}-unset}}\"" for name in NAMES)
 
 
-class Generator:
-    def __init__(self, seed):
-        self._random = random.Random(seed)
-        self._pick = self._random.choice
-        self._is_undecidable = False
-
-    def _sometimes(self, chance=0.3):
-        return self._random.random() < chance
-
-    def _some(self, choices, most):
-        return self._random.sample(choices, self._random.randint(0, most))
-
+class Generator(Chooser):
     def text(self, names, depth=2):
         """Text that refers only to these names."""
         if depth == 0 or self._sometimes():

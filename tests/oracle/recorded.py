@@ -4,6 +4,7 @@ A case has `files` and a `command`. Its recipes only call `rec`, which records i
 """
 
 import os
+import random
 import re
 import shutil
 from pathlib import Path
@@ -17,6 +18,21 @@ LOG = "/tmp/recorded"
 RECORDER = f"""#!/bin/sh
 {{ printf '%s\\037' "$(pwd -P)" "$@"; printf '\\036'; }} >> {LOG}
 """
+
+
+class Chooser:
+    """A seeded generator of cases. In an undecidable one we may follow more commands than really run."""
+
+    def __init__(self, seed):
+        self._random = random.Random(seed)
+        self._pick = self._random.choice
+        self._is_undecidable = False
+
+    def _sometimes(self, chance=0.3):
+        return self._random.random() < chance
+
+    def _some(self, choices, most):
+        return self._random.sample(choices, self._random.randint(0, most))
 
 
 def compare_all(cases):

@@ -89,7 +89,8 @@ def _about(expander: Expander, function: str, name: str) -> str:
     if variable.text == unknown(f"$({name})"):  # We don't even know whether it is defined.
         return variable.text
     if function == "origin":
-        return variable.origin
+        # Under -e, make calls it an override only once the makefile has tried to assign to it.
+        return unknown("$(origin)") if variable.origin == "environment override" else variable.origin
     return "recursive" if variable.is_recursive else "simple"
 
 

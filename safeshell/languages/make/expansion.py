@@ -190,6 +190,8 @@ class Expander:
             self.store(scope, name, distinct([*possible, *scope.get(name)] if len(names) > 1 else possible))
             if "export" in assignment.modifiers or "unexport" in assignment.modifiers:
                 self.exports.mark(scope, name, "export" in assignment.modifiers, bool(self.doubts))
+            if "undefine" in assignment.modifiers and not any(scope.get(name)) and not self.doubts:
+                self.exports.forget(scope, name)
             self.exports.note_assignment(name, origin)
         return names
 

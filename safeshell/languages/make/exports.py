@@ -20,10 +20,16 @@ class Exports:
     def __init__(self, inherited: dict[str, str]) -> None:
         self._inherited = inherited
         self._unmarked: dict[str, None] = {}  # those that may be exported for where they come from
+        self._forgotten: set[str] = set()
 
     def note_assignment(self, name: str, origin: Origin) -> None:
         if origin == "command line" or name in self._inherited:
             self._unmarked[name] = None
+
+    def forget(self, scope: Scope, name: str) -> None:
+        """After `undefine`, a new variable of this name owes nothing to the old one."""
+        scope.exports.pop(name, None)
+        self._forgotten.add(name)
 
     @staticmethod
     def mark(scope: Scope, name: str, is_exported: bool, is_doubtful: bool) -> None:
@@ -42,10 +48,11 @@ class Exports:
         for name in names:
             expander.is_minor = name not in text
             mark, variable = _mark_of(expander, name), expander.lookup(name)
-            if mark is False or variable is None:
-                env |= {name: None} if name in self._inherited else {}
-            elif not mark and not self._goes_unmarked(name, variable, exports_all):
+            is_exported = self._goes_unmarked(name, variable, exports_all) if mark is None and variable else mark
+            if mark is None and name == "SHELL":  # Commands get the user's shell, and not the makefile's.
                 continue
+            if not is_exported or variable is None:
+                env |= {name: None} if name in self._inherited else {}
             elif variable.origin in ("environment", "environment override") or name in expander.active:
                 env[name] = self._inherited.get(name)
             elif variable.is_private:  # make may pass on the value that this one hides.
@@ -62,9 +69,10 @@ class Exports:
         return env
 
     def _goes_unmarked(self, name: str, variable: Variable, exports_all: bool) -> bool:
-        if name == "SHELL" or variable.origin in ("default", "automatic"):
+        if variable.origin in ("default", "automatic"):
             return False
-        return exports_all or name in self._inherited or variable.origin == "command line"
+        is_inherited = name in self._inherited and name not in self._forgotten
+        return exports_all or is_inherited or variable.origin == "command line"
 
 
 def _mark_of(expander: Expander, name: str) -> Mark:

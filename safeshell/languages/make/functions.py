@@ -65,7 +65,7 @@ def _patsubst(old: str, new: str, text: str) -> list[str]:
     for word in text.split():
         stem = stem_of(old, word)
         words.append(word if stem is None else with_stem(new, stem if percent else "%"))
-    return list(filter(None, words)) if percent else words
+    return list(filter(None, words)) if percent and not new else words
 
 
 def _filtered(patterns: str, text: str, keep: bool) -> list[str]:
