@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base import jsontext
 from safeshell.base.paths import normal
+from safeshell.host.git_folder import GitFolder
 from safeshell.host.locations import client_folder, read_as_client
 from safeshell.known.clients import RECORDS, setting_at
 
@@ -12,28 +13,20 @@ if TYPE_CHECKING:
     from safeshell.host import Host
     from safeshell.known.clients import Client
 
-POINTER_SIZE = 4096  # bytes, enough for a file of git's that holds one path
-
 
 def worktrees(host: Host, root: str) -> list[str]:
-    """Every work tree of the repository at `root`, read from git's own files."""
-    pointer = _pointer(host, root + "/.git").removeprefix("gitdir:").strip()  # In a linked work tree, it is a file.
-    git_dir = normal(pointer or ".git", root)
-    common_dir = normal(_pointer(host, git_dir + "/commondir"), git_dir)
-    records = [f"{common_dir}/worktrees/{name}" for name in host.entries(common_dir + "/worktrees")]
-    dot_gits = [common_dir, *[normal(_pointer(host, record + "/gitdir"), record) for record in records]]
-    return [host.real(path.removesuffix("/.git")) for path in dot_gits if path.endswith("/.git") and host.kind(path)]
+    """Every work tree of the repository at `root`, the main one first, read from git's own files."""
+    folder = GitFolder(host, root)
+    main = [folder.common.removesuffix("/.git")] if folder.common.endswith("/.git") else []
+    return [host.real(path) for path in (*main, *folder.linked_trees().values()) if host.kind(path + "/.git")]
 
 
-def _pointer(host: Host, path: str) -> str:
-    return (host.read(path, POINTER_SIZE) or "").strip()
-
-
-def submodules(host: Host, root: str) -> list[str]:
-    """Those that are checked out."""
+def submodules(host: Host, root: str, nested: bool = False) -> list[str]:
+    """Those that are checked out; with `nested`, theirs too."""
     lines = [line.partition("=") for line in (host.read(root + "/.gitmodules") or "").splitlines()]
-    paths = [normal(value.strip(), root) for key, _, value in lines if key.strip() == "path"]
-    return [path for path in paths if path.startswith(root + "/") and host.kind(path + "/.git")]
+    paths = [normal(value.strip().strip('"'), root) for key, _, value in lines if key.strip().lower() == "path"]
+    found = [path for path in paths if path.startswith(root + "/") and host.kind(path + "/.git")]
+    return found + [inner for path in found if nested for inner in submodules(host, path, host.real(path) == path)]
 
 
 def other_roots(host: Host) -> list[str]:

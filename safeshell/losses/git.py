@@ -3,37 +3,40 @@
 from __future__ import annotations
 
 from safeshell.base.holes import is_known
-from safeshell.base.paths import basename, child, parent, within
+from safeshell.base.paths import basename, child, lineage, parent
 from safeshell.base.patterns import matcher
-from safeshell.world.git_effects import TRACKED, UNTRACKED, diffs_in
+from safeshell.world.arrivals import in_the_way, standing_at
+from safeshell.world.git_effects import TRACKED, UNTRACKED, Checkout
 from safeshell.world.pathspecs import selector
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
+    from safeshell.host.git import Work
     from safeshell.losses.copies import OnlyCopies
     from safeshell.world.disk import Disk
-    from safeshell.world.effects import OnRepository
-    from safeshell.world.git_effects import Diff, Discard, Stage, WorkKind
-    from safeshell.world.repository import Repository, Work
-
-CONFLICT_MARKER = "<<<<<<< "
+    from safeshell.world.git_effects import Discard, GitStep, Stage
+    from safeshell.world.repository import Repository
 
 
 class Discarded:
-    """The tracked files whose `edits` go, and the `others`: only copies that git has never held."""
+    """The tracked files whose `edits` go; and of the only copies that git has never held, those that are `cleaned`
+    away and those that are `overwritten`."""
 
-    def __init__(self, edits: list[str], others: list[str]) -> None:
+    def __init__(self, edits: list[str], cleaned: list[str], overwritten: list[str]) -> None:
         self.edits = edits
-        self.others = others
+        self.cleaned = cleaned
+        self.overwritten = overwritten
+
+    @property
+    def others(self) -> list[str]:
+        return self.cleaned + self.overwritten
 
 
-def repository_at(effect: OnRepository) -> Repository:
+def repository_at(effect: GitStep) -> Repository:
     """The repository as it is just before the effect."""
     from safeshell.world.repository import Repository  # lazy
 
-    return Repository(effect.at.disk, effect.root)
+    return Repository(effect.at.disk, effect.root, effect.git_dir)
 
 
 def unknown_selection(effect: Discard) -> str:
@@ -42,18 +45,23 @@ def unknown_selection(effect: Discard) -> str:
 
 
 def discarded(copies: OnlyCopies, effect: Discard) -> Discarded:
-    if not effect.takes:
-        return Discarded([], [])
-    disk, repository = effect.at.disk, repository_at(effect)
-    work = repository.work(tracked_only=set(effect.takes).isdisjoint(UNTRACKED))
-    edits = [path for path in _edited(effect, work) if _loses(disk, path, path)]
-    counted = set(edits)
-    others = []
-    for path in dict.fromkeys([*_cleaned(copies, effect, work), *_in_the_way(copies, effect, repository)]):
+    """The edits may still have their content elsewhere: `held` tells."""
+    if isinstance(effect, Checkout):
+        found = Discarded([], [], _ignored_in_the_way(copies, effect))
+    elif effect.takes:
+        disk, repository = effect.at.disk, repository_at(effect)
+        work = repository.work(tracked_only=set(effect.takes).isdisjoint(UNTRACKED))
+        edits = [path for path in _edited(repository, effect, work) if _loses(disk, path, path)]
         # One that is no longer in its place may have been moved within the work tree.
-        if path not in counted and _loses(disk, path, path if disk.kind(path) else effect.root):
-            others.append(path)
-    return Discarded(edits, others)
+        cleaned = _cleaned(copies, repository, effect, work)
+        cleaned = [path for path in cleaned if _loses(disk, path, path if disk.kind(path) else effect.root)]
+        found = Discarded(edits, cleaned, _overwritten(copies, repository, effect))
+    else:
+        found = Discarded([], [], [])
+    counted = set(found.edits)
+    found.cleaned = [path for path in found.cleaned if path not in counted]
+    found.overwritten = [path for path in found.overwritten if path not in counted]
+    return Discarded([], [], []) if (found.edits or found.others) and effect.is_refused() else found
 
 
 def _loses(disk: Disk, file: str, destroyed: str) -> bool:
@@ -61,58 +69,80 @@ def _loses(disk: Disk, file: str, destroyed: str) -> bool:
     return not disk.host.kind(file) or disk.loses(file, destroyed)
 
 
-def _edited(effect: Discard, work: Work) -> Iterator[str]:
-    """The tracked files whose work the effect takes, and that no saved patch holds."""
-    disk, selects = effect.at.disk, selector(effect)
-    takes = set(effect.takes).intersection(TRACKED)
-    saved = [diff for diff in _saved_diffs(disk) if diff.root == effect.root]
-    for path, kinds in work.items():
-        if not kinds & takes or not selects(path.rstrip("/")):
-            continue
-        if effect.resolving and CONFLICT_MARKER in (disk.read(path) or CONFLICT_MARKER):
-            continue  # A file that is missing, or still has its conflict markers, holds nobody's work.
-        if not any(_is_in_patch(disk, diff, path, kinds) for diff in saved):
-            yield path
+def _edited(repository: Repository, effect: Discard, work: Work) -> list[str]:
+    """The tracked files whose work the effect takes."""
+    takes, git = set(effect.takes).intersection(TRACKED), repository.git
+    paths = [path for path in selector(effect).among(work) if work[path] & takes] if takes else []
+    paths = [path for path in paths if repository.mark(path) in effect.marks]
+    source = repository.resolve(effect.source) if paths and (effect.overlay or effect.only_differing) else None
+    if isinstance(source, str) and effect.overlay:
+        paths = [path for path in paths if git.has_file(source, path)]
+    if isinstance(source, str) and effect.only_differing:
+        paths = sorted(set(paths).intersection(git.changed_between("HEAD", source)))
+    return paths
 
 
-def _saved_diffs(disk: Disk) -> list[Diff]:
-    """Those whose patch the command has surely kept in a file."""
-    files = [disk.versions(path) for path in disk.journal.changes if not path.startswith("/dev/")]
-    return [diff for versions in files if len(versions) == 1 for diff in diffs_in(disk, versions[0].text)]
-
-
-def _is_in_patch(disk: Disk, diff: Diff, path: str, kinds: set[WorkKind]) -> bool:
-    if "staged" in kinds and "staged" not in diff.takes:
-        return False
-    is_selected = within(path, diff.root) and selector(diff)(path.rstrip("/"))
-    return is_selected and "\0" not in (disk.read(path) or "")  # A patch leaves binary content out.
-
-
-def _cleaned(copies: OnlyCopies, effect: Discard, work: Work) -> list[str]:
+def _cleaned(copies: OnlyCopies, repository: Repository, effect: Discard, work: Work) -> list[str]:
     """The only copies among the untracked and ignored files that go."""
-    disk, root, selects = effect.at.disk, effect.root, selector(effect)
     takes = set(effect.takes).intersection(UNTRACKED)
-    if takes and (_has_replaced_ignore_rules(disk, root) or ("ignored" in takes and _added_ignore_rules(disk, root))):
+    if not takes:
+        return []
+    disk, root, selects = effect.at.disk, effect.root, selector(effect)
+    if takes == {"ignored"} and _added_ignore_rules(disk, root):
         takes = set(UNTRACKED)  # The command has changed which is which.
-    taken = {path: kinds for path, kinds in work.items() if kinds & takes}
+    exposed: set[str] = set()
+    if "ignored" not in takes and disk.possibly:
+        from safeshell.losses.ignored import no_longer_ignored  # lazy
+
+        exposed = no_longer_ignored(repository, work)
+    taken = {path: kinds for path, kinds in work.items() if kinds & takes or path in exposed}
     if not effect.directories:
         taken = {path: kinds for path, kinds in taken.items() if not path.endswith("/")}
-    spared = tuple(path for path, kinds in work.items() if kinds == {"ignored"} and "ignored" not in takes)
-    found = [path for path in copies.in_work(root, taken) if selects(path) and not path.startswith(spared)]
+    spared = {path.rstrip("/") for path, kinds in work.items() if kinds == {"ignored"} and path not in taken}
+    found = [path for path in copies.in_work(root, taken) if selects(path) and spared.isdisjoint(lineage(path))]
     if not effect.repositories:
-        found = [path for path in found if disk.host.git_root(parent(path)) == root and not path.endswith("/.git")]
+        found = [path for path in found if not _is_in_another_repository(disk, root, path)]
+    found = copies.unique(found)
     if "untracked" in takes:  # What the command has moved here is untracked too.
         found += copies.among([origin for origin in disk.origins(root) if origin != root])
-    return found
+    return list(dict.fromkeys(found))
 
 
-def _in_the_way(copies: OnlyCopies, effect: Discard, repository: Repository) -> list[str]:
-    """The only copies that the source revision's new files would overwrite."""
-    tip = repository.resolve(effect.source) if effect.source else None
-    if not isinstance(tip, str):
+def _is_in_another_repository(disk: Disk, root: str, path: str) -> bool:
+    return path.endswith("/.git") or len(disk.host.git_root(parent(path))) > len(root)
+
+
+def _overwritten(copies: OnlyCopies, repository: Repository, effect: Discard) -> list[str]:
+    """The only copies that stand where a forced step puts a file that the index doesn't have."""
+    if effect.manner != "restore" or effect.removes or "edits" not in effect.takes or effect.only_differing:
         return []
-    added = repository.git.names("diff-tree", "-r", "--name-only", "--diff-filter=A", "HEAD", tip)
-    return copies.among(filter(selector(effect), [child(effect.root, name) for name in added]))
+    if not effect.source and "staged" not in effect.takes:
+        return []
+    git, selects = repository.git, selector(effect)
+    tip = repository.resolve(effect.source) if effect.source else None
+    if repository.is_new:  # Any file may be in what it has fetched.
+        work = repository.work()
+        untracked = {path: work[path] for path in selects.among(work) if "untracked" in work[path]}
+        return copies.unique(copies.in_work(effect.root, untracked)) if not repository.resolve("HEAD") else []
+    if not tip and effect.source and is_known(effect.source):
+        tip = git.remote_branch(effect.source) or None
+    added = git.changed_between("HEAD", tip, "--diff-filter=A") if isinstance(tip, str) else []
+    removed = [child(git.root, name) for name, code in git.tracked_status().items() if code == "D "]
+    standing = standing_at(git.host, git.root, list(filter(selects, added + removed)))
+    forgotten = [path for path in selects.among(repository.state.forgotten) if git.has_file("HEAD", path)]
+    return _only_copies_at(copies, effect, standing) + copies.unique(forgotten)
+
+
+def _ignored_in_the_way(copies: OnlyCopies, effect: Checkout) -> list[str]:
+    from safeshell.world.repository import kinds_at  # lazy
+
+    standing = in_the_way(effect)
+    work = repository_at(effect).work() if standing else {}
+    return _only_copies_at(copies, effect, [path for path in standing if kinds_at(work, path) == {"ignored"}])
+
+
+def _only_copies_at(copies: OnlyCopies, effect: Discard, paths: list[str]) -> list[str]:
+    return [file for path in paths if effect.at.disk.kind(path) for file in copies.lost_with(path)]
 
 
 def staged_in_bulk(effect: Stage) -> list[str]:
@@ -121,7 +151,7 @@ def staged_in_bulk(effect: Stage) -> list[str]:
     is_bulk = not effect.pathspecs or any(_selects_many(effect, word) for word in effect.pathspecs)
     if "untracked" not in effect.takes or not is_bulk:
         return []
-    git = disk.host.git(root)
+    git = effect.git
     names = git.names("ls-files", "--others", "--exclude-standard")
     if _has_replaced_ignore_rules(disk, root):
         names += git.names("ls-files", "--others", "--ignored", "--exclude-standard", "--directory")

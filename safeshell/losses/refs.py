@@ -1,24 +1,33 @@
-"""Which commits and stashes a git step would leave on no ref."""
+"""Which commits and stashes a git step would leave on no ref. `held` tells whether their content is elsewhere."""
 
 from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.losses.git import repository_at
-from safeshell.world.git_effects import changes_by_git
+from safeshell.world.git_effects import Drop, branch_ref
+from safeshell.world.repository import Stranded, ancestry, real_commits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.world.git_effects import Discard, Push, SetRef, Switch, Unstash
-    from safeshell.world.repository import Tip
+    from safeshell.world.git_effects import Discard, GitStep, Push, SetRef, Switch, Unstash
+    from safeshell.world.repository import Repository, Tip
+
+NOTHING = Stranded([], [], [])
 
 
 class LeftBehind:
-    """`ref` no longer points at `tip`. The `commits` that no other ref leads to are in words, and may be none."""
+    """`ref` no longer points at `tip`. What is `stranded` by that may be nothing."""
 
-    def __init__(self, ref: str, tip: Tip | None, commits: list[str]) -> None:
+    def __init__(self, ref: str, tip: Tip | None, stranded: Stranded) -> None:
         self.ref = ref
         self.tip = tip
-        self.commits = commits
+        self.stranded = stranded
+
+    @property
+    def commits(self) -> list[str]:
+        """In words."""
+        made = ["the commit that this command makes"] if self.stranded.made else []
+        return made + [commit.words for commit in self.stranded.real]
 
 
 class DroppedStash:
@@ -27,56 +36,93 @@ class DroppedStash:
         self.tip = tip
 
 
+def _left(effect: GitStep, ref: str, tip: Tip | None, stranded: Stranded) -> LeftBehind:
+    return LeftBehind(ref, tip, NOTHING if stranded and effect.is_refused() else stranded)
+
+
 def left_by_set_ref(effect: SetRef) -> LeftBehind:
     repository = repository_at(effect)
     ref = repository.head if effect.ref == "HEAD" else effect.ref
-    old = repository.resolve(ref)
+    old = repository.resolve(repository.head if ref.endswith("/") else ref)
     new = repository.resolve(effect.target) if effect.target else None
-    is_refused = effect.target and not new and not _may_appear(effect, effect.target)
-    return LeftBehind(ref, old, repository.stranded(old, ref, new) if old and not is_refused else [])
+    if isinstance(effect, Drop):
+        return _left(effect, repository.head if ref.endswith("/") else ref, old, _dropped(repository, effect, ref, new))
+    if effect.target and not new and not _may_appear(effect, effect.target):
+        return LeftBehind(ref, old, NOTHING)
+    return _left(effect, ref, old, repository.stranded(old, ref, new, also=repository.state.uncommitted))
+
+
+def _dropped(repository: Repository, effect: Drop, ref: str, target: Tip | None) -> Stranded:
+    tip, old = repository.resolve(effect.tip), None if ref.endswith("/") else repository.resolve(ref)
+    if isinstance(tip, str) and isinstance(old, str):  # Only what the branch has can be dropped from it.
+        tip = (repository.git.ask("merge-base", tip, old) or "").strip() or None
+    return repository.stranded(tip, ref, target)
 
 
 def _may_appear(effect: SetRef, revision: str) -> bool:
     """Whether a revision that git doesn't have now may be there in time, by a fetch or another step."""
-    has_other_steps = len(changes_by_git(effect.at.disk)) > 1
-    return not is_known(revision) or has_other_steps or "/" in revision or "HEAD" in revision
+    is_first = effect.at.span[0] == 0 and effect.at.frame.span is None
+    return not is_first or not is_known(revision) or "/" in revision
 
 
 def left_by_switch(effect: Switch) -> LeftBehind:
     """The commits that only a detached head leads to."""
-    if effect.may_leave_a_detached_head() and is_known(effect.root + effect.target):
+    if effect.may_leave_a_detached_head() and is_known(effect.root):
         repository = repository_at(effect)
-        if repository.head == "HEAD" and (target := repository.resolve(effect.target)):
-            tip = repository.resolve("HEAD")
-            return LeftBehind("HEAD", tip, repository.stranded(tip, "HEAD", target))
-    return LeftBehind("HEAD", None, [])
+        if repository.head == "HEAD":
+            tip, target = repository.resolve("HEAD"), None if effect.orphan else repository.resolve(effect.target)
+            may_be_a_file = not target and not effect.orphan and repository.git.has_file("HEAD", effect.target)
+            if not may_be_a_file:
+                stranded = repository.stranded(tip, "HEAD", target, also=repository.state.uncommitted)
+                return _left(effect, "HEAD", tip, stranded)
+    return LeftBehind("HEAD", None, NOTHING)
 
 
-def left_by_deleting_push(effect: Push) -> LeftBehind:
+def left_by_push(effect: Push) -> LeftBehind:
     """The commits of the remote's branch, as it was last fetched."""
     repository = repository_at(effect)
     ref = repository.destination(effect).tracking_ref
-    tip = repository.resolve(ref)
-    return LeftBehind(ref, tip, repository.stranded(tip, ref))
+    tip, new = repository.resolve(ref), None if effect.deletes else repository.resolve(effect.source)
+    return LeftBehind(ref, tip, repository.stranded(tip, ref, new))
+
+
+def by_others(effect: Push, left: LeftBehind) -> LeftBehind:
+    """Those of the commits that the pushed branch never had, or that someone else wrote. The rest are its own past."""
+    repository = repository_at(effect)
+    git, commits = repository.git, left.stranded.real
+    if not commits:
+        return LeftBehind(left.ref, left.tip, NOTHING)
+    source = repository.head if effect.source in ("HEAD", "@") else branch_ref(effect.source)
+    branches = dict.fromkeys([source, branch_ref(repository.destination(effect).name)])
+    past = [commit for ref in branches for commit in (git.ask("rev-list", "--walk-reflogs", ref, "--") or "").split()]
+    unseen = git.beyond([commit.id for commit in commits], left.stranded.kept + past)
+    author = git.config.get("user.email", "").lower()
+    theirs = [commit for commit in commits if commit.id in unseen or author not in ("", commit.author.lower())]
+    return LeftBehind(left.ref, left.tip, Stranded([], theirs, left.stranded.kept))
 
 
 def left_by_discard(effect: Discard) -> list[LeftBehind]:
-    """The commits that an earlier soft or mixed reset left on no ref, whose work now leaves the work tree too."""
-    if "edits" not in effect.takes:
+    """The commits that an earlier reset left on no ref, whose work now leaves the work tree too."""
+    if not effect.takes or not effect.at.disk.possibly:
         return []
+    from safeshell.world.replay import undone_within  # lazy
+
     repository = repository_at(effect)
-    undone = [LeftBehind(repository.head, tip, repository.stranded(tip)) for tip in repository.uncommitted]
-    return [left for left in undone if left.commits]
+    tips = undone_within(repository, effect, wholly=False)
+    undone = [LeftBehind(repository.head, tip, repository.stranded(tip)) for tip in tips]
+    return [left for left in undone if left.stranded]
 
 
 def dropped_stashes(effect: Unstash) -> list[DroppedStash]:
-    """Those that go without their work being back in the work tree or on a ref, the latest first."""
+    """Those that go without the command having applied them, and that no ref leads to; the latest first."""
     if effect.apply or not effect.drop:
         return []
     repository = repository_at(effect)
-    dropped = []
-    for index, tip in enumerate(repository.stashes):
-        goes = effect.index in (None, index) and tip not in repository.applied
-        if goes and (not isinstance(tip, str) or repository.git.unreachable([tip])):
-            dropped.append(DroppedStash(index, tip))
-    return dropped
+    chosen = [DroppedStash(index, tip) for index, tip in enumerate(repository.stashes) if effect.index in (None, index)]
+    chosen = [stash for stash in chosen if stash.tip not in repository.state.applied]
+    staying = ancestry(repository.kept()) if chosen else {}
+    real = real_commits([stash.tip for stash in chosen])
+    unreachable = repository.git.beyond(real, real_commits(staying)) if real else set()
+    return [
+        stash for stash in chosen if stash.tip not in staying and (stash.tip in unreachable or stash.tip not in real)
+    ]

@@ -37,7 +37,9 @@ FAMILIES = {
         uuencode basenc envsubst iconv""",
     "jq": "jq yq gojq jaq",
     "search": "grep egrep fgrep ggrep zgrep rg ag ack",
-    "git": "git git-filter-repo",
+    "git": """git git-checkout git-switch git-restore git-reset git-clean git-rm git-read-tree git-checkout-index
+        git-stash git-merge git-rebase git-worktree git-submodule git-branch git-tag git-update-ref git-reflog git-gc
+        git-prune git-push git-filter-branch git-filter-repo""",
     # Interpreters.
     "streams": "sed gsed awk gawk mawk nawk",
     "interpreters": """python pypy pythonw ipython py node nodejs tsx ts-node ts-node-esm vite-node esno babel-node zx

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects, WriteMode
 
-PATCH = "-i|--input= -o|--output= -p|--strip= -d|--directory= -r= -z= -B= -F= -D= -V= --dry-run"
+PATCH = "-i|--input= -o|--output= -p|--strip= -d|--directory= -r= -z= -B= -F= -D= -V= -R|--reverse --dry-run"
 NEVER_SHRINK = ("+", ">", "%")  # how truncate's sizes for "extend by", "at least" and "round up" begin
 SAVING_COMMANDS = ("w", "x")  # how an editor's begin
 
@@ -75,7 +75,12 @@ def patch(call: Call) -> Effects:
         call.cwd = call.path(call.value("-d"))
     if call.has("-o"):
         yield Write(call.value("-o"))
-    elif call.operands:
+        return
+    if call.disk.journal.events:  # The patch may be one that git has made of uncommitted work.
+        from safeshell.programs.git.content import applied  # lazy
+
+        yield from applied(call, call.values("-i") or call.operands[1:], call.has("-R"))
+    if call.operands:
         yield Write(call.operands[0], None, "edit")
 
 

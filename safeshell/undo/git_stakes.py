@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from safeshell.base.holes import is_known
-from safeshell.base.paths import relative
+from safeshell.base.paths import child, relative
 from safeshell.losses import refs
-from safeshell.losses.copies import ENOUGH, staged_files
-from safeshell.losses.git import discarded, unknown_selection
+from safeshell.losses.copies import ENOUGH
+from safeshell.losses.git import discarded, repository_at, unknown_selection
 from safeshell.undo.items import GitKey
-from safeshell.world.git_effects import Discard, Push, SetRef, Switch, Unstash
+from safeshell.world.arrivals import may_hide_edits
+from safeshell.world.git_effects import Discard, Push, Reset, SetRef, Switch, Unknown, Unstash
 from safeshell.world.repository import Made, ancestry, real_commits
 
 TYPE_CHECKING = False
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
     from safeshell.undo.stakes import Stakes
     from safeshell.world.effects import OnRepository
+    from safeshell.world.git_effects import GitStep
 
 
 class GitStakes:
@@ -26,6 +28,7 @@ class GitStakes:
         self._stakes = stakes
         self._host = stakes.host
         self._unsaved_refs: list[tuple[SetRef, refs.LeftBehind]] = []  # changed, but with no loss so far
+        self._indexes: dict[tuple[str, str], set[str]] = {}  # by work tree and repository
 
     def follow(self, effect: OnRepository) -> None:
         match effect:
@@ -37,33 +40,54 @@ class GitStakes:
                 self._set_ref(effect)
             case Switch():
                 self._add_if_stranded(effect, refs.left_by_switch(effect))
-            case Push() if effect.deletes and is_known(effect.remote + effect.target):
-                self._add_if_stranded(effect, refs.left_by_deleting_push(effect))
+            case Push() if (effect.deletes or effect.force) and is_known(effect.remote + effect.source + effect.target):
+                self._add_if_stranded(effect, refs.left_by_push(effect))
+            case Unknown():
+                self._stakes.doubt(effect)
 
     def _discard(self, effect: Discard) -> None:
         stakes, copies = self._stakes, self._stakes.copies_at(effect)
+        if isinstance(effect, Reset) and not may_hide_edits(effect):
+            return
         lost = discarded(copies, effect)
-        staged = staged_files(self._host, effect.root)
+        staged = self._staged(effect) if lost.edits or lost.others else set()
         is_sure = not unknown_selection(effect)
         for path in [*lost.edits, *lost.others]:
             is_tree = path.endswith(("/", "/.git"))  # a folder that the command has staged, or a repository
             files = copies.whole_tree(path.removesuffix("/.git").rstrip("/")) if is_tree else [path]
             stakes.add_files(effect, files, unlinked=is_sure and path not in staged)
         lost_from_index = staged.intersection(lost.edits) if "staged" in effect.takes else set()
-        self._add_staged(effect.root, lost_from_index - stakes.withheld)
-        index_goes_too = lost_from_index and effect.directories  # A whole work tree is removed.
-        if not is_sure or index_goes_too or len(lost.others) >= ENOUGH:
+        if not effect.git_dir:
+            self._add_staged(effect.root, lost_from_index - stakes.withheld)
+        # With a whole work tree its index goes too. One that lies apart from its files can't be put back.
+        loses_index = lost_from_index and (effect.directories or effect.git_dir)
+        if not is_sure or loses_index or len(lost.others) >= ENOUGH:
             stakes.doubt(effect)
         for left in refs.left_by_discard(effect):
             self._add_ref(effect, left)
+        if foreign := repository_at(effect).state.foreign.intersection(lost.edits + lost.others):
+            for stash in repository_at(effect).state.brought_back:
+                if not foreign.isdisjoint(repository_at(effect).work_in(stash)):
+                    self._add_stash(effect, stash)
+
+    def _staged(self, effect: GitStep) -> set[str]:
+        """The files for which the index holds content that HEAD doesn't: added, modified, or of another type."""
+        key = (effect.root, effect.git_dir)
+        if key not in self._indexes:
+            status = effect.git.tracked_status()
+            self._indexes[key] = {child(effect.root, name) for name, code in status.items() if code[0] in "AMT"}
+        return self._indexes[key]
+
+    def _add_stash(self, effect: GitStep, stash: str) -> None:
+        self._stakes.in_git[GitKey("stash", _home_of(effect), stash)] = stash
+        self._stakes.hold(effect)
 
     def _unstash(self, effect: Unstash) -> None:
         for stash in reversed(refs.dropped_stashes(effect)):  # The oldest is put back first.
             if isinstance(stash.tip, Made):
                 self._add_made(effect, stash.tip)
             else:
-                self._stakes.in_git[GitKey("stash", effect.root, stash.tip)] = stash.tip
-                self._stakes.hold(effect)
+                self._add_stash(effect, stash.tip)
 
     def _set_ref(self, effect: SetRef) -> None:
         self._stakes.moving.add(effect.ref)
@@ -71,33 +95,43 @@ class GitStakes:
             return
         left = refs.left_by_set_ref(effect)
         self._unsaved_refs.append((effect, left))
-        if left.commits:  # The refs that were changed earlier may have led to the same commits.
+        if left.stranded:  # The refs that were changed earlier may have led to the same commits.
             for step, left_by_step in self._unsaved_refs:
                 self._add_ref(step, left_by_step)
             self._unsaved_refs.clear()
 
-    def _add_if_stranded(self, effect: OnRepository, left: refs.LeftBehind) -> None:
-        if left.commits:
+    def _add_if_stranded(self, effect: GitStep, left: refs.LeftBehind) -> None:
+        if left.stranded:
             self._add_ref(effect, left)
 
-    def _add_ref(self, effect: OnRepository, left: refs.LeftBehind) -> None:
+    def _add_ref(self, effect: GitStep, left: refs.LeftBehind) -> None:
         commits = ancestry([left.tip])
         for commit in commits:
             if isinstance(commit, Made):
                 self._add_made(effect, commit)
         if real := real_commits(commits):
-            git = self._host.git(effect.root)
+            git = effect.git
             # An annotated tag is an object of its own, so git is asked what the ref itself holds.
             held = git.tell("rev-parse", left.ref).strip() if git.commit(left.ref) in real else real[0]
-            self._stakes.in_git.setdefault(GitKey("ref", effect.root, left.ref), held)
+            self._stakes.in_git.setdefault(GitKey("ref", _home_of(effect), _name_to_restore(left.ref)), held)
             self._stakes.moving.add(left.ref)
             self._stakes.hold(effect)
 
-    def _add_made(self, effect: OnRepository, commit: Made) -> None:
+    def _add_made(self, effect: GitStep, commit: Made) -> None:
         """A commit that the command itself makes can't be saved, but the files that go into it can."""
         self._stakes.add_files(effect, self._stakes.copies_at(effect).in_work(effect.root, commit.work))
-        self._add_staged(effect.root, staged_files(self._host, effect.root).intersection(commit.work))
+        self._add_staged(effect.root, self._staged(effect).intersection(commit.work))
 
     def _add_staged(self, root: str, paths: Iterable[str]) -> None:
         for path in sorted(paths):
             self._stakes.in_git[GitKey("staged", root, relative(path, root))] = ""
+
+
+def _home_of(effect: GitStep) -> str:
+    """A directory in which git finds the step's repository by itself."""
+    return effect.git_dir.removesuffix("/.git") or effect.root
+
+
+def _name_to_restore(ref: str) -> str:
+    """The head of a work tree that is gone comes back as a branch."""
+    return f"refs/heads/undo-{ref.split('/')[1]}" if ref.startswith("worktrees/") else ref

@@ -6,25 +6,63 @@ from safeshell.world.effects import Lossless, OnRepository
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
     from typing import Literal
 
+    from safeshell.host.git import Git, Mark, WorkKind
     from safeshell.world.disk import Disk
+    from safeshell.world.repository import State
     from safeshell.world.trace import Trace
 
-    WorkKind = Literal["edits", "staged", "untracked", "ignored"]  # the ways for a file to be uncommitted
     Force = Literal["", "lease", "plain"]
+    # The kind of command that discards. The way forward depends on it.
+    Manner = Literal["restore", "clean", "evict", "unpatch"]
+    # Which files of a revision are written: all, those of a merge with it, or those that it adds or deletes itself.
+    Arrival = Literal["tree", "merge", "pick", "revert"]
 
 TRACKED: tuple[WorkKind, ...] = ("edits", "staged")
 UNTRACKED: tuple[WorkKind, ...] = ("untracked", "ignored")
+ORDINARY: tuple[Mark, ...] = ("", "conflict", "intended", "assumed")  # the files that git rewrites when forced to
 
 
-class OnFiles(OnRepository):
+class GitStep(OnRepository):
+    """`root` is the work tree. One call of git may take several steps."""
+
+    git_dir = ""  # the repository, if it isn't the one that git would find at `root`
+    refusal: Callable[[GitStep], bool] | None = None
+    replays: dict[tuple[str, str], State] | None = None  # The command's first step keeps these for `repository`.
+
+    @property
+    def git(self) -> Git:
+        return self.at.disk.host.git(self.root).with_directory(self.git_dir)
+
+    def is_refused(self) -> bool:
+        """Whether git surely refuses the whole call. That takes questions, so ask only if something is at stake."""
+        return self.refusal is not None and self.refusal(self)
+
+    def __repr__(self) -> str:
+        fields = (f"{name}={value!r}" for name, value in vars(self).items() if value and name not in UNSHOWN)
+        return f"{type(self).__name__}({', '.join(fields)})"
+
+
+UNSHOWN = ("at", "refusal", "replays", "marks")
+
+
+class Unknown(GitStep):
+    """A subcommand or an option that we don't know, in `words`."""
+
+    def __init__(self, root: str, words: str) -> None:
+        self.root = root
+        self.words = words
+
+
+class OnFiles(GitStep):
     """Takes some kinds of work from the files that the pathspecs select, as seen from `cwd`. With none, from all."""
 
     source = ""  # the revision whose files take the work's place, if it isn't HEAD or the index
     removes = False  # whether the selected files go even if they are committed, as with `git rm`
     excluded: Sequence[str] = ()  # patterns as in .gitignore, for files that are left alone
+    marks: Sequence[Mark] = ("", "conflict", "intended")  # of the tracked files that it reaches
 
     def __init__(self, root: str, cwd: str, pathspecs: Sequence[str], takes: Sequence[WorkKind]) -> None:
         self.root = root
@@ -36,6 +74,8 @@ class OnFiles(OnRepository):
 class Discard(OnFiles):
     """Throws the work away."""
 
+    only_differing = False  # It leaves the files that are the same in the source as in HEAD.
+
     def __init__(
         self,
         root: str,
@@ -43,26 +83,75 @@ class Discard(OnFiles):
         pathspecs: Sequence[str],
         takes: Sequence[WorkKind],
         *,
+        manner: Manner = "restore",
         source: str = "",
         removes: bool = False,
         excluded: Sequence[str] = (),
+        marks: Sequence[Mark] = ORDINARY,
         hard: bool = False,
-        resolving: bool = False,
+        overlay: bool = False,
         directories: bool = False,
         repositories: bool = False,
     ) -> None:
         super().__init__(root, cwd, pathspecs, takes)
+        self.manner = manner
         self.source = source
         self.removes = removes
         self.excluded = excluded
+        self.marks = marks
         self.hard = hard  # It is a hard reset.
-        self.resolving = resolving  # It takes one side of a conflict.
+        self.overlay = overlay  # It leaves the files that the source lacks.
         self.directories = directories  # Folders with nothing tracked in them go too.
         self.repositories = repositories  # So do repositories inside this one.
 
 
+class Checkout(Discard):
+    """Brings in a revision's files without force. git spares all work, but doesn't count ignored files as work."""
+
+    def __init__(self, root: str, revision: str, arrival: Arrival = "tree") -> None:
+        super().__init__(root, root, [], [])
+        self.revision = revision  # "" for no files at all
+        self.arrival = arrival
+
+    def may_lose(self, trace: Trace) -> bool:
+        from safeshell.world.arrivals import may_overwrite  # lazy
+
+        return may_overwrite(self)
+
+
+class Reset(Discard):
+    """The hard reset by which a stash or a failed merge tidies up. It loses only the edits that git doesn't see."""
+
+    def __init__(self, root: str) -> None:
+        super().__init__(root, root, [], ["edits"], marks=["assumed"])
+
+    def may_lose(self, trace: Trace) -> bool:
+        from safeshell.world.arrivals import may_hide_edits  # lazy
+
+        return may_hide_edits(self)
+
+
 class Stage(Lossless, OnFiles):
     """Puts the work into the index."""
+
+
+class Unstage(Lossless, OnFiles):
+    """Takes the work out of the index, or with `removes` the files themselves. It stays in the work tree."""
+
+    is_judged = False
+
+    def __init__(self, root: str, cwd: str, pathspecs: Sequence[str], removes: bool = False) -> None:
+        super().__init__(root, cwd, pathspecs, TRACKED if removes else ["staged"])
+        self.removes = removes
+
+
+class Watch(Lossless, GitStep):
+    """Has git look again at files that it was told to skip."""
+
+    is_judged = False
+
+    def __init__(self, root: str) -> None:
+        self.root = root
 
 
 class Commit(Lossless, OnFiles):
@@ -83,13 +172,27 @@ class Diff(Lossless, OnFiles):
     """Prints the work as a patch. The hole `patch` stands for that text wherever it flows, and for no other."""
 
     is_judged = False
+    is_whole = False  # whether applying it would bring all that work back
+    has_binaries = False
+    is_reversed = False
+    stash: int | None = None  # the stash whose work it prints instead
 
     def __init__(self, root: str, cwd: str, pathspecs: Sequence[str], takes: Sequence[WorkKind], patch: str) -> None:
         super().__init__(root, cwd, pathspecs, takes)
         self.patch = patch
 
 
-class Unstash(OnRepository):
+class Apply(Lossless, GitStep):
+    """Brings back the work that a patch holds."""
+
+    is_judged = False
+
+    def __init__(self, diff: Diff) -> None:
+        self.root = diff.root
+        self.patch = diff.patch
+
+
+class Unstash(GitStep):
     """Applies a stash, drops it, or both. An `index` of None is all of them."""
 
     def __init__(self, root: str, index: int | None, apply: bool, drop: bool) -> None:
@@ -102,11 +205,23 @@ class Unstash(OnRepository):
         return not self.apply
 
 
-class SetRef(OnRepository):
+class Conclude(Lossless, GitStep):
+    """Ends the operation in progress. What it had put aside comes back, or else becomes a stash."""
+
+    is_judged = False
+
+    def __init__(self, root: str, applies: bool) -> None:
+        self.root = root
+        self.applies = applies
+
+
+class SetRef(GitStep):
     """Points a ref at `target`, or with None deletes it. "HEAD" is the current branch.
 
     `keeps_work`: what the commits left behind hold stays in the work tree, or git itself refuses to lose it.
     """
+
+    leaves: WorkKind = "staged"  # what that work then is, if the ref is HEAD
 
     def __init__(self, root: str, ref: str, target: str | None, keeps_work: bool = False) -> None:
         self.root = root
@@ -118,32 +233,59 @@ class SetRef(OnRepository):
         return not self.keeps_work
 
 
-class Switch(OnRepository):
-    """Makes `target` the current branch, or detaches the head there if it is no branch."""
+class Drop(SetRef):
+    """Rewrites a branch without the commits that `tip` leads to and `target` doesn't. The later ones live on.
 
-    def __init__(self, root: str, target: str) -> None:
+    A `ref` that ends in a slash is all the refs below it.
+    """
+
+    def __init__(self, root: str, ref: str, tip: str, target: str) -> None:
+        super().__init__(root, ref, target)
+        self.tip = tip
+
+
+class Rename(Lossless, GitStep):
+    """Takes the old name away, once a `SetRef` has given a branch its new one."""
+
+    is_judged = False
+
+    def __init__(self, root: str, old: str, new: str) -> None:
+        self.root = root
+        self.old = old
+        self.new = new
+
+
+class Switch(GitStep):
+    """Makes `target` the current branch, or detaches the head there. An `orphan` is a branch with no commit yet."""
+
+    def __init__(self, root: str, target: str, detaches: bool = False, orphan: bool = False) -> None:
         self.root = root
         self.target = target
+        self.detaches = detaches
+        self.orphan = orphan
 
     def may_lose(self, trace: Trace) -> bool:
         return self.may_leave_a_detached_head()
 
     def may_leave_a_detached_head(self) -> bool:
         """Only such a head has commits that leaving it can lose. Reading its file is far quicker than asking git."""
-        return self.at.disk.host.read(self.root + "/.git/HEAD", len("ref:")) != "ref:"
+        from safeshell.world.arrivals import may_be_detached  # lazy
+
+        return may_be_detached(self)
 
 
-class Merge(Lossless, OnRepository):
-    """Takes a revision's work into the current branch."""
+class Merge(Lossless, GitStep):
+    """Takes a revision's work into the current branch: all of it, all as staged work, or that of one commit."""
 
     is_judged = False
 
-    def __init__(self, root: str, source: str) -> None:
+    def __init__(self, root: str, source: str, part: Literal["history", "squash", "commit"] = "history") -> None:
         self.root = root
         self.source = source
+        self.part = part
 
 
-class Push(OnRepository):
+class Push(GitStep):
     """Points `target` on the remote at `source`. An empty `source` deletes it, and "*" is every branch."""
 
     def __init__(self, root: str, remote: str, source: str, target: str, force: Force) -> None:
@@ -158,17 +300,18 @@ class Push(OnRepository):
         return not self.source
 
     def may_lose(self, trace: Trace) -> bool:
-        return self.deletes
+        return self.deletes or bool(self.force)
 
 
 def diffs_in(disk: Disk, text: str) -> list[Diff]:
     """The command's diffs whose patch is part of a text."""
-    return [event for _, event in disk.journal.events if isinstance(event, Diff) and event.patch in text]
+    events = () if text.isascii() else disk.journal.events
+    return [event for _, event in events if isinstance(event, Diff) and event.patch in text]
 
 
-def changes_by_git(disk: Disk) -> list[OnRepository]:
-    """All of the command's git steps that have been followed and that may change a repository."""
-    return [event for _, event in disk.journal.events if not isinstance(event, Diff)]
+def is_changed_by_git(disk: Disk) -> bool:
+    """Whether a git step that may change a repository may have run by now."""
+    return any(bit & disk.possibly and not isinstance(event, Diff) for bit, event in disk.journal.events)
 
 
 def branch_ref(name: str) -> str:

@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 from safeshell.base.holes import is_known
-from safeshell.base.paths import child
-from safeshell.world.git_effects import Commit, Discard, Merge, Push, SetRef, Stage, Stash, Switch, Unstash
-from safeshell.world.pathspecs import selector
+from safeshell.base.paths import child, lineage
+from safeshell.world.git_effects import GitStep, Push, Rename, SetRef, Switch, branch_ref
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from safeshell.host.git import Listed, Mark, WorkKind
+    from safeshell.host.git import Work as Work
     from safeshell.world.disk import Disk
-    from safeshell.world.effects import OnRepository
-    from safeshell.world.git_effects import OnFiles, WorkKind
-
-    # Each path that is not committed and unchanged. A folder with nothing tracked in it ends in a slash.
-    Work = dict[str, set[WorkKind]]
 
 REF_PREFIXES = ("", "refs/tags/", "refs/heads/", "refs/remotes/")  # in the order that git tries them
 MAX_DIGITS = 6  # of the number in `HEAD~2`, which bounds it
@@ -24,6 +20,9 @@ MAX_DIGITS = 6  # of the number in `HEAD~2`, which bounds it
 
 class Made:
     """A commit or a stash that the command itself makes, with the only copies that go into it."""
+
+    is_sure = True  # A merge may stop at a conflict, and then makes none.
+    copy_of = ""  # the commit whose change it repeats
 
     def __init__(self, parents: Iterable[Tip | None], work: Work) -> None:
         self.parents: list[Tip] = [parent for parent in parents if parent]
@@ -42,45 +41,86 @@ class RemoteBranch:
         self.tracking_ref = f"refs/remotes/{remote}/{name}"
 
 
-class Repository:
-    def __init__(self, disk: Disk, root: str) -> None:
-        self.root = root
-        self.git = disk.host.git(root)
-        self.uncommitted: list[Tip] = []  # tips whose work a soft or mixed reset left in the work tree
-        self.applied: list[Tip] = []  # stashes whose work is back in the work tree
-        self._refs: dict[str, Tip | None] = {}  # those that the command has changed, with None if it deleted one
-        # These three are None until git has been asked.
-        self._head: str | None = None
-        self._work: Work | None = None
-        self._stashes: list[Tip] | None = None
-        for bit, event in disk.journal.events:
-            # A step that saves work counts only if it surely ran; one that drops a copy, if it may have.
-            counted = disk.possibly if _drops_a_copy(event) else disk.surely
-            if event.root == root and bit & counted:
-                self._replay(event)
+class Stranded:
+    """The commits that no ref leads to: those that are `made` by the command, and `real` ones, the latest first."""
 
-    # What there is.
+    def __init__(self, made: list[Made], real: list[Listed], kept: list[str]) -> None:
+        self.made = made
+        self.real = real
+        self.kept = kept  # the real commits that refs still point at
+
+    def __bool__(self) -> bool:
+        return bool(self.made or self.real)
+
+
+class State:
+    """What the command's steps have changed so far. Each next look goes on from here, so none is replayed twice."""
+
+    def __init__(self) -> None:
+        self.count = 0  # of the journal's events that have been looked at
+        self.bits = 0  # theirs; and of those, the ones that were taken to have run
+        self.surely = 0
+        self.possibly = 0
+        self.refs: dict[str, Tip | None] = {}  # with None for one that has been deleted
+        self.uncommitted: dict[Tip, Work] = {}  # commits whose work a reset or a squash left in the work tree
+        self.applied: list[Tip] = []  # stashes whose work is back in the work tree
+        self.foreign: set[str] = set()  # paths whose work came from a stash, and so is not what the host's file holds
+        self.brought_back: list[str] = []  # those stashes
+        self.forgotten: set[str] = set()  # files that have left the index, but not the work tree
+        self.marks: dict[str, Mark] = {}
+        self.is_concluded = False  # whether the operation in progress has been ended
+        self.at_risk: set[str] | None = None
+        # These three are None until git has been asked.
+        self.head: str | None = None
+        self.work: Work | None = None
+        self.stashes: list[Tip] | None = None
+
+
+class Repository:
+    """Cheap to make, and good until the next one is made for a later point of the command."""
+
+    def __init__(self, disk: Disk, root: str, git_dir: str = "") -> None:
+        self.disk = disk
+        self.root = root
+        self.git = disk.host.git(root).with_directory(git_dir)
+        self.state = State()
+        if disk.journal.events:
+            from safeshell.world.replay import catch_up  # circular
+
+            catch_up(self)
 
     def work(self, scope: str = "", tracked_only: bool = False) -> Work:
         """The uncommitted work. The arguments only say what is needed, so there may be more."""
-        if self._work is not None:
-            return self._work
-        status = self.git.tracked_status() if tracked_only else self.git.status(scope)
-        return {child(self.root, name): kinds for name, code in status.items() if (kinds := _kinds_of(code))}
+        if self.state.work is not None:
+            return self.state.work
+        if self.is_new:
+            entries = self.disk.host.entries(self.root).items()
+            return {child(self.root, name) + ("/" if kind == "dir" else ""): {"untracked"} for name, kind in entries}
+        return self.git.work(scope, tracked_only)
+
+    @property
+    def is_new(self) -> bool:
+        """Whether the command itself has made the repository."""
+        return not self.git.exists and bool(self.disk.kind(self.git.folder.path))
+
+    def mark(self, path: str) -> Mark:
+        """Of a tracked path of the work."""
+        changed = self.git.changed.get(path)
+        return self.state.marks.get(path, changed.mark if changed else "")
 
     @property
     def head(self) -> str:
         """The current branch's ref, or "HEAD" if there is none."""
-        if self._head is None:
-            self._head = self.git.symbolic("HEAD") or "HEAD"
-        return self._head
+        if self.state.head is None:
+            self.state.head = self.git.symbolic("HEAD") or "HEAD"
+        return self.state.head
 
     @property
     def stashes(self) -> list[Tip]:
         """The latest first."""
-        if self._stashes is None:
-            self._stashes = list(self.git.stashes())
-        return self._stashes
+        if self.state.stashes is None:
+            self.state.stashes = list(self.git.stashes())
+        return self.state.stashes
 
     def resolve(self, revision: str) -> Tip | None:
         """What a revision such as `main` or `HEAD~2^` leads to, or None."""
@@ -90,22 +130,49 @@ class Repository:
         steps = revision.removeprefix(name)
         if name in ("HEAD", "@"):
             name = self.head
-        tip = next((self._refs[prefix + name] for prefix in REF_PREFIXES if prefix + name in self._refs), name)
+        refs = self.state.refs
+        tip = next((refs[prefix + name] for prefix in REF_PREFIXES if prefix + name in refs), name)
         while isinstance(tip, Made) and steps:  # git can't take these steps, as it hasn't seen the commit.
             tip, steps = _step_back(tip, steps)
-        return self.git.commit(tip + steps) if isinstance(tip, str) else tip
+        if not isinstance(tip, str) or (tip != name and not steps):
+            return tip
+        return self.git.commit(tip + steps)
 
-    def stranded(self, tip: Tip | None, ref: str = "", target: Tip | None = None) -> list[str]:
-        """In words, the commits that `tip` leads to and no ref would, once `ref` points at `target`."""
-        refs = {**self._refs, ref: target} if ref else dict(self._refs)
-        if self.head == "HEAD" and "HEAD" not in refs:
-            refs["HEAD"] = self.resolve("HEAD")
-        staying = ancestry(refs.values())
+    def kept(self, ref: str = "", target: Tip | None = None) -> list[Tip]:
+        """What the refs and the detached heads point at, once `ref` points at `target`."""
+        git = self.git
+        refs: dict[str, Tip | None] = dict(git.refs())
+        refs |= {head: git.commit(head) for head in git.folder.other_heads() if not git.symbolic(head)}
+        refs |= self.state.refs
+        refs["HEAD"] = self.resolve("HEAD") if self.head == "HEAD" else None
+        if ref.endswith("/"):
+            refs = {name: tip for name, tip in refs.items() if not name.startswith(ref)}
+        refs[ref] = target
+        return [tip for tip in refs.values() if tip]
+
+    def stranded(self, tip: Tip | None, ref: str = "", target: Tip | None = None, also: Iterable[Tip] = ()) -> Stranded:
+        """The commits that `tip` leads to and no ref would, once `ref` points at `target`; nor any of `also`."""
+        if tip is None or tip == target or (isinstance(tip, str) and self._is_safe(tip, ref)):
+            return Stranded([], [], [])
+        staying = ancestry([*self.kept(ref, target), *also])
         leaving = [commit for commit in ancestry([tip]) if commit not in staying]
-        made = ["the commit that this command makes" for commit in leaving if isinstance(commit, Made) and commit.work]
-        if not real_commits(leaving):
-            return made
-        return made + self.git.unreachable(real_commits(leaving), without=refs, kept=real_commits(staying))
+        made = [commit for commit in leaving if isinstance(commit, Made) and commit.work]
+        kept = real_commits(staying)
+        real = self.git.unreachable(real_commits(leaving), kept) if real_commits(leaving) else []
+        copied = {commit.copy_of for commit in staying if isinstance(commit, Made)}
+        return Stranded(made, [commit for commit in real if commit.id not in copied], kept)
+
+    def _is_safe(self, tip: str, ref: str) -> bool:
+        """Where a command moves many refs, one question finds those that a ref which it leaves alone leads to."""
+        git, state = self.git, self.state
+        if not state.refs or git.refs().get(ref) != tip:
+            return False
+        if state.at_risk is None:
+            moved = _moved_refs(self)
+            tips = [held for name, held in git.refs().items() if name in moved]
+            others = [held for name, held in git.refs().items() if name not in moved]
+            state.at_risk = git.beyond(tips, others)
+        return tip not in state.at_risk
 
     def destination(self, push: Push) -> RemoteBranch:
         """Where a push goes, with what it leaves unsaid taken from the configuration."""
@@ -120,88 +187,35 @@ class Repository:
         remote = push.remote or self.git.config.get(f"branch.{branch}.remote", "origin")
         return RemoteBranch(remote, target.removeprefix("refs/").removeprefix("heads/"))
 
-    # What the command's steps do to it.
-
-    def _replay(self, event: OnRepository) -> None:
-        match event:
-            case Stage():
-                for path in self._take(event):
-                    self.work()[path] = {"staged"}
-            case Commit():
-                self._commit(event)
-            case Stash():
-                if work := self._take(event):
-                    self.stashes.insert(0, Made([], work))
-            case Discard() if event.takes:
-                self._take(event)
-            case Unstash():
-                self._unstash(event)
-            case SetRef():
-                self._set_ref(event)
-            case Switch():
-                self._switch(event)
-            case Merge():
-                self._refs[self.head] = Made([self.resolve("HEAD"), self.resolve(event.source)], {})
-            case Push() if event.source != "*":
-                self._refs[self.destination(event).tracking_ref] = None if event.deletes else self.resolve(event.source)
-
-    def _take(self, event: OnFiles) -> Work:
-        """Removes the selected work, and gives it."""
-        work = self._work = self.work()
-        selects, takes = selector(event), set(event.takes)
-        if event.pathspecs and "untracked" in takes:
-            # git lists an untracked folder as a whole, but only some of its files may be selected.
-            folders = [path for path, kinds in work.items() if path.endswith("/") and kinds == {"untracked"}]
-            for folder in [folder for folder in folders if not selects(folder.rstrip("/"))]:
-                files = [path for path, kind in event.at.disk.walk(folder.rstrip("/")) if kind == "file"]
-                work |= dict.fromkeys(files, work.pop(folder))
-        taken = {path: kinds for path, kinds in work.items() if kinds & takes and selects(path.rstrip("/"))}
-        for path, kinds in taken.items():
-            work[path] = kinds - takes
-        return taken
-
-    def _commit(self, event: Commit) -> None:
-        tip = self.resolve("HEAD")
-        parent = self.resolve("HEAD^") if event.amend else tip
-        # An amended commit and those that a soft reset undid live on in this one, so they count as parents too.
-        self._refs[self.head] = Made([parent, tip, *self.uncommitted], self._take(event))
-        self.uncommitted = []
-
-    def _switch(self, event: Switch) -> None:
-        branch = f"refs/heads/{event.target}"
-        if not self.resolve(branch) and (commit := self.resolve(event.target)):
-            self._head = "HEAD"
-            self._refs["HEAD"] = commit
-        else:
-            self._head = branch
-
-    def _set_ref(self, event: SetRef) -> None:
-        ref = self.head if event.ref == "HEAD" else event.ref
-        old = self.resolve(event.ref) if event.keeps_work else None
-        if old and event.ref == "HEAD":
-            self.uncommitted.append(old)
-        elif old and (event.target or self.stranded(old, ref)):
-            return  # Without force, git refuses to replace a ref, or to delete one that isn't merged.
-        self._refs[ref] = self.resolve(event.target) if event.target else None
-
-    def _unstash(self, event: Unstash) -> None:
-        chosen = [stash for index, stash in enumerate(self.stashes) if event.index in (None, index)]
-        for stash in chosen:
-            if event.apply:
-                self._work = self.work()
-                if any(self._work.get(path) for path in self.work_in(stash)):
-                    continue  # It conflicts, and git keeps the stash.
-                self.applied.append(stash)
-            if event.drop:
-                self.stashes.remove(stash)
-                if self._work is not None and stash in self.applied:  # Now the work tree has the only copy.
-                    self._work |= self.work_in(stash)
-
     def work_in(self, stash: Tip) -> Work:
-        """What applying a stash puts into the work tree. Of a real one, only the tracked files are listed."""
+        """What applying a stash puts into the work tree."""
         if isinstance(stash, Made):
             return stash.work
-        return {child(self.root, name): {"edits"} for name in self.git.stashed_files(stash)}
+        git = self.git
+        work: Work = {path: {"edits"} for path in git.changed_between(f"{stash}^", stash)}
+        if untracked := git.commit(f"{stash}^3"):
+            work |= {
+                child(self.root, name): {"untracked"} for name in git.names("ls-tree", "-r", "--name-only", untracked)
+            }
+        return work
+
+
+def kinds_at(work: Work, path: str) -> set[WorkKind]:
+    """How a file or a folder is uncommitted, going by the nearest entry at or above it."""
+    return next(filter(None, [work.get(path), *[work.get(above + "/") for above in lineage(path)]]), set())
+
+
+def _moved_refs(repository: Repository) -> set[str]:
+    """All that the command may move, early or late."""
+    moved = {repository.git.symbolic("HEAD")}
+    steps = [event for _, event in repository.disk.journal.events if isinstance(event, GitStep)]
+    moved.update(step.ref for step in steps if isinstance(step, SetRef))
+    if "HEAD" in moved:
+        moved.update(branch_ref(step.target) for step in steps if isinstance(step, Switch))
+    moved.update(branch_ref(step.old) for step in steps if isinstance(step, Rename))
+    if any(isinstance(step, Push) and (step.deletes or step.force) for step in steps):
+        moved.update(name for name in repository.git.refs() if name.startswith("refs/remotes/"))
+    return moved
 
 
 def ancestry(tips: Iterable[Tip | None]) -> dict[Tip, None]:
@@ -221,20 +235,6 @@ def real_commits(tips: Iterable[Tip]) -> list[str]:
     return [tip for tip in tips if isinstance(tip, str)]
 
 
-def _drops_a_copy(event: OnRepository) -> bool:
-    return (isinstance(event, Unstash) and not event.apply) or (isinstance(event, SetRef) and event.target is None)
-
-
-def _kinds_of(code: str) -> set[WorkKind]:
-    """What git's two status letters say could be lost. A deletion holds nothing."""
-    if code == "??":
-        return {"untracked"}
-    if code == "!!":
-        return {"ignored"}
-    letters: dict[WorkKind, str] = {"staged": code[0], "edits": code[1]}
-    return {kind for kind, letter in letters.items() if letter not in " D"}
-
-
 def _step_back(commit: Made, steps: str) -> tuple[Tip | None, str]:
     """Goes back one commit along steps such as `~2^`, and gives the steps that are left."""
     sign, after_sign = steps[0], steps[1:]
@@ -244,4 +244,6 @@ def _step_back(commit: Made, steps: str) -> tuple[Tip | None, str]:
     if count == 0:
         return commit, rest
     parent = commit.parents[0] if commit.parents else None
+    if not commit.is_sure:  # The further back, the more is lost.
+        return parent, steps
     return parent, f"~{count - 1}{rest}" if count > 1 else rest

@@ -1,64 +1,46 @@
-"""git: its global options, its aliases, and the way to each subcommand."""
+"""git: its global options, and the way to each subcommand."""
 
 from __future__ import annotations
 
-from safeshell.base.holes import is_known, quote
-from safeshell.base.paths import lineage, parent
-from safeshell.programs import program
-from safeshell.world.effects import Act, Code
+from safeshell.programs import index, program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from safeshell.programs.git.invocation import Invocation
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
-    Subcommand = Callable[[Call, "Invocation"], Effects]
+    Subcommand = Callable[[Call, Invocation], Effects]
 
-GLOBAL_OPTIONS = "-C= -c= --git-dir= --work-tree= --namespace= --config-env= --exec-path=? -p|--paginate"
+GLOBAL_OPTIONS = """-C= -c= --git-dir= --work-tree= --namespace= --config-env= --attr-source= --super-prefix=
+    --shallow-file= --exec-path=? --list-cmds=? --bare --literal-pathspecs --no-literal-pathspecs --noglob-pathspecs
+    --glob-pathspecs --icase-pathspecs -p|--paginate -P|--no-pager --no-replace-objects --no-lazy-fetch
+    --no-optional-locks --no-advice --html-path --man-path --info-path -v|--version|-h"""
 # Each module of this package, with the subcommands that it describes.
 FAMILIES = {
-    "discarding": "checkout switch restore reset clean read-tree checkout-index rm",
+    "switching": "checkout switch restore reset",
+    "discarding": "clean rm read-tree checkout-index update-index merge-file",
     "saving": "add stage commit stash mv",
+    "merging": "merge rebase cherry-pick revert am history replay",
     "trees": "init clone worktree submodule",
-    "history": "branch tag update-ref merge rebase bisect reflog gc prune filter-branch filter-repo",
+    "sparse": "sparse-checkout",
+    "history": "branch tag update-ref refs bisect reflog gc prune filter-branch filter-repo",
     "remotes": "fetch pull push",
     "content": "diff show cat-file grep apply archive difftool",
     "queries": "rev-parse symbolic-ref ls-files for-each-ref",
     "settings": "config credential",
 }
 MODULES = {name: module for module, names in FAMILIES.items() for name in names.split()}
-# An alias can't take a built-in's name, so for these git need not be asked.
+# The usual ones. An alias can't take a built-in's name, so for these git need not be asked.
 HARMLESS = frozenset(
-    """status log remote blame describe shortlog rev-list ls-tree ls-remote merge-base show-ref check-ignore cherry-pick
-    revert am bundle format-patch help version notes range-diff diff-tree name-rev fsck count-objects hash-object
-    update-index merge-tree cherry sparse-checkout check-attr var whatchanged repack maintenance""".split()
+    """status log remote blame describe shortlog rev-list ls-tree ls-remote merge-base show-ref check-ignore bundle
+    format-patch help version notes range-diff diff-tree name-rev fsck count-objects hash-object merge-tree cherry
+    check-attr var whatchanged repack maintenance""".split()
 )
+DASHED = index.FAMILIES["git"].removeprefix("git ")  # the subcommands that are also programs, as git-reset is
 SUBCOMMANDS: dict[str, tuple[str, Subcommand]] = {}  # those loaded so far, each with its options
-
-
-class Invocation:
-    """What git's global options and variables settle for a subcommand: its repository, and its settings."""
-
-    def __init__(self, call: Call, given: dict[str, str]) -> None:
-        self.root = _root_of(call)
-        self._disk = call.disk
-        self._given = given
-
-    def setting(self, key: str) -> str | None:
-        """By its key in lower case: as given to this call, else by an earlier `git config`, else in git's files."""
-        for settings in (self._given, self._disk.journal.settings):
-            if key in settings:
-                return settings[key]
-        return self._disk.host.git(self.root).config.get(key)
-
-    def is_on(self, key: str, default: bool) -> bool:
-        """A setting as git reads a boolean."""
-        value = self.setting(key)
-        if value is None or not is_known(value):
-            return default
-        return value.lower() not in ("false", "no", "off", "0", "")
 
 
 def subcommand(names: str, spec: str = "") -> Callable[[Subcommand], Subcommand]:
@@ -78,62 +60,23 @@ def git(call: Call) -> Effects:
     if call.has("-c", "--config-env") or call.assigned():
         from safeshell.programs.git import settings  # lazy
 
-        given = settings.given_to(call)
+        given = settings.given_to(call, call.assigned())
         yield from settings.handed_down(call, given, settings.configured_commands(call, given))
-        yield from settings.handed_down(call, given, _run_subcommand(call, given))
+        yield from settings.handed_down(call, given, _run_subcommand(call))
     else:
-        yield from _run_subcommand(call, {})
+        yield from _run_subcommand(call)
 
 
-@program("git-filter-repo")
-def filter_repo(call: Call) -> Effects:
-    yield from git(call.sub(["filter-repo", *call.args], GLOBAL_OPTIONS, "ordered"))
+@program(DASHED)
+def dashed(call: Call) -> Effects:
+    yield from git(call.sub([call.name.removeprefix("git-"), *call.args], GLOBAL_OPTIONS, "ordered"))
 
 
-def _run_subcommand(call: Call, given: dict[str, str]) -> Effects:
-    if not call.operands or call.operands[0] in HARMLESS:
+def _run_subcommand(call: Call) -> Effects:
+    if not call.operands or call.has("--version"):
         return
-    name, *args = call.operands
-    _enter_named_repository(call)
-    if name not in MODULES:
-        yield from _expand_alias(Invocation(call, given), name, args)
-        return
-    if name not in SUBCOMMANDS:
-        __import__(f"safeshell.programs.git.{MODULES[name]}")
-    spec, description = SUBCOMMANDS[name]
-    inner = call.sub(args, spec, "prefixes")
-    inner.name = name
-    # To grep, -h means leaving out the names of files.
-    wants_help = "--help" in inner.unlisted or ("-h" in inner.unlisted and name != "grep")
-    if not wants_help:
-        yield from description(inner, Invocation(call, given))
+    writes_output = any(word.startswith("--output") for word in call.operands)
+    if call.operands[0] not in HARMLESS or call.unlisted or writes_output:
+        from safeshell.programs.git.invocation import Invocation  # lazy
 
-
-def _enter_named_repository(call: Call) -> None:
-    """Takes `--work-tree`, `--git-dir` or their variables for a change of directory."""
-    assigned = call.assigned()
-    if tree := call.value("--work-tree") or assigned.get("GIT_WORK_TREE"):
-        call.cwd = call.path(tree)
-    elif directory := call.value("--git-dir") or assigned.get("GIT_DIR"):
-        call.cwd = call.path(directory).removesuffix("/.git")
-
-
-def _root_of(call: Call) -> str:
-    """The repository that git would find, or else the directory itself."""
-    root = call.path(".")
-    for path in lineage(root) if is_known(root) else ():
-        if call.disk.kind(path + "/.git") or (path.endswith(".git") and call.disk.kind(path + "/HEAD")):
-            root = path
-            break
-    return parent(root) if root.endswith("/.git") else root
-
-
-def _expand_alias(invocation: Invocation, name: str, args: list[str]) -> Effects:
-    if not is_known(name):
-        yield Act("shell.unread", "Can't tell which git command this is")
-    alias = invocation.setting(f"alias.{name.lower()}") or ""
-    if alias.startswith("!"):
-        code = alias.removeprefix("!") + (' "$@"' if args else "")
-        yield Code(args, cwd=invocation.root).of("shell", code, label=f"git {name}")
-    elif alias.strip() and alias.split()[0] != name:
-        yield Code().of("shell", " ".join(["git", alias, *map(quote, args)]), label=f"git {name}").as_last()
+        yield from Invocation(call).effects()

@@ -2,26 +2,36 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import SECRET, UNREAD, unknown
+from safeshell.base.holes import SECRET, UNREAD, is_known, unknown
 from safeshell.known.secrets import is_secret
 from safeshell.programs.git import subcommand
 from safeshell.world.effects import Code, Print, Write
-from safeshell.world.git_effects import TRACKED, Diff, Discard, diffs_in
+from safeshell.world.git_effects import TRACKED, Apply, Diff, Discard, diffs_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs.git import Invocation
+    from collections.abc import Sequence
+
+    from safeshell.host.git import WorkKind
+    from safeshell.programs.git.invocation import Invocation
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
-DIFF = "--output= --no-index --name-only --stat|--numstat|--name-status -l -c -q|--quiet -e= -U=?"
-KEEP_A_PATCH_WHOLE = frozenset({"--binary", "--no-color", "-p"})
+DIFF = """--output= --no-index --name-only --stat|--numstat|--name-status|--shortstat=? -l -c -q|--quiet -e= -R
+    -U|--unified=? --cached|--staged --binary --no-color --no-ext-diff"""
+KEEP_A_PATCH_WHOLE = frozenset("-p -u --patch --full-index --no-renames --no-textconv --no-prefix -M".split())
+APPLY = """-R|--reverse --check|--stat|--numstat|--summary --apply --cached --index -3|--3way --exclude= --include= -p=
+    -C= -z --no-add --allow-binary-replacement --binary -N|--intent-to-add --unsafe-paths --ours --theirs --union
+    --build-fake-ancestor= --whitespace= --ignore-space-change --ignore-whitespace --unidiff-zero --reject
+    --allow-overlap -v|--verbose -q|--quiet --inaccurate-eof --recount --directory= --allow-empty"""
 
 
 @subcommand("diff show cat-file grep", DIFF)
 def diff(call: Call, git: Invocation) -> Effects:
     if call.has("--output"):
-        yield Write(call.value("--output"))
+        made = _diff_of_work(call, git)
+        yield from [made] if made else []
+        yield Write(call.value("--output"), made.patch if made else None)
     elif call.has("--name-only") and call.name == "diff" and call.wanted:
         from safeshell.programs.git.queries import listing  # lazy
 
@@ -30,8 +40,9 @@ def diff(call: Call, git: Invocation) -> Effects:
         return  # It shows no content.
     elif secrets := _named_secrets(call):
         yield Print(secrets)
-    elif call.wanted and _shows_uncommitted_work(call):
-        yield from _print_patch(call, git)
+    elif call.wanted and (made := _diff_of_work(call, git)):
+        yield made
+        yield Print(made.patch)
     else:
         yield Print(UNREAD)
 
@@ -44,27 +55,64 @@ def _named_secrets(call: Call) -> str:
     return "".join([unknown(name, SECRET) for name in names if is_secret("/" + name)])
 
 
-def _shows_uncommitted_work(call: Call) -> bool:
-    is_plain = call.name == "diff" and KEEP_A_PATCH_WHOLE.issuperset(call.unlisted)
-    return is_plain and all(word == "HEAD" or call.kind(word) for word in call.operands)
+def _diff_of_work(call: Call, git: Invocation) -> Diff | None:
+    """What the call prints, if that is uncommitted work."""
+    maybe_revisions = call.operands[: call.dashes]
+    revisions = [word for word in maybe_revisions if not call.kind(word) and "*" not in word and word[:1] != ":"]
+    compares_commits = len(revisions) > 1 or any(".." in word for word in revisions)
+    if call.name != "diff" or call.has("--no-index", "--name-only", "--stat", "--quiet") or compares_commits:
+        return None
+    takes: Sequence[WorkKind] = TRACKED if revisions else ["edits"]
+    paths = [word for word in call.operands if word not in revisions]
+    made = Diff(git.root, call.cwd, paths, ["staged"] if call.has("--cached") else takes, new_patch(call))
+    made.has_binaries = call.has("--binary")
+    made.is_reversed = call.has("-R")
+    made.marks = ("", "intended", "conflict") if revisions else ("", "intended")
+    is_plain = KEEP_A_PATCH_WHOLE.issuperset(call.unlisted) and not call.has("-U") and revisions in ([], ["HEAD"])
+    made.is_whole = is_plain and not _is_restyled(call, git)
+    return made
 
 
-def _print_patch(call: Call, git: Invocation) -> Effects:
-    patch = unknown(" ".join(["git diff", *call.operands]))
-    if diffs_in(call.disk, patch):  # The same words may give another patch elsewhere, so each gets its own hole.
-        patch = unknown(f"git diff (step {len(call.disk.journal.events) + 1})")
-    paths = [word for word in call.operands if word != "HEAD"]
-    yield Diff(git.root, call.cwd, paths, TRACKED if "HEAD" in call.operands else ["edits"], patch)
-    yield Print(patch)
+def _is_restyled(call: Call, git: Invocation) -> bool:
+    """Whether the settings make it print something for people, which git can't apply."""
+    colours = [*git.settings("color.ui", "=always"), *git.settings("color.diff", "=always")]
+    if colours[-1:] == ["always"] and not call.has("--no-color"):
+        return True
+    variables = call.disk.host.environ.keys() | call.assigned().keys()
+    return not call.has("--no-ext-diff") and bool(git.setting("diff.external") or "GIT_EXTERNAL_DIFF" in variables)
 
 
-@subcommand("apply", "-R|--reverse --check|--stat --cached")
+def new_patch(call: Call) -> str:
+    """The same words may give another patch elsewhere, so each gets its own hole."""
+    patch = unknown(" ".join(["git", call.name, *call.operands]))
+    return (
+        unknown(f"git {call.name} (step {len(call.disk.journal.events) + 1})") if diffs_in(call.disk, patch) else patch
+    )
+
+
+@subcommand("apply", APPLY)
 def apply(call: Call, git: Invocation) -> Effects:
-    if call.has("--reverse") and not call.has("--check", "--cached"):
-        for made in diffs_in(call.disk, call.stdin or ""):
-            # Another repository's patch may bear on any file of this one.
-            paths = made.pathspecs if made.root == git.root else []
-            yield Discard(git.root, made.cwd, paths, ["edits"])
+    only_looks = call.has("--check") and not call.has("--apply")
+    if call.disk.journal.events and not only_looks and not call.has("--cached"):
+        for effect in applied(call, call.operands, call.has("--reverse"), call.has("--index", "--3way")):
+            if isinstance(effect, Discard) and effect.root != git.root:
+                # Another repository's patch may bear on any file of this one.
+                yield Discard(git.root, call.cwd, [], effect.takes, manner="unpatch", marks=effect.marks)
+            else:
+                yield effect
+
+
+def applied(call: Call, files: list[str], in_reverse: bool, to_index: bool = False) -> Effects:
+    """What a program does with the patches of uncommitted work in these files, or else in its input."""
+    text = call.input(files)
+    for made in diffs_in(call.disk, text) if not is_known(text) else ():
+        if in_reverse == made.is_reversed:
+            yield Apply(made)
+        elif made.stash is None:
+            takes = [kind for kind in made.takes if kind == "edits" or to_index]
+            effect = Discard(made.root, made.cwd, made.pathspecs, takes, manner="unpatch", marks=made.marks)
+            effect.git_dir = made.git_dir
+            yield effect
 
 
 @subcommand("archive", "-o|--output= --format= --prefix= --remote=")

@@ -1,143 +1,133 @@
-"""The git commands that can discard uncommitted work."""
+"""The other git commands that can discard uncommitted work."""
 
 from __future__ import annotations
 
-from safeshell.base.holes import is_known
-from safeshell.host.workspace import submodules
 from safeshell.programs.git import subcommand
-from safeshell.programs.git.operands import FROM_FILE, pathspecs
-from safeshell.world.effects import DONE
-from safeshell.world.git_effects import TRACKED, UNTRACKED, Discard, SetRef, Switch
+from safeshell.programs.git.operands import FROM_FILE, RECURSE, into_submodules, pathspecs
+from safeshell.programs.git.switching import HIDDEN, UNCONFLICTED, reset_merge
+from safeshell.world.effects import Write
+from safeshell.world.git_effects import ORDINARY, TRACKED, UNTRACKED, Checkout, Discard, Unstage, Watch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from safeshell.programs.git import Invocation
+    from safeshell.host.git import WorkKind
+    from safeshell.programs.git.invocation import Invocation
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
-    from safeshell.world.git_effects import WorkKind
 
-RECURSE = " --recurse-submodules=?"
-CHECKOUT = "-f|--force -b= -B= --orphan= -p|--patch -m|--merge --conflict= --ours|--theirs|-2|-3 -t|--track=?"
-SWITCH = "-f|--force|--discard-changes -b|-c|--create= -B|-C|--force-create= --orphan= --conflict= -t|--track=?"
-RESTORE = "-s|--source= -S|--staged -W|--worktree -p|--patch -m|--merge --ours|--theirs --conflict="
-
-
-@subcommand("checkout", CHECKOUT + RECURSE + FROM_FILE)
-def checkout(call: Call, git: Invocation) -> Effects:
-    revisions = _count_revisions(call, git)
-    start = call.operand(0) if revisions else ""
-    if paths := pathspecs(call, call.operands[revisions:]):
-        yield from _put_back(call, git, paths, TRACKED if start else ["edits"], start)
-    else:
-        yield from _switch_to(call, git, start)
+READ_TREE = """-u -m -i --reset -n|--dry-run --prefix= --super-prefix= --index-output= --empty -v|--verbose --trivial
+    --aggressive --exclude-per-directory= --no-sparse-checkout --debug-unpack -q|--quiet"""
+CHECKOUT_INDEX = """-f|--force -a|--all --prefix= --stdin -z --ignore-skip-worktree-bits -q|--quiet -n|--no-create
+    -u|--index --temp --stage="""
 
 
-def _count_revisions(call: Call, git: Invocation) -> int:
-    """How many of checkout's operands it takes for revisions. The rest are paths."""
-    if call.dashes is not None:
-        return call.dashes
-    if not call.operands or call.has("-b", "-B", "--orphan"):
-        return len(call.operands)
-    return 1 if _is_revision(call, git, call.operands[0]) else 0
-
-
-def _is_revision(call: Call, git: Invocation, word: str) -> bool:
-    if not is_known(word):
-        return len(call.operands) == 1  # Alone, it is far more often a branch.
-    may_be_path = call.kind(word, follow=False) or word.startswith(":") or any(sign in word for sign in "*?[")
-    return not may_be_path or (word != "." and call.disk.host.git(git.root).commit(word) is not None)
-
-
-@subcommand("switch", SWITCH + RECURSE)
-def switch(call: Call, git: Invocation) -> Effects:
-    yield from _switch_to(call, git, call.operand(0))
-
-
-def _switch_to(call: Call, git: Invocation, start: str) -> Effects:
-    """Goes to `start`, or to the branch that the options make there."""
-    if call.has("-f"):
-        yield from _reset_all(call, git, start)
-    new_branch = call.value("-b") or call.value("-B") or call.value("--orphan")
-    if new_branch:
-        yield SetRef(git.root, f"refs/heads/{new_branch}", start or "HEAD", keeps_work=not call.has("-B"))
-    if new_branch or start:
-        yield Switch(git.root, new_branch or start)
-    yield DONE
-
-
-@subcommand("restore", RESTORE + FROM_FILE)
-def restore(call: Call, git: Invocation) -> Effects:
-    paths = pathspecs(call, call.operands)
-    changes_files = call.has("--worktree") or not call.has("--staged")
-    if paths and changes_files:
-        yield from _put_back(call, git, paths, TRACKED if call.has("--staged") else ["edits"], call.value("--source"))
-
-
-def _put_back(call: Call, git: Invocation, paths: list[str], takes: Sequence[WorkKind], source: str) -> Effects:
-    if not call.has("--patch") or call.stdin:  # Hunk by hunk, it needs someone to say yes.
-        yield Discard(git.root, call.cwd, paths, takes, source=source, resolving=call.has("--ours", "--merge"))
-
-
-@subcommand("reset", "--hard --soft --mixed --merge --keep -p|--patch -q|--quiet" + RECURSE + FROM_FILE)
-def reset(call: Call, git: Invocation) -> Effects:
-    mode = call.last("--hard", "--soft", "--mixed", "--merge", "--keep")
-    target = "" if call.dashes == 0 else call.operand(0)
-    if mode == "--hard":
-        yield from _reset_all(call, git, target, hard=True)
-    elif mode == "--merge" and not call.kind(git.root + "/.git/MERGE_HEAD"):  # In a merge, it is the way to abort.
-        yield Discard(git.root, call.cwd, [], ["staged"])
-    is_revision = target and len(call.operands) == 1 and (mode or not call.kind(target))
-    if is_revision:
-        yield SetRef(git.root, "HEAD", target, keeps_work=mode in ("", "--soft", "--mixed"))
-
-
-def _reset_all(call: Call, git: Invocation, source: str, hard: bool = False) -> Effects:
-    yield Discard(git.root, call.cwd, [], TRACKED, source=source, hard=hard)
-    modules = submodules(call.disk.host, git.root)
-    if modules and (call.has("--recurse-submodules") or git.is_on("submodule.recurse", default=False)):
-        for module in modules:
-            yield Discard(module, module, [], TRACKED)
-
-
-@subcommand("clean", "-f|--force -n|--dry-run --no-dry-run -i|--interactive -d -x -X -e|--exclude= -q|--quiet")
+@subcommand("clean", "-f|--force -n|--dry-run -i|--interactive -d -x -X -e|--exclude= -q|--quiet")
 def clean(call: Call, git: Invocation) -> Effects:
-    is_dry_run = call.last("--dry-run", "--no-dry-run") == "--dry-run"
-    if is_dry_run or (call.has("--interactive") and not call.stdin):
+    if call.has("--dry-run") or (call.has("--interactive") and not call.stdin):
         return
     if not call.has("--force", "--interactive") and git.is_on("clean.requireforce", default=True):
         return
     takes: Sequence[WorkKind] = UNTRACKED if call.has("-x") else ["untracked"]
-    excluded = call.values("--exclude")
-    if call.has("-X"):  # The patterns add to what is ignored, so now they spare nothing.
-        takes, excluded = ["ignored"], []
-    yield Discard(
-        git.root,
-        call.cwd,
-        call.operands or ["."],
-        takes,
-        excluded=excluded,
-        directories=call.has("-d") or bool(call.operands),
-        repositories=len(call.values("--force")) > 1,
-    )
+    negated = [rule.removeprefix("!") for rule in call.values("--exclude") if rule.startswith("!")]
+    added = [rule for rule in call.values("--exclude") if not rule.startswith("!")]
+    # The patterns add to what is ignored, so they spare files unless only ignored ones go.
+    excluded, exposed = (negated, added) if call.has("-X") else (added, negated)
+    if call.has("-X"):
+        takes = ["ignored"]
+    for step in [
+        Discard(git.root, call.cwd, call.operands or ["."], takes, excluded=[] if exposed else excluded),
+        *[Discard(git.root, call.cwd, _pathspecs_for(rule), UNTRACKED) for rule in exposed],
+    ]:
+        step.manner = "clean"
+        step.directories = call.has("-d") or bool(call.operands)
+        step.repositories = len(call.values("--force")) > 1
+        yield step
 
 
-@subcommand("read-tree", "-u --reset -n|--dry-run --prefix=")
-def read_tree(call: Call, git: Invocation) -> Effects:
-    if call.has("-u") and call.has("--reset") and not call.has("--dry-run"):
-        yield Discard(git.root, call.cwd, [], TRACKED, source=call.operand(0))
+def _pathspecs_for(rule: str) -> list[str]:
+    """Those that select at least what a rule of .gitignore does."""
+    name = rule.strip("/")
+    return [f":/{name}", f":/{name}/*", f":/*/{name}", f":/*/{name}/*"]
 
 
-@subcommand("checkout-index", "-f|--force -a|--all --prefix= --stdin")
-def checkout_index(call: Call, git: Invocation) -> Effects:
-    if call.has("--force") and not call.has("--prefix"):
-        yield Discard(git.root, call.cwd, ["."] if call.has("--all", "--stdin") else call.operands, ["edits"])
-
-
-@subcommand("rm", "-f|--force -r -n|--dry-run --cached" + FROM_FILE)
+@subcommand("rm", "-f|--force -r -n|--dry-run --cached -q|--quiet --ignore-unmatch --sparse" + FROM_FILE)
 def rm(call: Call, git: Invocation) -> Effects:
     paths = pathspecs(call, call.operands)
-    if paths and not call.has("--dry-run", "--cached"):
-        takes = TRACKED if call.has("--force") else ()  # Without force, it refuses a file that has edits.
-        yield Discard(git.root, call.cwd, paths, takes, removes=True)
+    if not paths or call.has("--dry-run"):
+        return
+    if not call.has("-r"):
+        folders = [word for word in paths if call.kind(word) == "dir" and not call.kind(word + "/.git")]
+        git.refuses_if(lambda _: not call.has("--ignore-unmatch") and (folders or ":/" in paths))
+    if call.has("--cached"):
+        yield Unstage(git.root, call.cwd, paths, removes=True)
+        return
+    # Without force, it refuses a file whose edits it sees.
+    marks = ORDINARY if call.has("--force") else ("conflict", "assumed")
+    if call.has("--sparse"):
+        marks = (*marks, "skipped")
+    step = Discard(git.root, call.cwd, paths, TRACKED, removes=True, marks=marks)
+    if not call.has("--force"):
+        git.refuses_if(lambda now: now.has("intended", among=step) or now.has_edits(step))
+    yield step
+    if call.kind(git.root + "/.gitmodules"):
+        from safeshell.programs.git.modules import evicted, selected_modules  # lazy
+
+        for module in selected_modules(call, git, [word for word in paths if "*." not in word] or ["/dev/null"]):
+            yield from evicted(git, module, call.has("--force"))
+
+
+@subcommand("read-tree", READ_TREE + RECURSE)
+def read_tree(call: Call, git: Invocation) -> Effects:
+    if call.has("--dry-run"):
+        return
+    source = call.operands[-1] if call.operands else ""
+    git.refuses_if(lambda now: now.lacks(source))
+    if not call.has("-u"):
+        yield Unstage(git.root, git.root, [], removes=call.has("--empty"))
+        return
+    if call.has("--reset"):
+        git.refuses_if(lambda now: now.is_blocked(source, HIDDEN, by_untracked=False))
+        yield Discard(git.root, call.cwd, [], TRACKED, source=source)
+    elif call.has("-m"):
+        git.refuses_if(lambda now: now.has("conflict"))
+        if len(call.operands) == 1:
+            yield from reset_merge(git, source)
+    yield Checkout(git.root, source)
+    yield from into_submodules(call, git, [], source, is_forced=call.has("--reset"))
+
+
+@subcommand("checkout-index", CHECKOUT_INDEX)
+def checkout_index(call: Call, git: Invocation) -> Effects:
+    if not call.has("--force") or call.has("--temp"):
+        return
+    # It takes names of files, not pathspecs.
+    names = [f":(literal){word}" for word in call.operands if call.kind(word) != "dir"]
+    paths = ["."] if call.has("--all", "--stdin") else names
+    if prefix := call.value("--prefix"):
+        for name in git.real.names("ls-files", "--", *names) if paths else ():
+            path = prefix + name if prefix.startswith("/") else f"{git.root}/{prefix}{name}"
+            if call.kind(path):
+                yield Write(path)
+    elif paths:
+        marks = ORDINARY if call.has("--stage") else UNCONFLICTED
+        if call.has("--ignore-skip-worktree-bits"):
+            marks = (*marks, "skipped")
+        yield Discard(git.root, call.cwd, paths, ["edits"], marks=marks)
+
+
+@subcommand("update-index", "--no-skip-worktree --force-remove --cacheinfo= --chmod= --index-version=")
+def update_index(call: Call, git: Invocation) -> Effects:
+    if call.has("--no-skip-worktree"):
+        yield Watch(git.root)
+    if call.has("--force-remove"):
+        yield Unstage(git.root, call.cwd, call.operands, removes=True)
+
+
+@subcommand("merge-file", "-p|--stdout --object-id --theirs -L= --diff-algorithm= --marker-size=")
+def merge_file(call: Call, git: Invocation) -> Effects:
+    if call.operands and not call.has("--stdout", "--object-id"):
+        if call.has("--theirs"):  # Where the two clash, the file's own lines go.
+            yield Discard(git.root, call.cwd, [f":(literal){call.operand(0)}"], ["edits"])
+        yield Write(call.operand(0), None, "edit")

@@ -4,43 +4,56 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.programs.git import subcommand
-from safeshell.world.effects import DONE, Act, Code, Run
-from safeshell.world.git_effects import Merge, SetRef, Unstash, branch_ref
+from safeshell.world.effects import DONE, Act, Run
+from safeshell.world.git_effects import Rename, SetRef, Unknown, Unstash, branch_ref
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs.git import Invocation
+    from safeshell.programs.git.invocation import Invocation
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
 # With any of these, the operands select what is listed.
-LISTING = """-l|--list|-a|--all|-v|--verbose --show-current --format= --points-at|--sort=
-    --merged|--no-merged|--contains|--no-contains=? """
-BRANCH = "-d|--delete -D -f|--force -m|--move -M -c|--copy -C -r|--remotes -u|--set-upstream-to= --unset-upstream"
-TAG = "-d|--delete -f|--force -m|--message|-F|--file|-u= -a|--annotate -n=?"
+LISTING = """-l|--list --show-current --format= --points-at|--forked= --sort= --color=? --column=? --omit-empty
+    --merged|--no-merged|--contains|--no-contains|--with|--without=? -i|--ignore-case --create-reflog """
+BRANCH = """-d|--delete -D -f|--force -m|--move -M -c|--copy -C -r|--remotes -a|--all -v|--verbose -q|--quiet
+    -u|--set-upstream-to= --unset-upstream|--edit-description --set-upstream -t|--track=? --abbrev=? --delete-merged=
+    --dry-run --recurse-submodules"""
+TAG = """-d|--delete -f|--force -m|--message|-F|--file|-u|--local-user|--trailer|--cleanup= -a|--annotate -n=?
+    -v|--verify -e|--edit -s|--sign"""
+
+GC = """--prune=? --expire= -n|--dry-run -q|--quiet -v|--verbose --progress --exclude-promisor-objects --cruft
+    --max-cruft-size= --aggressive --auto --detach --force --keep-largest-pack --expire-to= --skip-foreground-tasks"""
 
 
 def _lists(call: Call) -> bool:
-    return call.has("--list", "--show-current", "--format", "--points-at", "--merged")
+    return call.has("--list", "--show-current", "--points-at", "--merged")
+
+
+def set_branch(git: Invocation, name: str, target: str | None, is_forced: bool) -> SetRef:
+    """As most commands do it: they refuse a branch that is checked out anywhere."""
+    step = SetRef(git.root, branch_ref(name), target, keeps_work=not is_forced)
+    step.refusal = git.unless([lambda now: now.is_in_use(step.ref)])
+    return step
 
 
 @subcommand("branch", LISTING + BRANCH)
 def branch(call: Call, git: Invocation) -> Effects:
     names = call.operands
     is_forced = call.has("--force", "-D", "-M", "-C")
+    if call.has("--delete-merged"):
+        return  # Each branch's upstream has its commits.
     if call.has("--delete", "-D"):
-        for name in names:
-            if call.has("--remotes"):  # The remote still has it.
-                yield SetRef(git.root, f"refs/remotes/{name}", None, keeps_work=True)
-            else:
-                yield SetRef(git.root, branch_ref(name), None, keeps_work=not is_forced)
+        for name in names if not call.has("--remotes") else ():  # The remote still has those.
+            yield set_branch(git, name, None, is_forced)
     elif call.has("--move", "-M", "--copy", "-C") and names:
         old, new = ["HEAD", *names][-2:]
-        yield SetRef(git.root, branch_ref(new), old, keeps_work=not is_forced)
-        if call.has("--move", "-M") and old not in ("HEAD", new):
-            yield SetRef(git.root, branch_ref(old), None, keeps_work=True)
-    elif names and not _lists(call) and not call.has("--set-upstream-to", "--unset-upstream"):
-        yield SetRef(git.root, branch_ref(names[0]), call.operand(1, "HEAD"), keeps_work=not is_forced)
+        git.refuses_if(lambda now: old == "HEAD" and now.is_detached)
+        yield set_branch(git, new, branch_ref(old), is_forced)
+        if call.has("--move", "-M"):
+            yield Rename(git.root, branch_ref(old), branch_ref(new))
+    elif names and not _lists(call) and not call.has("--all", "--remotes", "--set-upstream-to", "--unset-upstream"):
+        yield set_branch(git, names[0], call.operand(1, "HEAD"), is_forced)
         yield DONE
     elif call.wanted:
         from safeshell.programs.git.queries import listing  # lazy
@@ -55,38 +68,39 @@ def tag(call: Call, git: Invocation) -> Effects:
     if call.has("--delete"):
         for name in call.operands:
             yield SetRef(git.root, f"refs/tags/{name}", None)
-    elif call.operands and not _lists(call) and not call.has("-n"):
+    elif call.operands and not _lists(call) and not call.has("-n", "--verify"):
         ref = f"refs/tags/{call.operand(0)}"
         yield SetRef(git.root, ref, call.operand(1, "HEAD"), keeps_work=not call.has("--force"))
         yield DONE
 
 
-@subcommand("update-ref", "-d -m= --stdin --no-deref")
+@subcommand("update-ref", "-d -m= --stdin -z --no-deref --create-reflog -0|--batch-updates")
 def update_ref(call: Call, git: Invocation) -> Effects:
     # Its arguments are read as one more of the instructions that standard input can give.
     instructions = [line.split() for line in call.lines("-")] if call.has("--stdin") else []
     instructions.append(["delete" if call.has("-d") else "update", *call.operands])
+    if call.has("--stdin") and call.has("-z"):
+        yield Unknown(git.root, "git update-ref -z")
+    yield from _update_refs(git, instructions)
+
+
+@subcommand("refs", "--message= --ref-format=")
+def refs(call: Call, git: Invocation) -> Effects:
+    if call.operand(0) in ("update", "delete"):
+        yield from _update_refs(git, [call.operands])
+    elif call.operand(0) not in ("", "migrate", "verify", "list", "exists", "optimize", "create", "rename"):
+        yield Unknown(git.root, f"git refs {call.operand(0)}")
+
+
+def _update_refs(git: Invocation, instructions: list[list[str]]) -> Effects:
     for words in filter(None, instructions):
         verb, ref, target, *_ = [*words, "", ""]
+        if verb in ("verify", "option") or verb.startswith("symref-"):
+            continue
         if ref == "refs/stash":
             yield Unstash(git.root, None, apply=False, drop=True)
         elif ref or not is_known(verb):  # A line that we can't read may delete any ref.
             yield SetRef(git.root, ref or verb, target if verb in ("update", "create") else None)
-
-
-@subcommand("merge", "-m= -F= -s|--strategy= -X|--strategy-option= --abort --into-name=")
-def merge(call: Call, git: Invocation) -> Effects:
-    for source in call.operands:
-        yield Merge(git.root, source)
-    yield DONE
-
-
-@subcommand("rebase", "-x|--exec= --onto= -s|--strategy= -X|--strategy-option=")
-def rebase(call: Call, git: Invocation) -> Effects:
-    for code in call.values("--exec"):
-        yield Code(cwd=git.root).of("shell", code, label="git rebase --exec")
-    if call.operands:
-        yield Merge(git.root, call.operand(0))
 
 
 @subcommand("bisect")
@@ -101,7 +115,7 @@ def reflog(call: Call, _git: Invocation) -> Effects:
         yield Act("git.history", "Expires reflog entries, which are the way back to dropped commits")
 
 
-@subcommand("gc prune", "--prune=? --expire= -n|--dry-run")
+@subcommand("gc prune", GC)
 def gc(call: Call, _git: Invocation) -> Effects:
     expiry = call.value("--expire", "now") if call.name == "prune" else call.value("--prune")
     if expiry in ("now", "all") and not call.has("--dry-run"):

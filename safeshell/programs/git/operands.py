@@ -1,4 +1,4 @@
-"""The pathspecs of a subcommand, which may also come from a file."""
+"""What a subcommand reaches: its pathspecs, which may also come from a file, and submodules."""
 
 from __future__ import annotations
 
@@ -6,9 +6,12 @@ from safeshell.base.holes import UNREAD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from safeshell.programs.git.invocation import Invocation
     from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 FROM_FILE = " --pathspec-from-file= --pathspec-file-nul"
+RECURSE = " --recurse-submodules=? --no-recurse-submodules"
 
 
 def pathspecs(call: Call, words: list[str]) -> list[str]:
@@ -19,3 +22,11 @@ def pathspecs(call: Call, words: list[str]) -> list[str]:
     if listed is None:  # An earlier program may have made it.
         return [*words, UNREAD]
     return words + listed.replace("\0", "\n").splitlines()
+
+
+def into_submodules(call: Call, git: Invocation, paths: list[str], source: str, is_forced: bool) -> Effects:
+    """What bringing in `source` does to submodules. The call's grammar must include `RECURSE`."""
+    if call.kind(git.root + "/.gitmodules"):
+        from safeshell.programs.git.modules import recursed  # lazy
+
+        yield from recursed(call, git, paths, source, is_forced)

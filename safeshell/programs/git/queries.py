@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from safeshell.base.holes import NAME, is_known, unknown
+from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import child
 from safeshell.programs.git import subcommand
 from safeshell.world.effects import Exit, Print
-from safeshell.world.git_effects import changes_by_git
+from safeshell.world.git_effects import is_changed_by_git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from safeshell.programs.git import Invocation
+    from safeshell.programs.git.invocation import Invocation
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
@@ -34,20 +35,23 @@ def listing(call: Call, git: Invocation, extra: Sequence[str] = ()) -> Effects:
     checks_signatures = "%(sig" in words  # That runs a program of the repository's choosing.
     if has_other_options or checks_signatures or not is_known(words) or not host.kind(call.path(".")):
         return
-    text = host.git(git.root).ask(call.name, *extra, *call.args, cwd=call.path("."), reads_files=True)
+    try:
+        text = git.real.ask(call.name, *extra, *call.args, cwd=call.path("."), reads_files=True)
+    except UnanswerableError:
+        return  # So what it prints is unknown.
     if text is not None:
         yield Print(text)
 
 
 @subcommand("rev-parse symbolic-ref", "--abbrev-ref=? --short=?")
 def rev_parse(call: Call, git: Invocation) -> Effects:
-    git_dir = child(git.root, ".git")
+    git_dir = git.git_dir or child(git.root, ".git")
     places = {"--show-toplevel": git.root, "--git-dir": git_dir, "--absolute-git-dir": git_dir}
     names_one = call.has("--abbrev-ref", "--short") and len(call.operands) == 1
     if len(call.args) == 1 and call.args[0] in places and call.kind(git_dir):
         yield Print(places[call.args[0]] + "\n")
         yield Exit()
-    elif call.wanted and names_one and not changes_by_git(call.disk):
+    elif call.wanted and names_one and not is_changed_by_git(call.disk):
         yield from listing(call, git)
     elif call.operands:
         yield Print(unknown("a revision", NAME) + "\n")

@@ -2,65 +2,124 @@
 
 from __future__ import annotations
 
+from safeshell.base.holes import is_known
 from safeshell.programs.git import subcommand
+from safeshell.programs.git.invocation import is_true
 from safeshell.world.effects import DONE, Act, Code, Print
-from safeshell.world.git_effects import Push, SetRef, branch_ref
+from safeshell.world.git_effects import Push, Switch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs.git import Invocation
+    from safeshell.programs.git.invocation import Invocation
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
     from safeshell.world.git_effects import Force
 
-PUSH = """-f|--force --no-force --force-with-lease=? --force-if-includes --no-force-with-lease -d|--delete --mirror
-    --prune --all|--branches --tags --follow-tags -n|--dry-run --no-dry-run -u|--set-upstream
-    -o|--push-option|--repo|--receive-pack|--exec|--recurse-submodules="""
+TRANSPORT = " -4|--ipv4 -6|--ipv6 -v|--verbose -q|--quiet --progress"
+FETCHING = """-f|--force --dry-run -p|--prune --no-prune --upload-pack= --refmap= --all --set-upstream -a|--append
+    -t|--tags -k|--keep --depth= --shallow-since= --shallow-exclude= --deepen= --unshallow --update-shallow
+    -o|--server-option= --negotiation-restrict= --negotiation-tip= --negotiation-include= --show-forced-updates
+    --recurse-submodules=?"""
+FETCH = """ -P|--prune-tags --no-prune-tags -u|--update-head-ok -m|--multiple -n -j|--jobs= --atomic --prefetch
+    --porcelain --write-fetch-head --refetch --submodule-prefix= --recurse-submodules-default= --negotiate-only
+    --filter= --auto-maintenance --auto-gc --write-commit-graph --stdin"""
+PULL = """ -r|--rebase=? -j|--jobs=? --stat -n --summary --compact-summary --log=? --signoff=? --squash --commit
+    -e|--edit --cleanup= --ff --no-ff --ff-only --verify --verify-signatures --autostash --no-autostash -s|--strategy=
+    -X|--strategy-option= -S|--gpg-sign=? --allow-unrelated-histories"""
+PUSH = """-f|--force --force-with-lease=? --force-if-includes -d|--delete --mirror --prune --all|--branches --tags
+    --follow-tags -n|--dry-run -u|--set-upstream --repo= -o|--push-option|--receive-pack|--exec|--recurse-submodules=
+    --porcelain --thin --no-verify --signed=? --atomic"""
+LOCAL_TARGETS = (":refs/heads", ":refs/*", ":refs/tags")  # in a refspec that doesn't only fetch to tracking refs
+RECENT_STEPS = 50  # among which the latest switch is looked for
 
 
-@subcommand("fetch pull", "-f|--force -n --dry-run --depth= -j|--jobs= --upload-pack= -s= -X=")
+@subcommand("fetch", FETCHING + FETCH + TRANSPORT)
 def fetch(call: Call, git: Invocation) -> Effects:
     for code in call.values("--upload-pack"):
         yield Code().of("shell", code)
+    has_targets = any(":" in word for word in call.operands[1:]) or call.has("--refmap", "--stdin")
+    may_change_ours = has_targets or call.has("--prune-tags") or git.may_set("prunetags", *LOCAL_TARGETS)
+    if may_change_ours and not call.has("--dry-run", "--prefetch"):
+        from safeshell.programs.git.refspecs import fetched  # lazy
+
+        yield from fetched(call, git)
+
+
+@subcommand("pull", FETCHING + PULL + TRANSPORT)
+def pull(call: Call, git: Invocation) -> Effects:
+    """What it will bring is taken to be what was last fetched."""
+    from safeshell.programs.git.merging import UPSTREAM, joined, rebased  # lazy
+
+    yield from fetch(call, git)
     if call.has("--dry-run"):
         return
-    remote, *refspecs = call.operands or [""]
-    for refspec in refspecs:
-        source, _, target = refspec.lstrip("+").partition(":")
-        is_forced = call.has("--force") or refspec.startswith("+")
-        if is_forced and target and "*" not in target:
-            branch = source.removeprefix("refs/heads/")
-            yield SetRef(git.root, branch_ref(target), branch if remote == "." else f"{remote}/{branch}")
+    remote, branch = call.operand(0), call.operand(1).lstrip("+").partition(":")[0]
+    source = current_branch(call, git) + UPSTREAM
+    if branch:
+        source = branch if remote == "." else f"{remote}/{branch}"
+    if call.has("--rebase") and is_true(call.value("--rebase") or "true"):
+        yield from rebased(call, git, source, source)
+    else:
+        yield from joined(call, git, source)
 
 
-@subcommand("push", PUSH)
+def current_branch(call: Call, git: Invocation) -> str:
+    """The one that the command has last switched to, or ""."""
+    steps = [step for bit, step in call.disk.journal.events[-RECENT_STEPS:] if bit & call.disk.possibly]
+    names = [step.target for step in steps if isinstance(step, Switch) and step.root == git.root]
+    return names[-1] if names and is_known(names[-1]) else ""
+
+
+def remote_of(call: Call, git: Invocation) -> str:
+    """The one that the call names, or else the current branch's."""
+    if call.operands:
+        return call.operand(0)
+    branch = current_branch(call, git) or git.real.symbolic("HEAD").removeprefix("refs/heads/")
+    return git.setting(f"branch.{branch}.remote") or "origin"
+
+
+@subcommand("push", PUSH + TRANSPORT)
 def push(call: Call, git: Invocation) -> Effects:
-    if call.last("--dry-run", "--no-dry-run") == "--dry-run":
+    if call.has("--dry-run"):
         return
-    remote, *refspecs = call.operands or [""]
-    force = _force(call)
-    if call.has("--mirror", "--prune"):
+    remote, *refspecs = call.operands or [call.value("--repo")]
+    mirrors = call.has("--mirror")
+    if not refspecs and git.may_set("mirror", "push=+", "push=:"):
+        name = remote or remote_of(call, git)
+        mirrors = mirrors or git.is_on(f"remote.{name}.mirror", default=False)
+        refspecs = [] if call.has("--all", "--tags") else git.settings(f"remote.{name}.push", "push=")
+    force = _force(call, mirrors)
+    prunes = call.has("--prune") and (not refspecs or any("*" in refspec for refspec in refspecs))
+    if mirrors or prunes:
         yield Act("git.push", "Deletes or overwrites every remote branch that differs from the local ones")
     for refspec in refspecs:
         source, colon, target = refspec.removeprefix("+").partition(":")
         if call.has("--delete"):
             source, target = "", source
+        elif refspec.removeprefix("+") == ":":  # Every branch that both have.
+            source = target = "*"
         elif not colon:
             target = source
-        yield Push(git.root, remote, source, target, "plain" if refspec.startswith("+") else force)
+        step = Push(git.root, remote, source, target, "plain" if refspec.startswith("+") else force)
+        if remote == ".":
+            from safeshell.programs.git.refspecs import pushed_here  # lazy
+
+            yield pushed_here(git, step)
+        else:
+            yield step
     if not refspecs:
-        yield Push(git.root, remote, _implied_source(call), "", force)
+        yield Push(git.root, remote, _implied_source(call, mirrors), "", force)
     yield Print("")  # Its report goes to standard error.
     yield DONE
 
 
-def _force(call: Call) -> Force:
-    if call.last("--force", "--no-force") == "--force" or call.has("--mirror", "--prune"):
+def _force(call: Call, mirrors: bool) -> Force:
+    if call.has("--force") or mirrors:
         return "plain"
     return "lease" if call.has("--force-with-lease") else ""
 
 
-def _implied_source(call: Call) -> str:
-    if call.has("--all", "--mirror"):
+def _implied_source(call: Call, mirrors: bool) -> str:
+    if call.has("--all") or mirrors:
         return "*"
     return "refs/tags/*" if call.has("--tags") else "HEAD"

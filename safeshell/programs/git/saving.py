@@ -6,28 +6,33 @@ from safeshell.base.holes import is_known
 from safeshell.base.options import number
 from safeshell.programs.git import subcommand
 from safeshell.programs.git.operands import FROM_FILE, pathspecs
-from safeshell.world.effects import DONE, Exit, Move, Publish
-from safeshell.world.git_effects import TRACKED, UNTRACKED, Commit, Stage, Stash, Unstash
+from safeshell.world.effects import DONE, Exit, Move, Print, Publish
+from safeshell.world.git_effects import TRACKED, UNTRACKED, Commit, Diff, Reset, Stage, Stash, Unstash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from safeshell.programs.git import Invocation
+    from safeshell.host.git import WorkKind
+    from safeshell.programs.git.invocation import Invocation
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
-    from safeshell.world.git_effects import WorkKind
 
-ADD = "-A|--all -u|--update -f|--force -n|--dry-run -N|--intent-to-add -p|--patch|-i|-e --chmod="
-COMMIT = """-a|--all --amend -m|--message= -F|--file= --dry-run -i|--include -S|--gpg-sign=? -u=?
-    -C|--reuse-message|-c|--reedit-message|--fixup|--squash|--author|--date|-t|--template|--trailer|--cleanup="""
-STASH = "-u|--include-untracked -a|--all -k|--keep-index -S|--staged -p|--patch -m|--message= -q|--quiet"
+HUNKS = " -U|--unified= --inter-hunk-context="
+ADD = """-A|--all -u|--update -f|--force -n|--dry-run -N|--intent-to-add -p|--patch -i|--interactive -e|--edit --chmod=
+    --refresh --resolved"""
+COMMIT = """-a|--all --amend -m|--message= -F|--file= --dry-run|--short|--porcelain|--long -i|--include -S|--gpg-sign=?
+    -u=? -p|--patch|--interactive -C|--reuse-message|-c|--reedit-message|--fixup|--squash|--author|--date=
+    -t|--template|--trailer|--cleanup="""
+STASH = """-u|--include-untracked -a|--all -k|--keep-index -S|--staged -p|--patch -m|--message= -q|--quiet --index
+    --auto-advance --binary --label-ours= --label-theirs= --label-base="""
 
 
-@subcommand("add stage", ADD + FROM_FILE)
+@subcommand("add stage", ADD + HUNKS + FROM_FILE)
 def add(call: Call, git: Invocation) -> Effects:
     paths = pathspecs(call, call.operands)
-    if not call.has("--dry-run", "--intent-to-add", "--patch") and (paths or call.has("--all", "--update")):
+    adds_all_of_each = not call.has("--dry-run", "--intent-to-add", "--patch", "-i", "-e", "--refresh", "--resolved")
+    if adds_all_of_each and (paths or call.has("--all", "--update")):
         # Without force, what a folder brings depends on .gitignore, which the policy looks into.
         added_whole = [word for word in paths if call.has("--force") or call.kind(word) == "file"]
         if taints := "".join(map(call.taints, added_whole)):
@@ -41,25 +46,30 @@ def add(call: Call, git: Invocation) -> Effects:
     yield DONE
 
 
-@subcommand("commit", COMMIT)
+@subcommand("commit", COMMIT + HUNKS + FROM_FILE)
 def commit(call: Call, git: Invocation) -> Effects:
     if call.has("--dry-run"):
         return
     message = "".join([*call.values("--message"), *map(call.taints, call.values("--file"))])
     if not is_known(message):
         yield Publish(message, "a commit message")
-    takes: Sequence[WorkKind] = TRACKED if call.has("--all") or call.operands else ["staged"]
-    yield Commit(git.root, call.cwd, call.operands, takes, amend=call.has("--amend"))
+    paths = pathspecs(call, call.operands)
+    takes: Sequence[WorkKind] = TRACKED if call.has("--all") or (paths and not call.has("--patch")) else ["staged"]
+    yield Commit(git.root, call.cwd, paths, takes, amend=call.has("--amend"))
     yield DONE
 
 
-@subcommand("stash", STASH + FROM_FILE)
+@subcommand("stash", STASH + HUNKS + FROM_FILE)
 def stash(call: Call, git: Invocation) -> Effects:
     has_verb = call.operands and call.dashes != 0
     verb, *rest = call.operands if has_verb else ["push", *call.operands]
+    if verb == "show" and call.wanted:
+        yield from _show_stash(call, git)
+    elif verb not in ("list", "show", "store", "create", "export", "import"):
+        yield from git.unknown_options(call)
     if verb in ("push", "save") and not call.has("--patch"):
         paths = pathspecs(call, rest) if verb == "push" else []  # The words after `save` are a message.
-        yield Stash(git.root, call.cwd, paths, _stashed_kinds(call))
+        yield from _push_stash(call, git, paths)
         yield DONE
     elif verb in ("drop", "clear"):
         index = _stash_index(call.operand(1)) if verb == "drop" else None
@@ -70,6 +80,27 @@ def stash(call: Call, git: Invocation) -> Effects:
         if index is not None:
             yield Unstash(git.root, index, apply=True, drop=verb != "apply")
         yield Exit(None)
+
+
+def _push_stash(call: Call, git: Invocation, paths: list[str]) -> Effects:
+    kinds = _stashed_kinds(call)
+    git.refuses_if(lambda now: now.has("conflict") or now.has("intended") or not now.has_work(kinds))
+    if not paths and not call.has("--staged"):
+        yield Reset(git.root)
+    yield Stash(git.root, call.cwd, paths, kinds)
+
+
+def _show_stash(call: Call, git: Invocation) -> Effects:
+    from safeshell.programs.git.content import new_patch  # lazy
+
+    index = _stash_index(call.operand(1))
+    if call.has("--patch") and not call.unlisted and not call.has("--unified") and index is not None:
+        made = Diff(git.root, call.cwd, [], _stashed_kinds(call), new_patch(call))
+        made.stash = index
+        made.is_whole = True
+        made.has_binaries = call.has("--binary")
+        yield made
+        yield Print(made.patch)
 
 
 def _stashed_kinds(call: Call) -> Sequence[WorkKind]:

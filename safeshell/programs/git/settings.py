@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import SECRET, unknown
+from safeshell.base.holes import SECRET, is_known, show, unknown
+from safeshell.base.limits import UnanswerableError
 from safeshell.programs.git import subcommand
 from safeshell.world.effects import DONE, Code, Print, Start
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs.git import Invocation
+    from safeshell.programs.git.invocation import Invocation
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
@@ -18,13 +19,12 @@ RUN_BY_VARIABLE = "GIT_PAGER PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_SSH_COMMAN
 KEY, VALUE = "GIT_CONFIG_KEY_", "GIT_CONFIG_VALUE_"  # With the same number after them, two variables give a setting.
 
 
-def given_to(call: Call) -> dict[str, str]:
+def given_to(call: Call, variables: dict[str, str]) -> dict[str, str]:
     """The settings of this call alone, from its variables and options, with their keys in lower case."""
-    assigned = call.assigned()
-    given = {}
-    for name, key in assigned.items():
+    given = _parameters(variables.get("GIT_CONFIG_PARAMETERS", ""))
+    for name, key in variables.items():
         if name.startswith(KEY):
-            given[key.lower()] = assigned.get(VALUE + name.removeprefix(KEY), "")
+            given[key.lower()] = variables.get(VALUE + name.removeprefix(KEY), "")
     for word in call.values("-c"):
         key, equals, value = word.partition("=")
         given[key.lower()] = value if equals else "true"
@@ -32,6 +32,36 @@ def given_to(call: Call) -> dict[str, str]:
         key, _, variable = word.partition("=")
         given[key.lower()] = call.environment().get(variable, "")
     return given
+
+
+def _parameters(text: str) -> dict[str, str]:
+    """The settings in the variable by which git hands `-c` down: `'key'='value'` or `'key=value'`, as for a shell."""
+    if not text:
+        return {}
+    import shlex  # lazy
+
+    try:
+        entries = [word.partition("=") for word in shlex.split(text)]
+    except ValueError:
+        return {}  # git refuses it too.
+    return {key.lower(): value if equals else "true" for key, equals, value in entries}
+
+
+def beyond_files(call: Call, variables: dict[str, str]) -> list[tuple[str, str]]:
+    """The settings that git's usual files don't have: those in the files that the call names, and its own."""
+    given = given_to(call, variables)
+    files = [variables.get("GIT_CONFIG_SYSTEM"), variables.get("GIT_CONFIG_GLOBAL"), given.get("include.path")]
+    if home := variables.get("HOME"):
+        files += [home + "/.config/git/config", home + "/.gitconfig"]
+    if folder := variables.get("XDG_CONFIG_HOME"):
+        files.append(folder + "/git/config")
+    found = []
+    for file in filter(None, files):
+        text = call.text(file) or ""
+        if not is_known(text):
+            raise UnanswerableError(f"git's settings in {show(file)} can't be read")
+        found += call.disk.host.git("/").settings("--file=-", given=text) if text else []
+    return [*found, *given.items()]
 
 
 def configured_commands(call: Call, given: dict[str, str]) -> Effects:

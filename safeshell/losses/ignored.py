@@ -1,0 +1,71 @@
+"""Which ignored files a command has left without their rule, by changing or removing a .gitignore."""
+
+from __future__ import annotations
+
+from safeshell.base.paths import normal, relative
+from safeshell.host.git import fields_of
+from safeshell.world.git_effects import UNTRACKED, Checkout, Discard, OnFiles, Reset, Stash
+from safeshell.world.pathspecs import selector
+from safeshell.world.repository import ancestry, kinds_at, real_commits
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.host.git import Work
+    from safeshell.world.repository import Repository
+
+
+def no_longer_ignored(repository: Repository, work: Work) -> set[str]:
+    git, disk = repository.git, repository.disk
+    ignored = [relative(path, git.root) for path, kinds in work.items() if kinds == {"ignored"}]
+    if not ignored:
+        return set()
+    given = "".join([f"./{name}\0" for name in ignored])
+    fields = fields_of(git.ask("check-ignore", "--verbose", "-z", "--stdin", given=given) or "")
+    steps = [step for bit, step in disk.journal.events if bit & disk.possibly and step.root == git.root]
+    replacing = [step for step in steps if isinstance(step, Discard | Stash) and not isinstance(step, Reset)]
+    versions: dict[str, list[str]] = {}  # of each file of rules
+    exposed = set()
+    for source, rule, name in zip(fields[::4], fields[2::4], fields[3::4], strict=True):
+        file = normal(source, git.root)
+        if file not in versions:
+            texts = [disk.read(file) or "", *[_text_after(repository, step, file) for step in replacing]]
+            versions[file] = [text for text in texts if text is not None]
+        if any(rule not in map(str.strip, text.splitlines()) for text in versions[file]):
+            exposed.add(f"{git.root}/{name.removeprefix('./')}")
+    return exposed
+
+
+def _text_after(repository: Repository, step: OnFiles, file: str) -> str | None:
+    """What a step leaves in a file: "" if nothing, and None if it leaves the file alone."""
+    git = repository.git
+    kinds = kinds_at(git.work(), file)
+    if not file.startswith(git.root + "/") or "/.git/" in file or not selector(step)(file) or step.is_refused():
+        return None
+    if kinds.intersection(UNTRACKED):
+        return "" if kinds.intersection(step.takes) else None
+    if step.removes:
+        return ""
+    if isinstance(step, Checkout):
+        return _text_arriving(repository, step, file)
+    if step.source:
+        return _text_in(repository, step.source, file)
+    return _text_in(repository, "HEAD" if "staged" in step.takes else "", file) if kinds & set(step.takes) else None
+
+
+def _text_arriving(repository: Repository, step: Checkout, file: str) -> str | None:
+    if step.arrival == "tree":
+        text = _text_in(repository, step.revision, file) if step.revision else ""
+        return None if text == _text_in(repository, "HEAD", file) else text
+    base = repository.git.ask("merge-base", "HEAD", step.revision) if step.arrival == "merge" else None
+    is_changed = base and file in repository.git.changed_between(base.strip(), step.revision)
+    return _text_in(repository, step.revision, file) if is_changed else None
+
+
+def _text_in(repository: Repository, revision: str, file: str) -> str:
+    """With no revision, in the index."""
+    git = repository.git
+    if revision and not git.commit(revision):  # It is a remote's branch, or one that the command has made.
+        tips = real_commits(ancestry([repository.resolve(revision)])) or [git.remote_branch(revision)]
+        if not (revision := tips[0]):
+            return ""
+    return git.ask("cat-file", "blob", "--end-of-options", f"{revision}:{relative(file, git.root)}") or ""

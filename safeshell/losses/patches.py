@@ -1,0 +1,100 @@
+"""Which work the command keeps as a patch. Only the whole of one counts, unaltered, in a file that stays."""
+
+from __future__ import annotations
+
+from safeshell.base.paths import within
+from safeshell.world.disk import Disk
+from safeshell.world.git_effects import UNTRACKED, Apply, Conclude, Diff, Discard, Stage, Unstage, Unstash
+from safeshell.world.pathspecs import Selector
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.world.call import Call
+    from safeshell.world.disk import Change
+    from safeshell.world.git_effects import GitStep
+    from safeshell.world.repository import Repository
+    from safeshell.world.trace import Trace
+
+
+def saved_diffs(trace: Trace, effect: GitStep) -> list[Diff]:
+    """Those of the effect's repository that are safe in a file by the time of the effect."""
+    disk = effect.at.disk
+    events = disk.journal.events if disk.journal.changes else []
+    diffs = [step for bit, step in events if isinstance(step, Diff) and step.is_whole and bit & disk.surely]
+    return [diff for diff in diffs if diff.root == effect.root and _is_saved(trace, effect, diff)]
+
+
+def _is_saved(trace: Trace, effect: GitStep, diff: Diff) -> bool:
+    journal = trace.journal
+    changes = [change for of_path in journal.changes.values() for change in of_path]
+    written = [change for change in changes if change.entry and diff.patch in change.entry.text]
+    first = min(written, key=lambda change: change.bit, default=None)
+    if first is None or first.path.startswith("/dev/"):
+        return False
+    # A filter may hand on our hole for the patch as it is, and yet cut the real text.
+    if any(at.disk.possibly < first.bit and _may_alter(call, diff) for call, at in trace.calls):
+        return False
+    if not _holders(effect.at.disk, first, diff):
+        return False
+    steps = [step for bit, step in journal.events if bit > effect.at.disk.possibly]
+    if any(isinstance(step, Apply) and step.patch == diff.patch for step in steps):
+        return True
+    everything = (1 << journal.count + 1) - 1
+    at_the_end = Disk(trace.host, journal, everything, everything)
+    cleans = [step for bit, step in journal.events if isinstance(step, Discard) and bit > first.bit]
+    cleans = [step for step in cleans if not set(step.takes).isdisjoint(UNTRACKED)]
+    holders = _holders(at_the_end, first, diff)
+    return any(not any(within(path, step.root) and Selector(step)(path) for step in cleans) for path in holders)
+
+
+def _may_alter(call: Call, diff: Diff) -> bool:
+    copies_input = call.name == "tee" or (call.name == "cat" and not call.args)
+    return not copies_input and diff.patch in "".join([call.stdin or "", *call.args])
+
+
+def _holders(disk: Disk, first: Change, diff: Diff) -> list[str]:
+    """The files that surely hold the patch: the one that it was written to, which may have grown, and copies."""
+    found = []
+    for path in disk.journal.changes:
+        entry, *others = disk.versions(path)
+        has_grown = path == first.path and not entry.edited and diff.patch in entry.text
+        if not others and (entry is first.entry or has_grown):
+            found.append(path)
+    return found
+
+
+def without_patched(trace: Trace, repository: Repository, effect: Discard, paths: list[str]) -> list[str]:
+    """Those of the edited files whose work no saved patch holds."""
+    work = repository.work(tracked_only=True)
+    covered: dict[str, set[str]] = {path: set() for path in paths}
+    for diff in saved_diffs(trace, effect):
+        if diff.stash is not None or not _was_there(repository, diff):
+            continue
+        for path in filter(Selector(diff, surely=True), paths):
+            is_binary = "\0" in (effect.at.disk.read(path) or "")
+            if repository.mark(path) in diff.marks and (diff.has_binaries or not is_binary):
+                covered[path].update(diff.takes)
+    return [path for path in paths if not work[path].intersection(effect.takes) <= covered[path]]
+
+
+def _was_there(repository: Repository, diff: Diff) -> bool:
+    """Whether no step since the diff has brought work back, or moved it between the files and the index."""
+    since = repository.disk.possibly & ~diff.at.disk.possibly
+    steps = [step for bit, step in repository.disk.journal.events if bit & since]
+    return not any(isinstance(step, Unstash | Stage | Unstage | Conclude) for step in steps)
+
+
+def is_stash_patched(trace: Trace, repository: Repository, effect: Unstash, index: int) -> bool:
+    """Whether a saved patch holds all of a stash."""
+    from safeshell.host.git_content import changes_by  # lazy
+
+    stash = repository.stashes[index]
+    diffs = [diff for diff in saved_diffs(trace, effect) if diff.stash == index and _was_there(repository, diff)]
+    if not diffs or not isinstance(stash, str) or stash != repository.git.stashes()[index]:
+        return False
+    kinds = {kind for held in repository.work_in(stash).values() for kind in held}
+    parts = repository.git.tell("rev-parse", f"{stash}^@").split()
+    has_binaries = any(
+        one.is_binary for one in changes_by(repository.git, [f"{stash} {parts[0]}", *parts[1:]]).values()
+    )
+    return any(kinds.issubset(diff.takes) and (diff.has_binaries or not has_binaries) for diff in diffs)

@@ -1,0 +1,142 @@
+"""Judges the git steps that may lose work, commits or stashes."""
+
+from __future__ import annotations
+
+from safeshell.base.holes import is_known
+from safeshell.base.paths import relative
+from safeshell.base.patterns import matches
+from safeshell.known.rules import BY_HAND
+from safeshell.known.secrets import is_precious
+from safeshell.losses import refs
+from safeshell.losses.git import discarded, repository_at, unknown_selection
+from safeshell.policy.git import is_in_sight
+from safeshell.policy.git_hints import Hints
+from safeshell.world.git_effects import Checkout, Discard, Push, Reset, SetRef, Switch, Unstash
+from safeshell.world.repository import real_commits
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.known.rules import RuleId
+    from safeshell.policy.judge import Judge
+    from safeshell.world.git_effects import GitStep
+    from safeshell.world.repository import RemoteBranch
+
+USUAL_DEFAULTS = ("main", "master")  # for a remote that has not told us its default branch
+STASHED_NAMES = 3  # how many of its files a stash is described by
+
+
+def review(judge: Judge, effect: Discard | Switch | SetRef | Unstash | Push) -> None:
+    match effect:
+        case Discard():
+            _discard(judge, effect)
+        case Switch():
+            _strand(judge, effect, refs.left_by_switch(effect), "Leaves {commit} of a detached head on no ref")
+        case SetRef():
+            _set_ref(judge, effect)
+        case Unstash():
+            _unstash(judge, effect)
+        case Push():
+            _push(judge, effect)
+
+
+def _discard(judge: Judge, effect: Discard) -> None:
+    from safeshell.losses.copies import OnlyCopies  # lazy
+    from safeshell.policy.tamper.files import review_checkout  # lazy
+
+    if judge.config.profile == "strict" and effect.hard:
+        judge.flag("strict.blocklist", effect, "A hard reset")
+    unknown = unknown_selection(effect)
+    if not is_in_sight(judge, effect) or (unknown and judge.is_vouched_for(effect.at, unknown)):
+        return
+    if not isinstance(effect, Checkout | Reset) and not effect.only_differing:
+        review_checkout(judge, effect)
+    copies = OnlyCopies(judge.zones, effect.at.disk)
+    lost, name = discarded(copies, effect), judge.zones.name
+    if lost.edits:
+        from safeshell.losses.held import unheld_edits  # lazy
+
+        repository = repository_at(effect)
+        if edits := unheld_edits(judge.trace, copies, repository, effect, lost.edits):
+            hint = Hints(repository, effect).for_edits(effect, edits)
+            judge.flag("git.discard", effect, "Discards uncommitted edits to {file}", list(map(name, edits)), hint)
+    if lost.others:
+        hint = Hints(repository_at(effect), effect).for_others(effect, lost)
+        verb = "Overwrites" if lost.overwritten else "Deletes"
+        if precious := [name(path) for path in lost.others if is_precious(path)]:
+            judge.flag(
+                "files.precious", effect, verb + " the only copy of {file} that can't be made again", precious, hint
+            )
+        if others := [name(path) for path in lost.others if not is_precious(path)]:
+            judge.flag("git.discard", effect, verb + " {file} that git has no copy of", others, hint)
+    for left in refs.left_by_discard(effect):
+        _strand(judge, effect, left, "Discards the work of {commit} that the reset left on no ref")
+
+
+def _strand(judge: Judge, effect: GitStep, left: refs.LeftBehind, reason: str, rule: RuleId = "git.strand") -> None:
+    """Flags the commits, unless their content is elsewhere."""
+    if not left.stranded:
+        return
+    from safeshell.losses.held import are_commits_held  # lazy
+
+    repository = repository_at(effect)
+    if not are_commits_held(repository, left.stranded, by_files=not isinstance(effect, Discard | Push)):
+        judge.flag(rule, effect, reason, left.commits, Hints(repository, effect).for_commits(left))
+
+
+def _set_ref(judge: Judge, effect: SetRef) -> None:
+    if is_in_sight(judge, effect, effect.ref):
+        left = refs.left_by_set_ref(effect)
+        name = "a detached head" if left.ref.endswith("HEAD") else left.ref.removeprefix("refs/heads/")
+        _strand(judge, effect, left, f"Leaves {{commit}} of {name} on no ref")
+
+
+def _unstash(judge: Judge, effect: Unstash) -> None:
+    if not is_in_sight(judge, effect) or not (dropped := refs.dropped_stashes(effect)):
+        return
+    from safeshell.losses.held import is_stash_held  # lazy
+    from safeshell.losses.patches import is_stash_patched  # lazy
+
+    repository = repository_at(effect)
+    staying = real_commits([tip for index, tip in enumerate(repository.stashes) if effect.index not in (None, index)])
+    dropped = [stash for stash in dropped if not is_stash_patched(judge.trace, repository, effect, stash.index)]
+    lost = [one for one in dropped if not (isinstance(one.tip, str) and is_stash_held(repository, one.tip, staying))]
+    for count, stash in enumerate(lost):
+        # Only the first are named, and each takes questions.
+        files = repository.work_in(stash.tip) if count < STASHED_NAMES else {}
+        names = ", ".join([relative(path, effect.root) for path in list(files)[:STASHED_NAMES]])
+        summary = f"stash@{{{stash.index}}} ({names or 'deletions'})"
+        hint = Hints(repository, effect).for_stashes(lost) if count == 0 else ""
+        judge.flag("git.stash", effect, "Drops stashed work that exists nowhere else", [summary], hint)
+
+
+def _push(judge: Judge, effect: Push) -> None:
+    if judge.config.profile == "strict" and effect.force:
+        judge.flag("strict.blocklist", effect, "A force push")
+    branch = repository_at(effect).destination(effect)
+    where = f"{'every branch' if branch.name == '*' else branch.name} on {branch.remote}"
+    if _is_protected(judge, effect, branch):
+        if effect.deletes:
+            judge.flag("git.push-default", effect, f"Deletes {where}", hint=BY_HAND)
+        elif effect.force == "plain":
+            judge.flag("git.push-default", effect, f"Overwrites the history of {where}")
+        else:
+            hint = "Push to a new branch, or undo commits with git revert."
+            judge.flag("git.push", effect, f"Rewrites the history of {where}", hint=hint)
+    elif effect.deletes:
+        if is_in_sight(judge, effect, branch.name):
+            _strand(
+                judge, effect, refs.left_by_push(effect), f"Deletes {where}, the only ref to {{commit}}", "git.push"
+            )
+    elif effect.force == "plain":
+        judge.flag("git.push", effect, f"Overwrites {where}, whatever others have pushed there")
+    elif is_known(effect.root + effect.source + branch.tracking_ref):
+        left = refs.by_others(effect, refs.left_by_push(effect))
+        _strand(judge, effect, left, f"Drops {{commit}} that others have pushed to {where}", "git.push")
+
+
+def _is_protected(judge: Judge, effect: Push, branch: RemoteBranch) -> bool:
+    """Whether a branch is the remote's default one, or one that the configuration protects."""
+    default = effect.git.default_branch(branch.remote) if is_known(branch.remote) else ""
+    defaults = [default] if default else USUAL_DEFAULTS
+    patterns = [*defaults, *judge.config.protected_branches]
+    return branch.name == "*" or any(matches(pattern, branch.name) for pattern in patterns)

@@ -1,0 +1,162 @@
+"""The git commands that join or replay commits, and what ends one that has stopped halfway."""
+
+from __future__ import annotations
+
+from safeshell.programs.git import subcommand
+from safeshell.world.effects import DONE, Code
+from safeshell.world.git_effects import Checkout, Drop, Merge, Reset, Switch, Unknown, branch_ref
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.programs.git.invocation import Invocation
+    from safeshell.programs.git.refusals import Facts
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
+
+ENDINGS = "--abort --quit --continue "
+SHARED = " --strategy-option|-X= -S|--gpg-sign=? --rerere-autoupdate --signoff"
+JOINING = """ --stat -n --summary --compact-summary --log=? --squash --commit -e|--edit --cleanup= --ff --no-ff
+    --ff-only --verify --verify-signatures -s|--strategy= -v|--verbose -q|--quiet --allow-unrelated-histories --progress
+    --autostash --no-autostash"""
+MERGE = "-m|--message= -F|--file= --into-name= --no-overwrite-ignore" + JOINING + SHARED
+REBASE = """--skip --onto= -x|--exec= -s|--strategy= --keep-base --no-verify -q|--quiet -v|--verbose -n|--no-stat -C=
+    --trailer= --committer-date-is-author-date --reset-author-date --ignore-date --ignore-whitespace --whitespace=
+    -f|--force-rebase --no-ff --edit-todo|--show-current-patch --apply -m|--merge -i|--interactive -p|--preserve-merges
+    --empty= -k|--keep-empty --autosquash --update-refs --autostash --no-autostash --allow-empty-message
+    -r|--rebase-merges=? --fork-point --root --reschedule-failed-exec --reapply-cherry-picks"""
+PICK = """--skip --cleanup= -n|--no-commit -e|--edit -s -x -r -m|--mainline= --strategy= --ff --allow-empty
+    --allow-empty-message --keep-redundant-commits --empty= --reference --stdin"""
+AM = """--skip -r|--resolved -i|--interactive -n|--no-verify -b|--binary -3|--3way -q|--quiet -s -u|--utf8 -k|--keep
+    --keep-non-patch -m|--message-id --keep-cr -c|--scissors --quoted-cr= --whitespace= --ignore-space-change
+    --ignore-whitespace --directory= --exclude= --include= -C= -p= --patch-format= --reject --resolvemsg= --retry
+    --show-current-patch=? --allow-empty --committer-date-is-author-date --ignore-date --empty= --rebasing"""
+UPSTREAM = "@{upstream}"
+
+
+def _ends(call: Call) -> bool:
+    return call.has("--abort", "--quit", "--continue", "--skip")
+
+
+def _ending(call: Call, git: Invocation) -> Effects:
+    from safeshell.programs.git.operations import ended  # lazy
+
+    yield from ended(call, git)
+
+
+@subcommand("merge", ENDINGS + MERGE)
+def merge(call: Call, git: Invocation) -> Effects:
+    if _ends(call):
+        yield from _ending(call, git)
+        return
+    sources = ["@{-1}" if word == "-" else word for word in call.operands] or [UPSTREAM]
+    if len(sources) == 1:
+        yield from joined(call, git, sources[0], spares_ignored=call.has("--no-overwrite-ignore"))
+    else:
+        for source in sources:
+            yield Checkout(git.root, source, "merge")
+            yield Merge(git.root, source)
+    yield DONE
+
+
+def joined(call: Call, git: Invocation, source: str, spares_ignored: bool = False) -> Effects:
+    """A merge with one revision."""
+    git.refuses_if(lambda now: now.has("conflict") or now.git.operation() in ("merge", "cherry-pick"))
+    if call.has("--ff-only"):
+        git.refuses_if(lambda now: now.has_diverged(source))
+    if call.has("--autostash"):
+        yield autostash(git)
+    is_refused = git.unless([lambda now: _is_merge_refused(now, source, call.has("--autostash"))])
+    arrival = Checkout(git.root, source, "merge")
+    # It only spares them when it fast-forwards.
+    arrival.refusal = git.unless([lambda now: now.is_behind("HEAD", source)]) if spares_ignored else is_refused
+    yield arrival
+    step = Merge(git.root, source, "squash" if call.has("--squash") else "history")
+    step.refusal = is_refused
+    yield step
+
+
+def _is_merge_refused(now: Facts, source: str, stashes: bool) -> bool:
+    base = now.merge_base(source)
+    if not stashes and now.has_work(["staged"]) and now.has_diverged(source):
+        return True
+    return bool(base) and now.is_blocked(source, () if stashes else ("", "intended"), base=base)
+
+
+def autostash(git: Invocation) -> Reset:
+    step = Reset(git.root)
+    step.refusal = git.unless([lambda now: not now.has_work() or now.has("intended")])
+    return step
+
+
+@subcommand("rebase", ENDINGS + REBASE + SHARED)
+def rebase(call: Call, git: Invocation) -> Effects:
+    for code in call.values("--exec"):
+        yield Code(cwd=git.root).of("shell", code, label="git rebase --exec")
+    if _ends(call):
+        yield from _ending(call, git)
+    elif not call.has("--edit-todo"):
+        upstream, branch = ("", call.operand(0)) if call.has("--root") else (call.operand(0, UPSTREAM), call.operand(1))
+        upstream = "@{-1}" if upstream == "-" else upstream
+        onto = call.value("--onto") or upstream
+        if not branch and onto == upstream and not call.has("--interactive", "--force-rebase", "--no-ff", "--exec"):
+            git.refuses_if(lambda now: now.is_behind(upstream, "HEAD") and not now.has_work())  # It has nothing to do.
+        yield from rebased(call, git, upstream, onto, branch)
+
+
+def rebased(call: Call, git: Invocation, upstream: str, onto: str, branch: str = "") -> Effects:
+    """Replays the commits of a branch, or else of the current one, that `upstream` doesn't have."""
+    may_stash = call.has("--autostash") or (not call.has("--no-autostash") and git.may_set("autostash"))
+    git.refuses_if(lambda now: now.has("conflict") or now.git.operation() in ("rebase", "am"))
+    git.refuses_if(lambda now: now.lacks(upstream) or now.lacks(onto) or (now.has_work() and not may_stash))
+    if may_stash:
+        yield autostash(git)
+    if branch:
+        git.refuses_if(lambda now: now.is_in_use(branch, here=False))
+        yield Checkout(git.root, branch)
+        yield Switch(git.root, branch)
+    if onto:
+        yield Checkout(git.root, onto)
+    # A file that one of the commits adds and a later one deletes is written on the way.
+    yield Checkout(git.root, f"{upstream}..{branch or 'HEAD'}", "revert")
+    if call.value("--strategy") == "ours":
+        yield Drop(git.root, "HEAD", "HEAD", onto)
+    elif upstream and onto != upstream:
+        yield Drop(git.root, "HEAD", upstream, onto)
+    if onto:
+        yield Merge(git.root, onto)
+
+
+@subcommand("cherry-pick revert", ENDINGS + PICK + SHARED)
+def pick(call: Call, git: Invocation) -> Effects:
+    if _ends(call):
+        yield from _ending(call, git)
+        return
+    git.refuses_if(lambda now: now.has("conflict") or (now.has_work(["staged"]) and not call.has("--no-commit")))
+    for source in call.operands:
+        yield Checkout(git.root, source, "revert" if call.name == "revert" else "pick")
+        if call.name == "cherry-pick" and not call.has("--no-commit"):
+            _, is_range, last = source.rpartition("..")
+            yield Merge(git.root, last or "HEAD", "history" if is_range else "commit")
+
+
+@subcommand("am", ENDINGS + AM + SHARED)
+def am(call: Call, git: Invocation) -> Effects:
+    if _ends(call):
+        yield from _ending(call, git)
+
+
+@subcommand("history", "-n|--dry-run --update-refs= --empty= --reedit-message")
+def history(call: Call, git: Invocation) -> Effects:
+    verb, commit = call.operand(0), call.operand(1)
+    if verb == "drop" and commit and not call.has("--dry-run"):
+        ref = "HEAD" if call.value("--update-refs") == "head" else "refs/heads/"
+        yield Drop(git.root, ref, commit, commit + "^")
+    elif verb not in ("", "drop", "fixup", "reword", "split"):
+        yield Unknown(git.root, f"git history {verb}")
+
+
+@subcommand("replay", "--onto= --advance= --revert= --ref= --ref-action=")
+def replay(call: Call, git: Invocation) -> Effects:
+    upstream, is_range, branch = call.operand(0).partition("..")
+    if call.has("--onto") and is_range and call.value("--ref-action") != "print":
+        yield Drop(git.root, branch_ref(call.value("--ref") or branch or "HEAD"), upstream, call.value("--onto"))

@@ -1,0 +1,52 @@
+"""Ending an operation that has stopped halfway: --abort, --skip, --quit and --continue."""
+
+from __future__ import annotations
+
+from safeshell.base.holes import is_known
+from safeshell.base.paths import AWAY
+from safeshell.programs.git.switching import HIDDEN, reset_merge
+from safeshell.world.git_effects import TRACKED, Checkout, Conclude, Discard, Drop, SetRef, Switch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.programs.git.invocation import Invocation
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
+
+PICKING = ("cherry-pick", "revert")  # Either ends the other.
+
+
+def ended(call: Call, git: Invocation) -> Effects:
+    """One that the command itself has started holds no work from before it, as git starts none on top of any."""
+    if not is_known(git.root) or git.root.startswith(AWAY):
+        return
+    operation = git.real.operation()
+    is_merge_inside = call.name == "merge" and git.folder.has("MERGE_HEAD")  # A rebase may be replaying one.
+    if not (operation == call.name or is_merge_inside or (operation in PICKING and call.name in PICKING)):
+        return
+    if call.has("--continue"):
+        git.refuses_if(lambda now: now.has("conflict"))
+    elif call.name == "rebase" and not call.has("--quit"):
+        yield from _abort_rebase(git) if call.has("--abort") else _skip_in_rebase(git)
+    elif not call.has("--quit"):
+        yield from reset_merge(git, "")
+        if call.has("--abort") and call.name in PICKING and (start := git.folder.note("sequencer/head")):
+            yield SetRef(git.root, "HEAD", start)
+    yield Conclude(git.root, applies=not call.has("--quit"))
+
+
+def _abort_rebase(git: Invocation) -> Effects:
+    start, branch = git.real.rebase_note("orig-head"), git.real.rebase_note("head-name")
+    git.refuses_if(lambda now: now.is_blocked(start, HIDDEN, by_untracked=False))
+    yield Discard(git.root, git.root, [], TRACKED, source=start)
+    yield Checkout(git.root, start)
+    # The commits that it has made so far may hold conflicts that were resolved by hand.
+    yield Switch(git.root, branch.removeprefix("refs/heads/") if branch.startswith("refs/") else start)
+
+
+def _skip_in_rebase(git: Invocation) -> Effects:
+    yield Discard(git.root, git.root, [], TRACKED)
+    branch = git.real.rebase_note("head-name")
+    is_applied = bool(git.real.rebase_note("amend"))  # It has only stopped to let that commit be edited.
+    if git.real.has_head("REBASE_HEAD") and not is_applied:
+        yield Drop(git.root, branch if branch.startswith("refs/") else "ORIG_HEAD", "REBASE_HEAD", "REBASE_HEAD^")

@@ -1,0 +1,295 @@
+"""What each of a command's git steps does to a repository."""
+
+from __future__ import annotations
+
+from safeshell.world import git_effects as steps
+from safeshell.world.pathspecs import Selector
+from safeshell.world.repository import Made
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.host.git import Mark, Work, WorkKind
+    from safeshell.world.repository import Repository, Tip
+
+
+def catch_up(repository: Repository) -> None:
+    """Gives a repository the state that it has at its disk's point, going on from the latest where that lies before."""
+    disk, events = repository.disk, repository.disk.journal.events
+    _, keeper = events[0]
+    if not isinstance(keeper, steps.GitStep):
+        return
+    key = (repository.root, repository.git.git_dir)
+    keeper.replays = keeper.replays or {}
+    state = keeper.replays.pop(key, None)  # If a step raises, it is left half done.
+    if state is None or (disk.surely & state.bits, disk.possibly & state.bits) != (state.surely, state.possibly):
+        state = repository.state
+    repository.state = state
+    while state.count < len(events):
+        bit, event = events[state.count]
+        if bit > disk.possibly:
+            break
+        state.count += 1
+        if isinstance(event, steps.GitStep) and (event.root, event.git_dir) == key:
+            state.bits |= bit
+            # A step that saves work counts only if it surely ran; one that puts it at risk, if it may have.
+            if bit & (disk.possibly if _adds_risk(event) else disk.surely):
+                _replay(repository, event)
+    state.surely = disk.surely & state.bits
+    state.possibly = disk.possibly & state.bits
+    keeper.replays[key] = state
+
+
+def _adds_risk(step: steps.GitStep) -> bool:
+    if isinstance(step, steps.SetRef):
+        return step.target is None
+    if isinstance(step, steps.Unstash):
+        return step.drop
+    is_deleting_push = isinstance(step, steps.Push) and step.deletes
+    return is_deleting_push or isinstance(step, steps.Unstage | steps.Watch | steps.Conclude)
+
+
+def _replay(repository: Repository, step: steps.GitStep) -> None:
+    if isinstance(step, steps.Checkout | steps.Reset | steps.Diff | steps.Apply | steps.Drop) or step.is_refused():
+        return
+    state = repository.state
+    match step:
+        case steps.Stage():
+            for path in _take(repository, step):
+                _work(repository)[path] = {"staged"}
+                state.marks[path] = ""
+            for undone in undone_within(repository, step, wholly=True):
+                state.uncommitted[undone] = {path: {"staged"} for path in state.uncommitted[undone]}
+        case steps.Unstage():
+            _unstage(repository, step)
+        case steps.Watch():
+            state.marks |= {path: "" for path in _work(repository) if repository.mark(path) == "skipped"}
+        case steps.Commit():
+            _commit(repository, step)
+        case steps.Stash():
+            _stash(repository, step)
+        case steps.Discard() if step.takes:
+            _discard(repository, step)
+        case steps.Unstash():
+            _unstash(repository, step)
+        case steps.Conclude():
+            _conclude(repository, step)
+        case steps.SetRef():
+            _set_ref(repository, step)
+        case steps.Rename():
+            _rename(repository, step)
+        case steps.Switch():
+            _switch(repository, step)
+        case steps.Merge():
+            _merge(repository, step)
+        case steps.Push() if step.source != "*":
+            _push(repository, step)
+
+
+def _work(repository: Repository) -> Work:
+    """The work, as a copy that may be changed."""
+    if repository.state.work is None:
+        repository.state.work = dict(repository.work())
+    return repository.state.work
+
+
+def _has(repository: Repository, mark: Mark) -> bool:
+    work = _work(repository)
+    return any(work.get(path) and repository.mark(path) == mark for path in repository.git.marked(mark))
+
+
+def _take(repository: Repository, step: steps.OnFiles) -> Work:
+    """Removes the selected work, and gives it."""
+    work = _work(repository)
+    selects, takes = Selector(step, surely=not isinstance(step, steps.Unstage)), set(step.takes)
+    if step.pathspecs and "untracked" in takes:
+        # git lists an untracked folder as a whole, but only some of its files may be selected.
+        for folder in selects.partly(work):
+            if work[folder] == {"untracked"}:
+                files = [path for path, kind in step.at.disk.walk(folder.rstrip("/")) if kind == "file"]
+                kinds = work.pop(folder)
+                work |= {path: kinds for path in files if path not in work}
+    selected = [path for path in selects.among(work) if work[path] & takes and repository.mark(path) in step.marks]
+    if isinstance(step, steps.Discard) and not step.directories:
+        selected = [path for path in selected if not path.endswith("/")]
+    if isinstance(step, steps.Discard) and step.overlay:
+        selected = [path for path in selected if repository.git.has_file(step.source, path)]
+    if not isinstance(step, steps.Discard) or not step.repositories:  # git leaves a repository inside this one alone.
+        selected = [path for path in selected if not (path.endswith("/") and step.at.disk.kind(path + ".git"))]
+    taken = {path: work[path] for path in selected}
+    for path, kinds in taken.items():
+        work[path] = kinds - takes
+        if not work[path]:
+            del work[path]
+    return taken
+
+
+def undone_within(repository: Repository, step: steps.OnFiles, wholly: bool) -> list[Tip]:
+    """The commits that a reset has undone whose work a step takes: some of it, or `wholly`."""
+    if not repository.state.uncommitted or "" not in step.marks:
+        return []
+    selects, takes = Selector(step, surely=wholly), {"staged", *step.takes} if wholly else set(step.takes)
+    found = []
+    for tip, work in repository.state.uncommitted.items():
+        # The root stands for files that we can't list.
+        reached = [selects(path) or (path == step.root and not wholly) for path in work]
+        taken = [is_reached and bool(kinds & takes) for is_reached, kinds in zip(reached, work.values(), strict=True)]
+        if all(taken) if wholly else any(taken):
+            found.append(tip)
+    return found
+
+
+def _take_undone(repository: Repository, step: steps.OnFiles, wholly: bool) -> list[Tip]:
+    taken = undone_within(repository, step, wholly)
+    for tip in taken:
+        del repository.state.uncommitted[tip]
+    return taken
+
+
+def _discard(repository: Repository, step: steps.Discard) -> None:
+    state = repository.state
+    _take(repository, step)
+    _take_undone(repository, step, wholly=False)
+    state.applied = [stash for stash in state.applied if not Selector(step).among(repository.work_in(stash))]
+
+
+def _stash(repository: Repository, step: steps.Stash) -> None:
+    if not _has(repository, "conflict") and not _has(repository, "intended"):
+        stash = Made(_take_undone(repository, step, wholly=True), _take(repository, step))
+        if stash.work or stash.parents:
+            repository.stashes.insert(0, stash)
+
+
+def _unstage(repository: Repository, step: steps.Unstage) -> None:
+    for path in _take(repository, step):
+        stays_tracked = not step.removes and repository.git.has_file("HEAD", path)
+        _work(repository)[path] = {"edits" if stays_tracked else "untracked"}
+        repository.state.marks[path] = ""
+        if not stays_tracked:
+            repository.state.forgotten.add(path)
+    for undone in undone_within(repository, step, wholly=False):
+        repository.state.uncommitted[undone] = {repository.root: {"edits", "untracked"}}
+
+
+def _commit(repository: Repository, step: steps.Commit) -> None:
+    state = repository.state
+    if "edits" not in step.takes and _has(repository, "conflict"):
+        return
+    tip = repository.resolve("HEAD")
+    parent = repository.resolve("HEAD^") if step.amend else tip
+    taken = _take_undone(repository, step, wholly=True)
+    # An amended commit and those that a soft reset undid live on in this one, so they count as parents too.
+    commit = Made([parent, tip, *taken], _take(repository, step))
+    # With nothing to commit, git makes none. But the command may have written files.
+    commit.is_sure = bool(commit.work or taken or step.amend or step.at.disk.journal.changes)
+    state.refs[repository.head] = commit
+    if not state.is_concluded and repository.git.folder.has("MERGE_HEAD"):
+        commit.parents += filter(None, [repository.resolve("MERGE_HEAD")])
+        _conclude(repository, steps.Conclude(step.root, applies=True))
+
+
+def _switch(repository: Repository, step: steps.Switch) -> None:
+    state = repository.state
+    branch = f"refs/heads/{step.target}"
+    commit = None if step.orphan else repository.resolve(branch)
+    if step.orphan:
+        state.refs[branch] = None
+    elif step.detaches or not commit:
+        if commit := repository.resolve(step.target):
+            branch = "HEAD"
+        elif guess := repository.git.remote_branch(step.target):
+            commit = repository.resolve(guess)
+        elif repository.git.has_file("HEAD", step.target):
+            return  # It is a file that had been deleted.
+        state.refs[branch] = commit
+    state.head = branch
+
+
+def _set_ref(repository: Repository, step: steps.SetRef) -> None:
+    state = repository.state
+    ref = repository.head if step.ref == "HEAD" else step.ref
+    old = repository.resolve(step.ref) if step.keeps_work else None
+    new = repository.resolve(step.target) if step.target else None
+    if old and step.ref == "HEAD":
+        if not new and step.target:
+            return  # It may have been a path.
+        _uncommit(repository, old, new, step.leaves)
+    elif old and (step.target or repository.stranded(old, ref)):
+        return  # Without force, git refuses to replace a ref, or to delete one that isn't merged.
+    state.refs[ref] = new
+
+
+def _uncommit(repository: Repository, tip: Tip, base: Tip | None, leaves: WorkKind) -> None:
+    """Notes that the work between two commits is now in the work tree."""
+    git = repository.git
+    work: Work = {repository.root: {leaves, "untracked"} if leaves == "edits" else {leaves}}
+    if isinstance(tip, str) and isinstance(base, str):
+        added = set(git.changed_between(base, tip, "--diff-filter=A")) if leaves == "edits" else set()
+        changed = git.changed_between(base, tip, "--diff-filter=d")
+        work = {path: {"untracked" if path in added else leaves} for path in changed}
+    repository.state.uncommitted[tip] = work
+
+
+def _rename(repository: Repository, step: steps.Rename) -> None:
+    state = repository.state
+    old = repository.head if step.old == "HEAD" else step.old
+    tip = repository.resolve(old)
+    if old != step.new and tip and repository.resolve(step.new) == tip:
+        if repository.head == old:
+            state.head = step.new
+        state.refs[old] = None
+
+
+def _merge(repository: Repository, step: steps.Merge) -> None:
+    tip, source = repository.resolve("HEAD"), repository.resolve(step.source)
+    if step.part == "squash":
+        if source:
+            _uncommit(repository, source, None, "staged")
+        return
+    commit = Made([tip, source if step.part == "history" else None], {})
+    commit.is_sure = False
+    commit.copy_of = source if isinstance(source, str) else ""
+    repository.state.refs[repository.head] = commit
+
+
+def _push(repository: Repository, step: steps.Push) -> None:
+    ref = repository.destination(step).tracking_ref
+    old, new = repository.resolve(ref), None if step.deletes else repository.resolve(step.source)
+    if not step.force and isinstance(old, str) and isinstance(new, str) and not repository.git.is_ancestor(old, new):
+        return  # The remote refuses it.
+    repository.state.refs[ref] = new
+
+
+def _unstash(repository: Repository, step: steps.Unstash) -> None:
+    state = repository.state
+    chosen = [stash for index, stash in enumerate(repository.stashes) if step.index in (None, index)]
+    for stash in chosen:
+        if step.apply:
+            work = _work(repository)
+            if _has(repository, "conflict") or any(work.get(path) for path in repository.work_in(stash)):
+                continue  # It conflicts, and git keeps the stash.
+            state.applied.append(stash)
+        if step.drop:
+            repository.stashes.remove(stash)
+            if stash in state.applied:  # Now the work tree has the only copy.
+                _bring_back(repository, stash)
+
+
+def _bring_back(repository: Repository, stash: Tip) -> None:
+    work = repository.work_in(stash)
+    # What was staged comes back as a plain edit.
+    _work(repository).update({path: kinds | {"edits"} if "staged" in kinds else kinds for path, kinds in work.items()})
+    if isinstance(stash, str):
+        repository.state.foreign.update(work)
+        repository.state.brought_back.append(stash)
+    else:
+        repository.state.uncommitted |= {tip: {repository.root: {"edits", "untracked"}} for tip in stash.parents}
+
+
+def _conclude(repository: Repository, step: steps.Conclude) -> None:
+    state = repository.state
+    stash = None if state.is_concluded else repository.git.autostash()
+    state.is_concluded = True
+    if stash and step.applies:
+        _bring_back(repository, stash)
+    elif stash:
+        repository.stashes.insert(0, stash)
