@@ -95,7 +95,7 @@ def _and_or(sh: Shell, node: nodes.AndOr, state: State) -> Outcome:
 
 def _pipeline(sh: Shell, node: nodes.Pipeline) -> Outcome:
     displayed_from = len(node.stages) - 1  # From this stage on, output is only on its way to the screen.
-    while displayed_from and not sh.fds["1"].wanted and _is_viewer(node.stages[displayed_from]):
+    while displayed_from and not sh.fds["1"].wanted and _is_viewer(sh, node.stages[displayed_from]):
         displayed_from -= 1
     fds: dict[str, Stream] = {}
     is_shuffled = False  # whether the next stage passes on lines in an order that we don't know
@@ -135,10 +135,24 @@ def _last_stage(sh: Shell, stage: nodes.Node, fds: dict[str, Stream]) -> Outcome
     return outcome
 
 
-def _is_viewer(stage: nodes.Node) -> bool:
+def _is_viewer(sh: Shell, stage: nodes.Node) -> bool:
     if not isinstance(stage, nodes.Simple) or not stage.words:
         return False
-    return stage.words[0].plain in VIEWERS and all(redirect.fd == "2" for redirect in stage.redirects)
+    name = stage.words[0].plain
+    if name not in VIEWERS or any(redirect.fd != "2" for redirect in stage.redirects):
+        return False
+    spellings = [sh.frame.text[word.start : word.end] for word in stage.words[1:]]
+    return not any(_may_run_its_input(name, spelling) for spelling in spellings)
+
+
+def _may_run_its_input(name: str, word: str) -> bool:
+    """Whether a word may be a script that makes commands of the lines that it reads. It may say yes in vain."""
+    if name == "awk":
+        return "system" in word or "|" in word.replace("||", "")
+    if name != "sed" or word == "-e":
+        return False
+    commands = word.replace("\n", ";").split(";")
+    return any(command.rstrip("'\"} gpiI").endswith("e") for command in commands)  # the command or the flag `e`
 
 
 def _reads(stage: nodes.Node) -> bool:

@@ -55,8 +55,19 @@ def _turns(lines: list[str]) -> list[list[str]]:
 
 def _one_of(sh: Shell, text: str, orders: list[list[str]]) -> str:
     """With no orders to try, or no room for them, the text is unknown. Its lines are still judged."""
-    if len(lines_of(text)) < 2:
+    lines = lines_of(text)
+    if len(lines) < 2:
         return text
-    vague = ANY_LINE + text
+    vague = _shared_folder(lines) + ANY_LINE + text
     texts = tuple(dict.fromkeys(["\n".join(order) + "\n" for order in orders]))
     return found(sh.reading.choose(texts, lambda _: vague) if texts else vague)
+
+
+def _shared_folder(lines: list[str]) -> str:
+    """The start that all the lines have, up to a slash. Whichever comes, it lies there."""
+    if any(".." in line for line in lines):
+        return ""
+    first = min(lines)
+    last = max(lines)
+    length = next((index for index, char in enumerate(first) if char != last[index]), len(first))
+    return first[: first.rfind("/", 0, length) + 1]

@@ -259,5 +259,8 @@ def _merge(
     merged = one | other
     for stream, _ in one.items() ^ other.items():
         choices = tuple(dict.fromkeys(one.get(stream, ()) + other.get(stream, ())))
-        merged[stream] = choices if len(choices) <= MAX_CHOICES else (blur(choices),)
+        merged[stream] = choices
+        if len(choices) > MAX_CHOICES:
+            merged[stream] = (blur(choices),)
+            stream.is_shuffled = True  # A pipe then holds the lines of every branch.
     return merged

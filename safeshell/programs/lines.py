@@ -49,8 +49,8 @@ def shuf(_call: Call, text: str) -> str:
 
 
 @text_filter("tac", unmodelled="-s|--separator=")
-def tac(call: Call, text: str) -> str:
-    return Shuffled(text) if len(call.operands) > 1 else "".join(reversed(ended_lines(text)))
+def tac(call: Call, text: str) -> str | None:
+    return None if len(call.operands) > 1 else "".join(reversed(ended_lines(text)))
 
 
 @text_filter("rev")

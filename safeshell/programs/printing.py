@@ -75,7 +75,9 @@ def formatted(words: list[str]) -> str:
             flags = directive.removesuffix(tail)
             letter = tail[:1]
             while "*" in flags:  # The width is an argument too.
-                flags = flags.replace("*", (unused.pop() if unused else "0").replace("*", ""), 1)
+                width = (unused.pop() if unused else "") or "0"
+                is_decimal = width.removeprefix("-").isdecimal() and not width.removeprefix("-").startswith("0")
+                flags = flags.replace("*", width if is_decimal or width == "0" else SOME_NUMBER, 1)
             if letter == "(":  # `%(format)T` is a date.
                 _, _, rest = tail.partition(")")
                 tail = rest

@@ -129,7 +129,8 @@ def _by_bytes(text: str) -> Rank:
 
 def _by_letters(text: str) -> Rank:
     """Signs and case only settle a tie, and there small letters come first."""
-    return [*[ord(char) for char in text.lower() if char.isalnum()], 0, *_by_bytes(text.swapcase())]
+    letters = "".join(filter(str.isalnum, text))
+    return [*_by_bytes(letters.lower()), 0, *_by_bytes(letters.swapcase()), 0, *_by_bytes(text)]
 
 
 def _by_signs_first(text: str, direction: int = 1) -> Rank:

@@ -156,7 +156,7 @@ def _try(seed, tools):
     if ours == [real + "."]:
         return tool, "same", ""
     has_each_line = len(ours) > 1 and set(real.split("\n")) <= {"", *"\n".join(ours).split("\n")}
-    if has_each_line or not is_known("".join(ours)):
+    if has_each_line or real + "." in ours or not is_known("".join(ours)):
         return tool, "unknown", ""
     shown = {name: text for name, text in files.items() if name == "in" or name in shlex.split(command)}
     return tool, "different", f"{command}   {shown}\n    real {real + '.'!r}\n    ours {ours or result.findings}"

@@ -8,6 +8,7 @@ from safeshell.languages.interpreter import interpret
 from safeshell.languages.interpreter.tree import Assign, Block, Builtin, Constant, Name
 from safeshell.languages.tokens import RECORD
 from safeshell.syntax.escapes import decode_escapes
+from safeshell.world.effects import Print
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,4 +39,5 @@ def effects(code: str, call: Call) -> Effects:
         doubt = [] if is_exact and reader.is_exact else [Builtin("doubt")]
         return Block([*assignments, *doubt, program])
 
-    return interpret("awk", parse, code, call)
+    yield from interpret("awk", parse, code, call)
+    yield Print("")  # It prints nothing else, even if no rule has printed.
