@@ -110,7 +110,8 @@ def _in_packages(call: Call, verb: str, rest: list[str]) -> Effects:
         yield from subcommand(call, here, verb, rest)  # Some versions hand these options to the script.
         call.given += later.given
         rest = later.operands
-    if call.has(*CHOOSING) or (verb in INSTALL_VERBS and _may_be_in_workspace(call, here)):
+    adds_root = call.name == "npm" and call.has("--include-workspace-root")
+    if call.has(*CHOOSING) or adds_root or (verb in INSTALL_VERBS and _may_be_in_workspace(call, here)):
         from safeshell.programs.packages.selection import run_in_workspace  # circular
 
         yield from run_in_workspace(call, here, verb, rest)

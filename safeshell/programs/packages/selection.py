@@ -113,6 +113,8 @@ def _chosen_by_npm(call: Call, workspace: Workspace, here: Package) -> list[Pack
     words = call.values("--filter")
     if not words:
         inside = [member for member in workspace.members if member.directory == here.directory]
+        if not call.has("--recursive"):
+            return root + inside if inside else [here]
         return root + (inside if inside and not call.has("--prefix") else workspace.members)
     folders = {normal(word, start) for word in words for start in (call.cwd, workspace.root.directory)}
     chosen = {member for member in workspace.members if folders & {member.directory, parent(member.directory)}}
