@@ -63,7 +63,9 @@ def _file(rng, tag, indexes):
     env = {"OUT": f"out-{tag}", "OTHER": rng.choice(["a b", "{{env.OUT}}/x", 3, {"value": "v"}])}
     if rng.random() < 0.2:
         env["_"] = {"file": "settings.txt"}
-    lines = [f"env = {_toml(env)}", f"vars.kind = 'kind-{tag}'", "[tasks]"]
+    lines = [f"env = {_toml(env)}", f"vars.kind = 'kind-{tag}'"]
+    lines += rng.choice([[], [], [], ['task_config.dir = "{{cwd}}"'], ['task_config.includes = ["more.toml", "jobs"]']])
+    lines.append("[tasks]")
     lines += [f'"{NAMES[index]}" = {_toml(_task(rng, index, tag))}' for index in indexes]
     return "\n".join(lines) + "\n"
 
@@ -73,11 +75,13 @@ def mise(rng):
     files = {other: _file(rng, "other", rng.sample(range(len(NAMES)), 2))}
     files[main] = _file(rng, "main", range(len(NAMES)))
     files["settings.txt"] = "# settings\nOTHER=filed\n"
+    files["more.toml"] = 'extra = "rec extra $OUT"\n'
+    files["jobs/extra-job"] = '#!/bin/sh\n#USAGE arg "[file]" default="f"\nrec job "$usage_file"\n'
     header = rng.choice(["", '#MISE depends=["build"]', '# [MISE] dir="{{cwd}}"', '#MISE env={OUT="head"}'])
     files[f"{rng.choice(FOLDERS)}/db/{rng.choice(['reset', 'reset.sh'])}"] = f'#!/bin/sh\n{header}\nrec "$OUT" "$@"\n'
 
     def request():
-        name = rng.choice([*NAMES, *NAMES, "db:reset", "db:reset", "lint:*", "a3"])
+        name = rng.choice([*NAMES, *NAMES, "db:reset", "db:reset", "lint:*", "extra*", "a3"])
         return [name, *rng.choice([[], [], ["x"], ["x", "--out", "y"], ["--", "x"]])]
 
     verb = rng.choice([["run"], ["run"], ["r"], [], ["tasks", "run"], ["run", "--skip-deps"], ["run", "-c", "-j", "1"]])

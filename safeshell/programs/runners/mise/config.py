@@ -7,6 +7,7 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from safeshell.base.holes import is_known, unknown
 from safeshell.base.paths import basename, lineage, normal, parent, relative, within
@@ -145,20 +146,25 @@ class Project:
         found: dict[str, list[Task]] = {}
         roots = {self.home: None} | dict.fromkeys(self.directories) | {file.root: None for file in self.files}
         for root in sorted(roots, key=lambda root: (root != self.home, len(root.removesuffix("/.config/mise")))):
-            files = [file for file in self.files if file.root == root]
-            settings = {key: value for file in files for key, value in table(file.fields.get("task_config")).items()}
-            entries = {
-                task.name: task for file in files for task in _entries(file.fields.get("tasks"), file.path, root)
-            }
-            here = {name: [task] for name, task in entries.items()}
-            for task in self._included(root, settings):
-                here.setdefault(task.name, []).append(task)
-            for tasks in here.values():
-                for task in tasks:
-                    task.default_directory = settings.get("dir")
-                    if self._is_shared(task.path):
-                        task.root = ""
-            found |= here
+            found |= self._tasks_of(root)
+        return found
+
+    def _tasks_of(self, root: str) -> dict[str, list[Task]]:
+        found: dict[str, list[Task]] = {}
+        settings: dict[str, object] = {}
+        for file in self.files:
+            if file.root == root:
+                own_settings = table(file.fields.get("task_config"))
+                settings |= own_settings
+                for task in _entries(file.fields.get("tasks"), file.path, root):
+                    task.default_directory = own_settings.get("dir")
+                    found[task.name] = [task]
+        for task in self._included(root, settings):
+            task.default_directory = settings.get("dir")
+            found.setdefault(task.name, []).append(task)
+        for task in chain.from_iterable(found.values()):
+            if self._is_shared(task.path):
+                task.root = ""
         return found
 
     def template(self, name: object) -> dict[str, object] | None:
