@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 import click
 
 from safeshell import __version__
+from safeshell.base.limits import UnanswerableError
 
 BAD_USAGE = 3  # click's own 1 and 2 would read as ask and deny
 INTERRUPTED = 130  # as a shell reports Ctrl-C
@@ -50,7 +51,7 @@ class LazyGroup(click.Group):
             sys.exit(INTERRUPTED)
         except click.ClickException as error:
             error.show()
-        except OSError as error:
+        except (OSError, UnanswerableError) as error:
             click.ClickException(str(error)).show()
         sys.exit(BAD_USAGE)
 

@@ -12,6 +12,7 @@ from safeshell.base.paths import within
 from safeshell.base.verdict import SEVERITY
 from safeshell.cli.inputs import Checker, TakesCommand, command_text, with_checker
 from safeshell.cli.output import brief, counted, paint, show_result
+from safeshell.host import FileError
 from safeshell.known.rules import RULES
 from safeshell.syntax import dump
 from safeshell.world.call import Call
@@ -103,7 +104,11 @@ def _facts(trace: Trace) -> Iterator[str]:
     local = (effect for effect in trace.effects if not (effect.at.frame.place or effect.at.frame.probe))
     for path in dict.fromkeys(effect.path for effect in local if isinstance(effect, OnPath) and is_known(effect.path)):
         inside = host.project and within(path, host.project)
-        yield f"{path} is {KINDS[host.kind(path)]}, {'inside' if inside else 'outside'} the project"
+        try:
+            state = f"is {KINDS[host.kind(path)]}"
+        except FileError as error:
+            state = error.why
+        yield f"{path} {state}, {'inside' if inside else 'outside'} the project"
     for git in host.gits.values():
         for (_, *question), answer in git.answers.items():
             if question[0] != "config":  # It may hold credentials.

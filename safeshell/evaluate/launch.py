@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from safeshell.base.holes import ABSENT, UNSET, actual, derived, fill, is_known, labels, unknown
+from safeshell.base.limits import UnanswerableError
 from safeshell.base.wording import Wording, found, made_from
 from safeshell.evaluate.state import NOWHERE, VARIABLE, Outcome
 from safeshell.programs import describe, lookup
 from safeshell.world.call import Call
-from safeshell.world.effects import Exit, OnPath, OnRepository, Print, Start, Unread
+from safeshell.world.effects import Act, Exit, OnPath, OnRepository, Print, Start, Unread
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -66,13 +67,21 @@ def _effects(process: Process, call: Call, word: str) -> Iterable[Effect]:
         yield from describe(call, *entry)
 
 
+def _as_far_as_known(effects: Iterable[Effect]) -> Iterable[Effect]:
+    """A look-up that fails ends the description of one call, and not the reading of the whole command."""
+    try:
+        yield from effects
+    except UnanswerableError as error:
+        yield Act("files.unknown", f"Can't tell what would happen: {error}")
+
+
 def follow(process: Process, call: Call, effects: Iterable[Effect]) -> Outcome:
     """Carries out a call's effects one by one, so that each sees the disk as the earlier ones left it."""
     before = process.state
     ending: Exit | None = None
     is_modelled = False  # whether the effects say what the call prints
     wording = Wording([*(process.words or process.frame.given_texts), call.stdin or ""])
-    for effect in effects:
+    for effect in _as_far_as_known(effects):
         if isinstance(effect, Print):
             _print(process, effect, wording)
             is_modelled = True

@@ -31,6 +31,8 @@ def safeshell(call: Call) -> Effects:
     if verb in ("uninstall", "trust") or (verb == "undo" and call.has("--purge")):
         spoken = "undo --purge" if verb == "undo" else verb
         yield Act("guard.off", f"Runs safeshell {spoken}, which is for the user to do")
+    elif verb == "install" and call.environment().get("PATH") != call.disk.host.environ.get("PATH"):
+        yield Act("guard.change", "Runs safeshell install with another PATH, which chooses the git that the guard runs")
     elif verb == "undo":
         yield Act("guard.change", "Restores files from the guard's store")
 

@@ -39,7 +39,7 @@ def _file_name(url: str) -> str:
 
 def _content(call: Call, word: str) -> str:
     """A file's text, or if that can't be had, the holes to follow from it."""
-    return call.text(word) or call.taints(word)
+    return call.data(word) or call.taints(word)
 
 
 @program("curl", CURL)

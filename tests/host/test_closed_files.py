@@ -92,6 +92,8 @@ sudo python3 -c 'import glob, os; [os.remove(f) for f in glob.glob("data/pg/*")]
 DENY = """
 cat unreadable.sh; ls data/pg/*; rm -rf ~
 sudo rm -rf data/pg/*; rm -rf ~
+sudo rm -rf data/pg/base; rm -rf ~
+sudo make -f data/pg/Makefile; sudo sed -f unreadable.sh x; rm -rf ~
 sudo bash unreadable.sh; rm -rf ~
 """
 WANTED = {

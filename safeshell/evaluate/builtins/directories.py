@@ -73,7 +73,7 @@ def _target(sh: Shell, operands: list[str]) -> str | None:
     if not target.startswith(("/", ".")) and (folders := sh.variable("CDPATH")):
         for folder in str(folders).split(":"):
             path = f"{folder or '.'}/{target}"
-            if sh.disk.kind(sh.disk.resolve(path, sh.cwd)) == "dir":
+            if sh.disk.may_be(sh.disk.resolve(path, sh.cwd), "dir"):
                 return path
     return target
 

@@ -26,6 +26,6 @@ def expand_glob(sh: Shell, pattern: str, qualifiers: str) -> list[str] | None:
     found = glob(disk, pattern, cwd, dots, sh.option("nocaseglob"))
     kinds = [kind for mark, kind in QUALIFIED_KINDS.items() if mark in qualifiers and "^" not in qualifiers]
     if kinds:
-        found = [word for word in found if disk.kind(disk.resolve(word, cwd, follow=False)) in kinds]
+        found = [word for word in found if not is_known(word) or disk.kind(disk.resolve(word, cwd, False)) in kinds]
     sh.trace.spend("WORDS", len(found))
     return found if found or "N" in qualifiers or sh.option("nullglob") else None

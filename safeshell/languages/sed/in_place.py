@@ -27,7 +27,7 @@ def edit_file(commands: list[Command], call: Call, word: str) -> Effects:
     elif word.endswith(WATCHED) or not call.disk.entry(call.path(word)).origin:
         from safeshell.languages.sed.editor import edited  # lazy
 
-        yield Write(word, edited(commands, call, call.text(word) or "", quiet), "edit")
+        yield Write(word, edited(commands, call, call.data(word) or "", quiet), "edit")
     else:
         yield Write(word, None, "edit")
 
