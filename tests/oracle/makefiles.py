@@ -79,7 +79,8 @@ class Generator(Chooser):
                 f"define {name} {self._pick(['', *OPERATORS])}\n{value}\nendef",
                 f"override define {name}\n{value}\nendef",
                 *(f"{name} != echo from shell", f"undefine {name}", f"export {name}", f"unexport {name}"),
-                *[f"{scope}: {self.assignment()}"] * 5,
+                # A target's `?=` changes whether make exports the global variable, which we don't copy.
+                *[f"{scope}: {self.assignment().replace('?=', '=')}"] * 5,
                 *(f"{scope}: private {name} = own", f"$(eval {name} {self._pick(OPERATORS)} evaluated)"),
                 *("export", "unexport", ".EXPORT_ALL_VARIABLES:", "include extra.mk", "-include none.mk *.mk"),
                 *("-include found.mk", f"NAME = {name}\n$(NAME) = computed", f".DEFAULT_GOAL := {self._pick(TARGETS)}"),

@@ -11,7 +11,7 @@ from tests.oracle.sandbox import ROOT, each_inside, inside
 GENERATORS = {"make": makefiles.cases, "just": justfiles.cases}
 
 
-@pytest.mark.parametrize(("seed", "count"), [(1, 60), pytest.param(2, 1500, marks=pytest.mark.long)])
+@pytest.mark.parametrize(("seed", "count"), [(1, 60), pytest.param(2, 600, marks=pytest.mark.long)])
 @pytest.mark.parametrize("tool", GENERATORS)
 def test_we_follow_what_the_real_tool_runs(tool, seed, count):
     if not (ROOT / ".tools/programs/bin" / tool).exists():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from safeshell.base.holes import unknown
 from safeshell.base.paths import basename
 from safeshell.languages.just.expressions import Context, Evaluator, Locals
 from safeshell.languages.just.syntax import fragments
@@ -44,7 +45,9 @@ class Body:
                     case "working-directory", [path]:
                         self._cwd = evaluator.within(path)
                     case "env", [name, value]:
-                        self._exports[name] = value
+                        # Which wins over an exported variable of the same name is not documented.
+                        has_rival = name in self._exports or name in evaluator.module.assignments
+                        self._exports[name] = unknown(f"${name}") if has_rival else value
         args = positional if self._has("positional-arguments") else []
         is_script_by_default = evaluator.module.is_set("default-script") and not recipe.attribute("shell")
         if recipe.attribute("script") or recipe.body.startswith("#!") or is_script_by_default:

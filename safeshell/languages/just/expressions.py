@@ -126,7 +126,10 @@ class Evaluator:
         outer = self._outer
         if outer is None:
             return {}
-        return outer._inherited_exports() | (outer._values if self.module.is_set("export") else outer._exports)
+        others = outer._values if self.module.is_set("export") else {}
+        if others and outer.module.is_set("lazy"):  # Only those that some recipe uses are there.
+            others = {name: unknown(name) for name in outer.module.assignments}
+        return outer._inherited_exports() | others | outer._exports
 
     def each(self, expressions: list[Expression], scope: Locals) -> Computed[list[str]]:
         values = []

@@ -46,8 +46,12 @@ class Build:
         self._expander = makefile.expander
         self._options = makefile.invocation.options
         self._phony = self._rules.listed_by(".PHONY")
-        self._old = set(file_names(" ".join(self._options.values("--old-file"))))
-        self._visited: set[str] = set()
+        self._old = {  # -o doesn't hold back a target with `::` rules.
+            name
+            for name in file_names(" ".join(self._options.values("--old-file")))
+            if not any(rule.is_double for rule in self._rules.explicit.get(name, ()))
+        }
+        self._visited = set(self._old)
         self._remade = set(file_names(" ".join(self._options.values("--what-if"))))
         self._implicit: ImplicitRules | None = None
         self._search_path = ""
@@ -108,7 +112,7 @@ class Build:
             target not in self._phony and self._source_time(target) is not None
         )
         self._expander.doubts += is_doubtful
-        for step in steps[1:] if target in self._old else steps:  # Of `::` rules, -o spares only the first.
+        for step in steps:
             self._expander.scopes = outer + [scope.inherited() for scope in own]
             for source in step.sources + step.order_only:
                 yield from self._make(source, depth + 1)
