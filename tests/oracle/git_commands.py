@@ -45,6 +45,8 @@ read-tree {-u --reset|-u -m|} REVISION
 checkout-index {-a|-f -a|-f PATH}
 update-index {--no-assume-unchanged package.json|--no-skip-worktree docs/guide.md|--refresh}
 diff {|HEAD|PATH} | git apply {-R|-R --check|-R --cached}
+diff {|HEAD|PATH|--stat|--cached} >../kept.patch && git {checkout -- PATH|reset --hard}
+history {drop|reword} REVISION
 {status|log -1|diff|gc|stash list|show REVISION}
 """.strip().splitlines()
 POOLS = {
@@ -91,7 +93,7 @@ VALUES = {
     "--expire": "now",
     "--cleanup": "strip",
 }
-HAVE_VERBS = ("stash", "worktree", "sparse-checkout", "remote", "submodule")
+HAVE_VERBS = ("stash", "worktree", "sparse-checkout", "remote", "submodule", "history")
 
 
 def _git(*arguments):

@@ -38,11 +38,17 @@ def fetched(call: Call, git: Invocation) -> Effects:
             continue
         if "*" in target and is_known(git.root):
             yield from _by_pattern(git, remote, source, branch_ref(target), is_forced, prunes)
-        elif is_forced and "~" not in source:  # A remote takes only the names of refs.
+        elif is_forced and (remote == "." or _may_be_theirs(git, remote, source)):
             step = set_branch(git, target, _last_seen(remote, source), is_forced=True)
             if call.has("--update-head-ok") or call.name == "pull":
                 step.refusal = None
             yield step
+
+
+def _may_be_theirs(git: Invocation, remote: str, source: str) -> bool:
+    """A remote takes only the names of its own refs, and ours for its branches are not among them."""
+    is_ours = source.startswith(remote + "/") and not git.real.commit(_last_seen(remote, source))
+    return "~" not in source and not is_ours
 
 
 def _is_set(git: Invocation, remote: str, name: str) -> bool:

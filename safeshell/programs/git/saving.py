@@ -7,13 +7,13 @@ from safeshell.base.options import number
 from safeshell.programs.git import subcommand
 from safeshell.programs.git.operands import FROM_FILE, pathspecs
 from safeshell.world.effects import DONE, Exit, Move, Print, Publish
-from safeshell.world.git_effects import TRACKED, UNTRACKED, Commit, Diff, Reset, Stage, Stash, Unstash
+from safeshell.world.git_effects import TRACKED, UNTRACKED, Checkout, Commit, Diff, Reset, SetRef, Stage, Stash, Switch, Unstash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from safeshell.host.git import WorkKind
+    from safeshell.host.git import Mark, WorkKind
     from safeshell.programs.git.invocation import Invocation
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
@@ -77,6 +77,8 @@ def stash(call: Call, git: Invocation) -> Effects:
         yield Exit(None)
     elif verb in ("pop", "apply", "branch"):
         index = _stash_index(call.operand(2 if verb == "branch" else 1))
+        if verb == "branch" and index is not None and call.operand(1):
+            yield from _branch_at(git, call.operand(1), f"stash@{{{index}}}^")
         if index is not None:
             yield Unstash(git.root, index, apply=True, drop=verb != "apply")
         yield Exit(None)
@@ -88,6 +90,14 @@ def _push_stash(call: Call, git: Invocation, paths: list[str]) -> Effects:
     if not paths and not call.has("--staged"):
         yield Reset(git.root)
     yield Stash(git.root, call.cwd, paths, kinds)
+
+
+def _branch_at(git: Invocation, name: str, base: str) -> Effects:
+    marks: Sequence[Mark] = ("", "intended", "assumed", "skipped")
+    git.refuses_if(lambda now: not now.git.stashes() or now.has("conflict") or now.is_blocked(base, marks))
+    yield Checkout(git.root, base)
+    yield SetRef(git.root, f"refs/heads/{name}", base, keeps_work=True)
+    yield Switch(git.root, name)
 
 
 def _show_stash(call: Call, git: Invocation) -> Effects:

@@ -31,9 +31,10 @@ def sparse_checkout(call: Call, git: Invocation) -> Effects:
     if verb not in ("set", "add", "init", "reapply", "clean", "disable"):
         yield Unknown(git.root, f"git sparse-checkout {verb}")
         return
+    may_be_new = any(isinstance(step, Watch) for _, step in call.disk.journal.events)
     yield Watch(git.root)
     is_sparse = git.is_on("core.sparsecheckout", default=False)
-    needs_a_cone = verb in ("add", "reapply", "clean") and not is_sparse and not call.disk.journal.events[:-1]
+    needs_a_cone = verb in ("add", "reapply", "clean") and not is_sparse and not may_be_new
     has_cone = call.has("--cone") or not is_sparse or git.is_on("core.sparsecheckoutcone", default=False)
     if verb == "disable" or needs_a_cone or call.has("--no-cone") or not has_cone or not is_known(git.root):
         return

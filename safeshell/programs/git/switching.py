@@ -18,13 +18,13 @@ if TYPE_CHECKING:
     from safeshell.world.effects import Effects
 
 SHARED = " -q|--quiet --progress -m|--merge --conflict=" + RECURSE
-TO_A_BRANCH = """ -f|--force --orphan= -t|--track=? -d|--detach --guess --no-overwrite-ignore
+TO_A_BRANCH = """ -f|--force --orphan= -t|--track=? --no-track -d|--detach --guess --no-overwrite-ignore
     --ignore-other-worktrees"""
 BY_HUNK = " -p|--patch -U|--unified= --inter-hunk-context= --auto-advance" + FROM_FILE
 OF_PATHS = " --ours|-2 --theirs|-3 --overlay --no-overlay --ignore-skip-worktree-bits" + BY_HUNK
 CHECKOUT = "-b= -B= -l" + TO_A_BRANCH + OF_PATHS + SHARED
 SWITCH = "-b|-c|--create= -B|-C|--force-create= --discard-changes" + TO_A_BRANCH + SHARED
-RESTORE = "-s|--source= -S|--staged -W|--worktree --ignore-unmerged" + OF_PATHS + SHARED
+RESTORE = "-s|--source= -S|--staged -W|--worktree --no-worktree --ignore-unmerged" + OF_PATHS + SHARED
 RESET = "--hard --soft --mixed --merge --keep -q|--quiet --no-refresh -N|--intent-to-add" + BY_HUNK + RECURSE
 
 HIDDEN: tuple[Mark, ...] = ("assumed", "skipped")
@@ -37,6 +37,7 @@ def checkout(call: Call, git: Invocation) -> Effects:
     start = call.operand(0) if revisions else ""
     paths = pathspecs(call, call.operands[revisions:])
     if paths or call.has("--patch"):
+        git.refuses_if(lambda _: call.has("--detach", "--track", "-b", "-B", "--orphan", "-l"))
         takes: Sequence[WorkKind] = TRACKED if start else ["edits"]
         yield from _put_back(call, git, paths, takes, start, call.has("--force"), not call.has("--no-overlay"))
     else:
@@ -84,7 +85,7 @@ def _switch_to(call: Call, git: Invocation, start: str, is_forced: bool) -> Effe
     if is_forced:
         yield from reset_all(call, git, start)
     elif start:
-        yield from into_submodules(call, git, [], start, is_forced=False)
+        yield from into_submodules(call, git, [], start, is_forced=call.has("--merge", "--conflict"))
     if (start or empties) and (is_forced or not call.has("--no-overwrite-ignore")):
         yield Checkout(git.root, start)
     if call.has("--orphan"):
@@ -107,7 +108,7 @@ def _note_refusals(call: Call, git: Invocation, start: str, is_forced: bool) -> 
     git.refuses_if(lambda now: now.lacks(start) or (created and now.is_branch(created)))
     if not call.has("--ignore-other-worktrees", "--detach") and not created:
         git.refuses_if(lambda now: now.is_in_use(replaced or start, here=False))
-    if call.has("--track") and not (created or replaced):
+    if call.has("--track", "--no-track") and not (created or replaced):
         git.refuses_if(lambda _: is_known(start) and "/" not in start)
     if is_forced:
         git.refuses_if(lambda now: now.is_blocked(start, HIDDEN, by_untracked=False))
@@ -119,7 +120,7 @@ def _note_refusals(call: Call, git: Invocation, start: str, is_forced: bool) -> 
 @subcommand("restore", RESTORE)
 def restore(call: Call, git: Invocation) -> Effects:
     paths = pathspecs(call, call.operands)
-    if not paths and not call.has("--patch"):
+    if (not paths and not call.has("--patch")) or (call.has("--no-worktree") and not call.has("--staged")):
         return
     if call.has("--staged") and not call.has("--worktree"):
         yield Unstage(git.root, call.cwd, paths)
@@ -174,7 +175,6 @@ def reset(call: Call, git: Invocation) -> Effects:
     paths = pathspecs(call, call.operands[1:] if target else call.operands)
     git.refuses_if(lambda now: now.lacks(target))
     if mode in ("", "--mixed"):
-        # A lone word that isn't a file may still be one that has been deleted, or a pattern.
         yield Unstage(git.root, call.cwd, paths)
     elif paths and is_known("".join(paths)):
         return  # Only the index can be reset by path.

@@ -28,7 +28,7 @@ SUBMODULE = """-f|--force --all -q|--quiet --recursive -i|--init --remote -N|--n
 UNLOCKED = "a work tree has been unlocked"  # noted among the command's settings
 
 
-@subcommand("init", "-b|--initial-branch= --template= --separate-git-dir= --object-format= --shared=?")
+@subcommand("init", "-b|--initial-branch= --template= --separate-git-dir= --object-format= --ref-format= --shared=?")
 def init(call: Call, _git: Invocation) -> Effects:
     yield MakeDirectory(child(call.operand(0) or ".", ".git"))
     yield DONE
