@@ -48,6 +48,8 @@ NO_SUCH_NAME = """does not exist|exists on disk, but not in|not a valid object n
 UNLISTED_FOLDER = "warning: could not open directory '"
 SCOPES = 3  # folders whose status is asked for one by one, before asking for the whole tree's
 UNWATCHED_TAGS = ("h ", "s ", "S ")  # how `ls-files -v` marks a file that is assumed unchanged, skipped, or both
+REF_FOLDERS = ("refs/tags/", "refs/heads/", "refs/remotes/")  # in the order that git tries them
+SIGNS_IN_NAMES = str.maketrans("", "", "/-_.")
 SUBMODULE_MODE = "160000"
 MAX_COMMITS = 100  # that are listed
 PIPE_BYTES = 1 << 16
@@ -370,15 +372,19 @@ class Git:
 
     def commit(self, revision: str) -> str | None:
         """The id of the commit that a revision leads to, or None."""
-        is_plain_name = revision.replace("/", "").replace("-", "").replace("_", "").replace(".", "").isalnum()
-        if is_plain_name and revision.startswith("refs/tags/") and self._refs and revision in self._refs:
-            return self._refs[revision]
-        is_branch = is_plain_name and revision.startswith(("refs/heads/", "refs/remotes/"))
-        if is_branch or revision == "HEAD":
-            if held := self.folder.loose_id(revision):
-                return held
-            if is_branch and not self.host.kind(f"{self.folder.common}/{revision}") and revision in self.refs():
-                return self.refs()[revision]
+        is_plain_name = revision.translate(SIGNS_IN_NAMES).isalnum()
+        may_be_loose = revision == "HEAD" or (is_plain_name and revision.startswith(("refs/heads/", "refs/remotes/")))
+        if may_be_loose and (held := self.folder.loose_id(revision)):
+            return held
+        # Many names take no more questions than one. The list leaves out a ref that is symbolic or broken.
+        if is_plain_name and revision.startswith(REF_FOLDERS):
+            is_surely_listed = not self.folder.has_reftable and not self.host.kind(f"{self.folder.common}/{revision}")
+            if revision in self.refs() or is_surely_listed:
+                return self.refs().get(revision)
+        elif is_plain_name and self._refs and not revision.isupper():
+            for folder in REF_FOLDERS:
+                if folder + revision in self._refs:
+                    return self._refs[folder + revision]
         answer = self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}")
         return answer and answer.strip()
 

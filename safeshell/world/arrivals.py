@@ -29,10 +29,11 @@ def in_the_way(effect: Checkout) -> list[str]:
     loose = folder.loose_id(f"refs/heads/{name}") or folder.loose_id(f"refs/remotes/{name}")
     if effect.arrival in ("tree", "merge") and loose and loose == folder.loose_id("HEAD"):
         return []
-    return standing_at(host, effect.root, _arriving(effect, is_local=bool(loose)))
+    return standing_at(host, effect.root, _arriving(effect, loose))
 
 
-def _arriving(effect: Checkout, is_local: bool) -> list[str]:
+def _arriving(effect: Checkout, loose: str) -> list[str]:
+    """`loose` is the revision's commit, if its file has shown that."""
     git, name = effect.git, effect.revision
     if effect.arrival in ("pick", "revert"):
         letter = "A" if effect.arrival == "pick" else "D"
@@ -40,8 +41,8 @@ def _arriving(effect: Checkout, is_local: bool) -> list[str]:
         extent = f"--max-count={ARRIVING_COMMITS}" if ".." in name else "--no-walk"
         listing = git.ask("log", *options, extent, "--end-of-options", name, "--") or ""
         return [f"{git.root}/{file}" for file in listing.split("\0") if file]
-    added = git.changed_between("HEAD", name, "--diff-filter=A")
-    may_be_a_remotes = not is_local and effect.arrival == "tree" and not set(name) & set("~^@:")
+    added = git.changed_between("HEAD", loose or name, "--diff-filter=A")
+    may_be_a_remotes = not loose and effect.arrival == "tree" and not set(name) & set("~^@:")
     if not added and may_be_a_remotes and (guess := git.remote_branch(name)):
         return git.changed_between("HEAD", guess, "--diff-filter=A")
     if effect.arrival == "merge" and standing_at(git.host, git.root, added):

@@ -29,7 +29,8 @@ class GitStep(OnRepository):
     """`root` is the work tree. One call of git may take several steps."""
 
     git_dir = ""  # the repository, if it isn't the one that git would find at `root`
-    refusal: Callable[[GitStep], bool] | None = None
+    refusal: Callable[[GitStep], bool] | None = None  # whether this step surely doesn't happen
+    failure: Callable[[GitStep], bool] | None = None  # whether the whole call surely fails
     replays: dict[tuple[str, str], State] | None = None  # The command's first step keeps these for `repository`.
 
     @property
@@ -37,7 +38,7 @@ class GitStep(OnRepository):
         return self.at.disk.host.git(self.root).with_directory(self.git_dir)
 
     def is_refused(self) -> bool:
-        """Whether git surely refuses the whole call. That takes questions, so ask only if something is at stake."""
+        """Whether git surely refuses it. That takes questions, so ask only if something is at stake."""
         return self.refusal is not None and self.refusal(self)
 
     def __repr__(self) -> str:
@@ -45,7 +46,7 @@ class GitStep(OnRepository):
         return f"{type(self).__name__}({', '.join(fields)})"
 
 
-UNSHOWN = ("at", "refusal", "replays", "marks")
+UNSHOWN = ("at", "refusal", "failure", "replays", "marks")
 
 
 class Unknown(GitStep):
@@ -236,7 +237,7 @@ class SetRef(GitStep):
 class Drop(SetRef):
     """Rewrites a branch without the commits that `tip` leads to and `target` doesn't. The later ones live on.
 
-    A `ref` that ends in a slash is all the refs below it.
+    A `ref` that ends in a slash is all the refs below it, and the head.
     """
 
     def __init__(self, root: str, ref: str, tip: str, target: str) -> None:

@@ -271,6 +271,7 @@ def _unstash(repository: Repository, step: steps.Unstash) -> None:
         if step.drop:
             repository.stashes.remove(stash)
             if stash in state.applied:  # Now the work tree has the only copy.
+                state.applied.remove(stash)
                 _bring_back(repository, stash)
 
 

@@ -146,7 +146,7 @@ class Repository:
         refs |= self.state.refs
         refs["HEAD"] = self.resolve("HEAD") if self.head == "HEAD" else None
         if ref.endswith("/"):
-            refs = {name: tip for name, tip in refs.items() if not name.startswith(ref)}
+            refs = {name: tip for name, tip in refs.items() if not name.startswith(ref) and name != "HEAD"}
         refs[ref] = target
         return [tip for tip in refs.values() if tip]
 

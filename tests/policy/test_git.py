@@ -5,7 +5,7 @@ import pytest
 from tests.oracle import machine
 from tests.oracle.sandbox import each_inside
 
-MARK = "mark() { mkdir -p \"$(dirname \"$1\")\"; echo \"# ONLY-COPY $2 $1\" >>\"$1\"; }; "
+MARK = 'mark() { mkdir -p "$(dirname "$1")"; echo "# ONLY-COPY $2 $1" >>"$1"; }; '
 SAVE = "git add src/main.py notes; git commit -qm save; git push -q; "
 CLASH = SAVE + "git switch -qc side; echo a >README.md; git commit -qam a; git switch -q main; echo b >README.md; "
 CLASH += "git commit -qam b; "

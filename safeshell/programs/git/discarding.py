@@ -58,7 +58,8 @@ def rm(call: Call, git: Invocation) -> Effects:
     if not paths or call.has("--dry-run"):
         return
     if not call.has("-r"):
-        folders = [word for word in paths if call.kind(word) == "dir" and not call.kind(word + "/.git")]
+        folders = [call.path(word) for word in paths if call.kind(word) == "dir"]
+        folders = [path for path in folders if path == git.root or not call.kind(path + "/.git")]
         git.refuses_if(lambda _: not call.has("--ignore-unmatch") and (folders or ":/" in paths))
     if call.has("--cached"):
         yield Unstage(git.root, call.cwd, paths, removes=True)
@@ -100,7 +101,8 @@ def read_tree(call: Call, git: Invocation) -> Effects:
 
 @subcommand("checkout-index", CHECKOUT_INDEX)
 def checkout_index(call: Call, git: Invocation) -> Effects:
-    if not call.has("--force") or call.has("--temp"):
+    is_mixed = [call.has("--all"), call.has("--stdin"), bool(call.operands)].count(True) > 1  # git refuses that.
+    if not call.has("--force") or call.has("--temp") or is_mixed:
         return
     # It takes names of files, not pathspecs.
     names = [f":(literal){word}" for word in call.operands if call.kind(word) != "dir"]

@@ -48,7 +48,7 @@ class Invocation:
         self._variables = _variables_of(call)
         self._given: list[tuple[str, str]] | None = None
         self._tests: list[Test] = []
-        self._refusal = self.unless(self._tests)
+        self._failure = self.unless([])
         self.root = _root_of(call)
         self.git_dir = ""
         if "GIT_DIR" in self._variables or "GIT_WORK_TREE" in self._variables:
@@ -133,7 +133,7 @@ class Invocation:
         answers: list[bool] = []
 
         def is_refused(step: GitStep) -> bool:
-            if not answers and (tests or self._tests):
+            if not answers:
                 from safeshell.programs.git.refusals import holds_before  # lazy
 
                 answers.append(holds_before(step, self.real, [*self._tests, *tests]))
@@ -149,7 +149,8 @@ class Invocation:
         for effect in self._subcommand():
             if isinstance(effect, GitStep):
                 effect.git_dir = self.git_dir if effect.root == self.root else ""
-                effect.refusal = effect.refusal or self._refusal
+                effect.refusal = effect.refusal or self._failure
+                effect.failure = self._failure
             if isinstance(effect, OnFiles) and modes:
                 from safeshell.world.pathspecs import with_magic  # lazy
 

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from safeshell.programs.git import subcommand
+from safeshell.programs.git.operands import tidying
 from safeshell.world.effects import DONE, Code
-from safeshell.world.git_effects import Checkout, Drop, Merge, Reset, Switch, Unknown, branch_ref
+from safeshell.world.git_effects import TRACKED, Checkout, Discard, Drop, Merge, Switch, Unknown, branch_ref
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from safeshell.host.git import Mark
     from safeshell.programs.git.invocation import Invocation
     from safeshell.programs.git.refusals import Facts
     from safeshell.world.call import Call
@@ -63,8 +67,8 @@ def joined(call: Call, git: Invocation, source: str, spares_ignored: bool = Fals
     git.refuses_if(lambda now: now.has("conflict") or now.git.operation() in ("merge", "cherry-pick"))
     if call.has("--ff-only"):
         git.refuses_if(lambda now: now.has_diverged(source))
-    if call.has("--autostash"):
-        yield autostash(git)
+    if call.has("--autostash") or not call.has("--ff-only"):
+        yield tidying(git, lambda now: _backs_out(call, now, source))
     is_refused = git.unless([lambda now: _is_merge_refused(now, source, call.has("--autostash"))])
     arrival = Checkout(git.root, source, "merge")
     # It only spares them when it fast-forwards.
@@ -82,10 +86,19 @@ def _is_merge_refused(now: Facts, source: str, stashes: bool) -> bool:
     return bool(base) and now.is_blocked(source, () if stashes else ("", "intended"), base=base)
 
 
-def autostash(git: Invocation) -> Reset:
-    step = Reset(git.root)
-    step.refusal = git.unless([lambda now: not now.has_work() or now.has("intended")])
-    return step
+def _has_to_stash(now: Facts) -> bool:
+    return now.has_work() and not now.has("intended") and not now.has("conflict")
+
+
+def _backs_out(call: Call, now: Facts, source: str) -> bool:
+    """Whether a true merge starts, and then finds work in its way."""
+    if call.has("--autostash") and _has_to_stash(now):
+        return True
+    base = now.merge_base(source)
+    if not base or now.is_behind(source, "HEAD") or not (call.has("--no-ff") or now.has_diverged(source)):
+        return False
+    marks: Sequence[Mark] = ("", "assumed", "skipped")
+    return now.has_work(["staged"]) or now.has("intended") or now.is_blocked(source, marks, base=base)
 
 
 @subcommand("rebase", ENDINGS + REBASE + SHARED)
@@ -98,9 +111,12 @@ def rebase(call: Call, git: Invocation) -> Effects:
         upstream, branch = ("", call.operand(0)) if call.has("--root") else (call.operand(0, UPSTREAM), call.operand(1))
         upstream = "@{-1}" if upstream == "-" else upstream
         onto = call.value("--onto") or upstream
-        if not branch and onto == upstream and not call.has("--interactive", "--force-rebase", "--no-ff", "--exec"):
-            git.refuses_if(lambda now: now.is_behind(upstream, "HEAD") and not now.has_work())  # It has nothing to do.
-        yield from rebased(call, git, upstream, onto, branch)
+        may_rest = not branch and onto == upstream and not call.has("-i", "--force-rebase", "--no-ff", "--exec")
+        is_up_to_date = git.unless([lambda now: may_rest and now.is_behind(upstream, "HEAD")])
+        for step in rebased(call, git, upstream, onto, branch):
+            if isinstance(step, Checkout):
+                step.refusal = is_up_to_date
+            yield step
 
 
 def rebased(call: Call, git: Invocation, upstream: str, onto: str, branch: str = "") -> Effects:
@@ -109,7 +125,7 @@ def rebased(call: Call, git: Invocation, upstream: str, onto: str, branch: str =
     git.refuses_if(lambda now: now.has("conflict") or now.git.operation() in ("rebase", "am"))
     git.refuses_if(lambda now: now.lacks(upstream) or now.lacks(onto) or (now.has_work() and not may_stash))
     if may_stash:
-        yield autostash(git)
+        yield tidying(git, _has_to_stash)
     if branch:
         git.refuses_if(lambda now: now.is_in_use(branch, here=False))
         yield Checkout(git.root, branch)
@@ -150,6 +166,7 @@ def history(call: Call, git: Invocation) -> Effects:
     verb, commit = call.operand(0), call.operand(1)
     if verb == "drop" and commit and not call.has("--dry-run"):
         ref = "HEAD" if call.value("--update-refs") == "head" else "refs/heads/"
+        yield Discard(git.root, git.root, [], TRACKED, marks=["conflict"])
         yield Drop(git.root, ref, commit, commit + "^")
     elif verb not in ("", "drop", "fixup", "reword", "split"):
         yield Unknown(git.root, f"git history {verb}")

@@ -1,14 +1,16 @@
-"""What a subcommand reaches: its pathspecs, which may also come from a file, and submodules."""
+"""What a subcommand reaches: its pathspecs, which may also come from a file, submodules, and hidden edits."""
 
 from __future__ import annotations
 
 from safeshell.base.holes import UNREAD
+from safeshell.world.git_effects import Reset
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs.git.invocation import Invocation
+    from safeshell.programs.git.invocation import Invocation, Test
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
+    from safeshell.world.git_effects import GitStep
 
 FROM_FILE = " --pathspec-from-file= --pathspec-file-nul"
 RECURSE = " --recurse-submodules=? --no-recurse-submodules"
@@ -30,3 +32,16 @@ def into_submodules(call: Call, git: Invocation, paths: list[str], source: str, 
         from safeshell.programs.git.modules import recursed  # lazy
 
         yield from recursed(call, git, paths, source, is_forced)
+
+
+def tidying(git: Invocation, is_needed: Test) -> Reset:
+    """Some people always have a hidden edit. So whatever came before, the test goes by the repository as it is."""
+
+    def is_skipped(step: GitStep) -> bool:
+        from safeshell.programs.git.refusals import Facts  # lazy
+
+        return not is_needed(Facts(git.real)) or (step.failure is not None and step.failure(step))
+
+    step = Reset(git.root)
+    step.refusal = is_skipped
+    return step

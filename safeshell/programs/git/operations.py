@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.base.paths import AWAY
+from safeshell.programs.git.refusals import Facts
 from safeshell.programs.git.switching import HIDDEN, reset_merge
-from safeshell.world.git_effects import TRACKED, Checkout, Conclude, Discard, Drop, SetRef, Switch
+from safeshell.world.git_effects import TRACKED, Checkout, Conclude, Discard, Drop, SetRef, Switch, Unstash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,10 +30,19 @@ def ended(call: Call, git: Invocation) -> Effects:
     elif call.name == "rebase" and not call.has("--quit"):
         yield from _abort_rebase(git) if call.has("--abort") else _skip_in_rebase(git)
     elif not call.has("--quit"):
-        yield from reset_merge(git, "")
+        if call.name == "merge" and git.real.autostash() and Facts(git.real).has_edits_over_staged():
+            yield from _forget_autostash(git)
+        yield from reset_merge(git, "", is_careful=call.name != "am")
         if call.has("--abort") and call.name in PICKING and (start := git.folder.note("sequencer/head")):
             yield SetRef(git.root, "HEAD", start)
     yield Conclude(git.root, applies=not call.has("--quit"))
+
+
+def _forget_autostash(git: Invocation) -> Effects:
+    """git lets go of it before it resets. If the reset is then refused, nothing leads to it any more."""
+    for step in (Conclude(git.root, applies=False), Unstash(git.root, 0, apply=False, drop=True)):
+        step.refusal = lambda _: False
+        yield step
 
 
 def _abort_rebase(git: Invocation) -> Effects:

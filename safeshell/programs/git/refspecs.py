@@ -6,7 +6,7 @@ from safeshell.base.holes import is_known
 from safeshell.host.git_history import local_tags
 from safeshell.programs.git.history import set_branch
 from safeshell.programs.git.remotes import LOCAL_TARGETS, remote_of
-from safeshell.world.git_effects import SetRef, branch_ref
+from safeshell.world.git_effects import SetRef, branch_ref, is_changed_by_git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,15 +38,19 @@ def fetched(call: Call, git: Invocation) -> Effects:
             continue
         if "*" in target and is_known(git.root):
             yield from _by_pattern(git, remote, source, branch_ref(target), is_forced, prunes)
-        elif is_forced and (remote == "." or _may_be_theirs(git, remote, source)):
+        elif is_forced and (remote == "." or _may_be_theirs(call, git, remote, source)):
             step = set_branch(git, target, _last_seen(remote, source), is_forced=True)
             if call.has("--update-head-ok") or call.name == "pull":
                 step.refusal = None
             yield step
 
 
-def _may_be_theirs(git: Invocation, remote: str, source: str) -> bool:
+def _may_be_theirs(call: Call, git: Invocation, remote: str, source: str) -> bool:
     """A remote takes only the names of its own refs, and ours for its branches are not among them."""
+    url = git.setting(f"remote.{remote}.url") or ""
+    nearby = git.real.host.git(url) if url.startswith("/") and is_known(url + source) else None
+    if nearby and nearby.exists and not source.startswith("refs/") and not is_changed_by_git(call.disk):
+        return nearby.commit(source) is not None
     is_ours = source.startswith(remote + "/") and not git.real.commit(_last_seen(remote, source))
     return "~" not in source and not is_ours
 

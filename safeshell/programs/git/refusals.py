@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.world.arrivals import standing_at
-from safeshell.world.git_effects import TRACKED, branch_ref
+from safeshell.world.git_effects import TRACKED, GitStep, branch_ref
 from safeshell.world.pathspecs import Selector
 from safeshell.world.repository import kinds_at
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from safeshell.host.git import Git, Mark, WorkKind
     from safeshell.programs.git.invocation import Test
-    from safeshell.world.git_effects import GitStep, OnFiles
+    from safeshell.world.git_effects import OnFiles
 
 CHANGE_NOTHING = ("cd ", "git status", "git log", "git diff", "git show", "git fetch", "echo ", "pwd")  # how they start
 LONGEST_LEAD = 500  # characters
@@ -27,12 +27,21 @@ def holds_before(step: GitStep, git: Git, tests: list[Test]) -> bool:
     start = at.span[0]
     if at.frame.span is not None or start > LONGEST_LEAD or not is_known(git.root + git.git_dir) or not git.exists:
         return False
+    if _follows_a_failure(step):
+        return True
     lead = at.frame.text[:start].replace("2>&1", "").replace("&&", ";").replace("\n", ";")
     commands = [command.strip() for command in lead.split(";") if command.strip()]
     if not set(lead).isdisjoint("|&<>`(:") or not all(command.startswith(CHANGE_NOTHING) for command in commands):
         return False
     facts = Facts(git)
     return any(test(facts) for test in tests)
+
+
+def _follows_a_failure(step: GitStep) -> bool:
+    """Whether `&&` joins its call to the command's first, which git refuses."""
+    _, first = step.at.disk.journal.events[0] if step.at.disk.journal.events else (0, step)
+    between = step.at.frame.text[first.at.span[1] : step.at.span[0]]
+    return between.strip() == "&&" and isinstance(first, GitStep) and first.failure is not None and first.failure(first)
 
 
 class Facts:
@@ -91,6 +100,16 @@ class Facts:
         standing = standing_at(git.host, git.root, sorted(set(added).intersection(differing)))
         files = [path for path in standing if git.host.kind(path) == "file"]
         return any(kinds_at(git.work(), path) == {"untracked"} for path in files)
+
+    def is_blocked_by_staged(self, revision: str) -> bool:
+        """Whether a file is staged that the revision changes too, and in another way."""
+        git = self.git
+        tip = git.commit(git.remote_branch(revision) or revision) if revision and is_known(revision) else None
+        if not tip or not self.has_work(["staged"]):
+            return False
+        staged = {path for path, code in self._codes().items() if code[0] in "AM"}
+        unlike = {f"{git.root}/{name}" for name in git.names("diff-index", "--cached", "--name-only", tip, "--")}
+        return not (staged & unlike).isdisjoint(git.changed_between("HEAD", tip))
 
     # Refs.
 

@@ -94,6 +94,8 @@ def push(call: Call, git: Invocation) -> Effects:
         yield Act("git.push", "Deletes or overwrites every remote branch that differs from the local ones")
     for refspec in refspecs:
         source, colon, target = refspec.removeprefix("+").partition(":")
+        if call.has("--delete") and colon:
+            return  # git refuses that.
         if call.has("--delete"):
             source, target = "", source
         elif refspec.removeprefix("+") == ":":  # Every branch that both have.

@@ -5,9 +5,20 @@ from __future__ import annotations
 from safeshell.base.holes import is_known
 from safeshell.base.options import number
 from safeshell.programs.git import subcommand
-from safeshell.programs.git.operands import FROM_FILE, pathspecs
+from safeshell.programs.git.operands import FROM_FILE, pathspecs, tidying
 from safeshell.world.effects import DONE, Exit, Move, Print, Publish
-from safeshell.world.git_effects import TRACKED, UNTRACKED, Checkout, Commit, Diff, Reset, SetRef, Stage, Stash, Switch, Unstash
+from safeshell.world.git_effects import (
+    TRACKED,
+    UNTRACKED,
+    Checkout,
+    Commit,
+    Diff,
+    SetRef,
+    Stage,
+    Stash,
+    Switch,
+    Unstash,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -86,9 +97,9 @@ def stash(call: Call, git: Invocation) -> Effects:
 
 def _push_stash(call: Call, git: Invocation, paths: list[str]) -> Effects:
     kinds = _stashed_kinds(call)
-    git.refuses_if(lambda now: now.has("conflict") or now.has("intended") or not now.has_work(kinds))
+    git.refuses_if(lambda now: now.has("conflict") or now.has("intended"))
     if not paths and not call.has("--staged"):
-        yield Reset(git.root)
+        yield tidying(git, lambda now: now.has_work(kinds) or call.disk.journal.changes)
     yield Stash(git.root, call.cwd, paths, kinds)
 
 

@@ -31,8 +31,12 @@ def sparse_checkout(call: Call, git: Invocation) -> Effects:
     if verb not in ("set", "add", "init", "reapply", "clean", "disable"):
         yield Unknown(git.root, f"git sparse-checkout {verb}")
         return
-    may_be_new = any(isinstance(step, Watch) for _, step in call.disk.journal.events)
+    yield from _narrowed(call, git, verb, words)
     yield Watch(git.root)
+
+
+def _narrowed(call: Call, git: Invocation, verb: str, words: list[str]) -> Effects:
+    may_be_new = any(isinstance(step, Watch) for _, step in call.disk.journal.events)
     is_sparse = git.is_on("core.sparsecheckout", default=False)
     needs_a_cone = verb in ("add", "reapply", "clean") and not is_sparse and not may_be_new
     has_cone = call.has("--cone") or not is_sparse or git.is_on("core.sparsecheckoutcone", default=False)
@@ -49,7 +53,7 @@ def sparse_checkout(call: Call, git: Invocation) -> Effects:
         step = Discard(git.root, git.root, [f":(literal){folder}"], takes, marks=["skipped"], directories=True)
         step.manner = "evict"
         if verb != "clean":
-            step.refusal = git.unless([partial(_has_work_in, folder)])
+            step.refusal = git.unless([partial(_is_left_alone, folder)])
         yield step
 
 
@@ -61,7 +65,7 @@ def _outside(call: Call, git: Invocation, cone: set[str]) -> list[str]:
     return sorted(folder for folder in outside if cone.isdisjoint(lineage(folder)) and call.kind(folder) == "dir")
 
 
-def _has_work_in(folder: str, now: Facts) -> bool:
+def _is_left_alone(folder: str, now: Facts) -> bool:
     unseen = set(now.paths("assumed", "skipped"))
     seen = [path for path, kinds in now.git.work().items() if kinds & {"edits", "untracked"} and path not in unseen]
-    return any(path.startswith(folder + "/") for path in seen)
+    return now.has("conflict") or any(path.startswith(folder + "/") for path in seen)

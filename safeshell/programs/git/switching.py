@@ -112,9 +112,11 @@ def _note_refusals(call: Call, git: Invocation, start: str, is_forced: bool) -> 
         git.refuses_if(lambda _: is_known(start) and "/" not in start)
     if is_forced:
         git.refuses_if(lambda now: now.is_blocked(start, HIDDEN, by_untracked=False))
-    elif start:
-        marks = HIDDEN if call.has("--merge", "--conflict") else (*UNCONFLICTED, "skipped")
-        git.refuses_if(lambda now: now.has("conflict") or now.is_blocked(start, marks))
+    elif call.has("--merge", "--conflict"):
+        git.refuses_if(lambda now: start and (now.has("conflict") or now.is_blocked(start, HIDDEN)))
+    elif start or (replaced and call.name == "checkout"):
+        git.refuses_if(lambda now: now.has("conflict") or now.is_blocked(start, (*UNCONFLICTED, "skipped")))
+        git.refuses_if(lambda now: now.is_blocked_by_staged(start))
 
 
 @subcommand("restore", RESTORE)
@@ -186,7 +188,9 @@ def reset(call: Call, git: Invocation) -> Effects:
     else:
         git.refuses_if(lambda now: now.has("conflict") or now.git.operation() == "merge")
     if mode == "--keep":
-        git.refuses_if(lambda now: now.is_blocked(target, (*UNCONFLICTED, "skipped")))
+        git.refuses_if(
+            lambda now: now.is_blocked(target, (*UNCONFLICTED, "skipped")) or now.is_blocked_by_staged(target)
+        )
         yield Unstage(git.root, call.cwd, [])
     if mode in ("--keep", "--merge"):
         yield from into_submodules(call, git, [], target or "HEAD", is_forced=False)
@@ -207,9 +211,10 @@ def reset_all(call: Call, git: Invocation, source: str, hard: bool = False) -> E
         yield Conclude(git.root, applies=False)
 
 
-def reset_merge(git: Invocation, target: str) -> Effects:
+def reset_merge(git: Invocation, target: str, is_careful: bool = True) -> Effects:
     """As a hard reset, but the files that only have unstaged edits keep them."""
     marks = (*UNCONFLICTED, "skipped")
-    git.refuses_if(lambda now: now.has_edits_over_staged() or now.is_blocked(target, marks))
+    if is_careful:
+        git.refuses_if(lambda now: now.has_edits_over_staged() or now.is_blocked(target, marks))
     yield Discard(git.root, git.root, [], TRACKED, marks=["conflict"])
     yield Discard(git.root, git.root, [], ["staged"], marks=[""])
