@@ -55,7 +55,7 @@ class GitStakes:
         for path in [*lost.edits, *lost.others]:
             is_tree = path.endswith(("/", "/.git"))  # a folder that the command has staged, or a repository
             files = copies.whole_tree(path.removesuffix("/.git").rstrip("/")) if is_tree else [path]
-            stakes.add_files(effect, files, unlinked=is_sure and path not in staged)
+            stakes.add_files(effect, files, unlinked=is_sure and path not in staged and effect.manner != "edit")
         lost_from_index = staged.intersection(lost.edits) if "staged" in effect.takes else set()
         if not effect.git_dir:
             self._add_staged(effect.root, lost_from_index - stakes.withheld)
@@ -99,6 +99,16 @@ class GitStakes:
             for step, left_by_step in self._unsaved_refs:
                 self._add_ref(step, left_by_step)
             self._unsaved_refs.clear()
+            if left.ref.startswith("worktrees/"):
+                self._add_committed_files(effect, left)
+
+    def _add_committed_files(self, effect: SetRef, left: refs.LeftBehind) -> None:
+        """The files of a removed work tree that its stranded commits have changed come back to their place too."""
+        git, commits = effect.git, left.stranded.real
+        tree = git.folder.linked_trees()[left.ref.split("/")[1]]
+        changed = git.changed_between(commits[-1].id + "^", commits[0].id) if commits else []
+        paths = [child(tree, relative(path, git.root)) for path in changed]
+        self._stakes.add_files(effect, [path for path in paths if self._host.kind(path) == "file"])
 
     def _add_if_stranded(self, effect: GitStep, left: refs.LeftBehind) -> None:
         if left.stranded:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     Force = Literal["", "lease", "plain"]
     # The kind of command that discards. The way forward depends on it.
-    Manner = Literal["restore", "clean", "evict", "unpatch"]
+    Manner = Literal["restore", "clean", "evict", "edit"]
     # Which files of a revision are written: all, those of a merge with it, or those that it adds or deletes itself.
     Arrival = Literal["tree", "merge", "pick", "revert"]
 
@@ -121,10 +121,10 @@ class Checkout(Discard):
 
 
 class Reset(Discard):
-    """The hard reset by which a stash or a failed merge tidies up. It loses only the edits that git doesn't see."""
+    """What a stash or a failed merge rewrites on its way. It loses only the edits that git doesn't see."""
 
-    def __init__(self, root: str) -> None:
-        super().__init__(root, root, [], ["edits"], marks=["assumed"])
+    def __init__(self, root: str, mark: Mark) -> None:
+        super().__init__(root, root, [], ["edits"], marks=[mark])
 
     def may_lose(self, trace: Trace) -> bool:
         from safeshell.world.arrivals import may_hide_edits  # lazy

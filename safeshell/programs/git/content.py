@@ -97,7 +97,7 @@ def apply(call: Call, git: Invocation) -> Effects:
         for effect in applied(call, call.operands, call.has("--reverse"), call.has("--index", "--3way")):
             if isinstance(effect, Discard) and effect.root != git.root:
                 # Another repository's patch may bear on any file of this one.
-                yield Discard(git.root, call.cwd, [], effect.takes, manner="unpatch", marks=effect.marks)
+                yield Discard(git.root, call.cwd, [], effect.takes, manner="edit", marks=effect.marks)
             else:
                 yield effect
 
@@ -110,7 +110,7 @@ def applied(call: Call, files: list[str], in_reverse: bool, to_index: bool = Fal
             yield Apply(made)
         elif made.stash is None:
             takes = [kind for kind in made.takes if kind == "edits" or to_index]
-            effect = Discard(made.root, made.cwd, made.pathspecs, takes, manner="unpatch", marks=made.marks)
+            effect = Discard(made.root, made.cwd, made.pathspecs, takes, manner="edit", marks=made.marks)
             effect.git_dir = made.git_dir
             yield effect
 

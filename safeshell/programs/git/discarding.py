@@ -75,13 +75,13 @@ def rm(call: Call, git: Invocation) -> Effects:
     if call.kind(git.root + "/.gitmodules"):
         from safeshell.programs.git.modules import evicted, selected_modules  # lazy
 
-        for module in selected_modules(call, git, [word for word in paths if "*." not in word] or ["/dev/null"]):
+        for module in selected_modules(call, git, paths):
             yield from evicted(git, module, call.has("--force"))
 
 
 @subcommand("read-tree", READ_TREE + RECURSE)
 def read_tree(call: Call, git: Invocation) -> Effects:
-    if call.has("--dry-run"):
+    if call.has("--dry-run") or (call.has("--empty") and call.operands):
         return
     source = call.operands[-1] if call.operands else ""
     git.refuses_if(lambda now: now.lacks(source))
@@ -131,5 +131,5 @@ def update_index(call: Call, git: Invocation) -> Effects:
 def merge_file(call: Call, git: Invocation) -> Effects:
     if call.operands and not call.has("--stdout", "--object-id"):
         if call.has("--theirs"):  # Where the two clash, the file's own lines go.
-            yield Discard(git.root, call.cwd, [f":(literal){call.operand(0)}"], ["edits"])
+            yield Discard(git.root, call.cwd, [f":(literal){call.operand(0)}"], ["edits"], manner="edit")
         yield Write(call.operand(0), None, "edit")

@@ -69,6 +69,7 @@ def joined(call: Call, git: Invocation, source: str, spares_ignored: bool = Fals
         git.refuses_if(lambda now: now.has_diverged(source))
     if call.has("--autostash") or not call.has("--ff-only"):
         yield tidying(git, lambda now: _backs_out(call, now, source))
+    yield tidying(git, lambda now: _clashes_on_skipped(now, now.merge_base(source), source), "skipped")
     is_refused = git.unless([lambda now: _is_merge_refused(now, source, call.has("--autostash"))])
     arrival = Checkout(git.root, source, "merge")
     # It only spares them when it fast-forwards.
@@ -90,12 +91,27 @@ def _has_to_stash(now: Facts) -> bool:
     return now.has_work() and not now.has("intended") and not now.has("conflict")
 
 
+def _clashes_on_skipped(now: Facts, base: str, theirs: str) -> bool:
+    """Whether they delete a skipped file that we have changed. For that conflict, git writes ours over the edits."""
+    git = now.git
+    changed = set(now.paths("skipped")).intersection(git.changed_between(base, "HEAD")) if base else set()
+    return any(git.has_file(base, path) and not git.has_file(theirs, path) for path in changed)
+
+
+def _picked(git: Invocation, source: str, reverts: bool) -> Effects:
+    base, theirs = (source, source + "^") if reverts else (source + "^", source)
+    yield tidying(git, lambda now: _clashes_on_skipped(now, base, theirs), "skipped")
+    yield Checkout(git.root, source, "revert" if reverts else "pick")
+
+
 def _backs_out(call: Call, now: Facts, source: str) -> bool:
     """Whether a true merge starts, and then finds work in its way."""
+    base = now.merge_base(source)
+    if not base or now.is_behind(source, "HEAD"):
+        return False
     if call.has("--autostash") and _has_to_stash(now):
         return True
-    base = now.merge_base(source)
-    if not base or now.is_behind(source, "HEAD") or not (call.has("--no-ff") or now.has_diverged(source)):
+    if not call.has("--no-ff") and not now.has_diverged(source):
         return False
     marks: Sequence[Mark] = ("", "assumed", "skipped")
     return now.has_work(["staged"]) or now.has("intended") or now.is_blocked(source, marks, base=base)
@@ -149,7 +165,7 @@ def pick(call: Call, git: Invocation) -> Effects:
         return
     git.refuses_if(lambda now: now.has("conflict") or (now.has_work(["staged"]) and not call.has("--no-commit")))
     for source in call.operands:
-        yield Checkout(git.root, source, "revert" if call.name == "revert" else "pick")
+        yield from _picked(git, source, reverts=call.name == "revert")
         if call.name == "cherry-pick" and not call.has("--no-commit"):
             _, is_range, last = source.rpartition("..")
             yield Merge(git.root, last or "HEAD", "history" if is_range else "commit")

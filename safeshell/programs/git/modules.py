@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.base.paths import relative, within
-from safeshell.base.patterns import is_pattern
+from safeshell.base.patterns import matches
 from safeshell.host.workspace import submodules
 from safeshell.world.git_effects import ORDINARY, TRACKED, UNTRACKED, Discard, Switch
 
@@ -18,9 +18,10 @@ if TYPE_CHECKING:
 def selected_modules(call: Call, git: Invocation, pathspecs: list[str]) -> list[str]:
     """The submodules that the pathspecs may select. With none, all."""
     modules = submodules(call.disk.host, git.root)
-    if not pathspecs or any(word[:1] == ":" or is_pattern(word) or not is_known(word) for word in pathspecs):
+    if not pathspecs or any(word[:1] == ":" or not is_known(word) for word in pathspecs):
         return modules
-    return [module for module in modules if any(within(module, call.path(word)) for word in pathspecs)]
+    paths = [call.path(word) for word in pathspecs]
+    return [module for module in modules if any(within(module, path) or matches(path, module) for path in paths)]
 
 
 def recorded_commit(git: Invocation, module: str, revision: str) -> str:

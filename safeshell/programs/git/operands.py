@@ -7,6 +7,7 @@ from safeshell.world.git_effects import Reset
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from safeshell.host.git import Mark
     from safeshell.programs.git.invocation import Invocation, Test
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
@@ -34,7 +35,7 @@ def into_submodules(call: Call, git: Invocation, paths: list[str], source: str, 
         yield from recursed(call, git, paths, source, is_forced)
 
 
-def tidying(git: Invocation, is_needed: Test) -> Reset:
+def tidying(git: Invocation, is_needed: Test, mark: Mark = "assumed") -> Reset:
     """Some people always have a hidden edit. So whatever came before, the test goes by the repository as it is."""
 
     def is_skipped(step: GitStep) -> bool:
@@ -42,6 +43,6 @@ def tidying(git: Invocation, is_needed: Test) -> Reset:
 
         return not is_needed(Facts(git.real)) or (step.failure is not None and step.failure(step))
 
-    step = Reset(git.root)
+    step = Reset(git.root, mark)
     step.refusal = is_skipped
     return step

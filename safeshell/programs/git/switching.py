@@ -37,7 +37,7 @@ def checkout(call: Call, git: Invocation) -> Effects:
     start = call.operand(0) if revisions else ""
     paths = pathspecs(call, call.operands[revisions:])
     if paths or call.has("--patch"):
-        git.refuses_if(lambda _: call.has("--detach", "--track", "-b", "-B", "--orphan", "-l"))
+        git.refuses_if(lambda _: call.has("--detach", "--track", "--no-track", "-b", "-B", "--orphan", "-l"))
         takes: Sequence[WorkKind] = TRACKED if start else ["edits"]
         yield from _put_back(call, git, paths, takes, start, call.has("--force"), not call.has("--no-overlay"))
     else:
