@@ -44,7 +44,9 @@ SAY_NO_WITH_ONE = ("rev-parse", "symbolic-ref", "merge-base", "check-ignore")  #
 # How git says that a name leads to nothing.
 NO_SUCH_NAME = """does not exist|exists on disk, but not in|not a valid object name|not a valid commit name
     |invalid object name|needed a single revision|unknown revision|bad revision|dereferences to|no upstream configured
-    |does not point to a branch|no such branch|not stored as a remote-tracking|only has|no merge base"""
+    |does not point to a branch|no such branch|not stored as a remote-tracking|only has|no merge base
+    |invalid revision range|invalid symmetric difference|not a tree object"""
+FATAL = 128  # the status with which git dies
 UNLISTED_FOLDER = "warning: could not open directory '"
 SCOPES = 3  # folders whose status is asked for one by one, before asking for the whole tree's
 UNWATCHED_TAGS = ("h ", "s ", "S ")  # how `ls-files -v` marks a file that is assumed unchanged, skipped, or both
@@ -62,13 +64,18 @@ class Reply:
         self.output = output
         self.complaint = complaint
 
-    def is_no(self, subcommand: str) -> bool:
+    def is_no(self, args: tuple[str, ...]) -> bool:
         """Whether git has answered in the negative, as opposed to failing."""
         complaint = self.complaint.lower()
         if "broken" in complaint or "corrupt" in complaint:
             return False
-        is_silent_no = self.status == 1 and not complaint and subcommand in SAY_NO_WITH_ONE
-        return is_silent_no or any(phrase.strip() in complaint for phrase in NO_SUCH_NAME.split("|"))
+        is_silent_no = self.status == 1 and not complaint and args[0] in SAY_NO_WITH_ONE
+        is_past_reflog = self.status == FATAL and not complaint and args[0] == "rev-parse" and "@{" in args[-1]
+        # A commit that is named by its id may be fetched yet.
+        lacks_id = any(f"bad object {word}\n" in complaint for word in args if not word.strip("0123456789abcdef"))
+        if is_silent_no or is_past_reflog or lacks_id:
+            return True
+        return any(phrase.strip() in complaint for phrase in NO_SUCH_NAME.split("|"))
 
 
 class Changed:
@@ -199,7 +206,7 @@ class Git:
         if (needs_repository and not self.exists) or "\0" in "".join(args):
             return None
         reply = self._reply(args, cwd, reads_files, given)
-        if reply.status and not reply.is_no(args[0]):
+        if reply.status and not reply.is_no(args):
             raise self._failure(args[0])
         return None if reply.status else reply.output
 

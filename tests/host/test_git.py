@@ -97,3 +97,20 @@ def test_more_branches_or_steps_take_no_more_questions(world, command):
     setup = "seq 300 | sed 's|.*|create refs/heads/b& HEAD~|' | git update-ref --stdin"
     few, many = [questions(world, command.replace("N", count), setup) for count in ("30", "300")]
     assert many == few
+
+
+@pytest.mark.parametrize("revision", ["1234abcd" * 5, "1234abc", "origin/new", "v9", "FETCH_HEAD", "@{-9}", "@{9}"])
+@pytest.mark.parametrize("setup", ["", "git switch -q --detach", "git checkout -q --orphan unborn"])
+def test_a_revision_that_is_still_to_be_fetched_is_no_failure(world, revision, setup):
+    forms = [
+        "checkout R",
+        "switch -d R",
+        "merge R",
+        "rebase R",
+        "cherry-pick R",
+        "cherry-pick R..R",
+        "revert R",
+        "pull",
+    ]
+    commands = [f"git fetch && git {form.replace('R', revision)}" for form in [*forms, "checkout R -- docs", "reset R"]]
+    assert [command for command in commands if world.judge({"command": command, "setup": setup}).findings] == []
