@@ -11,13 +11,17 @@ TOOL_FOLDERS = frozenset(
     """.cxx .externalnativebuild .kotlin .playwright-mcp .nx .swc .rollup.cache .rpt2_cache .vinxi .nitro .wxt .plasmo
     .react-router .contentlayer .velite .open-next .pixi .ipynb_checkpoints .jekyll-cache .quarto .elixir_ls .bloop
     .metals .bsp .cpcache .shadow-cljs .ccls-cache .clangd .pio .aws-sam .terragrunt-cache .phpunit.cache .deps .libs
-    cdk.out elm-stuff xcbuilddata""".split()
+    cdk.out dbt_packages elm-stuff xcbuilddata""".split()
 )
 TOOL_FOLDER_ENDS = (".egg-info", ".dist-info", ".dsym", ".xcresult", ".noindex")
 # Tools use these, but a source tree may too.
 SHARED_FOLDERS = ("venv", "test-results")
-# Many tools share this one, each with a folder of its own in it. What lies loose there may be anyone's.
+# Many tools share this one, and so do people. Only the folders of these tools may hold models and databases as caches.
 SHARED_CACHE = ".cache"
+IN_SHARED_CACHE = frozenset(
+    """huggingface hub transformers sentence_transformers torch whisper chroma fastembed keras tfhub_modules pip uv
+    pypoetry pre-commit yarn ms-playwright puppeteer caches caches-lmdb mypy clangd""".split()
+)
 # Where git ignores one of these, it holds other people's packages, with their sample keys and databases.
 PACKAGE_FOLDERS = frozenset("vendor deps _deps pods checkouts gems carthage".split())
 # So does one of these in a build's output.

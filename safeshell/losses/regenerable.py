@@ -105,8 +105,10 @@ def _is_a_tools(host: Host, folder: str, above: Standing, is_listed: bool) -> bo
     name = basename(folder).lower()
     if name in outputs.SHARED_FOLDERS:
         return is_listed or above.is_ignored or _is_at_a_projects_top(host, folder)
-    if outputs.SHARED_CACHE in (name, basename(parent(folder))):
-        return name != outputs.SHARED_CACHE
+    if name == outputs.SHARED_CACHE:
+        return False
+    if basename(parent(folder)) == outputs.SHARED_CACHE and name in outputs.IN_SHARED_CACHE:
+        return True
     if is_tool_folder(name) or name in outputs.TOOL_FOLDERS or name.endswith(outputs.TOOL_FOLDER_ENDS):
         return True
     is_in_a_build = above.use == "build" and above.is_ignored

@@ -84,6 +84,7 @@ class Untracked:
                 )
                 if self._for_undo or is_closed_output:
                     continue
+                self._host.entries(visit.path)  # If this fails too, it names the folder and not the `.git` in it.
                 raise
             if is_repository:
                 yield visit.path, "dir"

@@ -44,7 +44,29 @@ class Hints:
         if not is_as_now or self._host.kind(child(path, ".git")) == "file":  # git keeps track of where that lies.
             return ""
         aside = self._free_name(path)
-        return aside and f"{program} {self.word(path)} {self.word(aside)}"
+        if not aside:
+            return ""
+        step = f"{program} {self.word(path)} {self.word(aside)}"
+        root = self._host.git_root(parent(path))
+        if not root or not self._is_ignored_by_name(path, root):
+            return step
+        exclusion = self._exclusion(aside, root)  # Under its new name, the next `git add` would take it.
+        return exclusion and f"{step} && {exclusion}"
+
+    def _is_ignored_by_name(self, path: str, root: str) -> bool:
+        """As opposed to lying in an ignored folder, where any other name is ignored too."""
+        name = relative(path, root)
+        status = self._host.git(root).status(name.partition("/")[0])
+        return "!!" in (status.get(name), status.get(name + "/"))
+
+    def _exclusion(self, path: str, root: str) -> str:
+        """The command that has git ignore a path, or "" if that isn't simple."""
+        pattern = "/" + relative(path, root)
+        if not _is_plain(pattern) or self._host.kind(child(root, ".git")) != "dir":
+            return ""
+        folder = child(root, ".git/info")
+        append = f"echo {pattern} >> {self.word(folder + '/exclude')}"
+        return append if self._host.kind(folder) else f"mkdir -p {self.word(folder)} && {append}"
 
     def _free_name(self, path: str) -> str:
         """One beside the path, under which a precious or secret file is still known for one."""
@@ -66,5 +88,8 @@ class Hints:
         elif within(path, home):
             path = relative(path, home)
             start = "~/"
-        is_plain = all(sign.isalnum() or sign in PLAIN_SIGNS for sign in path)
-        return start + (path if is_plain else quote(path))
+        return start + (path if _is_plain(path) else quote(path))
+
+
+def _is_plain(path: str) -> bool:
+    return all(sign.isalnum() or sign in PLAIN_SIGNS for sign in path)

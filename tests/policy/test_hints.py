@@ -12,8 +12,8 @@ CONFLICT = """git checkout -q .; git switch -qc f; echo f > README.md; git commi
     echo m > README.md; git commit -qam m; echo '# ONLY-COPY auto' >> src/util.py; git rebase --autostash f || true"""
 # A command, its setup, and a test that the suggestion has done the job.
 INSTEAD = [
-    ("rm -rf notes", "", "! test -e notes"),
-    ("rm -rf data", "", "! test -e data"),
+    ("rm -rf notes", "", "! test -e notes && ! git check-ignore notes.kept"),
+    ("rm -rf data", "", "! test -e data && git check-ignore data.kept"),
     ("rm -rf notes data src", "", "! ls -d notes && ! ls -d data && ! ls -d src"),
     ("rm .env", "echo '# ONLY-COPY earlier' > .env.kept", "! test -e .env"),
     ("rm data/app.db", "", "! test -e data/app.db && test -e data/app.kept.db"),
@@ -28,7 +28,7 @@ INSTEAD = [
     ("chown -R root .", "", "test -O README.md"),
 ]
 BEFORE = [
-    ("cp .env.example .env", "", "cmp .env .env.example"),
+    ("cp .env.example .env", "", "cmp .env .env.example && git check-ignore .env.kept"),
     ("echo new > data/app.db", "", "grep -qx new data/app.db"),
     ("echo new > ~/Documents/thesis.md", "", "grep -qx new ~/Documents/thesis.md"),
     ("sed -i s/ONLY/new/ ~/Documents/thesis.md", "", "grep -q new ~/Documents/thesis.md"),
