@@ -417,6 +417,8 @@ class Git:
 
     def default_branch(self, remote: str) -> str:
         """The name of a remote's default branch, or "" if it has not told us."""
+        if not remote.translate(SIGNS_IN_NAMES).isalnum() or remote.startswith(("/", ".")):
+            return ""  # It is an address.
         return self.symbolic(f"refs/remotes/{remote}/HEAD").removeprefix(f"refs/remotes/{remote}/")
 
     def is_empty(self) -> bool:

@@ -6,7 +6,7 @@ from safeshell.base.holes import is_known
 from safeshell.base.paths import basename, child, lineage, parent
 from safeshell.base.patterns import matcher
 from safeshell.world.arrivals import in_the_way, standing_at
-from safeshell.world.git_effects import TRACKED, UNTRACKED, Checkout
+from safeshell.world.git_effects import TRACKED, UNTRACKED, Checkout, Commit, Stage, Unstage
 from safeshell.world.pathspecs import selector
 
 TYPE_CHECKING = False
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from safeshell.host.git import Work
     from safeshell.losses.copies import OnlyCopies
     from safeshell.world.disk import Disk
-    from safeshell.world.git_effects import Discard, GitStep, Stage
+    from safeshell.world.git_effects import Discard, GitStep
     from safeshell.world.repository import Repository
 
 
@@ -72,6 +72,8 @@ def _loses(disk: Disk, file: str, destroyed: str) -> bool:
 def _edited(repository: Repository, effect: Discard, work: Work) -> list[str]:
     """The tracked files whose work the effect takes."""
     takes, git = set(effect.takes).intersection(TRACKED), repository.git
+    if effect.source and takes == {"edits"} and _is_index_replaced_later(effect):
+        takes.add("staged")  # Once the file is rewritten, only the index has what was staged.
     paths = [path for path in selector(effect).among(work) if work[path] & takes] if takes else []
     paths = [path for path in paths if repository.mark(path) in effect.marks]
     source = repository.resolve(effect.source) if paths and (effect.overlay or effect.only_differing) else None
@@ -80,6 +82,14 @@ def _edited(repository: Repository, effect: Discard, work: Work) -> list[str]:
     if isinstance(source, str) and effect.only_differing:
         paths = sorted(set(paths).intersection(git.changed_between("HEAD", source)))
     return paths
+
+
+def _is_index_replaced_later(effect: Discard) -> bool:
+    disk = effect.at.disk
+    later = [step for bit, step in disk.journal.events if bit > disk.possibly]
+    return any(
+        isinstance(step, Stage | Unstage) or (isinstance(step, Commit) and "edits" in step.takes) for step in later
+    )
 
 
 def _cleaned(copies: OnlyCopies, repository: Repository, effect: Discard, work: Work) -> list[str]:

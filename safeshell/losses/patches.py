@@ -74,7 +74,7 @@ def without_patched(trace: Trace, repository: Repository, effect: Discard, paths
             is_binary = "\0" in (effect.at.disk.read(path) or "")
             if repository.mark(path) in diff.marks and (diff.has_binaries or not is_binary):
                 covered[path].update(diff.takes)
-    return [path for path in paths if not work[path].intersection(effect.takes) <= covered[path]]
+    return [path for path in paths if not (work[path].intersection(effect.takes) or work[path]) <= covered[path]]
 
 
 def _was_there(repository: Repository, diff: Diff) -> bool:

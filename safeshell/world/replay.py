@@ -254,9 +254,21 @@ def _merge(repository: Repository, step: steps.Merge) -> None:
 def _push(repository: Repository, step: steps.Push) -> None:
     ref = repository.destination(step).tracking_ref
     old, new = repository.resolve(ref), None if step.deletes else repository.resolve(step.source)
+    if step.source == "HEAD" and step.target in ("", "HEAD") and not _has_destination(repository, step, old):
+        return
     if not step.force and isinstance(old, str) and isinstance(new, str) and not repository.git.is_ancestor(old, new):
         return  # The remote refuses it.
     repository.state.refs[ref] = new
+
+
+def _has_destination(repository: Repository, step: steps.Push, old: Tip | None) -> bool:
+    """git refuses to guess where a detached head should go, and by default a branch that has never been pushed."""
+    if repository.head == "HEAD":
+        return False
+    if step.target or old:
+        return True
+    config = repository.git.config
+    return config.get("push.default") == "current" or config.get("push.autosetupremote") == "true"
 
 
 def _unstash(repository: Repository, step: steps.Unstash) -> None:

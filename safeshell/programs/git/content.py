@@ -112,6 +112,7 @@ def applied(call: Call, files: list[str], in_reverse: bool, to_index: bool = Fal
             takes = [kind for kind in made.takes if kind == "edits" or to_index]
             effect = Discard(made.root, made.cwd, made.pathspecs, takes, manner="edit", marks=made.marks)
             effect.git_dir = made.git_dir
+            effect.source = "HEAD" if "staged" in made.takes else ""
             yield effect
 
 

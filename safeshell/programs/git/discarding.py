@@ -60,7 +60,8 @@ def rm(call: Call, git: Invocation) -> Effects:
     if not call.has("-r"):
         folders = [call.path(word) for word in paths if call.kind(word) == "dir"]
         folders = [path for path in folders if path == git.root or not call.kind(path + "/.git")]
-        git.refuses_if(lambda _: not call.has("--ignore-unmatch") and (folders or ":/" in paths))
+        # A folder with nothing tracked in it matches nothing, and that can be ignored.
+        git.refuses_if(lambda _: (folders or ":/" in paths) and (len(paths) == 1 or not call.has("--ignore-unmatch")))
     if call.has("--cached"):
         yield Unstage(git.root, call.cwd, paths, removes=True)
         return
@@ -96,7 +97,7 @@ def read_tree(call: Call, git: Invocation) -> Effects:
         if len(call.operands) == 1:
             yield from reset_merge(git, source)
     yield Checkout(git.root, source)
-    yield from into_submodules(call, git, [], source, is_forced=call.has("--reset"))
+    yield from into_submodules(call, git, [], source, is_forced=call.has("--reset") or len(call.operands) == 1)
 
 
 @subcommand("checkout-index", CHECKOUT_INDEX)

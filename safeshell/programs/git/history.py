@@ -76,6 +76,7 @@ def tag(call: Call, git: Invocation) -> Effects:
 
 @subcommand("update-ref", "-d -m= --stdin -z --no-deref --create-reflog -0|--batch-updates")
 def update_ref(call: Call, git: Invocation) -> Effects:
+    git.refuses_if(lambda _: call.has("--batch-updates") and not call.has("--stdin"))
     # Its arguments are read as one more of the instructions that standard input can give.
     instructions = [line.split() for line in call.lines("-")] if call.has("--stdin") else []
     instructions.append(["delete" if call.has("-d") else "update", *call.operands])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.base.paths import AWAY
+from safeshell.programs.git.operands import into_submodules
 from safeshell.programs.git.refusals import Facts
 from safeshell.programs.git.switching import HIDDEN, reset_merge
 from safeshell.world.git_effects import TRACKED, Checkout, Conclude, Discard, Drop, SetRef, Switch, Unstash
@@ -33,6 +34,8 @@ def ended(call: Call, git: Invocation) -> Effects:
         if call.name == "merge" and git.real.autostash() and Facts(git.real).has_edits_over_staged():
             yield from _forget_autostash(git)
         yield from reset_merge(git, "", is_careful=call.name != "am")
+        if call.name != "am":
+            yield from into_submodules(call, git, [], "HEAD", is_forced=True)
         if call.has("--abort") and call.name in PICKING and (start := git.folder.note("sequencer/head")):
             yield SetRef(git.root, "HEAD", start)
     yield Conclude(git.root, applies=not call.has("--quit"))

@@ -47,12 +47,13 @@ def fetched(call: Call, git: Invocation) -> Effects:
 
 def _may_be_theirs(call: Call, git: Invocation, remote: str, source: str) -> bool:
     """A remote takes only the names of its own refs, and ours for its branches are not among them."""
+    if "~" in source:
+        return False
     url = git.setting(f"remote.{remote}.url") or ""
     nearby = git.real.host.git(url) if url.startswith("/") and is_known(url + source) else None
     if nearby and nearby.exists and not source.startswith("refs/") and not is_changed_by_git(call.disk):
         return nearby.commit(source) is not None
-    is_ours = source.startswith(remote + "/") and not git.real.commit(_last_seen(remote, source))
-    return "~" not in source and not is_ours
+    return not source.startswith(remote + "/") or git.real.commit(_last_seen(remote, source)) is not None
 
 
 def _is_set(git: Invocation, remote: str, name: str) -> bool:

@@ -84,6 +84,8 @@ def push(call: Call, git: Invocation) -> Effects:
         return
     remote, *refspecs = call.operands or [call.value("--repo")]
     mirrors = call.has("--mirror")
+    if refspecs and is_known("".join(refspecs)) and call.has("--all", "--mirror"):
+        return  # git refuses that.
     if not refspecs and git.may_set("mirror", "push=+", "push=:"):
         name = remote or remote_of(call, git)
         mirrors = mirrors or git.is_on(f"remote.{name}.mirror", default=False)

@@ -41,6 +41,7 @@ def checkout(call: Call, git: Invocation) -> Effects:
         takes: Sequence[WorkKind] = TRACKED if start else ["edits"]
         yield from _put_back(call, git, paths, takes, start, call.has("--force"), not call.has("--no-overlay"))
     else:
+        git.refuses_if(lambda _: call.has("--ours", "--theirs") and is_known(start))
         yield from _switch_to(call, git, start, call.has("--force"))
 
 
@@ -193,7 +194,7 @@ def reset(call: Call, git: Invocation) -> Effects:
         )
         yield Unstage(git.root, call.cwd, [])
     if mode in ("--keep", "--merge"):
-        yield from into_submodules(call, git, [], target or "HEAD", is_forced=False)
+        yield from into_submodules(call, git, [], target or "HEAD", is_forced=mode == "--merge")
     if target and not call.has("--patch") and not (paths and mode in ("", "--mixed")):
         keeps_work = mode in ("", "--soft", "--mixed")
         if not keeps_work:
