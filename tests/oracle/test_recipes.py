@@ -1,30 +1,20 @@
 """Through a makefile or a justfile we follow the commands that the real tool runs, or say that we don't know."""
 
 import shutil
-from collections import Counter
 
 import pytest
 
-from tests.oracle import justfiles, machine, makefiles, recorded
-from tests.oracle.sandbox import ROOT, each_inside, inside
-
-GENERATORS = {"make": makefiles.cases, "just": justfiles.cases}
+from tests.oracle import machine, recipes
+from tests.oracle.sandbox import inside
 
 
 @pytest.mark.parametrize(("seed", "count"), [(1, 60), pytest.param(2, 600, marks=pytest.mark.long)])
-@pytest.mark.parametrize("tool", GENERATORS)
+@pytest.mark.parametrize("tool", recipes.GENERATORS)
 def test_we_follow_what_the_real_tool_runs(tool, seed, count):
-    if not (ROOT / ".tools/programs/bin" / tool).exists():
-        pytest.skip(f"needs the {tool} that `make tools` installs")
-    cases = GENERATORS[tool](seed, count)
-    outcomes = each_inside(recorded.compare_all, cases)
-    wrong = [
-        recorded.described(case, outcome)
-        for case, outcome in zip(cases, outcomes, strict=True)
-        if outcome not in ("agrees", "unknown", "fails")
-    ]
-    assert not wrong, f"{len(wrong)} differ, such as:\n{min(wrong, key=len)}"
-    counts = Counter(outcomes)
+    if reason := recipes.missing(tool):
+        pytest.skip(reason)
+    counts, differences = recipes.compare(tool, seed, count)
+    assert not differences, f"{len(differences)} differ, such as:\n{differences[0]}"
     assert counts["agrees"] >= 0.7 * count, counts
     assert counts["unknown"] <= 0.1 * count, counts
 
