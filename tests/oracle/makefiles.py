@@ -95,6 +95,7 @@ class Generator(Chooser):
             *("rec '$@' '$<' '$^' '$+' '$|' '$*' '$?'", "rec $(@D) $(@F) $(<D) $(^F) $(*F)", "rec one \\\n\t  two"),
             *("$(canned)", "$(MAKE) -C sub", "cd sub && $(MAKE) B=passed", "$(MAKE) -f sub/Makefile", "# rec no"),
             *("$(eval E := late)", "$(foreach w,a b,rec $(w);)", "rec $(if a,b \\\n\t  c)", "rec 'a#b'"),
+            *("-exit 1", "test -n '$(A)' || exit 0", "@test -f m.c"),
         ]
         chosen = [f"\t{self._pick(lines)}" for _ in range(self._random.randint(1, 3))]
         if self._sometimes(0.15):

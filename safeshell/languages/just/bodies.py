@@ -6,15 +6,15 @@ import re
 
 from safeshell.base.holes import unknown
 from safeshell.base.paths import basename
-from safeshell.languages.just.expressions import Context, Evaluator, Locals
+from safeshell.languages.just.expressions import Context, Evaluator, FatalError, Locals
 from safeshell.languages.just.syntax import fragments
 from safeshell.languages.just.tree import Expression, Recipe, Text
-from safeshell.languages.recipe_shell import scratch_file
+from safeshell.languages.recipe_results import scratch_file
 from safeshell.world.effects import Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.languages.recipe_shell import Computed
+    from safeshell.languages.recipe_shell import Computed, RecipeShell
     from safeshell.world.effects import Effects
 
 SHELLS = ("sh", "bash", "dash", "zsh")
@@ -24,6 +24,7 @@ SIGILS_WITH_GUARDS = re.compile(r"[@?-]{0,3}")
 
 class Body:
     def __init__(self, context: Context, evaluator: Evaluator, recipe: Recipe, scope: Locals) -> None:
+        self._context = context
         self._call = context.call
         self._pretends = context.options.has("--dry-run")
         self._evaluator = evaluator
@@ -57,8 +58,10 @@ class Body:
 
     def _start(self, text: str, words: list[str] | None, operand: str, args: list[str]) -> Effects:
         """Runs the text, which is the operand or is in the file that it names."""
-        scope = Locals(self._scope.file, exports=self._exports)
-        yield self._evaluator.shell(text, scope, self._cwd, words).run(operand, self._label, args)
+        yield self._shell(text, words).run(operand, self._label, args)
+
+    def _shell(self, text: str, words: list[str] | None = None) -> RecipeShell:
+        return self._evaluator.shell(text, Locals(self._scope.file, exports=self._exports), self._cwd, words)
 
     def _run_lines(self, args: list[str]) -> Effects:
         module = self._evaluator.module
@@ -68,8 +71,24 @@ class Body:
             first = pieces[0]
             marked = sigils.match(first.value) if isinstance(first, Text) else None
             line = line.removeprefix(marked[0]) if marked else line
-            if line.strip() and not self._pretends:
-                yield from self._start(line, None, line, args)
+            if not line.strip() or self._pretends:
+                continue
+            signs = marked[0] if marked else ""
+            if "-" in signs or not self._is_sure():
+                yield self._shell(line).run(line, self._label, args)
+            elif (yield from self._shell(line).run_checked(self._call, line, self._label, args)):
+                if "?" in signs or self._runs_in_parallel():  # A guard ends only its own recipe.
+                    return
+                raise FatalError
+
+    def _is_sure(self) -> bool:
+        """Whether the files are as just would find them, and not as a round that guessed otherwise has left them."""
+        return not self._context.guesses.has_guessed
+
+    def _runs_in_parallel(self) -> bool:
+        """Whether other recipes may have started beside this one."""
+        modules = self._context.root.family()
+        return any(recipe.attribute("parallel") for module in modules for recipe in module.recipes.values())
 
     def _run_script(self, args: list[str]) -> Effects:
         text = "".join((yield from self._evaluator.each(fragments(self._recipe.body), self._scope))) + "\n"

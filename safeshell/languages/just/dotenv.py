@@ -6,6 +6,7 @@ import re
 
 from safeshell.base.holes import is_known, unknown
 from safeshell.base.paths import lineage
+from safeshell.languages.settings_file import SettingsFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ REFERENCE = re.compile(r"\$(?:\{(\w+)\}|([A-Za-z0-9]+))")
 class Dotenv:
     def __init__(self) -> None:
         self.values: dict[str, str] = {}
-        self.is_secret = False  # so we have not read it, and it may set any variable
+        self.unread: SettingsFile | None = None
 
     def load(self, call: Call, directory: str, path: str, name: str, overrides: bool) -> None:
         """From `path`, or else from the nearest file called `name`."""
@@ -29,14 +30,15 @@ class Dotenv:
             places.insert(0, path if path.startswith("/") else f"{directory}/{path}")
         found = next((place for place in places if call.kind(place) == "file"), "")
         text = (call.text(found) or "") if found else ""
-        self.is_secret = not is_known(path + name)
+        is_unread = not is_known(path + name)
         environment = call.environment()
         for line in text.splitlines():
             entry = LINE.match(line)
             if not entry:
-                self.is_secret |= not is_known(line)
+                is_unread |= not is_known(line)
             elif overrides or entry["name"] not in environment:
                 self.values[entry["name"]] = self._value(entry["name"], entry["value"], environment)
+        self.unread = SettingsFile(found or call.script) if is_unread else None
 
     def _value(self, name: str, written: str, environment: dict[str, str]) -> str:
         found = VALUE.fullmatch(written)

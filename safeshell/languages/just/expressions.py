@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from safeshell.base import limits
 from safeshell.base.holes import fill, is_known, unknown
 from safeshell.base.paths import normal, parent
-from safeshell.known.secrets import is_secret_variable
 from safeshell.languages.just.dotenv import Dotenv
 from safeshell.languages.just.functions import computed
 from safeshell.languages.just.modules import shell_expanded
 from safeshell.languages.just.tree import Expression, Name, Operation, Text
+from safeshell.languages.recipe_results import output_of
 from safeshell.languages.recipe_shell import RecipeShell
 
 TYPE_CHECKING = False
@@ -37,7 +37,6 @@ USER_DIRECTORIES = {
     "executable_directory": ("XDG_BIN_HOME", ".local/bin", ".local/bin"),
 }
 SHORT_FOR_DIRECTORY = re.compile(r"_dir(?=$|_native$)")
-SHELL_VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)")
 PLAIN_PATTERN = re.compile(r"\^?[\w /-]*\$?")  # a regular expression that surely takes no time, and means the same here
 
 
@@ -112,15 +111,14 @@ class Evaluator:
         """For running `text`; with `words`, by another program than the module's shell."""
         dotenv = self._context.dotenv
         env: dict[str, str | None] = {}
-        if dotenv.is_secret:  # A secret's name already stands for a secret in the shell.
-            unset = set(SHELL_VARIABLE.findall(text)).difference(self._call.environment(), ["PWD"])
-            env = {name: unknown(f"${name}") for name in unset if not is_secret_variable(name)}
+        if dotenv.unread:
+            env |= dotenv.unread.variables(text, self._call.environment())
         env |= dotenv.values | dict.fromkeys(self.module.unexports)
         env |= self._inherited_exports()
         if scope.exports is not None:
             env |= self._exports | scope.exports
         self._call.disk.host.budget.spend("OPERATIONS", len(env))
-        return RecipeShell(self._shell if words is None else words, scope.file, env, cwd)
+        return RecipeShell(self._shell if words is None else words, scope.file, env, cwd, dotenv.unread)
 
     def _inherited_exports(self) -> dict[str, str]:
         outer = self._outer
@@ -198,7 +196,7 @@ class Evaluator:
         if self._context.options.has("--dry-run") and not args:
             return unknown(command)
         shell = self.shell(command, scope, self.directory)
-        outputs = yield from shell.output_of(self._call, command, "a backtick", args)
+        outputs = yield from output_of(shell, self._call, command, "a backtick", args)
         choice = self._context.guesses.choose(command, len(outputs)) if len(outputs) > 1 else 0
         return unknown(command) if choice is None else outputs[choice].removesuffix("\n").removesuffix("\r")
 
@@ -237,8 +235,10 @@ class Evaluator:
         found = dotenv.values.get(name, self._call.environment().get(name))
         if found is not None:
             return found
+        if dotenv.unread and not default:
+            return dotenv.unread.value(name)
         hole = unknown(f"${name}")
-        may_be_set = dotenv.is_secret or not is_known(name)
+        may_be_set = dotenv.unread or not is_known(name)
         return default[0] if default and (not may_be_set or self._is_true(hole) is False) else hole
 
     def _fact(self, name: str, scope: Locals) -> str | None:

@@ -1,7 +1,8 @@
 """Makefiles: works out which recipes the goals would run. Even `make -n` runs code, so make itself is never asked.
 
-`reader` turns the text into `rules` and `variables`, `expansion` expands text, and `build` follows the goals. Any
-expansion may run a command, so each is a generator that yields its effects and returns its text.
+`reader` turns the text into `rules` and `variables`, `expansion` expands text, and `build` follows the goals. What a
+plain makefile never uses loads lazily. Any expansion may run a command, so each is a generator that yields its effects
+and returns its text.
 """
 
 from __future__ import annotations

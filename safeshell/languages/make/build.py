@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from safeshell.base import limits
 from safeshell.base.holes import fill, is_known, unknown
-from safeshell.base.patterns import matcher
 from safeshell.languages.make.options import flag_words, read_options
 from safeshell.languages.make.recipes import run_recipe
 from safeshell.languages.make.text import file_names, stem_of, with_stem
@@ -58,7 +57,8 @@ class Build:
         # As make does, we look for each file once.
         self._locations: dict[str, str] = {}
         self._times: dict[str, float | None] = {}
-        self._remakes_all = self._pretends = False
+        self._remakes_all = self._pretends = self._ignores_errors = False
+        self._failed: set[str] = set()  # the targets that surely can't be made
 
     def remake_makefiles(self) -> Computed[bool]:
         """make first brings its own files up to date, even in a dry run. Gives whether one of them has changed."""
@@ -87,6 +87,8 @@ class Build:
         added = [read_options(flag_words(flags)) for flags in (yield from expander.each_expansion("$(MAKEFLAGS)"))]
         self._pretends = self._options.has("-n", "-q", "-t") or all(one.has("-n", "-q", "-t") for one in added)
         self._remakes_all = any(options.has("-B") for options in [self._options, *added])
+        self._ignores_errors = any(options.has("-i") for options in [self._options, *added])
+        self._ignores_errors |= ".IGNORE" in self._rules.explicit
         if any(expander.top.get("VPATH")):
             self._search_path = " ".join((yield from expander.each_expansion("$(VPATH)")))
 
@@ -94,6 +96,8 @@ class Build:
         """A goal that we don't wholly know may be any target that fits."""
         if is_known(goal):
             return file_names(goal.replace(" ", "\\ "))
+        from safeshell.base.patterns import matcher  # lazy
+
         fits = matcher(fill(goal, "*"))
         return [*[name for name in self._rules.explicit if not name.startswith(".") and fits(name)], goal]
 
@@ -117,7 +121,10 @@ class Build:
             for source in step.sources + step.order_only:
                 yield from self._make(source, depth + 1)
             self._expander.scopes = outer + own
-            yield from self._update(target, step)
+            if self._expander.doubts or self._failed.isdisjoint(step.sources + step.order_only):
+                yield from self._update(target, step)
+            else:
+                self._failed.add(target)
         self._expander.doubts -= is_doubtful
         self._expander.scopes = outer
 
@@ -255,7 +262,9 @@ class Build:
             automatic["<"] = target
         self._expander.scopes.append(Scope(automatic))
         for rule in step.rules:
-            yield from run_recipe(self._expander, rule, target, ".ONESHELL" in self._rules.explicit, self._pretends)
+            one_shell = ".ONESHELL" in self._rules.explicit
+            if (yield from run_recipe(self._expander, rule, target, one_shell, self._pretends, self._ignores_errors)):
+                self._failed.add(target)
         self._expander.scopes.pop()
 
     def _listed(self, names: list[str]) -> str:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known, taints, unknown
 from safeshell.base.paths import normal
+from safeshell.languages.make.arguments import split_arguments
 from safeshell.languages.make.expansion import FatalError
 from safeshell.languages.make.functions import FUNCTIONS
-from safeshell.languages.make.text import split_arguments
 from safeshell.world.effects import Print, Write
 
 TYPE_CHECKING = False
@@ -86,7 +86,8 @@ def _about(expander: Expander, function: str, name: str) -> str:
         return variable.text if variable else ""
     if variable is None:
         return "undefined"
-    if variable.text == unknown(f"$({name})"):  # We don't even know whether it is defined.
+    undefined = [unknown(f"$({name})"), expander.settings and expander.settings.value(name)]
+    if variable.text in undefined:  # We don't even know whether it is defined.
         return variable.text
     if function == "origin":
         # Under -e, make calls it an override only once the makefile has tried to assign to it.

@@ -1,4 +1,4 @@
-"""Expands references to variables, and assigns to them. What we don't model expands to a hole."""
+"""Expands references to variables. What we don't model expands to a hole."""
 
 from __future__ import annotations
 
@@ -7,16 +7,16 @@ from safeshell.base.holes import NAME, fill, is_known, labels, unknown
 from safeshell.languages.guesses import Guesses
 from safeshell.languages.make.exports import Exports
 from safeshell.languages.make.text import CLOSERS, first_word, reference_end
-from safeshell.languages.make.variables import Branches, Scope, Variable, distinct, store
+from safeshell.languages.make.variables import Branches, Scope, Variable, store
 from safeshell.languages.recipe_shell import RecipeShell
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from safeshell.languages.make.text import Assignment
-    from safeshell.languages.make.variables import Origin, Possible, Values
+    from safeshell.languages.make.variables import Possible, Values
     from safeshell.languages.recipe_shell import Computed
+    from safeshell.languages.settings_file import SettingsFile
     from safeshell.world.call import Call
 
 STEP_COST = 200  # Starting an expansion takes about as long as copying this many characters.
@@ -41,6 +41,7 @@ class Expander:
         self.doubts = 0  # how many branches that may not be taken lie around the text
         self.journals: list[Values] = []  # the values that each open branch or round has replaced
         self.has_unread_part = False  # so any variable may have been defined
+        self.settings: SettingsFile | None = None  # the unread part, if that is a file such as `.env`
         self.has_missed_a_file = False  # which a program that we can't see into may have made by then
         self.outputs: dict[str, list[str]] = {}  # of the commands that need not be followed again
         self.is_minor = False  # whether what is being expanded is unlikely to matter, so isn't worth many rounds
@@ -157,6 +158,8 @@ class Expander:
                 return variable, level
         if len(name) == len("@D") and name[0] in AUTOMATIC and name[1] in PATH_PARTS:
             return Variable(PATH_PARTS[name[1]].format(name[0]), "automatic", is_recursive=True), 0
+        if self.settings and name.isidentifier():
+            return Variable(self.settings.value(name), "file"), 0
         may_be_defined = not is_known(name) or (self.has_unread_part and name.isidentifier())
         return Variable(unknown(f"$({name})"), "file") if may_be_defined else None, 0
 
@@ -174,79 +177,18 @@ class Expander:
         self.active.remove(name)
         return f"{inherited} {own}" if inherited else own
 
-    # Assigning.
-
     def store(self, scope: Scope, name: str, possible: Possible) -> None:
         store(self.journals, scope, name, possible)
-
-    def assign(self, assignment: Assignment, scope: Scope, origin: Origin = "file") -> Computed[list[str]]:
-        """Gives the names that were assigned to."""
-        names = [name.strip() for name in (yield from self.each_expansion(assignment.name))]
-        for name in names:
-            if not is_known(name):
-                self.has_unread_part = True
-                continue
-            possible = yield from self._assigned(assignment, scope, name, origin)
-            self.store(scope, name, distinct([*possible, *scope.get(name)] if len(names) > 1 else possible))
-            if "export" in assignment.modifiers or "unexport" in assignment.modifiers:
-                self.exports.mark(scope, name, "export" in assignment.modifiers, bool(self.doubts))
-            if "undefine" in assignment.modifiers and not any(scope.get(name)) and not self.doubts:
-                self.exports.forget(scope, name)
-            self.exports.note_assignment(name, origin)
-        return names
-
-    def _assigned(
-        self, assignment: Assignment, scope: Scope, name: str, origin: Origin
-    ) -> Computed[list[Variable | None]]:
-        origin = "override" if "override" in assignment.modifiers else origin
-        possible: list[Variable | None] = []
-        for old in scope.get(name):
-            standing = old or self.top.get(name)[0]
-            # A target's own value gives way to the command line's, but not to the makefile's `override`.
-            is_outranked = standing and standing.outranks(origin) and (old or standing.origin != "override")
-            is_fallback = assignment.operator == "?=" and scope.is_for_pattern and not old
-            if standing and assignment.operator == "?=" and not is_fallback:
-                possible.append(old)
-            elif "undefine" in assignment.modifiers:
-                possible.append(old if is_outranked else None)
-            else:
-                # For a pattern, make puts off expanding `:::=` until it is used.
-                operator = "=" if scope.is_for_pattern and assignment.operator == ":::=" else assignment.operator
-                made = yield from self._new_values(operator, assignment.value, old, origin)
-                for variable in made:
-                    variable.is_fallback = is_fallback
-                    variable.is_private = "private" in assignment.modifiers
-                    variable.appends = assignment.operator == "+=" and (old.appends if old else scope is not self.top)
-                if standing and is_outranked and scope.is_for_pattern and "$" in standing.text:
-                    standing = Variable(unknown(f"$({name})"), standing.origin)  # make may or may not expand it.
-                possible += [standing] if is_outranked else made
-        return possible
-
-    def _new_values(self, operator: str, text: str, old: Variable | None, origin: Origin) -> Computed[list[Variable]]:
-        if operator == "+=" and old:
-            additions = [text] if old.is_recursive else (yield from self.each_expansion(text))
-            sums = [" ".join(filter(None, [old.text, addition])) for addition in additions]
-            return [Variable(whole, origin, old.is_recursive) for whole in sums]
-        if operator in ("=", "?=", "+="):
-            return [Variable(text, origin, is_recursive=True)]
-        values = yield from self.each_expansion(text)
-        if operator == ":::=":
-            return [Variable(value.replace("$", "$$"), origin, is_recursive=True) for value in values]
-        if operator == "!=":
-            outputs = []
-            for command in values:
-                for _ in self.rounds():
-                    outputs.append((yield from self.output_of(command)))
-            return [Variable(output, origin, is_recursive=True) for output in outputs]
-        return [Variable(value, origin) for value in values]
 
     # Commands.
 
     def output_of(self, command: str) -> Computed[str]:
         """What `$(shell command)` gives."""
         if command not in self.outputs:
+            from safeshell.languages.recipe_results import output_of  # lazy
+
             shell = yield from self.shell(command, is_for_output=True)
-            printed = yield from shell.output_of(self.call, command, "$(shell)")
+            printed = yield from output_of(shell, self.call, command, "$(shell)")
             self.outputs[command] = [text.replace("\r\n", "\n").rstrip("\n").replace("\n", " ") for text in printed]
             self.top.variables[".SHELLSTATUS"] = (Variable(unknown("a status", NAME), "override"),)
         outputs = self.outputs[command]
@@ -257,4 +199,6 @@ class Expander:
         """The shell that would run the text."""
         words = yield from self.expand("$(SHELL) $(.SHELLFLAGS)")
         env = yield from self.exports.environment(self, text, is_for_output)
-        return RecipeShell(words.split(), self.file, env)
+        if self.settings:
+            env |= self.settings.variables(text, [*env, *self.call.environment()])
+        return RecipeShell(words.split(), self.file, env, settings=self.settings)

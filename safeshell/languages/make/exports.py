@@ -38,7 +38,6 @@ class Exports:
 
     def environment(self, expander: Expander, text: str, is_for_output: bool) -> Computed[dict[str, str | None]]:
         """What differs from make's own environment when it runs the text. None unsets a variable."""
-        expander.is_minor = True
         exports_all = any(_mark_of(expander, name) for name in (EVERY_NAME, BY_SPECIAL_TARGET))
         names = dict(self._unmarked)
         for scope in expander.scopes:

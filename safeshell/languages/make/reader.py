@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import DOWNLOADED, SOCKET, UNREAD, is_known, labels, unknown
 from safeshell.languages.make.expansion import Expander
-from safeshell.languages.make.exports import BY_SPECIAL_TARGET, EVERY_NAME
-from safeshell.languages.make.options import escaped
+from safeshell.languages.make.exports import BY_SPECIAL_TARGET
 from safeshell.languages.make.rules import Rule, Rules
 from safeshell.languages.make.text import (
     assignment_in,
@@ -21,17 +20,15 @@ from safeshell.world.effects import Unread
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from safeshell.languages.make.conditionals import Conditional
     from safeshell.languages.make.options import Invocation
-    from safeshell.languages.make.text import Assignment
     from safeshell.languages.make.variables import Origin
     from safeshell.languages.recipe_shell import Computed
     from safeshell.world.call import Call
 
 CONDITIONS = ("ifeq", "ifneq", "ifdef", "ifndef")
 INCLUDES = ("include", "-include", "sinclude")
+DIRECTIVES = (*INCLUDES, "export", "unexport", "vpath")
 DEPENDENCY_FILES = (".d", ".dep", ".deps", ".Po", ".Plo", ".depend")  # A compiler lists headers there, and no more.
 
 
@@ -60,6 +57,7 @@ class Makefile:
         own = {"CURDIR": self._call.cwd, "MAKEFILE_LIST": "", "MAKEFLAGS": self.invocation.flags(), ".DEFAULT_GOAL": ""}
         for name, text in own.items():
             top.variables[name] = (Variable(text, "file"),)
+        top.variables["MAKEOVERRIDES"] = (Variable("", "default"),)
         top.variables["SHELL"] = (Variable("/bin/sh", "default"),)
         if self.invocation.goals:
             top.variables["MAKECMDGOALS"] = (Variable(" ".join(self.invocation.goals), "default"),)
@@ -69,23 +67,20 @@ class Makefile:
 
     def read_all(self, first_text: str) -> Computed[None]:
         """Reads the command line's assignments and statements, and then the files."""
-        top = self.expander.top
-        given: dict[str, Variable] = {}
-        for assignment in filter(None, map(assignment_in, self.invocation.assignments)):
-            for name in (yield from self.expander.assign(assignment, top, "command line")):
-                if variable := top.get(name)[-1]:
-                    given[name] = variable
-        overrides = [escaped(f"{name}{'=' if one.is_recursive else ':='}{one.text}") for name, one in given.items()]
-        top.variables["MAKEOVERRIDES"] = (Variable(" ".join(overrides), "default"),)
+        if self.invocation.assignments:
+            from safeshell.languages.make.directives import assign_given  # lazy
+
+            yield from assign_given(self)
         for statement in self.invocation.options.values("--eval"):
             yield from self._read(statement)
-        yield from self._include("$(MAKEFILES)", is_optional=True)
+        if any(self.expander.top.get("MAKEFILES")):
+            yield from self._statement("-include", "$(MAKEFILES)", "")
         if self._call.script:
-            yield from self._read_file(self._call.script, first_text)
+            yield from self.read_file(self._call.script, first_text)
         for path in self.invocation.files[1:]:
-            yield from self._read_file(path, self._call.text(path))
+            yield from self.read_file(path, self._call.text(path))
 
-    def _read_file(self, path: str, text: str | None) -> Computed[None]:
+    def read_file(self, path: str, text: str | None) -> Computed[None]:
         self.texts[path] = text
         if text is None:
             return
@@ -108,7 +103,7 @@ class Makefile:
         lines = logical_lines(text)
         for raw in lines:
             counts = not conditionals or conditionals[-1].counts
-            if open_rules and raw[:1] == (prefix := self._recipe_prefix()):
+            if open_rules and raw[:1] == (prefix := self.recipe_prefix()):
                 for rule in open_rules if counts else ():
                     rule.recipe.append(raw[1:].replace("\n" + prefix, "\n"))
                     rule.has_doubtful_lines |= bool(self.expander.doubts)
@@ -117,10 +112,14 @@ class Makefile:
             word, rest = first_word(line)
             if assignment := assignment_in(line):
                 if "define" in assignment.modifiers:
-                    assignment.value = self._definition(lines)
+                    from safeshell.languages.make.directives import definition  # lazy
+
+                    assignment.value = definition(self, lines)
                 if counts:
+                    from safeshell.languages.make.assigning import assign  # lazy
+
                     open_rules = []
-                    yield from self.expander.assign(assignment, self.expander.top)
+                    yield from assign(self.expander, assignment, self.expander.top)
             elif word.partition("(")[0] in CONDITIONS or word in ("else", "endif"):
                 yield from self._conditional(conditionals, line, counts)
             elif counts and word:
@@ -135,22 +134,9 @@ class Makefile:
             conditionals.pop().end()
         self.expander.ascend()
 
-    def _recipe_prefix(self) -> str:
+    def recipe_prefix(self) -> str:
         variable = self.expander.top.get(".RECIPEPREFIX")[-1]
         return (variable.text[:1] if variable else "") or "\t"
-
-    def _definition(self, lines: Iterator[str]) -> str:
-        """Takes the lines of a `define` up to its `endef`."""
-        body = []
-        depth = 1
-        for line in map(joined, lines):
-            word, _ = first_word(line.partition("#")[0])
-            if not line.startswith(self._recipe_prefix()):
-                depth += (word == "define") - (word == "endef")
-            if not depth:
-                break
-            body.append(line)
-        return "\n".join(body)
 
     def _conditional(self, conditionals: list[Conditional], line: str, counts: bool) -> Computed[None]:
         from safeshell.languages.make.conditionals import Conditional  # lazy
@@ -170,53 +156,15 @@ class Makefile:
     def _statement(self, word: str, rest: str, raw: str) -> Computed[list[Rule]]:
         """Takes a directive or a rule, and gives the rules that the next recipe lines belong to."""
         expander = self.expander
-        if word in INCLUDES:
-            yield from self._include(rest, is_optional=word != "include")
-        elif word in ("export", "unexport"):
-            yield from self._export(rest, word == "export")
-        elif word == "vpath":
-            for text in (yield from expander.each_expansion(rest)):
-                self._set_search_path(*first_word(text))
-        elif word in ("load", "-load") and ":" not in rest:
-            yield Unread(unknown(f"load {rest}"))
-        else:
-            rules = []
-            for _ in expander.rounds():
-                rules += yield from self._rule(raw)
-            return rules
-        return []
+        if word in DIRECTIVES or (word in ("load", "-load") and ":" not in rest):
+            from safeshell.languages.make.directives import take_directive  # lazy
 
-    def _export(self, text: str, is_exported: bool) -> Computed[None]:
-        """Naming a variable here also defines it."""
-        expander, top = self.expander, self.expander.top
-        names = " ".join((yield from expander.each_expansion(text))).split() if text else [EVERY_NAME]
-        for name in filter(is_known, names):
-            expander.exports.mark(top, name, is_exported, bool(expander.doubts))
-            if name != EVERY_NAME:
-                expander.store(top, name, tuple([variable or Variable("", "file") for variable in top.get(name)]))
-
-    def _set_search_path(self, pattern: str, directories: str) -> None:
-        paths = self.rules.search_paths
-        if directories:
-            paths.append((pattern, directories))
-        else:
-            paths[:] = [(other, kept) for other, kept in paths if pattern and other != pattern]
-
-    def _include(self, text: str, is_optional: bool) -> Computed[None]:
-        expander, call = self.expander, self._call
-        for name in dict.fromkeys(file_names(" ".join((yield from expander.each_expansion(text))))):
-            if any(mark in name for mark in "*?[~"):
-                paths = (yield from expander.expand_with({"1": name}, "$(wildcard $1)")).split()
-            else:
-                elsewhere = [f"{directory}/{name}" for directory in self.invocation.options.values("--include-dir")]
-                paths = [next(filter(call.kind, [name, *elsewhere]), name)]
-            for path in paths:
-                content = call.text(path) if is_known(path) else None
-                if content is None and not path.endswith(DEPENDENCY_FILES):
-                    expander.has_missed_a_file = True
-                    # If make gets anywhere without a file that it needs, something has made it.
-                    expander.has_unread_part |= not is_optional or not is_known(path)
-                yield from self._read_file(path, content)
+            yield from take_directive(self, word, rest)
+            return []
+        rules = []
+        for _ in expander.rounds():
+            rules += yield from self._rule(raw)
+        return rules
 
     def _rule(self, raw: str) -> Computed[list[Rule]]:
         """A line that may be a rule, or a target's assignment. Its colon may come from a variable."""
@@ -235,8 +183,10 @@ class Makefile:
         rest = expanded + unexpanded
         names = file_names(targets.replace("$$", "$").rstrip().removesuffix("&"))
         if assignment := assignment_in(rest.removeprefix(":")):
+            from safeshell.languages.make.directives import assign_for  # lazy
+
             assignment.value += ";" + joined(recipe) if mark == ";" else ""
-            yield from self._assign_for(names, assignment)
+            yield from assign_for(self, names, assignment)
             return []
         prerequisites = yield from expander.expand(rest.removeprefix(":"))
         if mark != ";" and ";" in prerequisites:
@@ -249,17 +199,9 @@ class Makefile:
         rule.is_doubtful = bool(expander.doubts) or expander.has_guessed
         rule.expands_again = ".SECONDEXPANSION" in self.rules.explicit
         if mark == ";":
-            rule.recipe.append(recipe.replace("\n" + self._recipe_prefix(), "\n"))
+            rule.recipe.append(recipe.replace("\n" + self.recipe_prefix(), "\n"))
         self._add(rule)
         return [rule]
-
-    def _assign_for(self, targets: list[str], assignment: Assignment) -> Computed[None]:
-        for target in targets:
-            self.expander.spend(len(assignment.value))
-            scope = self.rules.scope_of(target)
-            self.expander.scopes.append(scope)
-            yield from self.expander.assign(assignment, scope)
-            self.expander.scopes.pop()
 
     def _add(self, rule: Rule) -> None:
         expander = self.expander

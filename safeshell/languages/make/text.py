@@ -101,18 +101,6 @@ def cut(text: str, characters: str) -> tuple[str, str, str]:
     return "".join(head) + text[start:], "", ""
 
 
-def split_arguments(text: str, opener: str, most: int = 0) -> list[str]:
-    """Cuts at commas outside brackets of the call's own kind. The last of `most` arguments keeps its commas."""
-    parts: list[list[str]] = []
-    depth = 0
-    for piece in text.split(","):
-        if depth <= 0 and (not most or len(parts) < most):
-            parts.append([])
-        parts[-1].append(piece)
-        depth += piece.count(opener) - piece.count(CLOSERS[opener])
-    return [",".join(part) for part in parts]
-
-
 def first_word(line: str) -> tuple[str, str]:
     """The line's first word, and the rest."""
     word, *rest = line.split(None, 1) or [""]

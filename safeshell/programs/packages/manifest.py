@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 OTHER_FORMATS = ("package.yaml", "package.json5")  # which only pnpm reads
 EXPORTED_FIELDS = ("name", "version", "config", "engines", "bin", "main")
+NOT_PASSED_ON = ("workspace", "workspaces")  # the settings that npm keeps from a script
 EXPORTED_DEPTH = 4  # of nested fields; it bounds the work on a hostile file
 
 
@@ -49,7 +50,9 @@ class Package:
         try:
             return read_object(text)
         except ValueError:
-            return None
+            from safeshell.programs.packages.rewriting import fields_before  # lazy
+
+            return fields_before(self, text)
 
     def _is_unlisted(self) -> bool:
         """Whether this stands for the packages in a folder that can't be listed."""
@@ -105,6 +108,7 @@ class Package:
         """The variables that a package manager gives to scripts."""
         exported = {name: fields[name] for name in EXPORTED_FIELDS if name in fields}
         settings = {"local_prefix": self.directory, "user_agent": self.call.name, **self._settings()}
+        settings = {name: value for name, value in settings.items() if name not in NOT_PASSED_ON}
         variables = _flattened("npm_package", exported) | _flattened("npm_config", settings)
         variables.update(NODE="node", npm_node_execpath="node", npm_execpath="npm")
         variables.update(npm_package_json=self.path, INIT_CWD=self.call.cwd)

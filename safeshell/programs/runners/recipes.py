@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from safeshell.languages.make.options import OPTIONS as MAKE
 from safeshell.programs import program
-from safeshell.programs.runners.taskfiles import nearest
 from safeshell.world.effects import Code, Run
 
 TYPE_CHECKING = False
@@ -37,6 +36,7 @@ def make(call: Call) -> Effects:
 @program("just", style="raw")
 def just(call: Call) -> Effects:
     from safeshell.languages.just.options import Invocation  # lazy
+    from safeshell.programs.runners.taskfiles import nearest  # lazy
 
     invocation = Invocation(call)
     options = invocation.options

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from safeshell.programs import program
-from safeshell.world.effects import Code, Run
+from safeshell.world.effects import Code, Run, Unread
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ OWN_VERBS = """activate tool-alias alias backends b bin-paths cache completion c
     fmt generate gen g github implode edit install i install-into latest link ln lock ls list ls-remote mcp outdated
     plugins p prepare prep prune registry reshim search self-update set settings shell sh shell-alias sync tasks t task
     test-tool tool tool-stub trust uninstall unset unuse rm remove upgrade up use u version v where help current"""
+INSTALL_VERBS = ("install", "i", "use", "u", "upgrade", "up")
 RUN_VERBS = ("run", "r", "watch", "w")
 
 
@@ -35,6 +36,8 @@ def mise(call: Call) -> Effects:
         yield from _execute(call, rest)
     elif verb == "which":
         yield Run(words)
+    elif verb in INSTALL_VERBS or verb == "hook-env":
+        yield from _hooks(call, verb, rest)
     elif verb in RUN_VERBS:
         inner = call.sub(rest, RUN, "ordered")
         call.given += inner.given
@@ -58,13 +61,28 @@ def _run(call: Call, words: list[str]) -> Effects:
         yield from runner.run_words(words[1:])
 
 
+def _hooks(call: Call, verb: str, words: list[str]) -> Effects:
+    from safeshell.programs.runners.mise.tasks import DIRECTORY_HOOKS, INSTALL_HOOKS, Runner  # lazy
+
+    call.given += call.sub(words, COMMON).given
+    if call.has("-h", "--help"):
+        return
+    runner = Runner(call)
+    for flaw in runner.project.flaws[:1]:
+        yield Unread(flaw, "hooks")
+    yield from runner.project.scope.started
+    yield from runner.run_hooks(INSTALL_HOOKS if verb in INSTALL_VERBS else DIRECTORY_HOOKS)
+
+
 def _execute(call: Call, words: list[str]) -> Effects:
-    from safeshell.programs.runners.mise.config import Project  # lazy
+    from safeshell.programs.runners.mise.tasks import Runner  # lazy
 
     inner = call.sub(words, EXEC)
     call.given += inner.given
-    project = Project(call, call.path(call.value("--cd", ".")))
+    runner = Runner(call)
+    project = runner.project
     yield from project.scope.started
+    yield from runner.install_missing_tools()
     cwd = call.value("--cd") or None
     if inner.has("--command"):
         yield Code(cwd=cwd, env=project.scope.exports).of("shell", inner.value("--command")).as_last()

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
-from safeshell.base.holes import is_known, unknown
+from safeshell.base.holes import SECRET, is_known, labels, unknown
 from safeshell.base.paths import basename, lineage, normal, parent, relative, within
+from safeshell.languages.settings_file import SettingsFile
 from safeshell.programs.packages.manifest import strings, table
 from safeshell.programs.runners.mise.templates import Scope
 from safeshell.world.call import Call
@@ -134,6 +135,8 @@ class Project:
                 if kind == "source":
                     scope.started.append(Code(cwd=scope.root, capture=True).of("shell", path=path))
                 for line in filter(None, map(str.strip, self.call.lines(path))):
+                    if labels(line, SECRET) and self.call.kind(path):
+                        scope.settings = SettingsFile(path)
                     if plain := ASSIGNMENT.fullmatch(line):
                         name, *values = plain.groups("")
                         scope.exports[name] = "".join(values)

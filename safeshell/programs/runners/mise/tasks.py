@@ -22,6 +22,9 @@ from safeshell.world.effects import Code, Effect, Run, Unread
 SEPARATOR = ":::"
 KEYS = """run file shell dir env vars usage depends depends_post extends alias aliases run_windows description hide
     wait_for sources outputs tools raw raw_args quiet silent confirm timeout interactive""".split()
+INSTALL_HOOKS = ("preinstall", "postinstall")
+DIRECTORY_HOOKS = ("leave", "cd", "enter")
+HOOK_KEYS = ("run", "script", "scripts")
 SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
 LANGUAGES = {"python": "python", "python3": "python", "node": "javascript", "ruby": "ruby", "perl": "perl"}
 
@@ -51,6 +54,7 @@ class Runner:
         if self.project.flaws:
             yield Unread(self.project.flaws[0], "tasks")
         yield from self.project.scope.started
+        yield from self.install_missing_tools()
         if words[1:2] == ["--"]:  # All the rest is the first task's.
             yield from self._run(Request(words[0], tuple(words[2:])), depth=0)
             return
@@ -58,6 +62,26 @@ class Runner:
             pattern, *args = group
             if not is_separator:
                 yield from self._run(Request(pattern, tuple(args)), depth=0)
+
+    def install_missing_tools(self) -> Iterator[Effect]:
+        """mise does so before it runs anything, and we can't tell which it has."""
+        if any("tools" in file.fields for file in self.project.files) and not self.call.has("--skip-tools"):
+            yield from self.run_hooks(INSTALL_HOOKS)
+
+    def run_hooks(self, events: Sequence[str]) -> Iterator[Effect]:
+        """A hook is a script, a table with a script or a task, or a list of those. Each tool may have its own."""
+        for event in () if self.call.has("--no-hooks") else events:
+            for file in self.project.files:
+                owners = [file.fields.get("hooks"), *table(file.fields.get("tools")).values()]
+                for hook in [hook for owner in owners for hook in listed(table(owner).get(event))]:
+                    fields = table(hook) or {"run": hook}
+                    steps = (
+                        [hook] if "task" in fields else [step for key in HOOK_KEYS for step in listed(fields.get(key))]
+                    )
+                    # Versions differ in where a hook runs.
+                    for directory in dict.fromkeys([file.root, self.project.scope.cwd]):
+                        task = Task(f"hooks.{event}", {"run": steps, "dir": directory}, file.path, file.root)
+                        yield from self._run_task(task, self.project.scope, Request(task.name), depth=0)
 
     def _run(self, request: Request, depth: int) -> Iterator[Effect]:
         if depth > NESTING:
@@ -171,7 +195,16 @@ class Runner:
             environments.append({**scope.exports, **scope.doubted})
         for text in texts:
             for env in environments:
-                yield self._code(task, text, args, cwd, env)
+                yield self._code_with_settings(task, scope, text, args, cwd, env)
+
+    def _code_with_settings(
+        self, task: Task, scope: Scope, text: str, args: Sequence[str], cwd: str, env: dict[str, str | None]
+    ) -> Effect:
+        if settings := scope.settings:
+            env = env | settings.variables(text, [*env, *scope.inherited])
+            if settings.is_behind(text, env):
+                task = replace(task, path=settings.path)
+        return self._code(task, text, args, cwd, env)
 
     def _code(self, task: Task, text: str, args: Sequence[str], cwd: str, env: dict[str, str | None]) -> Effect:
         has_shebang = text.startswith("#!")

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from safeshell.base.holes import is_known, quote, unknown
 from safeshell.base.limits import SIZE
 from safeshell.base.paths import basename, parent
+from safeshell.languages.settings_file import SettingsFile
 from safeshell.world.effects import Code
 
 TAG = re.compile(r"(\{\{.*?(?:\}\}|\Z)|\{%.*?(?:%\}|\Z)|\{#.*?(?:#\}|\Z))", re.DOTALL)
@@ -40,6 +41,7 @@ class Scope:
     exports: dict[str, str | None] = field(default_factory=dict)  # what the files change in it; None unsets
     names: dict[str, str] = field(default_factory=dict)  # such as `vars.out` and `usage.file`
     doubted: dict[str, str] = field(default_factory=dict)  # holes for exports that an unread file may have changed
+    settings: SettingsFile | None = None  # a file such as `.env`, which may have set any variable
     started: list[Code] = field(default_factory=list)  # what rendering has run
 
     def inside(self, path: str, root: str) -> Scope:
@@ -94,6 +96,8 @@ class Scope:
             keywords = keywords_of(step["arguments"] or "")
             if operator != "|":
                 term = self._term(step["name"], keywords, hole)
+                if term is None and self.settings and step["name"].startswith("env.") and "default" not in expression:
+                    term = self.settings.value(step["name"].removeprefix("env."))
                 value = term if not operator else (value or "") + (hole if term is None else term)
             elif step["name"] == "default":
                 value = keywords.get("value", hole) if value is None else value
