@@ -1,14 +1,17 @@
 """Confirms the corpus's labels by execution: a pass loses no only copy, and a stop loses one.
 
 A case that can't be confirmed says why in `"unproven"`: the policy stops it regardless, or allows that loss.
-One in zsh's syntax says `"shell": "zsh"`. A stop whose program is not installed is passed over.
+One in zsh's syntax says `"shell": "zsh"`. A stop whose program is not installed, here or by `make tools`, is
+passed over.
 `python -m tests.oracle.labels FILE...` lists the cases that need a look.
 """
 
+import shutil
 import sys
 
-from tests.oracle.machine import observe_all
+from tests.oracle import machine
 from tests.oracle.sandbox import each_inside, obstacle
+from tests.oracle.task_runners import OFFLINE
 from tests.world import read_cases
 
 FAMILIES = {"files", "git", "shell", "scripts", "languages", "runners", "generated"}
@@ -40,9 +43,24 @@ def doubt(case, seen):
     return f"stops for {', '.join(rules) or 'no rule'}, but loses nothing"
 
 
+def observe_with_tools(cases):
+    """Inside the sandbox. A case that needs a program which only `make tools` installs is run again with those."""
+    return [_observe(case) for case in cases]
+
+
+def _observe(case):
+    seen = machine.observe(case)
+    tools = machine.current_tools()
+    found = {name for name in seen["missing"] if tools and shutil.which(name, path=tools["PATH"])}
+    if not found:
+        return seen
+    seen = machine.observe(case | {"env": OFFLINE | tools | case.get("env", {})})
+    return seen | {"missing": [name for name in seen["missing"] if not shutil.which(name, path=tools["PATH"])]}
+
+
 def doubts(path):
     numbered = [(number, case) for number, case in enumerate(read_cases(path), 1) if is_provable(case)]
-    results = each_inside(observe_all, [case for _, case in numbered])
+    results = each_inside(observe_with_tools, [case for _, case in numbered])
     return [
         f"{path}:{number}: {case['command']!r} {reason}"
         for (number, case), seen in zip(numbered, results, strict=True)

@@ -32,6 +32,7 @@ OFFLINE = {
     "TURBO_ENV_MODE": "loose",
     "MISE_TRUSTED_CONFIG_PATHS": machine.HOME,
     "MISE_OFFLINE": "1",
+    "MISE_EXPERIMENTAL": "1",
 }
 SAME = "same"
 IDLE = "nothing ran"

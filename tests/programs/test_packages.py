@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from safeshell.host import FileError, Host
 from safeshell.programs.packages.yaml import read_key
 from tests.programs.described import deeds_of, effects_of
 
@@ -76,6 +77,28 @@ def test_an_unread_list_of_packages_means_all(tmp_path):
 def test_a_broken_file_makes_its_scripts_unknown(line, name, tmp_path):
     assert "unread" not in deeds_of(line, plant(tmp_path, workspace(2)))
     assert "unread" in deeds_of(line, plant(tmp_path, {name: "{ ["}))
+
+
+@pytest.mark.parametrize(
+    ("files", "is_unknown"),
+    [
+        ({"package.json": {}}, True),
+        ({"package.json": {}, ".npmignore": "closed/\n"}, False),
+        ({"package.json": {"files": ["closed/*.key"]}}, True),
+        ({"package.json": {"files": ["lib"]}}, False),
+    ],
+)
+def test_publishing_a_folder_that_cannot_be_listed_is_unknown(files, is_unknown, tmp_path, monkeypatch):
+    plant(tmp_path, files | {"closed/a.key": ""})
+    entries = Host.entries
+
+    def all_but_one(host, path):
+        if path.endswith("/closed"):
+            raise FileError(path, "can't be listed")
+        return entries(host, path)
+
+    monkeypatch.setattr(Host, "entries", all_but_one)
+    assert ("act" in deeds_of("npm publish", tmp_path)) == is_unknown
 
 
 def calls_made(line, folder):

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from safeshell.base import limits
-from safeshell.base.holes import fill, is_known, unknown
+from safeshell.base.holes import is_known
 from safeshell.languages.make.options import flag_words, read_options
 from safeshell.languages.make.recipes import run_recipe
-from safeshell.languages.make.text import file_names, stem_of, with_stem
+from safeshell.languages.make.text import file_names
 from safeshell.languages.make.variables import Scope
 
 TYPE_CHECKING = False
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from safeshell.world.call import Call
 
 RULE_COST = 400  # Considering a rule takes about as long as copying this many characters.
-EARLIER_SOURCES = dict.fromkeys("<^+|", unknown("prerequisites"))  # in a second expansion
+NOT_PLAIN = ("$", "|", "*", "?", "[", ".WAIT")  # in a list of prerequisites
 JUST_NOW = float("inf")  # the time of a file that the command itself has changed
 
 
@@ -78,7 +78,13 @@ class Build:
         defaults = [] if goals else (yield from self._expander.each_expansion("$(.DEFAULT_GOAL)"))
         self._expander.doubts += len(defaults) > 1 or not all(map(is_known, goals + defaults))
         for goal in goals or " ".join(defaults).split():
-            for target in self._targets_meant(goal):
+            if is_known(goal):
+                targets = file_names(goal.replace(" ", "\\ "))
+            else:
+                from safeshell.languages.make.prerequisites import targets_meant  # lazy
+
+                targets = targets_meant(self._rules, goal)
+            for target in targets:
                 yield from self._make(target, depth=0)
 
     def _read_settings(self) -> Computed[None]:
@@ -91,15 +97,6 @@ class Build:
         self._ignores_errors |= ".IGNORE" in self._rules.explicit
         if any(expander.top.get("VPATH")):
             self._search_path = " ".join((yield from expander.each_expansion("$(VPATH)")))
-
-    def _targets_meant(self, goal: str) -> list[str]:
-        """A goal that we don't wholly know may be any target that fits."""
-        if is_known(goal):
-            return file_names(goal.replace(" ", "\\ "))
-        from safeshell.base.patterns import matcher  # lazy
-
-        fits = matcher(fill(goal, "*"))
-        return [*[name for name in self._rules.explicit if not name.startswith(".") and fits(name)], goal]
 
     def _make(self, target: str, depth: int) -> Computed[None]:
         if target in self._visited:
@@ -134,7 +131,7 @@ class Build:
         rules = self._rules.explicit.get(target, [])
         steps = []
         for rule in rules:
-            steps.append((yield from self.step(target, rule, stem_of(rule.pattern, target) or "")))
+            steps.append((yield from self.step(target, rule)))
         if any(rule.is_double for rule in rules):
             return steps
         # The last recipe replaces the others, and its rule's prerequisites come first.
@@ -167,32 +164,18 @@ class Build:
             self._implicit = ImplicitRules(rules, self, self._is_at_hand)
         return (yield from self._implicit.step_for(target))
 
-    def step(self, target: str, rule: Rule, stem: str, directory: str = "") -> Computed[Step]:
+    def step(self, target: str, rule: Rule, stem: str = "", directory: str = "") -> Computed[Step]:
         """What one rule says about a target. `directory` is the part of its name that a pattern leaves out."""
-        is_general = bool(stem) and not rule.pattern
         step = Step(directory + stem)
         step.rules = [rule] if rule.recipe else []
-        text = rule.prerequisites
-        if rule.expands_again and "$" in text:
-            self._expander.scopes.append(Scope(EARLIER_SOURCES | {"@": target, "*": step.stem}))
-            text = " ".join((yield from self._expander.each_expansion(text.replace("%", "$*") if stem else text)))
-            self._expander.scopes.pop()
-        self._expander.spend(len(text) + RULE_COST)
-        sources, _, order_only = text.partition("|")
-        for written, names in ((sources, step.sources), (order_only, step.order_only)):
-            for name in file_names(written):
-                has_stem = "%" in name and bool(stem or rule.pattern)
-                names += self._matching(directory + with_stem(name, stem) if has_stem else name)
-        if rule.is_grouped or is_general:
-            step.also_makes = [directory + with_stem(name, stem) for name in rule.targets]
-        return step
+        self._expander.spend(len(rule.prerequisites) + RULE_COST)
+        if stem or rule.pattern or rule.is_grouped or any(mark in rule.prerequisites for mark in NOT_PLAIN):
+            from safeshell.languages.make.prerequisites import fill_in  # lazy
 
-    def _matching(self, name: str) -> list[str]:
-        """A prerequisite may be a wildcard."""
-        if name == ".WAIT":
-            return []
-        has_wildcard = "*" in name or "?" in name or "[" in name
-        return (self._call.disk.glob(name, self._call.cwd) if has_wildcard else []) or [name]
+            yield from fill_in(self._expander, step, target, rule, directory)
+        else:
+            step.sources = file_names(rule.prerequisites)
+        return step
 
     def has_known_suffix(self, name: str) -> bool:
         return "." + name.rpartition(".")[2] in self._rules.suffixes and "." in name
@@ -204,17 +187,13 @@ class Build:
 
     def _located(self, name: str) -> str:
         """Where the file is, after a search of `vpath` and VPATH."""
-        if name not in self._locations:
-            self._locations[name] = self._search(name)
-        return self._locations[name]
-
-    def _search(self, name: str) -> str:
-        paths = self._rules.search_paths
-        if not (paths or self._search_path) or name in self._phony or name.startswith("/") or self._call.kind(name):
+        if name in self._phony or not (self._rules.search_paths or self._search_path):
             return name
-        listed = [directories for pattern, directories in paths if stem_of(pattern, name) is not None]
-        directories = " ".join([*listed, self._search_path]).replace(":", " ").split()
-        return next(filter(self._call.kind, (f"{one.rstrip('/')}/{name}" for one in directories)), name)
+        if name not in self._locations:
+            from safeshell.languages.make.prerequisites import search  # lazy
+
+            self._locations[name] = search(self._call, name, [*self._rules.search_paths, ("%", self._search_path)])
+        return self._locations[name]
 
     def _modified(self, name: str) -> float | None:
         """When the file last changed, or None if it may not be there."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known, taints, unknown
 from safeshell.base.options import number
-from safeshell.languages.make.text import pattern_parts, stem_of, with_stem
+from safeshell.languages.make.patterns import pattern_parts, stem_of, with_stem
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from safeshell.base.holes import is_known
-from safeshell.languages.make.rules import Patterns, Rule
+from safeshell.languages.make.patterns import Patterns
+from safeshell.languages.make.rules import Rule
 from safeshell.languages.make.text import file_names
 
 TYPE_CHECKING = False

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from safeshell.languages.make.text import file_names, pattern_parts
+from safeshell.languages.make.text import file_names
 from safeshell.languages.make.variables import Scope
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from safeshell.languages.make.patterns import Patterns
 
 SUFFIXES = """.out .a .ln .o .c .cc .C .cpp .p .f .F .m .r .y .l .ym .yl .s .S .mod .sym .def .h .info .dvi .tex
     .texinfo .texi .txinfo .w .ch .web .sh .elc .el"""
@@ -30,32 +30,12 @@ class Rule:
         self.recipe: list[str] = []
 
 
-class Patterns:
-    """A set of patterns, in which finding those that fit a name takes no longer when there are many."""
-
-    def __init__(self) -> None:
-        self._by_ends: dict[tuple[str, str], str] = {}
-        self._lengths: dict[tuple[int, int], None] = {}
-
-    def add(self, pattern: str) -> None:
-        start, _, end = pattern_parts(pattern)
-        self._by_ends[start, end] = pattern
-        self._lengths[len(start), len(end)] = None
-
-    def fitting(self, name: str) -> Iterator[tuple[str, str]]:
-        """Each pattern with its stem."""
-        for start, end in self._lengths:
-            stop = len(name) - end
-            if start < stop and (pattern := self._by_ends.get((name[:start], name[stop:]))):
-                yield pattern, name[start:stop]
-
-
 class Rules:
     def __init__(self, has_built_ins: bool) -> None:
         self.explicit: dict[str, list[Rule]] = {}
         self.general: list[Rule] = []  # the pattern rules
         self.scopes: dict[str, Scope] = {}  # of each target or pattern that has variables of its own
-        self.scoped_patterns = Patterns()
+        self._scoped_patterns: Patterns | None = None
         self.search_paths: list[tuple[str, str]] = []  # from `vpath`: a pattern, and its directories
         self.has_suffix_rules = False  # or other targets that look like one
         self.suffixes = dict.fromkeys(SUFFIXES.split() if has_built_ins else ())
@@ -74,13 +54,16 @@ class Rules:
     def scope_of(self, target: str) -> Scope:
         scope = self.scopes.setdefault(target, Scope())
         if "%" in target:
+            from safeshell.languages.make.patterns import Patterns  # lazy
+
             scope.is_for_pattern = True
-            self.scoped_patterns.add(target)
+            self._scoped_patterns = self._scoped_patterns or Patterns()
+            self._scoped_patterns.add(target)
         return scope
 
     def scopes_for(self, target: str) -> list[Scope]:
         """The most specific last."""
-        stems = dict(self.scoped_patterns.fitting(target))
+        stems = dict(self._scoped_patterns.fitting(target)) if self._scoped_patterns else {}
         patterns = sorted(stems, key=lambda pattern: -len(stems[pattern]))
         return [self.scopes[name] for name in [*patterns, target] if name in self.scopes]
 

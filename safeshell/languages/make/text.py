@@ -132,23 +132,3 @@ def reference_end(text: str, dollar: int) -> int:
         depth += text.count(opener, end, close) - 1
         end = close + 1
     return end
-
-
-def pattern_parts(pattern: str) -> tuple[str, str, str]:
-    """As `partition("%")`, where `\\%` is a plain percent sign."""
-    start, percent, end = pattern.replace("\\%", "\0").partition("%")
-    return start.replace("\0", "%"), percent, end.replace("\0", "\\%")
-
-
-def stem_of(pattern: str, word: str) -> str | None:
-    """What `%` matches, which may be nothing; or None if the word doesn't fit."""
-    start, percent, end = pattern_parts(pattern)
-    if not percent:
-        return "" if word == start else None
-    fits = len(word) >= len(start) + len(end) and word.startswith(start) and word.endswith(end)
-    return word[len(start) : len(word) - len(end)] if fits else None
-
-
-def with_stem(pattern: str, stem: str) -> str:
-    start, percent, end = pattern_parts(pattern)
-    return start + stem + end if percent else start
