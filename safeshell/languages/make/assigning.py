@@ -54,6 +54,9 @@ def _assigned(
                 variable.appends = assignment.operator == "+=" and (old.appends if old else scope is not expander.top)
             if standing and is_outranked and scope.is_for_pattern and "$" in standing.text:
                 standing = Variable(unknown(f"$({name})"), standing.origin)  # make may or may not expand it.
+            if standing and is_outranked and "private" in assignment.modifiers and scope is not expander.top:
+                standing = Variable(standing.text, standing.origin, standing.is_recursive)
+                standing.is_private = True
             possible += [standing] if is_outranked else made
     return possible
 
@@ -63,8 +66,11 @@ def _new_values(
 ) -> Computed[list[Variable]]:
     if operator == "+=" and old:
         additions = [text] if old.is_recursive else (yield from expander.each_expansion(text))
-        sums = [" ".join(filter(None, [old.text, addition])) for addition in additions]
-        return [Variable(whole, origin, old.is_recursive) for whole in sums]
+        # Adding nothing doesn't even change the origin.
+        return [
+            Variable(" ".join(filter(None, [old.text, added])), origin if added else old.origin, old.is_recursive)
+            for added in additions
+        ]
     if operator in ("=", "?=", "+="):
         return [Variable(text, origin, is_recursive=True)]
     values = yield from expander.each_expansion(text)

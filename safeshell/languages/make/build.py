@@ -240,11 +240,21 @@ class Build:
         if ".DEFAULT" in step.rules[0].targets:
             automatic["<"] = target
         self._expander.scopes.append(Scope(automatic))
+        modes = self._shell_modes()
+        self._expander.doubts += len(modes) > 1
         for rule in step.rules:
-            one_shell = ".ONESHELL" in self._rules.explicit
-            if (yield from run_recipe(self._expander, rule, target, one_shell, self._pretends, self._ignores_errors)):
-                self._failed.add(target)
+            for one_shell in modes:
+                if (
+                    yield from run_recipe(self._expander, rule, target, one_shell, self._pretends, self._ignores_errors)
+                ):
+                    self._failed.add(target)
+        self._expander.doubts -= len(modes) > 1
         self._expander.scopes.pop()
+
+    def _shell_modes(self) -> list[bool]:
+        """Whether one shell runs a whole recipe: both answers, if `.ONESHELL` stands where we can't decide."""
+        rules = self._rules.explicit.get(".ONESHELL", [])
+        return [True, False] if rules and all(rule.is_doubtful for rule in rules) else [bool(rules)]
 
     def _listed(self, names: list[str]) -> str:
         """A file that has been remade is in this directory, wherever an older one was found."""

@@ -160,7 +160,9 @@ def _foreach(expander: Expander, arguments: list[str]) -> Computed[str]:
     variable, words, body, *_ = [*arguments, "", ""]
     name = (yield from expander.expand(variable)).strip()
     results = []
-    for word in (yield from expander.expand(words)).split():
+    listed = yield from expander.expand(words)
+    is_taken_as_empty = expander.is_true(listed.strip()) is None and expander.choose(listed.strip(), 2) == 1
+    for word in [] if is_taken_as_empty else listed.split():
         results.append((yield from expander.expand_with({name: word}, body)))
     return " ".join(results)
 
