@@ -217,15 +217,24 @@ def _root_of(call: Call) -> str:
 
 def _cancel_opposites(call: Call) -> None:
     """git takes `--no-NAME` for nearly each `--NAME`, and the other way round. The later cancels the earlier."""
+    if not call.unlisted and not any(name.startswith("--no-") for name, _ in call.given):
+        return
+    table = call.grammar.table
     given: list[tuple[str, str]] = []
     understood = set()
     for name, value in call.given:
-        spelt = "--" + name.removeprefix("--no-") if name.startswith("--no-") else "--no-" + name.removeprefix("--")
-        # Only a word that the table lacks can have been cut short.
-        opposite = call.grammar.lookup(spelt) if name in call.unlisted else call.grammar.table.get(spelt)
-        if name.startswith("--") and opposite:
-            given = [(other, its_value) for other, its_value in given if other != opposite.name]
+        if name in call.unlisted:  # Only such a word can have been cut short.
+            opposites = [call.grammar.lookup(_opposite(name))] if name.startswith("--") else []
+        else:
+            spellings = [word for word, option in table.items() if option.name == name and word.startswith("--")]
+            opposites = [table.get(_opposite(word)) for word in spellings]
+        if cancelled := [option.name for option in opposites if option]:
+            given = [(other, its_value) for other, its_value in given if other not in cancelled]
             understood.add(name)
         given.append((name, value))
     call.given = given
     call.unlisted = [name for name in call.unlisted if name not in understood]
+
+
+def _opposite(option: str) -> str:
+    return "--" + option.removeprefix("--no-") if option.startswith("--no-") else "--no-" + option.removeprefix("--")

@@ -44,7 +44,7 @@ def _narrowed(call: Call, git: Invocation, verb: str, words: list[str]) -> Effec
         return
     if verb == "clean" and not call.has("--force") and git.is_on("clean.requireforce", default=True):
         return
-    words += call.lines("-") if call.has("--stdin") else []
+    words = call.lines("-") if call.has("--stdin") else words
     cone = {normal(word.lstrip("/"), call.path(".")) for word in words if is_known(word)}
     if verb != "set" and is_sparse:
         cone.update(normal(line, git.root) for line in git.real.tell("sparse-checkout", "list").splitlines())

@@ -82,7 +82,9 @@ def _switch_to(call: Call, git: Invocation, start: str, is_forced: bool) -> Effe
     is_forced = is_forced and bool(start or empties or call.name == "checkout")
     _note_refusals(call, git, start, is_forced)
     if empties and not is_forced:
-        git.refuses_if(lambda now: any(now.git.has_file("HEAD", path) for path in now.paths("", "assumed")))
+        git.refuses_if(
+            lambda now: any(call.kind(path) and now.git.has_file("HEAD", path) for path in now.paths("", "assumed"))
+        )
     if is_forced:
         yield from reset_all(call, git, start)
     elif start:
