@@ -12,7 +12,7 @@ from safeshell.known.secrets import is_secret
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
     from safeshell.evaluate.shell import Jump, Shell
     from safeshell.evaluate.state import Choices, Settings, State
@@ -69,27 +69,50 @@ def _with_each(sh: Shell, node: nodes.For, items: list[str], state: State | None
     return state
 
 
-def _while_rounds(sh: Shell, node: nodes.While, state: State) -> State | None:
-    ended = None
-    idle_rounds = open_rounds = 0
-    is_last = False
-    while True:
+class _WhileRound:
+    """Follows a loop's test and its body once, starting from `before`."""
+
+    def __init__(self, sh: Shell, node: nodes.While, before: State) -> None:
         effects_before = len(sh.trace.effects)
         ways_out_before = _ways_out(sh)
-        tested = condition(sh, node.condition, state)
-        ended = join(ended, tested.failed)
+        tested = condition(sh, node.condition, before)
         after = _round(sh, node.body, tested.ok)
         if node.step:
             after = sh.visit(node.step, after).either()
-        if after is None or is_last or _repeats(state, after):
-            # A loop that we see no end to may have one that we don't see.
-            return join(ended, after) if tested.failed or not ended else ended
-        if len(sh.trace.effects) == effects_before or after.positions == state.positions:
-            idle_rounds += 1
-        if tested.failed or _ways_out(sh) > ways_out_before:
-            open_rounds += 1
-        is_last = idle_rounds >= IDLE_ROUNDS or open_rounds >= OPEN_ROUNDS
-        state = _lose_inputs(state, _forget_changes(state, after)) if is_last else after
+        self.before = before
+        self.ended = tested.failed  # where the test ends the loop, if it may
+        self.after = after  # where the next round starts, if there may be one
+        self.is_open = bool(tested.failed) or _ways_out(sh) > ways_out_before  # whether it may be the last
+        reads_input = after is not None and after.positions != before.positions
+        self.is_idle = len(sh.trace.effects) == effects_before or not reads_input
+
+
+def _telling_rounds(sh: Shell, node: nodes.While, start: State) -> Iterator[_WhileRound]:
+    """The rounds, until they end or repeat. After too many that tell us little, one stands for all the rest."""
+    idle_rounds = open_rounds = 0
+    current = _WhileRound(sh, node, start)
+    yield current
+    while current.after and not _repeats(current.before, current.after):
+        idle_rounds += current.is_idle
+        open_rounds += current.is_open
+        if idle_rounds >= IDLE_ROUNDS or open_rounds >= OPEN_ROUNDS:
+            any_later = _lose_inputs(current.before, _forget_changes(current.before, current.after))
+            yield _WhileRound(sh, node, any_later)
+            return
+        current = _WhileRound(sh, node, current.after)
+        yield current
+
+
+def _while_rounds(sh: Shell, node: nodes.While, start: State) -> State | None:
+    """The state after the loop, apart from its `break`s."""
+    ended = None
+    for latest in _telling_rounds(sh, node, start):
+        ended = join(ended, latest.ended)
+    if ended is None:  # A loop that we see no end to may have one that we don't see.
+        return latest.after
+    if latest.ended:  # The test may also fail after any of the rounds that we didn't follow.
+        return join(ended, latest.after)
+    return ended
 
 
 def _ways_out(sh: Shell) -> int:

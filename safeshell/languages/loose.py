@@ -42,12 +42,16 @@ JUMPS: dict[str, JumpKind] = {
 }
 READERS = ("lines", "readdir", "glob", "fgets")  # In the test of a `while`, these give one item for each round.
 MAX_DIGITS = 15
+# What `peek` gives where there is no word or sign. No code can spell these.
+LITERAL = "(a literal)"
+END = "(the end)"
 
 
 class Parser:
     language: Language
     definer = "function"  # the word that starts a function
     members: tuple[str, ...] = ("->",)  # what stands between an object and its method
+    arithmetic: tuple[str, ...] = ("-", "*", "+", "/", "%")  # the signs that give only numbers
 
     def __init__(self, code: str) -> None:
         self.tokens = list(Scanner(self.language, code, self.parse).tokens())
@@ -69,8 +73,11 @@ class Parser:
         return self.has_more and not self.tokens[self.at].is_spaced
 
     def peek(self, ahead: int = 0) -> str:
-        """The next word or sign. A literal is "", and the end of the code is "}"."""
-        return self.tokens[self.at + ahead].text if self.at + ahead < len(self.tokens) else "}"
+        """The next word or sign, or else LITERAL or END."""
+        if self.at + ahead >= len(self.tokens):
+            return END
+        token = self.tokens[self.at + ahead]
+        return LITERAL if token.literal else token.text or END  # Space at the very end makes an empty token.
 
     def accept(self, *texts: str) -> str:
         text = self.peek()
@@ -85,8 +92,9 @@ class Parser:
 
     def starts_operand(self) -> bool:
         text = self.peek()
-        is_literal = not text and self.tokens[self.at].literal is not None
-        return is_literal or (text not in NO_OPERANDS and text[:1] not in SIGNS + "!?")
+        if text in (LITERAL, END):
+            return text == LITERAL
+        return text not in NO_OPERANDS and text[0] not in SIGNS + "!?"
 
     def block(self, ends: tuple[str, ...] = ENDS) -> Block:
         nodes = []
@@ -115,7 +123,7 @@ class Parser:
             self.accept("in")
             return _controlled(word, self.condition(), self.body(), target)
         if self.accept(self.definer):
-            return Assign(Name(self.name()), self.function(), "function")
+            return Assign(Name(self.function_name()), self.function(), "function")
         if self.peek() == "{" or self.accept("BEGIN", "END", "try", "finally"):
             return self.body()
         node = self.expression()
@@ -139,6 +147,9 @@ class Parser:
         self.accept("my", "our")
         self.at += 1
         return self.peek(-1)
+
+    def function_name(self) -> str:
+        return self.name()
 
     def function(self) -> Node:
         given = self.items(")") if self.accept("(") else []
@@ -191,8 +202,7 @@ class Parser:
             return tree.Logical(CONNECTIVES[sign], as_test(left), as_test(right))
         if sign in NEGATIONS:
             return Builtin("op-not", Builtin(NEGATIONS[sign], left, right))
-        is_arithmetic = sign in ("-", "*") or (sign in ("+", "/", "%") and self.language != "ruby")
-        return Builtin("op-number" if is_arithmetic else ALIASES.get(sign, sign), left, right)
+        return Builtin("op-number" if sign in self.arithmetic else ALIASES.get(sign, sign), left, right)
 
     def primary(self) -> Node:
         if not self.starts_operand() and self.peek() not in PREFIXES:
@@ -239,17 +249,20 @@ class Parser:
 
     def postfix(self, node: Node) -> Node:
         while True:
-            takes_braces = self.language == "perl" and not isinstance(node, Invoke | Builtin)
             if self.accept(*self.members):
                 if self.peek() not in ("[", "{"):
                     node = self.method(node, self.name())
-            elif self.is_attached and (opener := self.accept(*("[{" if takes_braces else "["))):
+            elif self.is_attached and (opener := self.accept(*self.index_openers(node))):
                 key = next(iter(self.items(CLOSERS[opener])), NOTHING)
                 node = tree.Index(node, _as_key(key) if opener == "{" else key)
             elif self.accept("++", "--"):
                 node = Assign(node, Constant(NUMBER))
             else:
                 return node
+
+    def index_openers(self, owner: Node) -> tuple[str, ...]:
+        """The brackets that start an index or a key after `owner`."""
+        return ("[",)
 
     def method(self, owner: Node, name: str) -> Node:
         return Invoke(owner if name == "new" else tree.Attribute(owner, name), self.arguments())

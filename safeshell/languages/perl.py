@@ -6,7 +6,7 @@ from safeshell.languages.interpreter import interpret
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.library import acts
 from safeshell.languages.interpreter.tree import Assign, Block, Builtin, Invoke, Lambda, ListOf, Maybe, Name
-from safeshell.languages.loose import ARGUMENT, Parser, as_test, variable
+from safeshell.languages.loose import ARGUMENT, LITERAL, Parser, as_test, variable
 from safeshell.languages.tokens import RECORD
 
 TYPE_CHECKING = False
@@ -33,8 +33,8 @@ class Perl(Parser):
             return self.body() if self.peek() == "{" else self.primary()
         if name in ("do", "eval") and self.peek() == "{":
             return Maybe(self.body())
-        if name in ("print", "printf", "say") and self.peek()[:1] == "$" and self.peek(1)[:1] in ("", "$"):
-            return Invoke(Name(self.name()), self.arguments())  # `print $file …`
+        if name in ("print", "printf", "say") and self.starts_with_handle():
+            return Invoke(Name(self.name()), self.arguments())
         if name in ("map", "grep") and self.accept("{"):
             return self.over_list(name)
         if name.startswith("@") and self.accept("="):  # What an array is given is a list, even of one item.
@@ -49,6 +49,14 @@ class Perl(Parser):
             visit = Block([Assign(Name("$File.Find.name"), RECORD), first.body])
             return Builtin("find", Lambda([RECORD], visit), *rest)
         return Assign(first, Builtin(".chomp", first)) if name == "chomp" else node
+
+    def starts_with_handle(self) -> bool:
+        """Whether a variable is next, with no comma before the value after it: `print $file "text"`."""
+        return self.peek().startswith("$") and (self.peek(1) == LITERAL or self.peek(1).startswith("$"))
+
+    def index_openers(self, owner: Node) -> tuple[str, ...]:
+        """After a call, a brace starts a block."""
+        return ("[",) if isinstance(owner, Invoke | Builtin) else ("[", "{")
 
     def over_list(self, name: str) -> Node:
         """The rest of `map { … } LIST` or `grep { … } LIST`."""

@@ -22,14 +22,17 @@ class Ruby(Parser):
     language = "ruby"
     definer = "def"
     members = (".", "&.")
+    arithmetic = ("-", "*")  # The others also join and format texts and paths.
 
     def statement(self) -> Node:
         if self.accept("class", "module", "begin", "case"):
             return self.body()
-        if self.peek() == "def" and self.peek(2) == ".":  # `def self.name`
-            self.tokens[self.at + 2] = self.tokens[self.at]
-            self.at += 2
         return self.expression() if self.peek() == "{" else super().statement()
+
+    def function_name(self) -> str:
+        """Of `def self.name`, only the last part."""
+        name = self.name()
+        return self.name() if self.accept(".") else name
 
     def primary(self) -> Node:
         is_compound = self.peek() in ("if", "unless", "case", "begin") and self.peek(-1) in ("=", "(")

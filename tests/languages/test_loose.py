@@ -19,6 +19,7 @@ from tests.languages.values import worked_out
         (Perl, '$v = ""; $v ||= "a"; x = $v // "b"', "a"),
         (Perl, '$v = ["a", "b"]; x = join("-", @$v) . join("-", @{$v})', "a-ba-b"),
         (Ruby, "def f(v)\n v + 'b'\nend\nx = \"#{f('a')}\"", "ab"),
+        (Ruby, "def self.f(v)\n v + 'b'\nend\nx = f('a') ", "ab"),
         (Ruby, 'x = File.join ["a", "b"]', "a/b"),
         (Ruby, 'x = %w[a b].map { |v| v + "c" }.join("-")', "ac-bc"),
         (Ruby, 'x = "a"; x = "b" if 0', "b"),
