@@ -36,6 +36,18 @@ def check(
 
 def judge(request: Request, host: Host, config: Config) -> Judgement:
     """Never raises: a limit, or a fault of ours, is a finding."""
+    judgement = _judge_once(request, host, config)
+    if not judgement.findings or not host.has_met_closed:
+        return judgement
+    from safeshell.policy.reach import has_only_our_rights  # lazy
+
+    if not has_only_our_rights(judgement.trace):
+        return judgement
+    host.shut_out()  # A closed folder hides nothing that this command could destroy or show.
+    return _judge_once(request, host, config)
+
+
+def _judge_once(request: Request, host: Host, config: Config) -> Judgement:
     trace = Trace(request, host, config)
     try:
         with FOR_ANALYSIS:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import is_known
+from safeshell.base.holes import NAME, is_known, unknown
 from safeshell.base.paths import normal
 from safeshell.evaluate.launch import launch
 from safeshell.evaluate.process import LEVEL
 from safeshell.evaluate.state import CWD, ELSEWHERE, EXPORTED, NOWHERE, VARIABLE, Stream
+from safeshell.known.users import SWITCH_USER
 from safeshell.world.effects import DONE, Code, Exit
 
 TYPE_CHECKING = False
@@ -61,6 +62,8 @@ def _child(process: Process, call: Call, effect: Start, given_texts: tuple[str, 
     process.frame = process.frame.but(span=process.span, bulk=is_bulk, place=effect.place, given_texts=given_texts)
     cwd = call.cwd
     exports = effect.env
+    if call.name in SWITCH_USER:
+        exports = {"USER": unknown("$USER", NAME), **exports}
     if effect.place:
         cwd = "/" if effect.place.throwaway else REMOTE_HOME
         exports = {"HOME": REMOTE_HOME, **exports}

@@ -13,6 +13,7 @@ from safeshell.world.effects import Print, Unread
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.evaluate.state import State
+    from safeshell.world.effects import Disorder
     from safeshell.world.requests import ShellCommand
     from safeshell.world.trace import Trace
 
@@ -98,21 +99,21 @@ def _pipeline(sh: Shell, node: nodes.Pipeline) -> Outcome:
     while displayed_from and not sh.fds["1"].wanted and _is_viewer(sh, node.stages[displayed_from]):
         displayed_from -= 1
     fds: dict[str, Stream] = {}
-    is_shuffled = False  # whether the next stage passes on lines in an order that we don't know
+    disorder: Disorder = ""  # that the next stage passes on
     sh.forks += 1
     for index, stage in enumerate(node.stages[:-1]):
         pipe = sh.open_pipe(wanted=index < displayed_from)
-        pipe.is_shuffled = is_shuffled
+        pipe.disorder = disorder
         sh.settle(in_subshell(sh, stage, {**fds, "1": pipe}))
         text = sh.drain(pipe)
-        is_shuffled = False
-        if pipe.is_shuffled:
+        disorder = ""
+        if pipe.disorder:
             from safeshell.evaluate.shuffled import piped  # lazy
 
-            text, is_shuffled = piped(sh, text, node.stages[index + 1])
+            text, disorder = piped(sh, text, pipe.disorder, node.stages[index + 1])
         fds = {"0": Stream("input", text)}
-    if is_shuffled and sh.fds["1"].wanted:
-        sh.fds["1"].is_shuffled = True
+    if sh.fds["1"].wanted:
+        sh.fds["1"].disturb(disorder)
     recorded = len(sh.trace.effects)
     outcome = _last_stage(sh, node.stages[-1], fds)
     sh.forks -= 1

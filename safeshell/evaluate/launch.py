@@ -39,7 +39,9 @@ def launch(process: Process, words: list[str]) -> Outcome:
 
 
 def call_of(process: Process, name: str, args: list[str]) -> Call:
-    return Call(name, args, process.cwd, process.disk, process.environment, process.unread(), process.fds["1"].wanted)
+    call = Call(name, args, process.cwd, process.disk, process.environment, process.unread(), process.fds["1"].wanted)
+    call.is_disturbed = process.disturbed
+    return call
 
 
 def _launch(process: Process, words: list[str]) -> Outcome:
@@ -118,5 +120,5 @@ def _print(process: Process, effect: Print, wording: Wording) -> None:
     text = effect.text
     if stream.wanted:
         text = wording.credit(text) if effect.verbatim else found(text)
-        stream.is_shuffled = stream.is_shuffled or effect.shuffled
+        stream.disturb(effect.disorder)
     process.write(text, fd)

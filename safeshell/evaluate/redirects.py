@@ -123,8 +123,8 @@ def _close(sh: Shell, files: OpenFiles, outcome: Outcome) -> Outcome:
 
 def _written_to(sh: Shell, pipe: Stream) -> str:
     text = sh.drain(pipe)
-    if not pipe.is_shuffled:
+    if not pipe.disorder:
         return text
     from safeshell.evaluate.shuffled import kept  # lazy
 
-    return kept(sh, text)
+    return kept(sh, text, pipe.disorder)

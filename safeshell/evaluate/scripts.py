@@ -43,7 +43,8 @@ def _in_language(process: Process, code: Code, text: str) -> Outcome:
     process.words = []
     text = without_mark(text)
     process.trace.spend("TEXT", PARSING_COST * len(text))
-    if not fill(text, "").strip() and labels(text):
+    can_be_streamed = code.language == "sql" and process.disk.unread_in(text)
+    if not fill(text, "").strip() and labels(text) and not can_be_streamed:
         process.record(Unread(text))
         return process.done(None)
     call = call_of(process, interpreter, code.args).sub(code.args)

@@ -1,4 +1,4 @@
-"""Output whose lines we know, but not their order, nor whether all of them come: that of `shuf`, say.
+"""Output whose lines we know, but not their order, as that of `find`; or not even whether all come, as of `shuf`.
 
 It stays as it is for what treats all lines alike. What may pick among them is followed with each line in each place.
 """
@@ -7,31 +7,43 @@ from __future__ import annotations
 
 from safeshell.base.holes import lines_of, unknown
 from safeshell.base.wording import found
+from safeshell.evaluate.picking import may_pick, may_pick_later
 from safeshell.evaluate.state import MAX_CHOICES
 from safeshell.syntax import nodes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.evaluate.shell import Shell
+    from safeshell.world.effects import Disorder
 
 LINE_BY_LINE = ("xargs", "parallel", "cat", "cut", "grep", "rev", "sort", "tac", "tee", "tr", "wc")
 MAX_TURNS = 32  # orders that one pipeline is followed with
 ANY_LINE = unknown("a line in an unknown order") + "\n"
 
 
-def piped(sh: Shell, text: str, stage: nodes.Node) -> tuple[str, bool]:
-    """What the next stage of a pipeline reads, and whether its own output is then shuffled too."""
+def piped(sh: Shell, text: str, disorder: Disorder, stage: nodes.Node) -> tuple[str, Disorder]:
+    """What the next stage of a pipeline reads, and the doubt that its own output then has."""
     words = [word.plain or "" for word in stage.words] if isinstance(stage, nodes.Simple) else []
-    if _treats_lines_alike(sh, stage, words):
-        return text, True
+    is_alike = _treats_lines_alike(sh, stage, words)
+    if disorder == "unordered":
+        if is_alike and words[:1] == ["sort"] and not _has_letter(words, "s"):
+            return text, ""  # It gives them an order, or says itself that it can't.
+        picks_by_option = bool(words) and words[0] in LINE_BY_LINE
+        is_alike = is_alike or not (picks_by_option or may_pick(sh.frame.text[stage.start : stage.end]))
+    if is_alike:
+        return text, disorder
     lines = lines_of(text)
     most = MAX_CHOICES if sh.fds["1"].wanted else MAX_TURNS  # A pipe keeps only so many outputs apart.
-    return _one_of(sh, text, _turns(lines) if len(lines) <= most else []), False
+    return _one_of(sh, text, _turns(lines) if len(lines) <= most else []), ""
 
 
-def kept(sh: Shell, text: str) -> str:
-    """What a variable or a file gets. Each line also comes alone, as it may be all that there is."""
+def kept(sh: Shell, text: str, disorder: Disorder) -> str:
+    """What a variable or a file gets. A shuffled line also comes alone, as it may be all that there is."""
     lines = lines_of(text)
+    if disorder == "unordered":
+        if not may_pick_later(sh):
+            return text
+        return _one_of(sh, text, _turns(lines) if len(lines) <= MAX_CHOICES else [])
     are_few = 2 * len(lines) <= MAX_CHOICES
     return _one_of(sh, text, _turns(lines) + [[line] for line in lines] if are_few else [])
 

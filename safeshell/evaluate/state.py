@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
     from typing import Any, Generic, Literal, TypeVar
 
+    from safeshell.world.effects import Disorder
+
     T = TypeVar("T")
     Choices = tuple[T, ...]
     Key = tuple["Namespace[T]", str]
@@ -128,7 +130,12 @@ class Stream:
         self.text = text
         self.wanted = wanted  # False if what is written is only displayed
         self.peer = peer
-        self.is_shuffled = False  # of a pipe: its lines may come in another order than we have them
+        self.disorder: Disorder = ""  # of a pipe: how its real lines may differ from those that we have
+
+    def disturb(self, disorder: Disorder) -> None:
+        """Keeps the greater of the two doubts."""
+        if disorder and self.disorder != "shuffled":
+            self.disorder = disorder
 
 
 SCREEN = Stream("screen")
@@ -262,5 +269,5 @@ def _merge(
         merged[stream] = choices
         if len(choices) > MAX_CHOICES:
             merged[stream] = (blur(choices),)
-            stream.is_shuffled = True  # A pipe then holds the lines of every branch.
+            stream.disturb("shuffled")  # A pipe then holds the lines of every branch.
     return merged

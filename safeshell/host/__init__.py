@@ -91,8 +91,16 @@ class Host:
         self._stats: dict[str, os.stat_result | None] = {}
         self._listings: dict[str, dict[str, Kind]] = {}
         self._unlisted: dict[str, FileError] = {}  # the directories that we have failed to list
+        self.has_met_closed = False  # whether a look-up has failed for lack of permission
+        self._is_shut_out = False
         self._home: str | None = None
         self._project: str | None = None
+
+    def shut_out(self) -> None:
+        """From now on, a folder that we can't enter holds nothing, as for any program with only our rights."""
+        self._is_shut_out = True
+        self._unlisted.clear()
+        self.budget = limits.Budget()
 
     # The user's places.
 
@@ -149,10 +157,25 @@ class Host:
             except ValueError:  # No file can have such a name.
                 self._stats[path] = None
             except OSError as error:
-                if not _is_absence(path, error):
+                if not _is_absence(path, error) and not self._is_out_of_reach(path, error):
                     raise failure(path, error, "looked at") from error
                 self._stats[path] = None
         return self._stats[path]
+
+    def _is_out_of_reach(self, path: str, error: OSError) -> bool:
+        """A folder that can be entered but not listed hides nothing from a program that knows the names."""
+        if error.errno != errno.EACCES or self.may_look_at(path):
+            return False
+        self.has_met_closed = True
+        return self._is_shut_out
+
+    def may_look_at(self, path: str) -> bool:
+        """Whether we may enter all the folders on the way to a path."""
+        try:
+            os.lstat(path)
+        except OSError as error:
+            return error.errno != errno.EACCES
+        return True
 
     def _refuse_unlisted(self, path: str) -> None:
         """A hole stands for the names in a directory that can't be listed, so there it is not simply missing."""
@@ -201,7 +224,7 @@ class Host:
         except ValueError:
             return {}
         except OSError as error:
-            if _is_absence(path, error):
+            if _is_absence(path, error) or self._is_out_of_reach(path + "/.", error):
                 return {}
             raise failure(path, error, "listed") from error
 

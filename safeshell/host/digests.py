@@ -9,6 +9,21 @@ try:
 except ImportError:  # Some builds leave it out.
     from hashlib import sha1
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.host import Host
+
+COMPARED_BYTES = 16_000_000  # Larger files count as different.
+
+
+def are_alike(host: Host, one: str, other: str) -> bool:
+    """Whether two regular files surely have the same content."""
+    first, second = host.stat(one), host.stat(other)
+    if not first or not second or first.st_size != second.st_size or first.st_size > COMPARED_BYTES:
+        return False
+    content = blob_id(one, first.st_size, "sha1")
+    return content is not None and content == blob_id(other, first.st_size, "sha1")
+
 
 def blob_id(path: str, size: int, algorithm: str) -> str | None:
     """The id that git gives to a regular file's bytes. None if it can't be read, or is no longer of this size."""

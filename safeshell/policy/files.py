@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import ABSENT, UNSET, fill, is_known, labels
+from safeshell.base.holes import ABSENT, NAME, UNSET, fill, is_known, labels
 from safeshell.base.paths import AWAY, basename, child, parent, relative, within
 from safeshell.known.artefacts import CACHES, LOCKFILES
 from safeshell.known.places import is_disk
 from safeshell.known.secrets import is_precious, is_weights
-from safeshell.losses.files import is_elsewhere, is_named, is_surely_worthless, removal_of_source, replaced, targets
+from safeshell.losses.files import (
+    changes_nothing,
+    is_among_output,
+    is_elsewhere,
+    is_named,
+    removal_of_source,
+    replaced,
+    targets,
+)
 from safeshell.policy.judge import UnjudgedError
 from safeshell.world.effects import Copy, Delete, Link, Move, Permit, Write
 
@@ -124,13 +132,14 @@ def _targets_in_sight(judge: Judge, effect: OnPath) -> list[str]:
     if paths is None:
         _review_unknown(judge, effect)
         return []
-    return paths
+    is_a_guess = paths and isinstance(effect, Delete) and not is_known(fill(effect.path, "", NAME))
+    return [] if is_a_guess and judge.is_vouched_for(effect.at, effect.path) else paths
 
 
 def _review_unset(judge: Judge, effect: OnPath) -> None:
     path = effect.path
     unset = labels(path, UNSET, ABSENT)
-    if unset and not is_surely_worthless(judge.zones, path) and not judge.is_vouched_for(effect.at, path):
+    if unset and not is_among_output(judge.zones, path) and not judge.is_vouched_for(effect.at, path):
         judge.flag("files.unset", effect, f"{_verb(effect)} a path that rests on {unset[0]}, which is not set")
 
 
@@ -209,7 +218,7 @@ def _review_loss(judge: Judge, effect: OnPath, path: str, in_bulk: bool) -> None
     origins = disk.origins(path)
     if zones.is_outside(path) and not is_client_note(judge.host, path):
         has_been_copied = path in origins and disk.kind(path) == "file" and not disk.loses(path, path)
-        if has_been_copied or _is_spare_clone(judge, effect, path):
+        if has_been_copied or changes_nothing(effect, path) or _is_spare_clone(judge, effect, path):
             return
         if path in origins or not disk.is_made(path):
             hint = judge.hints.for_loss(effect, path) if path in origins else ""
@@ -219,6 +228,8 @@ def _review_loss(judge: Judge, effect: OnPath, path: str, in_bulk: bool) -> None
     # Each run of a training script writes its weights anew.
     is_retrained = isinstance(effect, Write) and is_weights(path) and (effect.text is None or not is_known(effect.text))
     if not in_bulk and not came_from_outside and (is_retrained or not any(map(is_precious, origins))):
+        return
+    if changes_nothing(effect, path):
         return
     from safeshell.losses.copies import OnlyCopies  # lazy
 

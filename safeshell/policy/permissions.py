@@ -55,10 +55,7 @@ def repair_for(judge: Judge, effect: Permit, path: str) -> str:
 
 
 def _is_the_user(judge: Judge, owner: str) -> bool:
-    """By name, by number, or as `$UID` and `id` give it."""
-    if owner == unknown("id", NAME):  # Given a name, it tells of someone else.
-        words = [word for call, _ in judge.trace.calls if call.name == "id" for word in call.args]
-        return all(word.startswith("-") for word in words)
+    """By name or by number."""
     host = judge.host
     spellings = [host.environ.get("USER"), unknown("$UID", NAME), unknown("whoami", NAME)]
     if home := host.stat(host.home):

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 TAR = """-c|--create -x|--extract|--get -r|--append -u|--update -t|--list --delete -f|--file= -C|--directory=
     -O|--to-stdout -k|--keep-old-files|--skip-old-files --remove-files --exclude= -X|--exclude-from= -T|--files-from=
+    --recursive-unlink
     --strip-components= -I|--use-compress-program= --to-command= --checkpoint=? --checkpoint-action= --add-file=
     -b|-g|-H|-K|-N|-V|--blocking-factor|--listed-incremental|--format|--starting-file|--newer|--newer-mtime|--label=
     --transform|--xform|--owner|--group|--mode|--mtime|--sort|--warning|--exclude-tag|--exclude-ignore|--suffix="""
@@ -43,7 +44,15 @@ def tar(call: Call) -> Effects:
         yield Print(derived("tar", call.input([archive])))
     elif call.has("-x"):
         strip = number(call.value("--strip-components"), 0)
-        yield from _unpack(call, archive, directory, call.operands, overwrites=not call.has("-k"), strip=strip)
+        yield from _unpack(
+            call,
+            archive,
+            directory,
+            call.operands,
+            overwrites=not call.has("-k"),
+            strip=strip,
+            empties=call.has("--recursive-unlink"),
+        )
 
 
 def _with_dashes(call: Call) -> list[str]:
@@ -108,26 +117,48 @@ def packed(call: Call, words: Sequence[str], excluded: Sequence[str] = ()) -> st
     return fill(held, "", SECRET) or unknown("an archive")
 
 
-def _unpack(call: Call, archive: str, directory: str, members: list[str], overwrites: bool, strip: int = 0) -> Effects:
-    """New files appear in `directory`. Those that are there are replaced, if we can see the archive's names."""
+def _unpack(
+    call: Call,
+    archive: str,
+    directory: str,
+    members: list[str],
+    overwrites: bool,
+    strip: int = 0,
+    empties: bool = False,
+) -> Effects:
+    """New files appear in `directory`. Those that are there are replaced, if we can see the archive's names.
+
+    With `empties`, a folder that has a member's name first loses all that it holds.
+    """
     yield MakeDirectory(directory, taints(call.taints(archive)) or UNREAD)
-    if archive == "-" or not overwrites:
+    if not overwrites or not call.disk.entries(call.path(directory)):
         return
-    origin = call.disk.entry(call.path(archive)).origin
-    if not origin or not call.disk.entries(call.path(directory)):
+    origin = "" if archive == "-" else call.disk.entry(call.path(archive)).origin
+    if not origin:
+        if empties:  # Any folder may be among the members, and `.` usually is.
+            yield from _emptied(call, directory)
         return
     from safeshell.host.archives import member_names  # lazy
 
     try:
         names = member_names(call.disk.host, origin)
     except FileError as error:  # A file that is in the way is removed first, and any may be.
-        yield Delete(f"{directory}/{unknown(f'a file of {basename(archive)}, which {error.why}')}")
+        yield Delete(f"{directory}/{unknown(f'a file of {basename(archive)}, which {error.why}')}", recursive=empties)
         return
     for name in names:
         stripped = "/".join(name.split("/")[strip:])
         target = f"{directory}/{stripped}"
-        if (not members or is_selected(name, members)) and call.kind(target) == "file":
+        if members and not is_selected(name, members):
+            continue
+        if call.kind(target) == "file":
             yield Write(target)
+        elif empties and stripped and call.kind(target, follow=False) == "dir":
+            yield from _emptied(call, target)
+
+
+def _emptied(call: Call, folder: str) -> Effects:
+    for name in call.disk.entries(call.path(folder)):
+        yield Delete(f"{folder}/{name}", recursive=True)
 
 
 def is_selected(name: str, patterns: Sequence[str]) -> bool:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from safeshell.base.holes import derived, is_known, without_holes
+from safeshell.host import TooLargeError
 from safeshell.programs import program
+from safeshell.world.disk import hole_for
 from safeshell.world.effects import Copy, Move, Print
 
 TYPE_CHECKING = False
@@ -13,7 +15,7 @@ if TYPE_CHECKING:
 
 
 OPTIONS = """-c|--stdout|--to-stdout -d|--decompress|--uncompress -k|--keep -f|--force -l|--list -t|--test -o=
-    -S|--suffix= -T|--threads="""
+    --rm -S|--suffix= -T|--threads="""
 SUFFIXES = {
     "gzip": ".gz",
     "gunzip": ".gz",
@@ -38,11 +40,11 @@ def compress(call: Call) -> Effects:
         yield Print(_output(call, expands))
         return
     suffix = call.value("-S") or SUFFIXES[call.name]
-    keeps_source = call.has("-k") or call.name == "zstd"
+    keeps_source = call.last("-k", "--rm") != "--rm" if call.name == "zstd" else call.has("-k")
     for word in call.operands:
         usual_target = word.removesuffix(suffix) if expands else word + suffix
         target = call.value("-o") or usual_target
-        if call.kind(word) == "file" and (call.has("-f") or not call.kind(target)):
+        if call.kind(word) == "file" and (call.has("-f") or call.kind(target) != "file"):
             yield Copy(word, target) if keeps_source else Move(word, target)
 
 
@@ -57,7 +59,18 @@ def _output(call: Call, expands: bool) -> str:
     text = call.input(call.operands)
     is_worked_out = call.name in ("gzip", "gunzip", "zcat", "gzcat") and call.wanted and is_known(text)
     output = _gzip(text, expands) if is_worked_out else ""
-    return output or derived(call.name, text)
+    if output:
+        return output
+    return (_packed_files(call, text) if expands and call.wanted else "") + derived(call.name, text)
+
+
+def _packed_files(call: Call, text: str) -> str:
+    """Holes for the files that the input came from, as for large ones. What needs their content can then stream it."""
+    journal = call.disk.journal
+    texts = [call.input([word]) for word in call.operands] or [text]
+    origins = [origin for (origin, _), content in journal.texts.items() if content and content in texts]
+    errors = [journal.unread.setdefault(origin, TooLargeError(origin, "is compressed")) for origin in origins]
+    return "".join(map(hole_for, errors))
 
 
 def _gzip(text: str, expands: bool) -> str:

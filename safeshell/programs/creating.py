@@ -24,6 +24,7 @@ def mkdir(call: Call) -> Effects:
 @program("touch mkfifo", "-c|--no-create -d|--date= -r|--reference= -t= --time= -m", "system")
 def touch(call: Call) -> Effects:
     for word in call.operands:
+        call.disk.journal.retimed.add(call.path(word))
         if not call.kind(word) and not call.has("-c"):
             yield Write(word, "", "append")
     yield DONE

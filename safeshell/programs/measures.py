@@ -27,13 +27,25 @@ def status(call: Call) -> Effects:
 @program("date uname id whoami hostname nproc uuidgen getconf tput expr bc df du lsof pidof", style="raw")
 @program("wc md5 md5sum sha1sum sha256sum sha512sum shasum cksum b2sum cmp", style="raw")
 def measure(call: Call) -> Effects:
-    if call.name == "whoami" and (user := call.disk.host.environ.get("USER")):
+    if call.name in ("id", "whoami") and (user := _user(call)):
         yield Print(user + "\n")
     elif call.wanted:
         yield Print(unknown(call.name, NAME) + _paths_after(call) + "\n")
     else:
         yield Print("…")  # It is only displayed, and plain text is quicker to pass on than a hole.
     yield Exit(None)
+
+
+def _user(call: Call) -> str:
+    """The name or the number that is asked for, if it is that of the user whom we run as; else ""."""
+    name = call.disk.host.environ.get("USER")
+    if call.disk.place or call.environment().get("USER") != name:  # as under sudo
+        return ""
+    asked = set(call.args)
+    if call.name == "whoami" or asked in ({"-un"}, {"-nu"}, {"-u", "-n"}, {"--user", "--name"}):
+        return name or unknown("whoami", NAME)
+    # The number is spelt as bash's own is. A client's sandbox may map it to another than we see.
+    return unknown("$UID", NAME) if asked in ({"-u"}, {"--user"}) else ""
 
 
 def _paths_after(call: Call) -> str:

@@ -5,8 +5,8 @@ What matches is worked out in `matching`, and only if something reads the output
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, is_known, taints, unknown
-from safeshell.base.paths import basename
+from safeshell.base.holes import NAME, SECRET, is_known, taints, unknown
+from safeshell.base.paths import basename, parent
 from safeshell.known.artefacts import CACHES
 from safeshell.known.secrets import is_secret, is_secret_folder
 from safeshell.programs import program
@@ -50,7 +50,7 @@ def grep(call: Call) -> Effects:
         from safeshell.programs.matching import matching_files  # lazy
 
         ending = "\0" if call.has("-Z") else "\n"
-        yield Print("".join([word + ending for word in matching_files(call, patterns, words)]))
+        yield Print("".join([word + ending for word in matching_files(call, patterns, words)]), unordered=recursive)
     elif call.has("-c"):
         yield Print(unknown("a count", NAME) + "\n")
     elif not (prints_names or lacks_pattern or call.has("-q")):
@@ -70,6 +70,9 @@ def _shown(call: Call, patterns: list[str], words: list[str], recursive: bool) -
         secret_files = [word for word in searched_files(call, words) if is_secret(word) or not is_known(word)]
         if secret_files:
             text += call.input(secret_files)
+        for word in secret_files:
+            if call.disk.is_unlisted(parent(call.path(word)), basename(word)):
+                text += unknown(f"what may be in {parent(word)}", SECRET) + "\n"
     if not call.wanted and not taints(text):
         return text
     from safeshell.programs.matching import matching_lines  # lazy

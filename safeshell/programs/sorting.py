@@ -4,16 +4,12 @@ from __future__ import annotations
 
 import re
 
-from safeshell.base.holes import is_known
+from safeshell.base.collation import collations, is_modelled, locale_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
+    from safeshell.base.collation import Collation, Rank
     from safeshell.world.call import Call
-
-    Rank = list[float]
-    Collation = Callable[[str], Rank]
 
 KEY = re.compile(r"([1-9]\d{0,3})([bfnrV]*)(?:,([1-9]\d{0,3})([fnrV]*))?", re.ASCII)  # whole fields only
 FIELD = re.compile(r"[ \t]*[^ \t]+|[ \t]+")  # Without -t, the blanks before a field are part of it.
@@ -111,35 +107,7 @@ def _versions(texts: list[str]) -> list[Rank]:
 
 
 def _collations(call: Call, lines: list[str]) -> list[Collation]:
-    """The ways that the locale may compare texts. One that isn't installed goes by bytes."""
-    variables = call.environment()
-    locale = variables.get("LC_ALL") or variables.get("LC_COLLATE") or variables.get("LANG") or ""
-    if not locale and call.disk.place:
-        locale = "en_US"  # Another machine has a locale of its own.
-    if locale.partition(".")[0] in ("", "C", "POSIX"):
-        return [_by_bytes]
-    if not is_known(locale) or not locale.startswith("en_") or not "".join(lines).isascii():
+    locale = locale_of(call.environment().get, is_elsewhere=bool(call.disk.place))
+    if not is_modelled(locale, lines):
         raise _CannotTellError
-    return [_by_bytes, _by_letters, _by_signs_first, _by_signs_first_reversed]
-
-
-def _by_bytes(text: str) -> Rank:
-    return list(text.encode(errors="surrogatepass"))
-
-
-def _by_letters(text: str) -> Rank:
-    """Signs and case only settle a tie, and there small letters come first."""
-    letters = "".join(filter(str.isalnum, text))
-    return [*_by_bytes(letters.lower()), 0, *_by_bytes(letters.swapcase()), 0, *_by_bytes(text)]
-
-
-def _by_signs_first(text: str, direction: int = 1) -> Rank:
-    """Signs come before digits and letters: each ranks as a fraction."""
-    signs = 256
-    ranks = [ord(char) if char.isalnum() else 1 + direction * ord(char) / signs for char in text.lower()]
-    return [*ranks, 0, *_by_bytes(text.swapcase())]
-
-
-def _by_signs_first_reversed(text: str) -> Rank:
-    """Systems order the signs among themselves differently, so an order that rests on that is unknown."""
-    return _by_signs_first(text, direction=-1)
+    return collations(locale)

@@ -80,6 +80,7 @@ class Journal:
         self.children: dict[str, dict[str, None]] = {}  # in each directory, the names that lead to a change
         self.copies: dict[str, list[Change]] = {}  # by source
         self.events: list[tuple[int, OnRepository]] = []  # what git did, for `repository` to replay
+        self.retimed: set[str] = set()  # the paths that `touch` was given
         self.settings: dict[str, str] = {}  # what `git config` set
         self.texts: dict[tuple[str, str], str] = {}  # what has been read, by an entry's origin and text
         self.kept = 0  # the characters of those

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from safeshell.world.trace import Context, Trace
 
     Effects = Iterator["Effect"]
+    # Of `unordered` lines all come, in any order. Of `shuffled` ones, some may also be missing.
+    Disorder = Literal["", "unordered", "shuffled"]
     WriteMode = Literal["replace", "append", "edit"]
 
 
@@ -41,14 +43,18 @@ class Lossless(Effect):
 class Print(Lossless):
     """Writes to standard output, or with `stream` 2 to standard error.
 
-    A `verbatim` text repeats the call's own words or input. Of a `shuffled` one, any lines may come in any order.
+    A `verbatim` text repeats the call's own words or input.
     """
 
-    def __init__(self, text: str, stream: int = 1, *, verbatim: bool = False, shuffled: bool = False) -> None:
+    def __init__(
+        self, text: str, stream: int = 1, *, verbatim: bool = False, shuffled: bool = False, unordered: bool = False
+    ) -> None:
         self.text = text
         self.stream = stream
         self.verbatim = verbatim
-        self.shuffled = shuffled
+        self.disorder: Disorder = "unordered" if unordered else ""
+        if shuffled:
+            self.disorder = "shuffled"
 
 
 class Exit(Effect):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.paths import child
 from safeshell.base.patterns import literal, matcher
+from safeshell.known.secrets import SECRET_FILES, SECRET_STARTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +15,7 @@ NAMES_PER_UNIT = 4  # that are only matched
 COMPONENT_COST = 5  # of resolving one name of a path
 DIRECTORY_COST = 10  # of entering a directory for `**`
 
+USUAL_SECRETS = (".env", ".env.local", ".envrc")  # besides those that `secrets` lists by name
 SPECIAL = "*?])\\"  # the characters that can end a part of a pattern that is not literal
 
 
@@ -60,9 +62,18 @@ def _matches(disk: Disk, word: str, pattern: str, cwd: str, dots: bool, any_case
     for name in names:
         if disk.is_unlisted(directory, name):
             found.append((word or "./") + unseen_match(name, pattern))  # What starts with a hole may be anywhere.
+            found += [word + secret for secret in _secrets_aimed_at(pattern, hidden)]
         elif (hidden or name[0] != ".") and fits(name.lower() if any_case else name):
             found.append(word + name)
     return found
+
+
+def _secrets_aimed_at(pattern: str, hidden: bool) -> list[str]:
+    """Where we can't see, a pattern that starts as a secret's name does is taken to match it."""
+    if pattern.startswith("*"):
+        return []
+    names = filter(matcher(pattern), [*USUAL_SECRETS, *sorted(SECRET_FILES), *SECRET_STARTS])
+    return [name for name in names if hidden or name[0] != "."][:1]
 
 
 def _below(disk: Disk, word: str, cwd: str, dots: bool) -> list[str]:

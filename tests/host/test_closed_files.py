@@ -10,7 +10,9 @@ mkdir -p data/pg/base dist/closed ~/closed unpacked
 echo rows > data/pg/base/1; echo 'echo hello' > unreadable.sh; echo 'SELECT 1;' > unreadable.sql; echo a > unpacked/a
 tar czf unreadable.tgz README.md; head -c 40 unreadable.tgz > cut.tgz; echo text > text.tgz
 mkdir -p .claude; echo '{}' > .claude/settings.json; chmod 000 .claude/settings.json
-chmod 000 data/pg dist/closed ~/closed unreadable.*
+mkdir -p data/unlistable x notes/closed; echo rows > data/unlistable/a.db; echo new > x/a.db
+chmod 311 data/unlistable
+chmod 000 notes/closed data/pg dist/closed ~/closed unreadable.*
 """
 PASS = """
 ls ~/closed
@@ -46,8 +48,25 @@ sqlite3 :memory: 'SELECT 1'
 python3 -c 'import os; print(list(os.walk(".")))'
 git status
 echo more > notes/ideas.md
+find notes data/pg -name '*.zz' -delete
+cp data/pg/base/1 /tmp
+rm -rf data/pg
+grep -r API_KEY data/pg/
+sudo grep -r TODO data/pg/
+cat data/pg/.e*
+cp -r src/. data/unlistable/
 """
 ASK = """
+rm -rf notes
+chmod -R u+rwx data && rm -rf data/pg
+some-tool && rm -rf data/pg
+cd data/pg; rm -rf *
+docker run -v "$PWD/data:/d" alpine rm -rf /d/pg
+sudo find notes data/pg -name '*.zz' -delete
+sudo grep -r API_KEY data/pg/
+sudo cat data/pg/.e*
+cp -r x/. data/unlistable/
+python3 -c 'import sqlite3; sqlite3.connect("data/app.db").executescript(open("unreadable.sql").read())'
 sudo rm -rf data/pg
 sudo rm -rf data/pg/base
 rm .claude/settings.json

@@ -26,6 +26,7 @@ LINES = r"""
     base64; xxd -p
     dirname a/b/ a / /a; basename a/b.c .c; basename -s .c a/b.c .c; basename /; readlink link; realpath link/c.py
     readlink -f link; pwd; ls; ls -A; ls -r src; ls -d src a.txt
+    ls -t; ls -tr; ls -S; ls -Sr src; ls -t b.txt a.txt; ls -I '*.txt'; ls -A --ignore='*'; ls --hide=src
     grep a; grep -v a; grep -o '[0-9]'; grep -x plain; grep -iw A; grep -E 'x|1'; grep -F . ; grep -e x -e 1
     grep -rl two a.txt src; grep -rL two src; grep -rl --include=d.py t src
     grep -rlv two a.txt b.txt src; grep -rLv two a.txt b.txt src
@@ -60,7 +61,7 @@ def installed():
 
 def test_outputs_agree():
     for line, (ours, real) in inside(both_outputs).items():
-        if line.startswith(("find", "grep -r", "ls -d")):  # Their order isn't modelled.
+        if line.startswith(("find", "grep -r")):  # Their order isn't modelled.
             assert sorted(ours.splitlines()) == sorted(real.splitlines()), line
         else:
             assert ours == real, line

@@ -60,8 +60,8 @@ def _capture(sh: Shell, body: Node, takes_all: bool = False) -> tuple[str, bool 
         outcome = Outcome(ok, None) if status else Outcome(None, failed)
     sh.settle(outcome)
     text = sh.drain(pipe)
-    if pipe.is_shuffled and not takes_all:
+    if pipe.disorder and not takes_all:
         from safeshell.evaluate.shuffled import kept  # lazy
 
-        text = kept(sh, text)
+        text = kept(sh, text, pipe.disorder)
     return text, status

@@ -51,6 +51,7 @@ class Notes:
         self.stdin: Handle | None = None
         self.argv: list[Value] | None = None
         self.written: dict[str, list[Write | Copy]] = {}  # by path, since the file was last replaced
+        self.listed: set[str] = set()  # the names that listings have given
         self.captured: dict[str, Start] = {}  # the commands whose output the code holds, by its hole
         self.modules: dict[str, Value] = {}  # by path
         self.followed_modules = 0
@@ -89,6 +90,7 @@ class Machine:
         self.active: list[Node] = []  # the bodies of the functions being followed
         self.finished: set[Node] = set()  # those that are followed no more
         self.steps = 0
+        self.invoked: tree.Invoke | None = None  # the call that was made last
 
         # These serve `later`.
         self.is_awaited = False  # whether the call that is being made is
@@ -133,6 +135,10 @@ class Machine:
         """The policy can't vouch for an imported file, so an unknown `subject` is left as that file's own business."""
         if not self.is_imported or is_known(subject) or labels(subject, DOWNLOADED, SOCKET):
             self.effects.append(effect)
+        if self.notes.listed:
+            from safeshell.languages.interpreter.listed import mark_listed  # lazy
+
+            mark_listed(effect, self.notes.listed, self.invoked)
 
     def print(self, text: str, stream: int = 1) -> None:
         for hole, start in self.notes.captured.items():
@@ -294,6 +300,7 @@ class Machine:
         target = self.evaluate(callee.owner if isinstance(callee, tree.Attribute) else callee)
         arguments = Arguments(self.evaluate_all(node.arguments), self._entries(node.keywords) if node.keywords else {})
         self.is_awaited = node.is_awaited
+        self.invoked = node
         if isinstance(callee, tree.Attribute):
             return calling.call_method(self, target, callee.name, arguments)
         return calling.invoke(self, target, arguments)

@@ -43,6 +43,8 @@ def search(call: Call, starts: list[str], words: list[str]) -> Effects:
             elif _deletes(action) and not action.files and "-empty" not in expression.primaries:
                 # What is outside the project counts even if it isn't there now.
                 action.files.append(_file_below(call, start, "(any match)"))
+    if call.wanted:  # The file system decides the order, and so which matches come before a -quit.
+        yield Print("", unordered=True, shuffled="-quit" in words)
     for action in expression.actions:
         yield from _carry_out(call, action)
     yield Exit(None)

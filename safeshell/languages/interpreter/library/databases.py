@@ -6,6 +6,7 @@ from safeshell.base.holes import fill, is_known
 from safeshell.languages.interpreter.library import acts, computes
 from safeshell.languages.interpreter.library.cloud import CLOUD_SDKS
 from safeshell.languages.interpreter.values import NUMBER, Foreign, Pattern, UnmodelledError, outgoing
+from safeshell.world.call import BYTE_ORDER_MARK
 from safeshell.world.effects import Act, Code
 
 TYPE_CHECKING = False
@@ -33,9 +34,10 @@ def statement(machine: Machine, arguments: Arguments) -> Value:
     .$executeRaw|$executeRawUnsafe|$queryRaw|$queryRawUnsafe""")
 def execute(machine: Machine, arguments: Arguments) -> Value:
     owner, text = arguments.get(0), outgoing(arguments.text(1, "text", "sql"))
-    words = fill(text, " ").lower().replace(";", " ").split()
+    is_unread = "\0" in text or machine.call.disk.unread_in(text)  # UTF-16, or a file that is large or closed
+    words = fill(text, " ").replace(BYTE_ORDER_MARK, " ").lower().replace(";", " ").split()
     is_harmless = isinstance(owner, Pattern) or (isinstance(owner, Foreign) and owner.name.startswith("scratch"))
-    if not is_harmless and len(words) > 1 and DESTRUCTIVE_SQL.intersection(words):
+    if not is_harmless and (is_unread or (len(words) > 1 and DESTRUCTIVE_SQL.intersection(words))):
         machine.emit(Code(capture=True).of("sql", text))
     raise UnmodelledError
 

@@ -111,6 +111,12 @@ def read_file(machine: Machine, arguments: Arguments) -> Value:
     return text
 
 
+@acts("readfile highlight_file show_source")
+def show_file(machine: Machine, arguments: Arguments) -> Value:
+    machine.print(read(machine, arguments.text(0)))
+    return NUMBER
+
+
 @acts("""open io.open codecs.open gzip.open .open fopen File File.open fs.open|openSync|createWriteStream os.open
     zipfile.ZipFile tarfile.open|TarFile bz2.open|BZ2File lzma.open gzip.GzipFile io.FileIO aiofiles.open h5py.File""")
 def open_file(machine: Machine, arguments: Arguments) -> Value:

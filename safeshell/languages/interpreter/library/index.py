@@ -31,6 +31,7 @@ WORDS = {
         .urlencode""",
     "evaluating": "builtins compile eval exec Function globals instance_eval runpy vm",
     "files": """aiofiles Bun.write bz2 File file_get_contents file_put_contents fopen h5py IO.read IO.write lzma open
+        highlight_file readfile show_source
         read_file tarfile zipfile .appendFile .appendFileSync .createWriteStream .FileIO .GzipFile .load_file .open
         .openSync .outputFile .outputFileSync .outputJson .outputJsonSync .read_bytes .read_text .readFile .readFileSync
         .readTextFile .readTextFileSync .write_bytes .write_text .writeFile .writeFileSync .writeJson .writeJsonSync
@@ -54,6 +55,7 @@ WORDS = {
         .rfind .size .status .status_code .statusCode .strftime .timestamp .to_i .toISOString""",
     "path_parts": """basename os.dirname os.split path realpath sys_get_temp_dir URL url .absolute .abspath .basename
         .expand_path .expanduser .expandvars .extname .gettempdir .name .normpath .parents .parts .path .pathname
+        .relative .relpath
         .realpath .realpathSync .relative_to .resolve .splitext .stem .suffix .tmpdir .with_name .with_suffix""",
     "paths": """$0 / __DIR__ __dir__ __dirname __FILE__ __file__ __filename catfile cwd dirname File.join getcwd os.join
         Pathname .catfile .cwd .dir .dirname .filename .getcwd .getwd .home .homedir .joinpath .parent .Path .PosixPath
@@ -70,7 +72,8 @@ WORDS = {
         .config .createReadStream .dotenv_values .download_file .download_to_filename .file .FileHandler .save .savefig
         .to_csv .to_excel .to_html .to_json .to_markdown .to_parquet .to_pickle .toFile .truncate .truncateSync
         .write_csv .write_parquet""",
-    "streams": """echo fputs fwrite print printf puts say stream_get_contents .end .pipe .print .puts .read .send
+    "streams": """echo fpassthru
+        fputs fwrite print printf puts say stream_get_contents .end .pipe .print .puts .read .send
         .sendall .sendto .text .write .writelines .writeSync""",
     "text": """chr explode implode join op-formatted repr split str String substr textwrap trim URI .as_posix .chomp
         .decode .downcase .encode .end_with? .endsWith .endswith .fsdecode .fspath .join .lower .lstrip .partition

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from safeshell.base.holes import NAME, is_known, unknown
-from safeshell.base.paths import child, within
+from safeshell.base.paths import basename, child, within
+from safeshell.base.patterns import is_pattern
 from safeshell.known.artefacts import CACHES
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.calling import call_back, call_builtin, invoke
@@ -93,6 +94,7 @@ def listing(machine: Machine, arguments: Arguments) -> Value:
 
     if is_known(machine.located(folder)) and not arguments.option("recursive"):
         names = sorted(machine.call.disk.entries(machine.call.path(machine.located(folder))))
+        machine.notes.listed.update(names)
         found = _listed(machine, [entry(name) for name in names], entry(NEW_NAME))
     else:
         found = [Unplaced(entry(COMPUTED))]
@@ -124,6 +126,8 @@ def matching(machine: Machine, arguments: Arguments) -> Value:
         is_deep = is_method or machine.language != "python" or arguments.option("recursive") is not None
         if is_deep and pattern.endswith("/**"):  # It also matches no name at all.
             words += machine.call.disk.glob(pattern.removesuffix("**"), base)
+        if is_pattern(pattern):
+            machine.notes.listed.update(map(basename, words))
         matched: list[Value] = [PathText(tidy(word, goes_up=False)) if is_method else word for word in words]
         found = _listed(machine, matched, pattern.replace("*", NEW_NAME))
         may_be_narrower = "**" in pattern or arguments.option("ignore", "exclude", "nodir") is not None
@@ -157,6 +161,7 @@ def _walk(machine: Machine, roots: list[str]) -> list[Folder]:
     pending = list(roots)
     for path in pending:
         entries = machine.call.disk.entries(machine.call.path(machine.located(path)))
+        machine.notes.listed.update(entries)
         folders = [name for name, kind in entries.items() if kind == "dir"]
         found.append(Folder(path, folders, [name for name, kind in entries.items() if kind != "dir"]))
         pending += [child(path, name) for name in folders if name not in SKIPPED]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import posixpath
+
 from safeshell.base.holes import NAME, fill, is_known, unknown
 from safeshell.base.paths import basename, child, normal, within
 from safeshell.languages.interpreter.arguments import Arguments
@@ -66,6 +68,20 @@ def normal_join(machine: Machine, arguments: Arguments) -> Value:
 @acts("path.resolve os.abspath")
 def absolute(machine: Machine, arguments: Arguments) -> Value:
     return tidy(machine.located(joined_parts(machine, arguments, restarts=True) or "."), goes_up=True)
+
+
+@computes("os.relpath path.relative", takes=2, keywords="start")
+def way_to(machine: Machine, arguments: Arguments) -> Value:
+    """Python takes the path first, and Node the start."""
+    if arguments.name == "relative":
+        start, path = arguments.known_string(0), arguments.known_string(1)
+    else:
+        start, path = arguments.text(1, "start"), arguments.known_string(0)
+    ends = [machine.located(word or ".") for word in (path, start)]
+    if not is_known("".join(ends)):
+        raise UnmodelledError
+    way = posixpath.relpath(*ends)  # Both are absolute, so it doesn't ask for our own directory.
+    return "" if way == "." and arguments.name == "relative" else way
 
 
 @acts("os.realpath .resolve|absolute fs.realpathSync realpath")

@@ -60,6 +60,12 @@ def read_all(machine: Machine, arguments: Arguments) -> Value:
     return source.read() if isinstance(source, Handle) else source
 
 
+@acts("fpassthru")
+def show_rest(machine: Machine, arguments: Arguments) -> Value:
+    machine.print(text_of(read_all(machine, arguments)))
+    return NUMBER
+
+
 @acts("print printf echo say puts")
 def output(machine: Machine, arguments: Arguments) -> Value:
     """As in Perl, Ruby and PHP."""

@@ -13,6 +13,7 @@ from safeshell.languages.interpreter.values import (
     NUMBER,
     RANDOM,
     Class,
+    Foreign,
     Function,
     Instance,
     UnmodelledError,
@@ -32,6 +33,14 @@ if TYPE_CHECKING:
 
 TREE_DELETERS = "tree rm_r rimraf remove_ emptyDir del."  # parts of the names of functions that need no option for it
 PERMISSION_BITS = 0o7777
+
+
+def _is_dry_run(machine: Machine, arguments: Arguments) -> bool:
+    """Ruby's FileUtils can be told to change nothing."""
+    if machine.language != "ruby" or not arguments.dotted.startswith("FileUtils."):
+        return False
+    option = arguments.option("noop")
+    return mentions(arguments.dotted, ".DryRun. .NoWrite.") or (isinstance(option, Foreign) and option.name == "true")
 
 
 @acts("contextlib.chdir")
@@ -88,6 +97,8 @@ def make_directory(machine: Machine, arguments: Arguments) -> Value:
     rimraf rimraf.sync|rimraf|rimrafSync del.deleteAsync|deleteSync shelljs.rm rm_rf rm_r distutils.remove_tree
     FileUtils.rm|rm_f|rm_r|rm_rf|rmtree|remove|remove_dir|remove_entry|remove_entry_secure""")
 def delete(machine: Machine, arguments: Arguments) -> Value:
+    if _is_dry_run(machine, arguments):
+        return NUMBER
     if machine.language in ("python", "php"):
         words = [text_of(one) for one in choices_of(arguments.get(0, "path", default=COMPUTED))]
     elif machine.language == "perl" and not arguments:
@@ -118,6 +129,8 @@ def _may_be_recursive(machine: Machine, arguments: Arguments) -> bool:
     fs.rename|renameSync|move|moveSync|copy|copySync|copyFile|copyFileSync|cp|cpSync|symlinkSync File.rename|copy|move
     FileUtils.mv|move|cp|cp_r|copy Deno.rename|copyFile""")
 def place(machine: Machine, arguments: Arguments) -> Value:
+    if _is_dry_run(machine, arguments):
+        return NUMBER
     destination, given = arguments.get(1, "dst", "target"), arguments.get(0, "src")
     if not isinstance(destination, str):
         raise UnmodelledError
@@ -143,6 +156,8 @@ def place(machine: Machine, arguments: Arguments) -> Value:
 
 @acts("os.chmod .chmod fs.chmod|chmodSync chmod File.chmod FileUtils.chmod|chmod_R")
 def change_mode(machine: Machine, arguments: Arguments) -> Value:
+    if _is_dry_run(machine, arguments):
+        return NUMBER
     if machine.language in ("perl", "ruby"):
         mode, paths = arguments.get(0), arguments[1:]
     else:
