@@ -112,6 +112,7 @@ def _pipeline(sh: Shell, node: nodes.Pipeline) -> Outcome:
 
             text, disorder = piped(sh, text, pipe.disorder, node.stages[index + 1])
         fds = {"0": Stream("input", text)}
+        fds["0"].disorder = disorder
     if sh.fds["1"].wanted:
         sh.fds["1"].disturb(disorder)
     recorded = len(sh.trace.effects)

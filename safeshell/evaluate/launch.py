@@ -41,6 +41,7 @@ def launch(process: Process, words: list[str]) -> Outcome:
 def call_of(process: Process, name: str, args: list[str]) -> Call:
     call = Call(name, args, process.cwd, process.disk, process.environment, process.unread(), process.fds["1"].wanted)
     call.is_disturbed = process.disturbed
+    call.is_stdin_ordered = not process.fds.get("0", NOWHERE).disorder
     return call
 
 

@@ -34,6 +34,8 @@ def piped(sh: Shell, text: str, disorder: Disorder, stage: nodes.Node) -> tuple[
         return text, disorder
     lines = lines_of(text)
     most = MAX_CHOICES if sh.fds["1"].wanted else MAX_TURNS  # A pipe keeps only so many outputs apart.
+    if len(lines) > most and words[:1] in (["head"], ["tail"]):
+        return text, "shuffled"  # Told so, they keep any of the lines.
     return _one_of(sh, text, _turns(lines) if len(lines) <= most else []), ""
 
 

@@ -72,7 +72,8 @@ def head_or_tail(call: Call, text: str) -> str | None:
     digits = count[1:] if count.startswith(("+", "-")) else count
     if len(call.operands) > 1:  # Each file is cut on its own, under a heading.
         return None
-    if not digits.isdecimal() or not is_known(text) or (bare_count and call.has(unit)):
+    is_in_doubt = not is_known(text) or not (call.operands or call.is_stdin_ordered)
+    if not digits.isdecimal() or is_in_doubt or (bare_count and call.has(unit)):
         return Shuffled(text) if unit == "-n" else None  # Any line may be kept, and any part of one with -c.
     if unit == "-c" and not text.isascii():
         return None

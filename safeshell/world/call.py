@@ -33,6 +33,7 @@ class Call(Options):
 
     script = ""  # in a language: the file that the code came from
     is_disturbed = False  # whether a program that we don't fully model has run, and may have changed files
+    is_stdin_ordered = True  # False if its lines may come in another order
     inner: Call | None = None  # the subcommand, once its own grammar has read it
 
     def __init__(
