@@ -49,7 +49,8 @@ def _plain(call: Call) -> bool:
 
 def _sort(call: Call) -> bool:
     """Some of its long options run a program."""
-    return not call.has("-o", "-T") and not any(option.startswith("--") for option in call.unlisted)
+    has_unlisted = any(option.startswith("--") for option in call.unlisted)
+    return not call.has("-o", "-T", "--compress-program") and not has_unlisted
 
 
 def _sed(call: Call) -> bool:

@@ -7,7 +7,7 @@ def test_a_reason_names_the_loss_and_its_place(world):
         "rule": "git.discard",
         "verdict": "ask",
         "reason": "Discards uncommitted edits to 1 file: src/main.py",
-        "hint": "To keep them: git stash",
+        "hint": "To keep them: git stash push -- src/main.py",
         "span": [10, 24],
     }
 

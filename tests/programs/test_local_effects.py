@@ -137,8 +137,8 @@ def test_a_secret_is_followed_only_where_it_shows(shows, hides, folder):
 def test_very_many_paths_are_judged_by_their_regenerable_folder():
     generated = [f"app/node_modules/{number}/dist/index.js" for number in range(MANY)]
     others = ["node_modules/../notes", "src/build"]
-    assert condensed(generated) == ([], generated)
-    assert condensed(generated + others) == (["app/node_modules"], others)
+    assert condensed(generated, "/work") == ([], generated)
+    assert condensed(generated + others, "/work") == (["app/node_modules"], others)
 
 
 def test_a_name_above_the_project_or_a_builds_folder_is_no_reason_to_condense():
@@ -146,4 +146,4 @@ def test_a_name_above_the_project_or_a_builds_folder_is_no_reason_to_condense():
     cached = "/home/.cache/app/.next/a"
     assert condensed([*sources, cached], "/home/.cache/app") == (["/home/.cache/app/.next"], sources)
     objects = [f"build/{number}.o" for number in range(MANY + 1)]
-    assert condensed(objects) == ([], objects)
+    assert condensed(objects, "/work") == ([], objects)
