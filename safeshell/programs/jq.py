@@ -54,7 +54,7 @@ def _output(call: Call, query: str, document: str) -> str:
 
 
 def _indent(call: Call) -> str:
-    if call.has("-c"):
+    if call.last("-c", "--tab", "--indent") == "-c":
         return ""
     return "\t" if call.last("--tab", "--indent") == "--tab" else " " * min(number(call.value("--indent"), 2), WIDEST)
 
