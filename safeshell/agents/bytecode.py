@@ -1,19 +1,21 @@
-"""A shortcut for importing our own modules, which saves the hook a tenth of its time.
+"""A shortcut for importing our own modules, which saves the hook a sixth of its time.
 
-Python's own import lists each directory and builds several objects for every module. This goes straight to the
-module's cached bytecode. Whenever that is missing or stale it stands aside, and Python compiles and caches as usual.
+Python's own import lists each directory, takes locks and builds several objects for every module. This goes straight
+to the module's cached bytecode. Whenever that is missing or stale it stands aside, and Python compiles and caches as
+usual. It takes no lock, so it is only for a process of our own, with one thread.
 """
 
+import builtins
 import marshal
 import os
 import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from importlib.machinery import ModuleSpec
+    from collections.abc import Mapping, Sequence
     from types import ModuleType
 else:
-    ModuleSpec = type(__spec__)  # `importlib` would cost half of what this saves.
+    ModuleType = type(sys)
 
 ROOT = __file__.removesuffix("/safeshell/agents/bytecode.py")
 MAGIC_SIZE = 4  # A cache file starts with the bytecode's version. PEP 552 gives the rest of its header.
@@ -21,10 +23,14 @@ NO_FLAGS = bytes(4)
 
 
 def _read_cache(source: str) -> bytes:
+    """Raises OSError. A file object would cost more than the reading."""
     folder, _, name = source.removesuffix(".py").rpartition("/")
     folder = sys.pycache_prefix + folder if sys.pycache_prefix else folder + "/__pycache__"
-    with open(f"{folder}/{name}.{sys.implementation.cache_tag}.pyc", "rb", buffering=0) as cache:
-        return cache.read()
+    cache = os.open(f"{folder}/{name}.{sys.implementation.cache_tag}.pyc", os.O_RDONLY)
+    try:
+        return os.pread(cache, os.lseek(cache, 0, os.SEEK_END), 0)
+    finally:
+        os.close(cache)
 
 
 def _word(number: float) -> bytes:
@@ -32,39 +38,65 @@ def _word(number: float) -> bytes:
 
 
 class Importer:
-    """A finder and a loader, as `sys.meta_path` takes them."""
+    """Stands in for `__import__`. It loads what it can beforehand, and then lets the real one do the rest."""
 
     def __init__(self, magic: bytes) -> None:
-        self.magic = magic
+        self._magic = magic
+        self._real_import = builtins.__import__
 
-    def find_spec(self, name: str, _path: object = None, _target: object = None, /) -> ModuleSpec | None:
-        if not name.startswith("safeshell."):
-            return None
+    def import_(
+        self,
+        name: str,
+        globals: "Mapping[str, object] | None" = None,
+        locals: "Mapping[str, object] | None" = None,
+        fromlist: "Sequence[str] | None" = (),
+        level: int = 0,
+    ) -> ModuleType:
+        if name.startswith("safeshell") and not level:
+            names = vars(module) if (module := self._module(name)) else {}
+            if "__path__" in names:  # What is taken from a package may be a module.
+                for part in fromlist or ():
+                    if part not in names:
+                        self._module(f"{name}.{part}")
+        return self._real_import(name, globals, locals, fromlist or (), level)
+
+    def _module(self, name: str) -> ModuleType | None:
+        """None if it has to be left to Python."""
+        if name in sys.modules:
+            return sys.modules[name]
+        package_name, _, part = name.rpartition(".")
+        package = self._module(package_name) if package_name else None
+        if package and name not in sys.modules and (module := self._load(name)):  # The package may import it itself.
+            setattr(package, part, module)
+        return sys.modules.get(name)
+
+    def _load(self, name: str) -> ModuleType | None:
+        module = ModuleType(name)
         path = f"{ROOT}/{name.replace('.', '/')}"
-        is_package = not os.access(path + ".py", os.F_OK)
-        source = path + "/__init__.py" if is_package else path + ".py"
+        module.__file__ = path + ".py"
+        if not os.access(module.__file__, os.F_OK):
+            module.__file__ = path + "/__init__.py"
+            module.__path__ = [path]
+        bytecode = self._fresh_bytecode(module.__file__)
+        if not bytecode:
+            return None
+        sys.modules[name] = module
+        try:
+            exec(marshal.loads(bytecode), vars(module))
+        except BaseException:
+            del sys.modules[name]
+            raise
+        return module
+
+    def _fresh_bytecode(self, source: str) -> bytes:
+        """Empty unless it was made from the source as it is now, by this Python."""
         try:
             facts = os.stat(source)
             cache = _read_cache(source)
         except OSError:
-            return None
-        header = self.magic + NO_FLAGS + _word(facts.st_mtime) + _word(facts.st_size)
-        if not cache.startswith(header):
-            return None
-        spec = ModuleSpec(name, self, origin=source, loader_state=cache[len(header) :])  # type: ignore[arg-type]
-        spec.submodule_search_locations = [path] if is_package else None
-        return spec
-
-    def create_module(self, _spec: ModuleSpec) -> None:
-        """Leaves that to Python."""
-
-    def exec_module(self, module: "ModuleType") -> None:
-        spec = module.__spec__
-        assert spec is not None
-        module.__file__ = spec.origin
-        code = marshal.loads(spec.loader_state)
-        spec.loader_state = None
-        exec(code, vars(module))
+            return b""
+        header = self._magic + NO_FLAGS + _word(facts.st_mtime) + _word(facts.st_size)
+        return cache[len(header) :] if cache.startswith(header) else b""
 
 
 def install() -> None:
@@ -72,4 +104,4 @@ def install() -> None:
         magic = _read_cache(__file__)[:MAGIC_SIZE]  # Python has just checked or written this one.
     except OSError:
         return
-    sys.meta_path.insert(0, Importer(magic))
+    builtins.__import__ = Importer(magic).import_
