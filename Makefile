@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-all tools lint bench hunt fuzz peers
+.PHONY: demo test test-all tools lint bench hunt compare fuzz peers
 
 $(VENV)/ready: pyproject.toml bin/safeshell-hook
 	$(PYTHON) -m venv $(VENV)
@@ -43,9 +43,15 @@ tools: .tools/programs/ready
 	npm install --silent --global --prefix .tools/programs pnpm turbo
 	touch $@
 
-hunt: $(VENV)/ready
+hunt: $(VENV)/ready tools
 	$(BIN)/python -m tests.oracle.hunt --count 10000
 	$(BIN)/python -m tests.oracle.hunt_git --count 5000
+
+# Each holds one of our readers to the real program. All run, and any difference fails.
+compare: $(VENV)/ready tools
+	status=0; for check in text_tools interpretation 'recipes make' 'recipes just' 'task_runners npm' \
+	  'task_runners pnpm' 'task_runners turbo' 'task_runners mise'; \
+	do $(BIN)/python -m tests.oracle.$$check || status=1; done; exit $$status
 
 MINUTES ?= 30
 fuzz: $(VENV)/ready

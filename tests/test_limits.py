@@ -81,9 +81,8 @@ def test_asking_git_for_a_listing_changes_nothing(world, listing):
 
 
 def test_the_environment_does_not_choose_git(world, monkeypatch):
-    for name, value in {"PATH": "/nowhere", "GIT_DIR": str(world.home / "work/other/.git")}.items():
-        world.prepare()
-        monkeypatch.setitem(os.environ, name, value)
-    assert rules_of(world.judge({"command": "git reset --hard", "env": dict(os.environ) | world.environ})) == [
-        "git.discard"
-    ]
+    """GIT_DIR counts as the command would get it, and never reaches our own questions."""
+    world.prepare()
+    monkeypatch.setitem(os.environ, "PATH", "/nowhere")
+    monkeypatch.setitem(os.environ, "GIT_DIR", str(world.home / "work/other/.git"))
+    assert rules_of(world.judge({"command": "git reset --hard", "env": {"PATH": "/nowhere"}})) == ["git.discard"]

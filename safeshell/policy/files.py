@@ -140,7 +140,8 @@ def _review_unset(judge: Judge, effect: OnPath) -> None:
     path = effect.path
     unset = labels(path, UNSET, ABSENT)
     if unset and not is_among_output(judge.zones, path) and not judge.is_vouched_for(effect.at, path):
-        judge.flag("files.unset", effect, f"{_verb(effect)} a path that rests on {unset[0]}, which is not set")
+        doubt = "may not be set" if judge.trace.loads_settings else "is not set"
+        judge.flag("files.unset", effect, f"{_verb(effect)} a path that rests on {unset[0]}, which {doubt}")
 
 
 def _review_unknown(judge: Judge, effect: OnPath) -> None:

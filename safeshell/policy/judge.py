@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import labels
+from safeshell.base.holes import ABSENT, UNSET, labels
 from safeshell.base.limits import UnanswerableError
 from safeshell.world.effects import Delete, OnPath, OnRepository, Permit
 from safeshell.world.requests import ShellCommand
@@ -122,7 +122,8 @@ class Judge:
         """Whether an unknown arises within a script that is committed and unchanged, or installed."""
         script = at.frame.origin
         was_given_to_it = not set(labels(value)).isdisjoint(labels(at.frame.given))
-        if not script or was_given_to_it:
+        may_be_a_setting = self.trace.loads_settings and bool(labels(value, UNSET, ABSENT))
+        if not script or was_given_to_it or may_be_a_setting:
             return False
         from safeshell.losses.copies import is_settled  # lazy
 

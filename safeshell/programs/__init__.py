@@ -33,6 +33,8 @@ def program(names: str, spec: str = "", style: Style = "") -> Callable[[Descript
 
 def lookup(name: str) -> tuple[Grammar, Description] | None:
     """A program's grammar and description. Its module is loaded when it is first named."""
+    if name in PROGRAMS:
+        return PROGRAMS[name]
     described_as, module = module_of(name)
     if not module:
         return None

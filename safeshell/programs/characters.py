@@ -127,9 +127,19 @@ def _recoded(text: str, recode: Callable[[bytes], bytes]) -> str | None:
     return without_holes(data.decode(errors="surrogateescape"))
 
 
+@text_filter("iconv", "-f|--from-code= -t|--to-code= --output|-o= -c")
+def iconv(call: Call, text: str) -> str | None:
+    """What it gives in UTF-8 is worked out, as that is how SQL in another encoding reaches a client."""
+    if not is_known(text) or not call.value("-t", "UTF-8").upper().replace("-", "").startswith("UTF8"):
+        return None
+    try:
+        return without_holes(text.encode(errors="surrogateescape").decode(call.value("-f", "UTF-8")))
+    except (LookupError, ValueError):
+        return None
+
+
 @text_filter("nl od hexdump hd strings column fmt pr paste expand unexpand comm join", "-w= -s= -d= -n=")
 @text_filter("uuencode basenc envsubst", "-w=")
 @text_filter("base32", BASE64)
-@text_filter("iconv", "-f|--from-code= -t|--to-code= --output|-o=")
 def opaque(_call: Call, _text: str) -> None:
     """We don't work these out, but know that they show what they read."""

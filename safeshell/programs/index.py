@@ -100,17 +100,27 @@ FAMILIES = {
     "agents": " ".join(["safeshell", *[name for client in RECORDS for name in client.programs]]),
 }
 
-MODULES = {name: module for module, names in FAMILIES.items() for name in names.split()}
 VERSIONED = ("python", "pypy", "pip", "ruby", "perl", "php", "node", "bash", "zsh", "ksh", "gpg")  # as python3.12
 WITH_VARIANTS = ("mkfs.", "nc.", "vim.")  # as mkfs.ext4
 
 
 def module_of(name: str) -> tuple[str, str]:
     """The name that a program is described under, and its module or ""."""
-    if name not in MODULES:
-        unversioned = name.rstrip("0123456789.")
-        if name.startswith(WITH_VARIANTS):
-            name = name.partition(".")[0]
-        elif unversioned in VERSIONED:
-            name = unversioned
-    return name, MODULES.get(name, "")
+    if module := _family_of(name):
+        return name, module
+    unversioned = name.rstrip("0123456789.")
+    if name.startswith(WITH_VARIANTS):
+        name = name.partition(".")[0]
+    elif unversioned in VERSIONED:
+        name = unversioned
+    else:
+        return name, ""
+    return name, _family_of(name)
+
+
+def _family_of(name: str) -> str:
+    """Searching the text is quicker than making a table of a thousand names in every call of the hook."""
+    for module, names in FAMILIES.items():
+        if name in names and name in names.split():
+            return module
+    return ""

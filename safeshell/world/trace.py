@@ -95,6 +95,7 @@ class Trace:
         self.journal = Journal()
         self.tree: Script | None = None
         self.parsed = True
+        self.loads_settings = False  # whether it sources a file such as .env, which we never read
         self.calls: list[tuple[Call, Context]] = []
         self.effects: list[Effect] = []
         self.spend = host.budget.spend

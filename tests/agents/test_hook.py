@@ -150,7 +150,7 @@ def test_nothing_slow_is_imported(world):
     python, *arguments = entries.launch()
     done = world.run([python, "-X", "importtime", *arguments], world.event("ls -l | wc -l"))
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "safeshell.agents.hook" in imported
+    assert "os" in imported and "safeshell.agents.bytecode" in imported
     assert imported & TOO_SLOW == set()
 
 

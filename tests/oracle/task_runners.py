@@ -103,9 +103,10 @@ def compare(tool, seed, count):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tool", choices=GENERATORS)
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=random.randrange(10**9), help="default: a fresh one")
     parser.add_argument("--count", type=int, default=500)
     options = parser.parse_args()
+    print(f"seed {options.seed}", flush=True)
     counts, disagreements = compare(options.tool, options.seed, options.count)
     for disagreement in disagreements:
         print(json.dumps(disagreement))

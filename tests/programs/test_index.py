@@ -1,7 +1,9 @@
 import pytest
 
 from safeshell import programs
-from safeshell.programs.index import FAMILIES, MODULES, module_of
+from safeshell.programs.index import FAMILIES, module_of
+
+MODULES = {name: module for module, names in FAMILIES.items() for name in names.split()}
 
 
 def test_the_index_and_the_programs_agree():

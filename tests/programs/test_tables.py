@@ -10,9 +10,11 @@ import pytest
 from safeshell import programs
 from safeshell.base.options import Grammar
 from safeshell.programs import tables
-from safeshell.programs.index import MODULES
+from safeshell.programs.index import FAMILIES
 from safeshell.programs.tables import Table
 from safeshell.world.call import Call
+
+MODULES = {name: module for module, names in FAMILIES.items() for name in names.split()}
 
 
 def product_tables():

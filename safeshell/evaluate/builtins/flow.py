@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import UNKNOWN, actual, fill, labels
+from safeshell.base.paths import basename
 from safeshell.base.wording import joined
 from safeshell.evaluate.builtins import read_options
 from safeshell.evaluate.launch import launch
@@ -10,6 +11,7 @@ from safeshell.evaluate.shell import ALIAS, ARGUMENTS, HASHED
 from safeshell.evaluate.simple import command
 from safeshell.evaluate.state import VARIABLE
 from safeshell.evaluate.subshells import run_text
+from safeshell.known.secrets import is_env_file
 from safeshell.world.effects import Code
 
 TYPE_CHECKING = False
@@ -42,6 +44,9 @@ def source(sh: Shell, _name: str, args: list[str]) -> Outcome:
         return sh.done(False)
     word, *arguments = _without_dashes(args)
     code = Code(arguments).of("shell", path=actual(word))
+    path = sh.disk.resolve(code.path, sh.cwd, follow=False)
+    if is_env_file(basename(path)) and sh.disk.kind(path):
+        sh.trace.loads_settings = True
     saved = sh.state.saved([VARIABLE["BASH_SOURCE"]])
     sh.put(VARIABLE["BASH_SOURCE"], code.path)
     if arguments:
