@@ -89,6 +89,17 @@ def uncommitted_changes(git: Git, names: list[str]) -> dict[str, Changes]:
     return _read_patches(git.ask("diff-index", *PATCH, "HEAD", *_only(names), reads_files=True) or "")
 
 
+def hunks(git: Git, subcommand: str, *args: str, given: str = "") -> dict[str, str]:
+    """By name, each file's part of an ordinary patch, from its `+++` line on. For a binary file that is empty."""
+    options = [option for option in PATCH if option != "--unified=0"]
+    output = git.tell(subcommand, *options, *args, "--", reads_files=True, given=given and given + "\n")
+    found = {}
+    for part in ("\n" + output.removesuffix("\n")).split("\ndiff --git ")[1:]:
+        _, start, rest = part.partition("\n+++ ")
+        found[_name_in("diff --git " + part.partition("\n")[0])] = start and f"{start}{rest}\n"
+    return found
+
+
 def _only(names: list[str]) -> list[str]:
     can_be_named = len(names) <= NAMED_FILES and not any(name.startswith('"') for name in names)
     return ["--", *[f":(literal){name}" for name in names if can_be_named]]

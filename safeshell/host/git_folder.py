@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.paths import normal, parent
+from safeshell.base.paths import basename, normal, parent
 from safeshell.host.programs import search_path
 
 TYPE_CHECKING = False
@@ -59,6 +59,11 @@ class GitFolder:
         records = self.common + "/worktrees"
         pointers = {name: self._note(f"{records}/{name}/gitdir") for name in self._host.entries(records)}
         return {name: parent(normal(pointer, f"{records}/{name}")) for name, pointer in pointers.items()}
+
+    @property
+    def own_head(self) -> str:
+        """This work tree's head, as git names it from the others."""
+        return "main-worktree/HEAD" if self.path == self.common else f"worktrees/{basename(self.path)}/HEAD"
 
     def other_heads(self) -> list[str]:
         """The heads of the other work trees, as git names them from this one."""

@@ -7,26 +7,29 @@ from safeshell.host.git import revision_list
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from safeshell.host.git import Git
 
 MAKE_NO_COMMIT = ("clone", "checkout", "reset")  # how such entries of a reflog start
 
 
-def has_unpushed_commits(git: Git) -> bool:
+def has_unpushed_commits(git: Git, pushed: Sequence[str] = ()) -> bool:
+    """`pushed` are commits that a remote will have, besides those that it had at the last fetch."""
     folder = git.folder
     if within(folder.common, git.root):
-        return _has_own_commits(git) or any(map(_has_own_commits, _modules(git, folder.common + "/modules")))
+        return has_own_commits(git, pushed) or any(map(has_own_commits, modules_in(git, folder.common + "/modules")))
     if folder.path == folder.common:
         return False  # A submodule's history stays in the repository above it.
     # Of a linked work tree, only the head goes.
     return _any_beyond(git, _heads(git, ["HEAD"]), [*git.refs().values(), *_heads(git, folder.other_heads())])
 
 
-def _has_own_commits(git: Git) -> bool:
+def has_own_commits(git: Git, pushed: Sequence[str] = ()) -> bool:
     if git.stashes() or git.autostash():
         return True
     refs = git.refs()
-    published = [held for name, held in refs.items() if name.startswith("refs/remotes/")]
+    published = [held for name, held in refs.items() if name.startswith("refs/remotes/")] + list(pushed)
     tips = [*refs.values(), *_heads(git, ["HEAD", *git.folder.other_heads()])]
     if not _any_beyond(git, tips, published):
         return False
@@ -65,10 +68,10 @@ def _any_beyond(git: Git, tips: list[str], kept: list[str]) -> bool:
     return bool(tips and git.tell("rev-list", "--max-count=1", "--stdin", "--", given=revision_list(tips, kept)))
 
 
-def _modules(git: Git, folder: str) -> list[Git]:
+def modules_in(git: Git, folder: str) -> list[Git]:
     """The submodules' repositories at or below a folder, whether or not they are checked out."""
     host = git.host
     if host.kind(folder + "/HEAD") == "file":
-        return [git.with_directory(folder), *_modules(git, folder + "/modules")]
+        return [git.with_directory(folder), *modules_in(git, folder + "/modules")]
     inside = [f"{folder}/{name}" for name, kind in host.entries(folder).items() if kind == "dir"]
-    return [module for path in inside for module in _modules(git, path)]
+    return [module for path in inside for module in modules_in(git, path)]

@@ -111,7 +111,8 @@ RULES: dict[str, Rule] = {
         "deny", "Plain force push to, or deletion of, the default branch or a protected one",
         "git push --force origin main", "Push to a new branch, or undo commits with git revert."),
     "git.push": Rule(
-        "ask", "Any other plain force push, a leased one to the default branch, or deleting unmerged remote work",
+        "ask", "Any other plain force push, a mirror or pruning push, a lease on the default branch or over others' "
+        "commits, or deleting unmerged remote work",
         "git push --force origin wip", "On a feature branch, use git push --force-with-lease."),
     "database.destroy": Rule(
         "ask", "Dropping, emptying or resetting a database",

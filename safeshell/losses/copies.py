@@ -108,8 +108,10 @@ class OnlyCopies:
         if kind not in (*self._file_kinds, "dir") or is_a_compilers or self.zones.is_disposable(path):
             return
         if name == ".git":
-            if _holds_history(self.host, parent(path)):
+            if _holds_history(self.disk, parent(path)):
                 yield path
+            return
+        if not self._for_undo and is_spare_module(self.disk, path):
             return
         root = self._root_of(path, kind)
         if root and "/.git/" not in path:
@@ -182,6 +184,22 @@ def staged_files(host: Host, root: str) -> set[str]:
     return {child(root, name) for name, code in host.git(root).tracked_status().items() if code[0] in "AMT"}
 
 
-def _holds_history(host: Host, root: str) -> bool:
+def is_spare_module(disk: Disk, path: str) -> bool:
+    """Whether a folder in `.git/modules` is whole repositories of submodules, with nothing that their remotes lack."""
+    root, is_inside, _ = (path + "/").partition("/.git/modules/")
+    if not is_inside:
+        return False
+    from safeshell.losses.histories import holds_only_pushed_modules  # lazy
+
+    return holds_only_pushed_modules(disk, root, path)
+
+
+def _holds_history(disk: Disk, root: str) -> bool:
     """Whether a repository has commits or stashes that no remote has. A linked work tree's live elsewhere."""
-    return host.kind(child(root, ".git")) == "dir" and host.git(root).may_have_unpushed_commits()
+    if disk.host.kind(child(root, ".git")) != "dir":
+        return False
+    if not any(step.root == root for _, step in disk.journal.events):
+        return disk.host.git(root).may_have_unpushed_commits()
+    from safeshell.losses.histories import has_unpushed_by_then  # lazy
+
+    return has_unpushed_by_then(disk, root)

@@ -5,11 +5,12 @@ from __future__ import annotations
 from safeshell.base.paths import basename, child, parent, relative
 from safeshell.host import git_content as content
 from safeshell.host.git import MAX_COMMITS
+from safeshell.losses.patch_files import PatchFiles
 from safeshell.losses.patches import without_patched
 from safeshell.losses.survivors import Survivors
 from safeshell.losses.twins import History
 from safeshell.world.git_effects import UNTRACKED, Discard
-from safeshell.world.repository import ancestry, kinds_at, real_commits
+from safeshell.world.repository import Made, ancestry, kinds_at, real_commits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,6 +39,10 @@ def unheld_edits(
     lost = set(copies.unique([path for path in own if host.kind(path)]))
     if lost:
         lost -= _made_by_git(copies, repository, sorted(lost))
+    if lost:
+        lost -= PatchFiles(trace, repository).holding_edits(
+            sorted(lost), "staged" in effect.takes or bool(effect.source)
+        )
     if "staged" in effect.takes:  # The index may hold a version that the file no longer does.
         status = git.tracked_status()
         differing = [path for path in own if _index_differs(status.get(relative(path, git.root), "  "))]
@@ -122,13 +127,16 @@ def are_commits_held(repository: Repository, stranded: Stranded, by_files: bool 
     return _is_any_repeated(repository, forms, bases, stranded.kept, by_files)
 
 
-def is_stash_held(repository: Repository, stash: str, staying: list[str]) -> bool:
-    """Whether commits, the stashes that are `staying` or the uncommitted work repeat it."""
+def is_stash_held(trace: Trace, repository: Repository, stash: str, staying: list[str]) -> bool:
+    """Whether commits, the stashes that are `staying`, a patch file or the uncommitted work repeat it."""
     git = repository.git
     if git.host.budget.left["QUESTIONS"] < SPARE_QUESTIONS:
         return False
     base, *parts = git.tell("rev-parse", f"{stash}^@").split()
     changes = content.changes_by(git, [f"{stash} {base}", *parts])
+    _index, *untracked = parts or [""]
+    if PatchFiles(trace, repository).hold([f"{stash} {base}", *untracked]):
+        return True
     return _is_any_repeated(repository, [changes], [base], [*real_commits(ancestry(repository.kept())), *staying], True)
 
 
@@ -150,10 +158,13 @@ def _is_among(changes: Changes, others: Changes | None) -> bool:
 
 
 def _in_files(repository: Repository, names: list[str]) -> dict[str, Changes]:
-    """The changes that the work tree holds, in the files that the command has left as they are."""
+    """The changes in the files that the command has left as they are, or has committed as they were."""
     git, disk = repository.git, repository.disk
     paths = {name: child(git.root, name) for name in names}
-    work = repository.work()
+    made = [commit for commit in ancestry(repository.kept()) if isinstance(commit, Made)] if disk.possibly else []
+    foreign = repository.state.foreign
+    work = {path: kinds for commit in made for path, kinds in commit.work.items() if path not in foreign}
+    work |= repository.work()
     paths = {name: path for name, path in paths.items() if kinds_at(work, path) or not disk.kind(path)}
     paths = {name: path for name, path in paths.items() if next(disk.changes_at(path), None) is None}
     found = content.uncommitted_changes(git, list(paths)) if paths else {}

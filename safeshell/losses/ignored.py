@@ -6,12 +6,11 @@ from safeshell.base.paths import normal, relative
 from safeshell.host.git import fields_of
 from safeshell.world.git_effects import UNTRACKED, Checkout, Discard, OnFiles, Reset, Stash
 from safeshell.world.pathspecs import selector
-from safeshell.world.repository import ancestry, kinds_at, real_commits
+from safeshell.world.repository import Repository, ancestry, kinds_at, real_commits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.host.git import Work
-    from safeshell.world.repository import Repository
 
 
 def no_longer_ignored(repository: Repository, work: Work) -> set[str]:
@@ -38,16 +37,22 @@ def no_longer_ignored(repository: Repository, work: Work) -> set[str]:
 def _text_after(repository: Repository, step: OnFiles, file: str) -> str | None:
     """What a step leaves in a file: "" if nothing, and None if it leaves the file alone."""
     git = repository.git
-    kinds = kinds_at(git.work(), file)
     if not file.startswith(git.root + "/") or "/.git/" in file or not selector(step)(file) or step.is_refused():
         return None
+    kinds = at_first = kinds_at(git.work(), file)
+    before = Repository(step.at.disk, step.root, step.git_dir)
+    if kinds and not before.state.uncommitted:  # An earlier step may have staged or committed it.
+        kinds = kinds_at(before.work(), file)
     if kinds.intersection(UNTRACKED):
         return "" if kinds.intersection(step.takes) else None
     if step.removes:
         return ""
+    is_committed_since = at_first and not kinds
+    if isinstance(step, Checkout) and step.arrival == "tree" and is_committed_since:
+        return _text_in(repository, step.revision, file) if step.revision else ""
     if isinstance(step, Checkout):
         return _text_arriving(repository, step, file)
-    if step.source:
+    if step.source and not (step.source == "HEAD" and is_committed_since):
         return _text_in(repository, step.source, file)
     return _text_in(repository, "HEAD" if "staged" in step.takes else "", file) if kinds & set(step.takes) else None
 

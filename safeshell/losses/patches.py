@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from safeshell.base.paths import within
+from safeshell.host.git import MAX_COMMITS
 from safeshell.world.disk import Disk
-from safeshell.world.git_effects import UNTRACKED, Apply, Conclude, Diff, Discard, Stage, Unstage, Unstash
+from safeshell.world.git_effects import UNTRACKED, Apply, Conclude, Diff, Discard, Export, Stage, Unstage, Unstash
 from safeshell.world.pathspecs import Selector
+from safeshell.world.repository import Repository, ancestry, real_commits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.disk import Change
     from safeshell.world.git_effects import GitStep
-    from safeshell.world.repository import Repository
+    from safeshell.world.repository import Stranded, Tip
     from safeshell.world.trace import Trace
+
+REF_FOLDERS = {"--all": "", "--branches": "refs/heads/", "--tags": "refs/tags/"}  # by the option that selects one
 
 
 def saved_diffs(trace: Trace, effect: GitStep) -> list[Diff]:
@@ -98,3 +102,44 @@ def is_stash_patched(trace: Trace, repository: Repository, effect: Unstash, inde
         one.is_binary for one in changes_by(repository.git, [f"{stash} {parts[0]}", *parts[1:]]).values()
     )
     return any(kinds.issubset(diff.takes) and (diff.has_binaries or not has_binaries) for diff in diffs)
+
+
+def are_exported(trace: Trace, effect: GitStep, stranded: Stranded) -> bool:
+    """Whether the command has saved all the commits in bundles or patches."""
+    from safeshell.host.git_content import changes_by  # lazy
+
+    missing: set[Tip] = {*stranded.made, *[commit.id for commit in stranded.real]}
+    merges = {commit.id for commit in stranded.real if len(commit.parents) > 1}
+    for export in saved_diffs(trace, effect):
+        if not isinstance(export, Export) or len(stranded.real) >= MAX_COMMITS:
+            continue
+        if not export.has_binaries:
+            changes = changes_by(effect.git, real_commits(missing))
+            if stranded.made or any(change.is_binary for change in changes.values()):
+                continue
+        missing -= _exported(export) - (set() if export.has_merges else merges)
+    return not missing
+
+
+def _exported(export: Export) -> set[Tip]:
+    repository = Repository(export.at.disk, export.root, export.git_dir)
+    tips: list[Tip | None] = []
+    bases: list[Tip | None] = []
+    for word in export.revisions:
+        base, is_range, tip = word.replace("...", "..").partition("..")
+        if word in REF_FOLDERS:
+            tips += [held for name, held in repository.refs().items() if name.startswith(REF_FOLDERS[word])]
+        elif is_range:
+            bases.append(repository.resolve(base or "HEAD"))
+            tips.append(repository.resolve(tip or "HEAD"))
+        elif word.startswith("^"):
+            bases.append(repository.resolve(word.removeprefix("^")))
+        else:
+            tips.append(repository.resolve(word))
+    if not all([*tips, *bases]):
+        return set()
+    left_out = ancestry(bases)
+    taken = [commit for commit in ancestry(tips) if commit not in left_out]
+    real = [commit.id for commit in repository.git.unreachable(real_commits(taken), real_commits(left_out))]
+    latest_first: list[Tip] = [commit for commit in taken if not isinstance(commit, str)]
+    return set([*latest_first, *real][: export.count])

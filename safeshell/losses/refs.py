@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.losses.git import repository_at
-from safeshell.world.git_effects import Drop, branch_ref
+from safeshell.world.git_effects import Drop, Fetch, Merge, SetRef, branch_ref, steps_before
 from safeshell.world.repository import Stranded, ancestry, real_commits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.world.git_effects import Discard, GitStep, Push, SetRef, Switch, Unstash
-    from safeshell.world.repository import Repository, Tip
+    from safeshell.world.git_effects import Discard, GitStep, Push, Switch, Unstash
+    from safeshell.world.repository import RemoteBranch, Repository, Tip
 
 NOTHING = Stranded([], [], [])
 
@@ -96,9 +96,45 @@ def by_others(effect: Push, left: LeftBehind) -> LeftBehind:
     branches = dict.fromkeys([source, branch_ref(repository.destination(effect).name)])
     past = [commit for ref in branches for commit in (git.ask("rev-list", "--walk-reflogs", ref, "--") or "").split()]
     unseen = git.beyond([commit.id for commit in commits], left.stranded.kept + past)
+    if effect.needs_inclusion and left.tip in unseen and not _has_taken_in(repository, left.tip):
+        return LeftBehind(left.ref, left.tip, NOTHING)  # git refuses it.
     author = git.config.get("user.email", "").lower()
     theirs = [commit for commit in commits if commit.id in unseen or author not in ("", commit.author.lower())]
     return LeftBehind(left.ref, left.tip, Stranded([], theirs, left.stranded.kept))
+
+
+def _has_taken_in(repository: Repository, tip: Tip | None) -> bool:
+    """Whether an earlier step has merged a commit, or moved a branch to it."""
+    steps = steps_before(repository.disk)
+    revisions = [step.source for step in steps if isinstance(step, Merge)]
+    revisions += [step.target for step in steps if isinstance(step, SetRef) and step.target]
+    return any(repository.resolve(revision) == tip for revision in revisions)
+
+
+def has_blind_lease(effect: Push) -> bool:
+    """Whether the command's own fetch has renewed the lease, so that it covers commits that nobody has looked at."""
+    if effect.names_lease or effect.needs_inclusion:
+        return False
+    repository = repository_at(effect)
+    branch, git = repository.destination(effect), repository.git
+    steps = [step for step in steps_before(repository.disk) if step.root == effect.root]
+    fetches = [index for index, step in enumerate(steps) if isinstance(step, Fetch) and _renews(step, branch)]
+    last_seen = git.commit(branch.tracking_ref) if fetches else None
+    if not last_seen:
+        return False
+    url = git.config.get(f"remote.{branch.remote}.url", "")
+    if url.startswith("/") and git.host.git(url).exists:  # It is on this machine, so we can look.
+        has_news = git.host.git(url).commit(branch_ref(branch.name)) not in (None, last_seen)
+        return has_news and not _has_taken_in(repository, last_seen)
+    return not any(isinstance(step, Merge) for step in steps[fetches[-1] :]) and not _has_taken_in(
+        repository, last_seen
+    )
+
+
+def _renews(fetch: Fetch, branch: RemoteBranch) -> bool:
+    names = [name.removeprefix("refs/heads/") for name in fetch.branches]
+    is_among = not names or branch.name in names or "*" in "".join(names) or not is_known("".join(names))
+    return is_among and (fetch.remote in ("", branch.remote) or not is_known(fetch.remote))
 
 
 def left_by_discard(effect: Discard) -> list[LeftBehind]:

@@ -190,6 +190,10 @@ def _protection(judge: Judge, effect: OnPath, path: str) -> str:
         root, _, _ = path.partition("/.git/")
         is_real = disk.host.kind(root + "/.git") and not zones.is_disposable(path)
         is_tidying = is_delete and (path.endswith(GIT_SCRATCH) or not disk.kind(path))
+        if is_real and is_delete and not is_tidying:
+            from safeshell.losses.copies import is_spare_module  # lazy
+
+            is_tidying = is_spare_module(disk, path)
         return "git's own files" if is_real and not is_tidying else ""
     if "/migrations/prod/" in path + "/" and zones.root_of(path):
         return "a production migration"

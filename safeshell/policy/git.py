@@ -10,7 +10,6 @@ from safeshell.world.git_effects import Checkout, Discard, Push, Reset, SetRef, 
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.known.rules import RuleId
     from safeshell.policy.judge import Judge
     from safeshell.world.effects import OnRepository
 
@@ -48,8 +47,12 @@ def is_in_sight(judge: Judge, effect: OnRepository, ref: str = "") -> bool:
         return False
     text = effect.root + ref
     if not is_known(text) and not judge.is_vouched_for(effect.at, text):
-        rule: RuleId = "files.unset" if labels(text, UNSET, ABSENT) else "files.unknown"
-        judge.flag(rule, effect, f"Can't tell what git would lose, as that rests on {labels(text)[0]}")
+        what = "branch or tag" if is_known(effect.root) else "repository"
+        if unset := labels(text, UNSET, ABSENT):
+            judge.flag("files.unset", effect, f"Changes a {what} whose name rests on {unset[0]}, which is not set")
+        else:
+            reason = f"Can't tell which {what} this changes, so it may lose work"
+            judge.flag("files.unknown", effect, reason, hint="Print the names first, then write them out.")
     return is_known(text)
 
 

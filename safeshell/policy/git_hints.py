@@ -5,6 +5,8 @@ from __future__ import annotations
 from safeshell.base.holes import is_known, quote
 from safeshell.base.paths import basename, lineage, parent, relative
 from safeshell.known.secrets import is_precious
+from safeshell.policy import hints
+from safeshell.world.effects import Delete
 from safeshell.world.git_effects import Drop
 
 TYPE_CHECKING = False
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 NAMED = 6  # the most paths or stashes that a hint lists
 PLAIN_SIGNS = "/._-+,:=@"  # that need no quotes
 SHORT_ID = 12
+STEP_BY_STEP = "Run the steps before this one on their own, and keep what they leave in those files."
 
 
 def _word(text: str) -> str:
@@ -52,6 +55,8 @@ class Hints:
     # Files.
 
     def for_edits(self, effect: Discard, paths: list[str]) -> str:
+        if self._rests_on_earlier_steps(paths):
+            return STEP_BY_STEP
         is_hidden = any(self._repository.mark(path) for path in paths)
         if not is_hidden and self._can_stash():
             return f"To keep them: {self._stash('', effect, paths)}"
@@ -63,6 +68,8 @@ class Hints:
         return f"To keep them: {' && '.join(copies)}"
 
     def for_others(self, effect: Discard, lost: Discarded) -> str:
+        if self._rests_on_earlier_steps(lost.others):
+            return STEP_BY_STEP
         if lost.overwritten:
             return self._move_aside(lost.overwritten)
         entries = self._entries(lost.cleaned)
@@ -73,6 +80,12 @@ class Hints:
         if effect.manner == "clean":
             return self._spare(effect, entries)
         return self._move_out([entry.rstrip("/") for entry in entries])
+
+    def _rests_on_earlier_steps(self, paths: list[str]) -> bool:
+        """Whether the command itself puts this work there, so that what is run before it would miss it."""
+        state, disk = self._repository.state, self._repository.disk
+        is_brought_back = not state.foreign.isdisjoint(paths)
+        return is_brought_back or any(next(disk.changes_at(path), None) for path in paths[:NAMED])
 
     def _can_stash(self) -> bool:
         """Mid-merge a stash fails or ends the merge. It also fails for an intended file, and loses an assumed edit."""
@@ -108,10 +121,14 @@ class Hints:
         return f"To spare them, run instead: {' '.join(map(_word, [*words[:after], *spared, *words[after:]]))}"
 
     def _move_aside(self, files: list[str]) -> str:
-        if len(files) > NAMED:
-            return "Move them elsewhere first."
-        moves = [f"mv {self._path(file)} {self._path(self._free(file + '.kept'))}" for file in files]
-        return f"To keep them: {' && '.join(moves)}"
+        """As for a delete, which also keeps an ignored file ignored under its new name."""
+        for_files, hint = hints.Hints(self._host), ""
+        for file in files[:NAMED]:
+            removal = Delete(file)
+            removal.at = self._effect.at
+            hint = for_files.for_loss(removal, file)
+        _, has_command, command = hint.partition(": ")
+        return f"To keep them: {command}" if has_command else hint
 
     def _move_out(self, paths: list[str]) -> str:
         """Into a new folder beside the work tree."""

@@ -77,8 +77,14 @@ def _strand(judge: Judge, effect: GitStep, left: refs.LeftBehind, reason: str, r
     if not left.stranded:
         return
     from safeshell.losses.held import are_commits_held  # lazy
+    from safeshell.losses.patch_files import PatchFiles  # lazy
+    from safeshell.losses.patches import are_exported  # lazy
 
+    if are_exported(judge.trace, effect, left.stranded):
+        return
     repository = repository_at(effect)
+    if not left.stranded.made and PatchFiles(judge.trace, repository).hold([one.id for one in left.stranded.real]):
+        return
     if not are_commits_held(repository, left.stranded, by_files=not isinstance(effect, Discard | Push)):
         judge.flag(rule, effect, reason, left.commits, Hints(repository, effect).for_commits(left))
 
@@ -99,7 +105,11 @@ def _unstash(judge: Judge, effect: Unstash) -> None:
     repository = repository_at(effect)
     staying = real_commits([tip for index, tip in enumerate(repository.stashes) if effect.index not in (None, index)])
     dropped = [stash for stash in dropped if not is_stash_patched(judge.trace, repository, effect, stash.index)]
-    lost = [one for one in dropped if not (isinstance(one.tip, str) and is_stash_held(repository, one.tip, staying))]
+    lost = [
+        one
+        for one in dropped
+        if not (isinstance(one.tip, str) and is_stash_held(judge.trace, repository, one.tip, staying))
+    ]
     for count, stash in enumerate(lost):
         # Only the first are named, and each takes questions.
         files = repository.work_in(stash.tip) if count < STASHED_NAMES else {}
@@ -130,6 +140,10 @@ def _push(judge: Judge, effect: Push) -> None:
     elif effect.force == "plain":
         judge.flag("git.push", effect, f"Overwrites {where}, whatever others have pushed there")
     elif is_known(effect.root + effect.source + branch.tracking_ref):
+        if refs.has_blind_lease(effect):
+            reason = f"Overwrites what others have pushed to {where}, since the fetch renews the lease"
+            judge.flag("git.push", effect, reason, hint="Add --force-if-includes to the push.")
+            return
         left = refs.by_others(effect, refs.left_by_push(effect))
         _strand(judge, effect, left, f"Drops {{commit}} that others have pushed to {where}", "git.push")
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.base.paths import child, relative
+from safeshell.host.workspace import worktrees
 from safeshell.losses import refs
 from safeshell.losses.copies import ENOUGH
 from safeshell.losses.git import discarded, repository_at, unknown_selection
@@ -129,7 +130,9 @@ class GitStakes:
 
     def _add_made(self, effect: GitStep, commit: Made) -> None:
         """A commit that the command itself makes can't be saved, but the files that go into it can."""
-        self._stakes.add_files(effect, self._stakes.copies_at(effect).in_work(effect.root, commit.work))
+        copies = self._stakes.copies_at(effect)
+        for root in dict.fromkeys([effect.root, *worktrees(self._host, effect.root)]):
+            self._stakes.add_files(effect, copies.in_work(root, commit.work))
         self._add_staged(effect.root, self._staged(effect).intersection(commit.work))
 
     def _add_staged(self, root: str, paths: Iterable[str]) -> None:

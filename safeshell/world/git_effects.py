@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from safeshell.world.trace import Trace
 
     Force = Literal["", "lease", "plain"]
+    # What a merge takes: all the commits, all as staged work, one commit, or one commit's change as staged work.
+    Part = Literal["history", "squash", "commit", "change"]
     # The kind of command that discards. The way forward depends on it.
     Manner = Literal["restore", "clean", "evict", "edit"]
     # Which files of a revision are written: all, those of a merge with it, or those that it adds or deletes itself.
@@ -183,6 +185,17 @@ class Diff(Lossless, OnFiles):
         self.patch = patch
 
 
+class Export(Diff):
+    """Writes commits out, as a bundle or as patches: those that `revisions` select, or the first `count` of them."""
+
+    count: int | None = None
+    has_merges = True
+
+    def __init__(self, root: str, revisions: Sequence[str], patch: str) -> None:
+        super().__init__(root, root, [], [], patch)
+        self.revisions = list(revisions)  # each a name, a range, or an option such as `--all`
+
+
 class Apply(Lossless, GitStep):
     """Brings back the work that a patch holds."""
 
@@ -276,18 +289,32 @@ class Switch(GitStep):
 
 
 class Merge(Lossless, GitStep):
-    """Takes a revision's work into the current branch: all of it, all as staged work, or that of one commit."""
+    """Takes a revision's work into the current branch."""
 
     is_judged = False
 
-    def __init__(self, root: str, source: str, part: Literal["history", "squash", "commit"] = "history") -> None:
+    def __init__(self, root: str, source: str, part: Part = "history") -> None:
         self.root = root
         self.source = source
         self.part = part
 
 
+class Fetch(Lossless, GitStep):
+    """Learns where a remote's branches are now: those that are named, or all. An empty `remote` may be any."""
+
+    is_judged = False
+
+    def __init__(self, root: str, remote: str, branches: Sequence[str]) -> None:
+        self.root = root
+        self.remote = remote
+        self.branches = list(branches)
+
+
 class Push(GitStep):
     """Points `target` on the remote at `source`. An empty `source` deletes it, and "*" is every branch."""
+
+    names_lease = False  # It says which commit it expects there, so a fetch doesn't change that.
+    needs_inclusion = False  # git refuses it unless the local branch has once had what it overwrites.
 
     def __init__(self, root: str, remote: str, source: str, target: str, force: Force) -> None:
         self.root = root
@@ -312,7 +339,12 @@ def diffs_in(disk: Disk, text: str) -> list[Diff]:
 
 def is_changed_by_git(disk: Disk) -> bool:
     """Whether a git step that may change a repository may have run by now."""
-    return any(bit & disk.possibly and not isinstance(event, Diff) for bit, event in disk.journal.events)
+    return any(bit & disk.possibly and not isinstance(event, Diff | Fetch) for bit, event in disk.journal.events)
+
+
+def steps_before(disk: Disk) -> list[OnRepository]:
+    """The git steps that may have run by now, in their order."""
+    return [event for bit, event in disk.journal.events if bit & disk.possibly]
 
 
 def branch_ref(name: str) -> str:

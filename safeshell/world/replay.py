@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from safeshell.base.holes import is_known
 from safeshell.world import git_effects as steps
 from safeshell.world.pathspecs import Selector
-from safeshell.world.repository import Made
+from safeshell.world.repository import Made, Repository, State, ancestry, real_commits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.host.git import Mark, Work, WorkKind
-    from safeshell.world.repository import Repository, Tip
+    from safeshell.world.repository import Tip
 
 
 def catch_up(repository: Repository) -> None:
@@ -29,14 +30,42 @@ def catch_up(repository: Repository) -> None:
         if bit > disk.possibly:
             break
         state.count += 1
-        if isinstance(event, steps.GitStep) and (event.root, event.git_dir) == key:
+        if not isinstance(event, steps.GitStep):
+            continue
+        is_own = (event.root, event.git_dir) == key
+        if is_own or _shares_refs(repository, event):
             state.bits |= bit
             # A step that saves work counts only if it surely ran; one that puts it at risk, if it may have.
             if bit & (disk.possibly if _adds_risk(event) else disk.surely):
-                _replay(repository, event)
+                replay = _replay if is_own else _replay_in_sibling
+                replay(repository, event)
     state.surely = disk.surely & state.bits
     state.possibly = disk.possibly & state.bits
     keeper.replays[key] = state
+
+
+def _shares_refs(repository: Repository, step: steps.GitStep) -> bool:
+    """Whether a step is taken in another work tree of the repository."""
+    folder = repository.git.folder
+    if not folder.exists or not is_known(step.root + step.git_dir) or not folder.other_heads():
+        return False
+    return step.git.folder.common == folder.common and step.git.folder.path != folder.path
+
+
+def _replay_in_sibling(repository: Repository, step: steps.GitStep) -> None:
+    state = repository.state.siblings.setdefault((step.root, step.git_dir), State())
+    sibling = Repository(repository.disk, step.root, step.git_dir, state)
+    _hand_refs(repository, sibling)
+    _replay(sibling, step)
+    _hand_refs(sibling, repository)
+
+
+def _hand_refs(giver: Repository, taker: Repository) -> None:
+    """Work trees share their refs and stashes, and each has its own head."""
+    refs = taker.state.refs
+    refs |= {name: tip for name, tip in giver.state.refs.items() if name not in ("HEAD", taker.git.folder.own_head)}
+    refs[giver.git.folder.own_head] = giver.resolve("HEAD") if giver.head == "HEAD" else None
+    taker.state.stashes = giver.state.stashes
 
 
 def _adds_risk(step: steps.GitStep) -> bool:
@@ -49,7 +78,8 @@ def _adds_risk(step: steps.GitStep) -> bool:
 
 
 def _replay(repository: Repository, step: steps.GitStep) -> None:
-    if isinstance(step, steps.Checkout | steps.Reset | steps.Diff | steps.Apply | steps.Drop) or step.is_refused():
+    changes_nothing = steps.Checkout | steps.Reset | steps.Diff | steps.Apply | steps.Drop | steps.Fetch
+    if isinstance(step, changes_nothing) or step.is_refused():
         return
     state = repository.state
     match step:
@@ -81,8 +111,9 @@ def _replay(repository: Repository, step: steps.GitStep) -> None:
             _switch(repository, step)
         case steps.Merge():
             _merge(repository, step)
-        case steps.Push() if step.source != "*":
-            _push(repository, step)
+        case steps.Push():
+            for single in _single_pushes(repository, step):
+                _push(repository, single)
 
 
 def _work(repository: Repository) -> Work:
@@ -150,6 +181,17 @@ def _discard(repository: Repository, step: steps.Discard) -> None:
     _take(repository, step)
     _take_undone(repository, step, wholly=False)
     state.applied = [stash for stash in state.applied if not Selector(step).among(repository.work_in(stash))]
+    if step.source and step.pathspecs and "staged" in step.takes and not step.only_differing:
+        _take_files_from(repository, step)
+
+
+def _take_files_from(repository: Repository, step: steps.Discard) -> None:
+    """Checking out every file that a branch has changed is a squash by hand."""
+    git, source = repository.git, repository.resolve(step.source)
+    if isinstance(source, str) and (base := (git.ask("merge-base", "HEAD", source) or "").strip()):
+        changed = git.changed_between(base, source, "--diff-filter=d")
+        if changed and all(map(Selector(step, surely=True), changed)):
+            _uncommit(repository, source, base, "staged")
 
 
 def _stash(repository: Repository, step: steps.Stash) -> None:
@@ -241,9 +283,11 @@ def _rename(repository: Repository, step: steps.Rename) -> None:
 
 def _merge(repository: Repository, step: steps.Merge) -> None:
     tip, source = repository.resolve("HEAD"), repository.resolve(step.source)
-    if step.part == "squash":
-        if source:
-            _uncommit(repository, source, None, "staged")
+    if step.part in ("squash", "change"):
+        base = repository.resolve(step.source + "^") if step.part == "change" else None
+        is_all = step.part == "squash" or (isinstance(base, str) and _leads_to(repository, tip, base))
+        if source and is_all:
+            _uncommit(repository, source, base, "staged")
         return
     commit = Made([tip, source if step.part == "history" else None], {})
     commit.is_sure = False
@@ -251,14 +295,28 @@ def _merge(repository: Repository, step: steps.Merge) -> None:
     repository.state.refs[repository.head] = commit
 
 
+def _single_pushes(repository: Repository, step: steps.Push) -> list[steps.Push]:
+    """A push of all the branches or all the tags, as one for each."""
+    if "*" not in step.source:
+        return [step]
+    folder = {"*": "refs/heads/", "refs/tags/*": "refs/tags/"}.get(step.source)
+    names = [name for name in repository.refs() if name.startswith(folder)] if folder and not step.target else []
+    return [steps.Push(step.root, step.remote, name, name, step.force) for name in names]
+
+
 def _push(repository: Repository, step: steps.Push) -> None:
     ref = repository.destination(step).tracking_ref
     old, new = repository.resolve(ref), None if step.deletes else repository.resolve(step.source)
     if step.source == "HEAD" and step.target in ("", "HEAD") and not _has_destination(repository, step, old):
         return
-    if not step.force and isinstance(old, str) and isinstance(new, str) and not repository.git.is_ancestor(old, new):
+    may_be_refused = not step.force or step.needs_inclusion
+    if may_be_refused and isinstance(old, str) and new and not _leads_to(repository, new, old):
         return  # The remote refuses it.
     repository.state.refs[ref] = new
+
+
+def _leads_to(repository: Repository, tip: Tip | None, commit: str) -> bool:
+    return any(repository.git.is_ancestor(commit, base) for base in real_commits(ancestry([tip])))
 
 
 def _has_destination(repository: Repository, step: steps.Push, old: Tip | None) -> bool:

@@ -69,6 +69,7 @@ class State:
         self.forgotten: set[str] = set()  # files that have left the index, but not the work tree
         self.marks: dict[str, Mark] = {}
         self.is_concluded = False  # whether the operation in progress has been ended
+        self.siblings: dict[tuple[str, str], State] = {}  # of the repository's other work trees
         self.at_risk: set[str] | None = None
         # These three are None until git has been asked.
         self.head: str | None = None
@@ -79,12 +80,12 @@ class State:
 class Repository:
     """Cheap to make, and good until the next one is made for a later point of the command."""
 
-    def __init__(self, disk: Disk, root: str, git_dir: str = "") -> None:
+    def __init__(self, disk: Disk, root: str, git_dir: str = "", state: State | None = None) -> None:
         self.disk = disk
         self.root = root
         self.git = disk.host.git(root).with_directory(git_dir)
-        self.state = State()
-        if disk.journal.events:
+        self.state = state or State()
+        if disk.journal.events and not state:
             from safeshell.world.replay import catch_up  # circular
 
             catch_up(self)
@@ -138,13 +139,18 @@ class Repository:
             return tip
         return self.git.commit(tip + steps)
 
-    def kept(self, ref: str = "", target: Tip | None = None) -> list[Tip]:
-        """What the refs and the detached heads point at, once `ref` points at `target`."""
+    def refs(self) -> dict[str, Tip]:
+        """The refs and the detached heads, by name."""
         git = self.git
         refs: dict[str, Tip | None] = dict(git.refs())
         refs |= {head: git.commit(head) for head in git.folder.other_heads() if not git.symbolic(head)}
         refs |= self.state.refs
         refs["HEAD"] = self.resolve("HEAD") if self.head == "HEAD" else None
+        return {name: tip for name, tip in refs.items() if tip}
+
+    def kept(self, ref: str = "", target: Tip | None = None) -> list[Tip]:
+        """What those point at, once `ref` points at `target`."""
+        refs: dict[str, Tip | None] = dict(self.refs())
         if ref.endswith("/"):
             refs = {name: tip for name, tip in refs.items() if not name.startswith(ref) and name != "HEAD"}
         refs[ref] = target
@@ -212,6 +218,7 @@ def _moved_refs(repository: Repository) -> set[str]:
     moved.update(step.ref for step in steps if isinstance(step, SetRef))
     if "HEAD" in moved:
         moved.update(branch_ref(step.target) for step in steps if isinstance(step, Switch))
+        moved.update(repository.git.symbolic(head) for head in repository.git.folder.other_heads())
     moved.update(branch_ref(step.old) for step in steps if isinstance(step, Rename))
     if any(isinstance(step, Push) and (step.deletes or step.force) for step in steps):
         moved.update(name for name in repository.git.refs() if name.startswith("refs/remotes/"))

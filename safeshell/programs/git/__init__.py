@@ -29,14 +29,15 @@ FAMILIES = {
     "history": "branch tag update-ref refs bisect reflog gc prune filter-branch filter-repo",
     "remotes": "fetch pull push",
     "content": "diff show cat-file grep apply archive difftool",
+    "exporting": "bundle format-patch",
     "queries": "rev-parse symbolic-ref ls-files for-each-ref",
     "settings": "config credential",
 }
 MODULES = {name: module for module, names in FAMILIES.items() for name in names.split()}
 # The usual ones. An alias can't take a built-in's name, so for these git need not be asked.
 HARMLESS = frozenset(
-    """status log remote blame describe shortlog rev-list ls-tree ls-remote merge-base show-ref check-ignore bundle
-    format-patch help version notes range-diff diff-tree name-rev fsck count-objects hash-object merge-tree cherry
+    """status log remote blame describe shortlog rev-list ls-tree ls-remote merge-base show-ref check-ignore
+    help version notes range-diff diff-tree name-rev fsck count-objects hash-object merge-tree cherry
     check-attr var whatchanged repack maintenance""".split()
 )
 DASHED = index.FAMILIES["git"].removeprefix("git ")  # the subcommands that are also programs, as git-reset is
@@ -76,7 +77,8 @@ def _run_subcommand(call: Call) -> Effects:
     if not call.operands or call.has("--version"):
         return
     writes_output = any(word.startswith("--output") for word in call.operands)
-    if call.operands[0] not in HARMLESS or call.unlisted or writes_output:
+    fetches = call.operands[0] == "remote" and "update" in call.operands
+    if call.operands[0] not in HARMLESS or call.unlisted or writes_output or fetches:
         from safeshell.programs.git.invocation import Invocation  # lazy
 
         yield from Invocation(call).effects()

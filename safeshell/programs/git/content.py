@@ -6,7 +6,7 @@ from safeshell.base.holes import SECRET, UNREAD, is_known, unknown
 from safeshell.known.secrets import is_secret
 from safeshell.programs.git import subcommand
 from safeshell.world.effects import Code, Print, Write
-from safeshell.world.git_effects import TRACKED, Apply, Diff, Discard, diffs_in
+from safeshell.world.git_effects import TRACKED, Apply, Diff, Discard, Export, diffs_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,12 +56,13 @@ def _named_secrets(call: Call) -> str:
 
 
 def _diff_of_work(call: Call, git: Invocation) -> Diff | None:
-    """What the call prints, if that is uncommitted work."""
+    """What the call prints, if that is uncommitted work or all that some commits change."""
     maybe_revisions = call.operands[: call.dashes]
     revisions = [word for word in maybe_revisions if not call.kind(word) and "*" not in word and word[:1] != ":"]
-    compares_commits = len(revisions) > 1 or any(".." in word for word in revisions)
-    if call.name != "diff" or call.has("--no-index", "--name-only", "--stat", "--quiet") or compares_commits:
+    if call.name != "diff" or call.has("--no-index", "--name-only", "--stat", "--quiet"):
         return None
+    if len(revisions) > 1 or any(".." in word for word in revisions):
+        return _diff_of_commits(call, git) if revisions == call.operands else None
     takes: Sequence[WorkKind] = TRACKED if revisions else ["edits"]
     paths = [word for word in call.operands if word not in revisions]
     made = Diff(git.root, call.cwd, paths, ["staged"] if call.has("--cached") else takes, new_patch(call))
@@ -70,6 +71,17 @@ def _diff_of_work(call: Call, git: Invocation) -> Diff | None:
     made.marks = ("", "intended", "conflict") if revisions else ("", "intended")
     is_plain = KEEP_A_PATCH_WHOLE.issuperset(call.unlisted) and not call.has("-U") and revisions in ([], ["HEAD"])
     made.is_whole = is_plain and not _is_restyled(call, git)
+    return made
+
+
+def _diff_of_commits(call: Call, git: Invocation) -> Export | None:
+    is_plain = KEEP_A_PATCH_WHOLE.issuperset(call.unlisted) and not call.has("-U", "-R", "--cached")
+    span = "..".join(call.operands)
+    if not is_plain or span.count("..") != 1 or _is_restyled(call, git):
+        return None
+    made = Export(git.root, [span], new_patch(call))
+    made.is_whole = True
+    made.has_binaries = call.has("--binary")
     return made
 
 
@@ -108,7 +120,7 @@ def applied(call: Call, files: list[str], in_reverse: bool, to_index: bool = Fal
     for made in diffs_in(call.disk, text) if not is_known(text) else ():
         if in_reverse == made.is_reversed:
             yield Apply(made)
-        elif made.stash is None:
+        elif made.stash is None and made.takes:
             takes = [kind for kind in made.takes if kind == "edits" or to_index]
             effect = Discard(made.root, made.cwd, made.pathspecs, takes, manner="edit", marks=made.marks)
             effect.git_dir = made.git_dir

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from safeshell.base.holes import is_known
+from safeshell.base.limits import UnanswerableError
 from safeshell.programs.git import subcommand
 from safeshell.world.effects import DONE, Act, Run
-from safeshell.world.git_effects import Rename, SetRef, Unknown, Unstash, branch_ref
+from safeshell.world.git_effects import Rename, SetRef, Unknown, Unstash, branch_ref, is_changed_by_git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,11 +57,9 @@ def branch(call: Call, git: Invocation) -> Effects:
         yield set_branch(git, names[0], call.operand(1, "HEAD"), is_forced)
         yield DONE
     elif call.wanted:
-        from safeshell.programs.git.queries import listing  # lazy
+        from safeshell.programs.git.queries import ref_listing  # lazy
 
-        # A format given by the user comes later, and wins.
-        form = [] if call.has("--show-current") else ["--format=%(HEAD) %(refname:short)", "--list"]
-        yield from listing(call, git, form)
+        yield from ref_listing(call, git)
 
 
 @subcommand("tag", LISTING + TAG)
@@ -72,6 +71,10 @@ def tag(call: Call, git: Invocation) -> Effects:
         ref = f"refs/tags/{call.operand(0)}"
         yield SetRef(git.root, ref, call.operand(1, "HEAD"), keeps_work=not call.has("--force"))
         yield DONE
+    elif call.wanted:
+        from safeshell.programs.git.queries import ref_listing  # lazy
+
+        yield from ref_listing(call, git)
 
 
 @subcommand("update-ref", "-d -m= --stdin -z --no-deref --create-reflog -0|--batch-updates")
@@ -117,10 +120,24 @@ def reflog(call: Call, _git: Invocation) -> Effects:
 
 
 @subcommand("gc prune", GC)
-def gc(call: Call, _git: Invocation) -> Effects:
+def gc(call: Call, git: Invocation) -> Effects:
     expiry = call.value("--expire", "now") if call.name == "prune" else call.value("--prune")
-    if expiry in ("now", "all") and not call.has("--dry-run"):
+    prunes_all = expiry in ("now", "all") and not call.has("--dry-run")
+    if prunes_all and (call.name == "prune" or _may_have_lost_objects(call, git)):
         yield Act("git.history", "Deletes unreachable objects at once, dropped stashes and lost commits among them")
+
+
+def _may_have_lost_objects(call: Call, git: Invocation) -> bool:
+    """Whether there may be a commit or a file's content that no ref, reflog or index leads to."""
+    if not is_known(git.root) or is_changed_by_git(call.disk) or call.disk.journal.changes or not git.real.exists:
+        return True
+    if git.may_set("expire") and any("expire" in key for key in git.setting_names()):
+        return True  # It may empty the reflogs first.
+    try:
+        listing = git.real.tell("fsck", "--connectivity-only", "--dangling", "--no-progress")
+    except UnanswerableError:
+        return True
+    return "dangling commit" in listing or "dangling blob" in listing or "dangling tag" in listing
 
 
 @subcommand("filter-branch filter-repo", "--analyze --dry-run --version")

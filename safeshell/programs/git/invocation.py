@@ -111,6 +111,9 @@ class Invocation:
         unstored = "".join([f"{key}={value}" for key, value in self._unstored()]).lower()
         return any(sign in unstored for sign in signs) or self.folder.may_set(*signs)
 
+    def setting_names(self) -> list[str]:
+        return [key.lower() for key, _ in (*self.real.settings(), *self._unstored())]
+
     def setting(self, key: str) -> str | None:
         values = self.settings(key)
         return values[-1] if values else None

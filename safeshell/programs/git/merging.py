@@ -166,8 +166,12 @@ def pick(call: Call, git: Invocation) -> Effects:
     git.refuses_if(lambda now: now.has("conflict") or (now.has_work(["staged"]) and not call.has("--no-commit")))
     for source in call.operands:
         yield from _picked(git, source, reverts=call.name == "revert")
-        if call.name == "cherry-pick" and not call.has("--no-commit"):
-            _, is_range, last = source.rpartition("..")
+        _, is_range, last = source.rpartition("..")
+        if call.name == "cherry-pick" and call.has("--no-commit"):
+            step = Merge(git.root, source, "change")
+            step.refusal = git.unless([lambda now: now.has_work() or now.is_blocked(call.operand(0), ())])
+            yield step
+        elif call.name == "cherry-pick":
             yield Merge(git.root, last or "HEAD", "history" if is_range else "commit")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import is_known, quote
 from safeshell.programs.git import HARMLESS
 from safeshell.world.effects import Act, Code, Run, Write
-from safeshell.world.git_effects import Unknown
+from safeshell.world.git_effects import Fetch, Unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,6 +29,8 @@ EXTENSIONS = frozenset("lfs flow absorb crypt secret secrets cliff sizer town ma
 def describe(call: Call, git: Invocation, name: str, args: list[str]) -> Effects:
     if not is_known(name):
         yield Act("shell.unread", "Can't tell which git command this is")
+    elif name == "remote" and "update" in args:
+        yield Fetch(git.root, "", [])
     elif name in HARMLESS or name in ALSO_HARMLESS:
         for path in call.sub(args, "--output=").values("--output"):
             yield Write(path)

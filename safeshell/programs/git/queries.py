@@ -7,7 +7,7 @@ from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import child
 from safeshell.programs.git import subcommand
 from safeshell.world.effects import Exit, Print
-from safeshell.world.git_effects import is_changed_by_git
+from safeshell.world.git_effects import Fetch, branch_ref, is_changed_by_git, steps_before
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,46 +18,88 @@ if TYPE_CHECKING:
     from safeshell.world.effects import Effects
 
 # The only options that we pass on when we ask git what a command would list. With these it writes and runs nothing.
+OF_REFS = " --format --sort --merged --no-merged --contains --no-contains --points-at --no-color --ignore-case"
 SAFE = {
-    "branch": "-l --list -a --all -r --merged --no-merged --format --sort --show-current",
+    "branch": "-l --list -a --all -r --remotes -v --verbose --show-current --no-column" + OF_REFS,
+    "tag": "-l --list --no-column" + OF_REFS,
     "diff": "-z --name-only --diff-filter --cached --staged",
-    "for-each-ref": "--format --sort --merged --no-merged",
+    "for-each-ref": "--count --exclude" + OF_REFS,
     "ls-files": "-z -o --others -i --ignored -c --cached -m --modified -d --deleted --exclude-standard --directory",
-    "rev-parse": "--short --abbrev-ref",
+    "rev-parse": "--short --abbrev-ref --verify -q --quiet",
     "symbolic-ref": "--short -q --quiet",
 }
 
 
 def listing(call: Call, git: Invocation, extra: Sequence[str] = ()) -> Effects:
     """Prints what git itself lists now, if it is safe to ask. The `extra` options go before the call's own."""
-    host, words = call.disk.host, "".join([call.cwd, *call.args])
-    has_other_options = call.sub(call.args, SAFE[call.name]).unlisted
-    checks_signatures = "%(sig" in words  # That runs a program of the repository's choosing.
-    if has_other_options or checks_signatures or not is_known(words) or not host.kind(call.path(".")):
-        return
+    if (text := _listed(call, git, [*extra, *call.args])) is not None:
+        yield Print(text)
+
+
+def _listed(call: Call, git: Invocation, args: list[str]) -> str | None:
+    host, words = call.disk.host, "".join([call.cwd, *args])
+    if call.sub(call.args, SAFE[call.name]).unlisted or not is_known(words) or not host.kind(call.path(".")):
+        return None
     try:
-        text = git.real.ask(call.name, *extra, *call.args, cwd=call.path("."), reads_files=True)
+        orders = git.settings(f"{call.name}.sort") if call.name in ("branch", "tag") else []
+        if "signature" in "".join([*args, *orders]):  # Checking one runs a program of the repository's choosing.
+            return None
+        return git.real.ask(call.name, *args, cwd=call.path("."), reads_files=True)
     except UnanswerableError:
-        return  # So what it prints is unknown.
+        return None  # So what it prints is unknown.
+
+
+def ref_listing(call: Call, git: Invocation) -> Effects:
+    """The same for branches and tags, as seen from the branch that the command has switched to."""
+    from safeshell.programs.git.remotes import current_branch  # lazy
+
+    shows_tracking = not {"-v", "-vv", "--verbose"}.isdisjoint(call.args) or ":track" in "".join(call.args)
+    if shows_tracking and any(isinstance(step, Fetch) for step in steps_before(call.disk)):
+        return  # Only the remote knows which branches are gone by then.
+    head = current_branch(call, git)
+    if call.args == ["--show-current"]:
+        yield from [Print(head + "\n")] if head and git.real.commit(branch_ref(head)) else listing(call, git)
+        return
+    args = [head or word if word == "HEAD" else word for word in call.args]
+    if head and args[-1:] in (["--merged"], ["--no-merged"]):
+        args.append(head)
+    plainly = [] if call.name == "for-each-ref" else ["--list", "--no-column"]
+    text = _listed(call, git, [*plainly, *args])
+    if text is not None and head and call.name == "branch" and not call.has("--format"):
+        lines = [line for line in text.splitlines() if not line.startswith("* (")]  # That is a detached head.
+        text = "".join([_marked(line, head) + "\n" for line in lines])
     if text is not None:
         yield Print(text)
+
+
+def _marked(line: str, head: str) -> str:
+    """A line of `git branch`, with the star on `head` alone."""
+    mark, rest = line[:2], line[2:]
+    return ("* " if rest.partition(" ")[0] == head else mark.replace("*", " ")) + rest
 
 
 @subcommand("rev-parse symbolic-ref", "--abbrev-ref=? --short=?")
 def rev_parse(call: Call, git: Invocation) -> Effects:
     git_dir = git.git_dir or child(git.root, ".git")
     places = {"--show-toplevel": git.root, "--git-dir": git_dir, "--absolute-git-dir": git_dir}
-    names_one = call.has("--abbrev-ref", "--short") and len(call.operands) == 1
+    names_one = len(call.operands) == 1
     if len(call.args) == 1 and call.args[0] in places and call.kind(git_dir):
         yield Print(places[call.args[0]] + "\n")
         yield Exit()
-    elif call.wanted and names_one and not is_changed_by_git(call.disk):
-        yield from listing(call, git)
+    elif call.wanted and names_one and _is_as_now(call) and (text := _listed(call, git, call.args)):
+        yield Print(text)
     elif call.operands:
         yield Print(unknown("a revision", NAME) + "\n")
+
+
+def _is_as_now(call: Call) -> bool:
+    """Whether a revision still means what it did before the command. A fetch moves any but the head."""
+    has_fetched = any(isinstance(step, Fetch) for step in steps_before(call.disk))
+    is_local = call.operand(0) == "HEAD" or call.has("--abbrev-ref")
+    return not is_changed_by_git(call.disk) and (is_local or not has_fetched)
 
 
 @subcommand("ls-files for-each-ref")
 def ls_files(call: Call, git: Invocation) -> Effects:
     if call.wanted:
-        yield from listing(call, git)
+        yield from listing(call, git) if call.name == "ls-files" else ref_listing(call, git)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.world.arrivals import standing_at
-from safeshell.world.git_effects import TRACKED, GitStep, branch_ref
+from safeshell.world.git_effects import TRACKED, Fetch, GitStep, branch_ref
 from safeshell.world.pathspecs import Selector
 from safeshell.world.repository import kinds_at
 
@@ -39,7 +39,7 @@ def holds_before(step: GitStep, git: Git, tests: list[Test]) -> bool:
 
 def _follows_a_failure(step: GitStep) -> bool:
     """Whether `&&` joins its call to the command's first, which git refuses."""
-    _, first = step.at.disk.journal.events[0] if step.at.disk.journal.events else (0, step)
+    first = next((event for _, event in step.at.disk.journal.events if not isinstance(event, Fetch)), step)
     between = step.at.frame.text[first.at.span[1] : step.at.span[0]]
     return between.strip() == "&&" and isinstance(first, GitStep) and first.failure is not None and first.failure(first)
 

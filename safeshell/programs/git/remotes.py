@@ -6,7 +6,7 @@ from safeshell.base.holes import is_known
 from safeshell.programs.git import subcommand
 from safeshell.programs.git.invocation import is_true
 from safeshell.world.effects import DONE, Act, Code, Print
-from safeshell.world.git_effects import Push, Switch
+from safeshell.world.git_effects import Fetch, Push, Switch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,6 +43,9 @@ def fetch(call: Call, git: Invocation) -> Effects:
         from safeshell.programs.git.refspecs import fetched  # lazy
 
         yield from fetched(call, git)
+    if not call.has("--dry-run", "--prefetch"):
+        remote, *refspecs = call.operands if call.operands and not call.has("--multiple") else [""]
+        yield Fetch(git.root, remote, [refspec.lstrip("+").partition(":")[0] for refspec in refspecs])
 
 
 @subcommand("pull", FETCHING + PULL + TRANSPORT)
@@ -110,11 +113,20 @@ def push(call: Call, git: Invocation) -> Effects:
 
             yield pushed_here(git, step)
         else:
-            yield step
+            yield _with_lease(call, git, step)
     if not refspecs:
-        yield Push(git.root, remote, _implied_source(call, mirrors), "", force)
+        yield _with_lease(call, git, Push(git.root, remote, _implied_source(call, mirrors), "", force))
     yield Print("")  # Its report goes to standard error.
     yield DONE
+
+
+def _with_lease(call: Call, git: Invocation, step: Push) -> Push:
+    """A lease that names its commit switches `--force-if-includes` off."""
+    if step.force == "lease":
+        step.names_lease = any(":" in lease for lease in call.values("--force-with-lease"))
+        is_on = call.has("--force-if-includes") or git.is_on("push.useforceifincludes", default=False)
+        step.needs_inclusion = is_on and not step.names_lease and "--no-force-if-includes" not in call.args
+    return step
 
 
 def _force(call: Call, mirrors: bool) -> Force:
