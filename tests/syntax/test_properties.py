@@ -3,6 +3,7 @@ import shlex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from safeshell.base.holes import is_known
 from safeshell.syntax import parse
 from safeshell.syntax.escapes import decode_escapes
 from tests.syntax import cases
@@ -53,4 +54,6 @@ def test_a_line_continuation_changes_nothing(text, data):
 @quick
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0")), st.sampled_from(["ansi", "echo", "printf"]))
 def test_hex_escapes_round_trip(text, style):
-    assert decode_escapes("".join(f"\\x{byte:02x}" for byte in text.encode()), style) == text
+    decoded = decode_escapes("".join(f"\\x{byte:02x}" for byte in text.encode()), style)
+    assert decoded.encode(errors="surrogateescape") == text.encode()
+    assert is_known(decoded)  # A character that would pass for a hole stays as its bytes.
