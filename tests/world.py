@@ -70,8 +70,7 @@ class World:
         self.prepare(case.get("setup", ""))
         host = Host(self.relocate(case.get("cwd") or "/home/dev/work/app"), self.environ | case.get("env", {}))
         host.bsd = case.get("os") == "macos"
-        config = Config()
-        vars(config).update(settings, profile=case.get("profile", "default"))
+        config = Config(**settings, profile=case.get("profile", "default"))
         # The machine's temp directory holds the world, which has one of its own.
         temps = (f"{self.root}/tmp", *[temp for temp in places.TEMP if not self.root.is_relative_to(temp)])
         with mock.patch.multiple(places, TEMP=temps, SYSTEM=places.SYSTEM | {temps[0], f"{self.root}/srv"}):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import ABSENT, UNSET, labels
 from safeshell.base.limits import UnanswerableError
+from safeshell.host import TooLargeError
 from safeshell.world.effects import Delete, OnPath, OnRepository, Permit
 from safeshell.world.requests import ShellCommand
 
@@ -123,7 +124,8 @@ class Judge:
         script = at.frame.origin
         was_given_to_it = not set(labels(value)).isdisjoint(labels(at.frame.given))
         may_be_a_setting = self.trace.loads_settings and bool(labels(value, UNSET, ABSENT))
-        if not script or was_given_to_it or may_be_a_setting:
+        has_failed = any(not isinstance(error, TooLargeError) for error in at.disk.unread_in(value))
+        if not script or was_given_to_it or may_be_a_setting or has_failed:
             return False
         from safeshell.losses.copies import is_settled  # lazy
 

@@ -260,7 +260,7 @@ def test_a_full_disk_damages_nothing():
 
 
 def twenty_at_once():
-    before = settle({"setup": "for n in $(seq 20); do mkdir d$n; seq $n 9000 > d$n/own; seq 9000 > d$n/same; done"})
+    before = settle({"setup": "for n in $(seq 20); do mkdir d$n; seq -$n 9000 >d$n/own; seq 9000 > d$n/same; done"})
     argv = [sys.executable, "-c", "from safeshell.agents.hook import main; main()"]
     environ = machine.ENVIRON | {"PYTHONPATH": "/code:/site", "LD_LIBRARY_PATH": "/python/lib"}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
@@ -278,7 +278,7 @@ def twenty_at_once():
 
 
 def test_twenty_hooks_at_once():
-    assert inside(twenty_at_once) == [20, 20, 20, [0], True]
+    assert inside(twenty_at_once) == [20, 20, 21, [0], True]
 
 
 def unreadable():

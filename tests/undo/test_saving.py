@@ -200,7 +200,10 @@ def test_old_snapshots_go_but_not_contents_that_others_need(desk):
 
 def imports(desk, command):
     event = json.dumps({"cwd": str(desk.project), "tool_name": "Bash", "tool_input": {"command": command}})
-    argv = [sys.executable, "-X", "importtime", *entries.launch()[1:]]
+    # Not through the launcher, whose shortcut hides our modules from this report.
+    root = str(entries.PACKAGE.parent)
+    script = f"import sys; sys.path.append({root!r}); import safeshell.agents.hook as h; h.main()"
+    argv = [sys.executable, "-I", "-S", "-X", "importtime", "-c", script]
     done = subprocess.run(argv, input=event, capture_output=True, text=True, check=True)
     return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
 
