@@ -112,6 +112,11 @@ def _cleaned(copies: OnlyCopies, repository: Repository, effect: Discard, work: 
     found = [path for path in copies.in_work(root, taken) if selects(path) and spared.isdisjoint(lineage(path))]
     if not effect.repositories:
         found = [path for path in found if not _is_in_another_repository(disk, root, path)]
+    if found and "ignored" not in takes and disk.journal.changes:
+        from safeshell.losses.ignored import newly_ignored  # lazy
+
+        covered = newly_ignored(disk, root, found)
+        found = [path for path in found if path not in covered]
     found = copies.unique(found)
     if "untracked" in takes:  # What the command has moved here is untracked too.
         found += copies.among([origin for origin in disk.origins(root) if origin != root])

@@ -1,16 +1,19 @@
-"""Which ignored files a command has left without their rule, by changing or removing a .gitignore."""
+"""Which ignored files a command has left without their rule, and which files it has given one."""
 
 from __future__ import annotations
 
-from safeshell.base.paths import normal, relative
+from safeshell.base.holes import is_known
+from safeshell.base.paths import child, normal, parent, relative
+from safeshell.base.patterns import is_pattern
 from safeshell.host.git import fields_of
-from safeshell.world.git_effects import UNTRACKED, Checkout, Discard, OnFiles, Reset, Stash
-from safeshell.world.pathspecs import selector
+from safeshell.world.git_effects import UNTRACKED, Checkout, Discard, OnFiles, Reset, Stash, steps_before
+from safeshell.world.pathspecs import ignore_matcher, selector
 from safeshell.world.repository import Repository, ancestry, kinds_at, real_commits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.host.git import Work
+    from safeshell.world.disk import Disk
 
 
 def no_longer_ignored(repository: Repository, work: Work) -> set[str]:
@@ -20,7 +23,7 @@ def no_longer_ignored(repository: Repository, work: Work) -> set[str]:
         return set()
     given = "".join([f"./{name}\0" for name in ignored])
     fields = fields_of(git.ask("check-ignore", "--verbose", "-z", "--stdin", given=given) or "")
-    steps = [step for bit, step in disk.journal.events if bit & disk.possibly and step.root == git.root]
+    steps = [step for step in steps_before(disk) if step.root == git.root]
     replacing = [step for step in steps if isinstance(step, Discard | Stash) and not isinstance(step, Reset)]
     versions: dict[str, list[str]] = {}  # of each file of rules
     exposed = set()
@@ -32,6 +35,27 @@ def no_longer_ignored(repository: Repository, work: Work) -> set[str]:
         if any(rule not in map(str.strip, text.splitlines()) for text in versions[file]):
             exposed.add(f"{git.root}/{name.removeprefix('./')}")
     return exposed
+
+
+def newly_ignored(disk: Disk, root: str, files: list[str]) -> set[str]:
+    """Those of the files that a rule which the command has surely written now covers."""
+    sources = [child(root, ".gitignore"), child(root, ".git/info/exclude")]
+    if not any(disk.entry(source).text for source in sources):
+        return set()
+    lines = {source: (disk.read(source) or "").splitlines() for source in sources}
+    all_lines = [line for of_source in lines.values() for line in of_source]
+    may_be_undone = any(isinstance(step, Discard | Stash) for step in steps_before(disk))
+    if may_be_undone or any(line.startswith("!") or not is_known(line) for line in all_lines):
+        return set()
+    found: set[str] = set()
+    for source in sources:
+        entry, *others = disk.versions(source)
+        for rule in set(entry.text.splitlines()).intersection(lines[source]) if not others else ():
+            # Our patterns cross slashes where git's don't.
+            if rule.strip("/") and not rule.startswith("#") and not ("/" in rule.rstrip("/") and is_pattern(rule)):
+                fits = ignore_matcher(rule, root)
+                found.update(file for file in files if fits(parent(file) if rule.endswith("/") else file))
+    return found
 
 
 def _text_after(repository: Repository, step: OnFiles, file: str) -> str | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import is_known
 from safeshell.losses.git import repository_at
 from safeshell.world.git_effects import Drop, Fetch, Merge, SetRef, branch_ref, steps_before
+from safeshell.world.nearby import nearby_remote
 from safeshell.world.repository import Stranded, ancestry, real_commits
 
 TYPE_CHECKING = False
@@ -122,9 +123,8 @@ def has_blind_lease(effect: Push) -> bool:
     last_seen = git.commit(branch.tracking_ref) if fetches else None
     if not last_seen:
         return False
-    url = git.config.get(f"remote.{branch.remote}.url", "")
-    if url.startswith("/") and git.host.git(url).exists:  # It is on this machine, so we can look.
-        has_news = git.host.git(url).commit(branch_ref(branch.name)) not in (None, last_seen)
+    if theirs := nearby_remote(git, branch.remote):
+        has_news = theirs.commit(branch_ref(branch.name)) not in (None, last_seen)
         return has_news and not _has_taken_in(repository, last_seen)
     return not any(isinstance(step, Merge) for step in steps[fetches[-1] :]) and not _has_taken_in(
         repository, last_seen

@@ -64,6 +64,11 @@ class GitStakes:
         loses_index = lost_from_index and (effect.directories or effect.git_dir)
         if not is_sure or loses_index or len(lost.others) >= ENOUGH:
             stakes.doubt(effect)
+        if effect.manner == "evict" and effect.at.disk.possibly:  # A submodule's history may be deleted next.
+            repository = repository_at(effect)
+            for commit in ancestry([repository.resolve("HEAD"), *repository.stashes]):
+                if isinstance(commit, Made):
+                    self._add_made(effect, commit)
         for left in refs.left_by_discard(effect):
             self._add_ref(effect, left)
         if foreign := repository_at(effect).state.foreign.intersection(lost.edits + lost.others):

@@ -304,10 +304,11 @@ class Fetch(Lossless, GitStep):
 
     is_judged = False
 
-    def __init__(self, root: str, remote: str, branches: Sequence[str]) -> None:
+    def __init__(self, root: str, remote: str, branches: Sequence[str], prunes: bool = False) -> None:
         self.root = root
         self.remote = remote
         self.branches = list(branches)
+        self.prunes = prunes  # It forgets the branches that the remote no longer has.
 
 
 class Push(GitStep):

@@ -74,11 +74,11 @@ def _adds_risk(step: steps.GitStep) -> bool:
     if isinstance(step, steps.Unstash):
         return step.drop
     is_deleting_push = isinstance(step, steps.Push) and step.deletes
-    return is_deleting_push or isinstance(step, steps.Unstage | steps.Watch | steps.Conclude)
+    return is_deleting_push or isinstance(step, steps.Unstage | steps.Watch | steps.Conclude | steps.Fetch)
 
 
 def _replay(repository: Repository, step: steps.GitStep) -> None:
-    changes_nothing = steps.Checkout | steps.Reset | steps.Diff | steps.Apply | steps.Drop | steps.Fetch
+    changes_nothing = steps.Checkout | steps.Reset | steps.Diff | steps.Apply | steps.Drop
     if isinstance(step, changes_nothing) or step.is_refused():
         return
     state = repository.state
@@ -111,6 +111,8 @@ def _replay(repository: Repository, step: steps.GitStep) -> None:
             _switch(repository, step)
         case steps.Merge():
             _merge(repository, step)
+        case steps.Fetch() if step.prunes:
+            _prune(repository, step)
         case steps.Push():
             for single in _single_pushes(repository, step):
                 _push(repository, single)
@@ -293,6 +295,15 @@ def _merge(repository: Repository, step: steps.Merge) -> None:
     commit.is_sure = False
     commit.copy_of = source if isinstance(source, str) else ""
     repository.state.refs[repository.head] = commit
+
+
+def _prune(repository: Repository, step: steps.Fetch) -> None:
+    """A ref whose work the same fetch brings in another branch is left, to stand for that."""
+    from safeshell.world.nearby import has_landed, pruned_by  # lazy
+
+    for ref, theirs in (pruned_by(step) or {}).items():
+        if not has_landed(theirs, repository.git.refs()[ref]):
+            repository.state.refs.setdefault(ref, None)
 
 
 def _single_pushes(repository: Repository, step: steps.Push) -> list[steps.Push]:

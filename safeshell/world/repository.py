@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.base.paths import child, lineage
-from safeshell.world.git_effects import GitStep, Push, Rename, SetRef, Switch, branch_ref
+from safeshell.world.git_effects import Fetch, GitStep, Push, Rename, SetRef, Switch, branch_ref
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -220,7 +220,8 @@ def _moved_refs(repository: Repository) -> set[str]:
         moved.update(branch_ref(step.target) for step in steps if isinstance(step, Switch))
         moved.update(repository.git.symbolic(head) for head in repository.git.folder.other_heads())
     moved.update(branch_ref(step.old) for step in steps if isinstance(step, Rename))
-    if any(isinstance(step, Push) and (step.deletes or step.force) for step in steps):
+    prunes = any(isinstance(step, Fetch) and step.prunes for step in steps)
+    if prunes or any(isinstance(step, Push) and (step.deletes or step.force) for step in steps):
         moved.update(name for name in repository.git.refs() if name.startswith("refs/remotes/"))
     return moved
 

@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 
 DIFF = """--output= --no-index --name-only --stat|--numstat|--name-status|--shortstat=? -l -c -q|--quiet -e= -R
     -U|--unified=? --cached|--staged --binary --no-color --no-ext-diff"""
-KEEP_A_PATCH_WHOLE = frozenset("-p -u --patch --full-index --no-renames --no-textconv --no-prefix -M".split())
+KEEP_A_PATCH_WHOLE = frozenset(
+    """-p -u --patch --full-index --no-renames --no-textconv --no-prefix -M -W --function-context --no-function-context
+    --abbrev --patience --histogram --minimal --no-compact-summary --no-exit-code --no-find-copies-harder""".split()
+)
 APPLY = """-R|--reverse --check|--stat|--numstat|--summary --apply --cached --index -3|--3way --exclude= --include= -p=
     -C= -z --no-add --allow-binary-replacement --binary -N|--intent-to-add --unsafe-paths --ours --theirs --union
     --build-fake-ancestor= --whitespace= --ignore-space-change --ignore-whitespace --unidiff-zero --reject

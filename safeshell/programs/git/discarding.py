@@ -62,6 +62,8 @@ def rm(call: Call, git: Invocation) -> Effects:
         folders = [path for path in folders if path == git.root or not call.kind(path + "/.git")]
         # A folder with nothing tracked in it matches nothing, and that can be ignored.
         git.refuses_if(lambda _: (folders or ":/" in paths) and (len(paths) == 1 or not call.has("--ignore-unmatch")))
+        if folders == [git.root] and len(paths) == 1:
+            return  # That is so whatever came before.
     if call.has("--cached"):
         yield Unstage(git.root, call.cwd, paths, removes=True)
         return

@@ -44,6 +44,8 @@ def branch(call: Call, git: Invocation) -> Effects:
     is_forced = call.has("--force", "-D", "-M", "-C")
     if call.has("--delete-merged"):
         return  # Each branch's upstream has its commits.
+    if call.has("--merged") and call.has("--delete", "-D", "--move", "-M", "--copy", "-C"):
+        return  # git takes such a filter only for a listing.
     if call.has("--delete", "-D"):
         for name in names if not call.has("--remotes") else ():  # The remote still has those.
             yield set_branch(git, name, None, is_forced)
@@ -65,7 +67,7 @@ def branch(call: Call, git: Invocation) -> Effects:
 @subcommand("tag", LISTING + TAG)
 def tag(call: Call, git: Invocation) -> Effects:
     if call.has("--delete"):
-        for name in call.operands:
+        for name in call.operands if not call.has("--merged") else ():  # git takes such a filter only for a listing.
             yield SetRef(git.root, f"refs/tags/{name}", None)
     elif call.operands and not _lists(call) and not call.has("-n", "--verify"):
         ref = f"refs/tags/{call.operand(0)}"

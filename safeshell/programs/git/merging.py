@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from safeshell.base.holes import is_known
 from safeshell.programs.git import subcommand
 from safeshell.programs.git.operands import tidying
 from safeshell.world.effects import DONE, Code
@@ -186,10 +187,23 @@ def history(call: Call, git: Invocation) -> Effects:
     verb, commit = call.operand(0), call.operand(1)
     if verb == "drop" and commit and not call.has("--dry-run"):
         ref = "HEAD" if call.value("--update-refs") == "head" else "refs/heads/"
-        yield Discard(git.root, git.root, [], TRACKED, marks=["conflict"])
+        git.refuses_if(lambda now: _is_drop_refused(now, commit))
+        rewrite = Discard(git.root, git.root, [], TRACKED, marks=["conflict"])
+        rewrite.refusal = git.unless([lambda now: not now.is_behind(commit, "HEAD") and is_known(commit)])
+        yield rewrite
         yield Drop(git.root, ref, commit, commit + "^")
     elif verb not in ("", "drop", "fixup", "reword", "split"):
         yield Unknown(git.root, f"git history {verb}")
+
+
+def _is_drop_refused(now: Facts, commit: str) -> bool:
+    """git drops no root commit, nor the latest one if that would overwrite work."""
+    if not is_known(commit) or not now.git.commit(commit):
+        return False
+    is_latest = now.git.commit(commit) == now.git.commit("HEAD")
+    return not now.git.commit(commit + "^") or (
+        is_latest and now.is_blocked("HEAD^", ("", "conflict"), by_untracked=False)
+    )
 
 
 @subcommand("replay", "--onto= --advance= --revert= --ref= --ref-action=")

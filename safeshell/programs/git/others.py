@@ -30,7 +30,7 @@ def describe(call: Call, git: Invocation, name: str, args: list[str]) -> Effects
     if not is_known(name):
         yield Act("shell.unread", "Can't tell which git command this is")
     elif name == "remote" and "update" in args:
-        yield Fetch(git.root, "", [])
+        yield Fetch(git.root, "", [], prunes="--prune" in args or "-p" in args)
     elif name in HARMLESS or name in ALSO_HARMLESS:
         for path in call.sub(args, "--output=").values("--output"):
             yield Write(path)

@@ -7,7 +7,7 @@ from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import child
 from safeshell.programs.git import subcommand
 from safeshell.world.effects import Exit, Print
-from safeshell.world.git_effects import Fetch, branch_ref, is_changed_by_git, steps_before
+from safeshell.world.git_effects import Fetch, SetRef, branch_ref, is_changed_by_git, steps_before
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ SAFE = {
     "for-each-ref": "--count --exclude" + OF_REFS,
     "ls-files": "-z -o --others -i --ignored -c --cached -m --modified -d --deleted --exclude-standard --directory",
     "rev-parse": "--short --abbrev-ref --verify -q --quiet",
+    "worktree": "--porcelain",
     "symbolic-ref": "--short -q --quiet",
 }
 
@@ -54,9 +55,12 @@ def ref_listing(call: Call, git: Invocation) -> Effects:
     from safeshell.programs.git.remotes import current_branch  # lazy
 
     shows_tracking = not {"-v", "-vv", "--verbose"}.isdisjoint(call.args) or ":track" in "".join(call.args)
-    if shows_tracking and any(isinstance(step, Fetch) for step in steps_before(call.disk)):
-        return  # Only the remote knows which branches are gone by then.
+    gone = _gone_by_then(call, git) if shows_tracking else []
+    if gone is None or (gone and "-vv" not in call.args):
+        return
     head = current_branch(call, git)
+    if call.args != ["--show-current"] and _has_made_refs(call, git):
+        return
     if call.args == ["--show-current"]:
         yield from [Print(head + "\n")] if head and git.real.commit(branch_ref(head)) else listing(call, git)
         return
@@ -69,7 +73,35 @@ def ref_listing(call: Call, git: Invocation) -> Effects:
         lines = [line for line in text.splitlines() if not line.startswith("* (")]  # That is a detached head.
         text = "".join([_marked(line, head) + "\n" for line in lines])
     if text is not None:
-        yield Print(text)
+        yield Print(_with_gone(text, gone))
+
+
+def _gone_by_then(call: Call, git: Invocation) -> list[str] | None:
+    """The remote branches that the command's fetches have found gone, or None if only the remote knows."""
+    from safeshell.world.nearby import pruned_by  # lazy
+
+    gone = []
+    for step in steps_before(call.disk):
+        if isinstance(step, Fetch):
+            refs = pruned_by(step) if is_known(step.root) and (step.prunes or not git.may_set("prune")) else None
+            if refs is None:
+                return None
+            gone += [ref.removeprefix("refs/remotes/") for ref in refs]
+    return gone
+
+
+def _with_gone(text: str, gone: list[str]) -> str:
+    """As `git branch -vv` would show them."""
+    for name in gone:
+        text = text.replace(f"[{name}: ", f"[{name}: gone] [").replace(f"[{name}]", f"[{name}: gone]")
+    return text
+
+
+def _has_made_refs(call: Call, git: Invocation) -> bool:
+    """Whether the command has made a ref of the kind that is listed, which git can't list yet."""
+    folder = {"branch": "refs/heads/", "tag": "refs/tags/"}.get(call.name, "refs/")
+    refs = [step.ref for step in steps_before(call.disk) if isinstance(step, SetRef) and step.target]
+    return any(ref.startswith(folder) and not (is_known(ref) and git.real.commit(ref)) for ref in refs)
 
 
 def _marked(line: str, head: str) -> str:

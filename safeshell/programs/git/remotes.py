@@ -45,7 +45,8 @@ def fetch(call: Call, git: Invocation) -> Effects:
         yield from fetched(call, git)
     if not call.has("--dry-run", "--prefetch"):
         remote, *refspecs = call.operands if call.operands and not call.has("--multiple") else [""]
-        yield Fetch(git.root, remote, [refspec.lstrip("+").partition(":")[0] for refspec in refspecs])
+        branches = [refspec.lstrip("+").partition(":")[0] for refspec in refspecs]
+        yield Fetch(git.root, remote, branches, prunes=call.has("--prune"))
 
 
 @subcommand("pull", FETCHING + PULL + TRANSPORT)

@@ -181,8 +181,8 @@ def reset(call: Call, git: Invocation) -> Effects:
     git.refuses_if(lambda now: now.lacks(target))
     if mode in ("", "--mixed"):
         yield Unstage(git.root, call.cwd, paths)
-    elif paths and is_known("".join(paths)):
-        return  # Only the index can be reset by path.
+    elif call.has("--intent-to-add") or (paths and is_known("".join(paths))):
+        return  # Those are only for a reset of the index.
     elif mode == "--hard":
         git.refuses_if(lambda now: now.is_blocked(target, HIDDEN, by_untracked=False))
         yield from reset_all(call, git, target, hard=True)
@@ -215,9 +215,14 @@ def reset_all(call: Call, git: Invocation, source: str, hard: bool = False) -> E
 
 
 def reset_merge(git: Invocation, target: str, is_careful: bool = True) -> Effects:
-    """As a hard reset, but the files that only have unstaged edits keep them."""
+    """As a hard reset, but the files that only have unstaged edits keep them.
+
+    Unless git `is_careful`, the conflicts are gone by the time that it finds a reason to refuse.
+    """
     marks = (*UNCONFLICTED, "skipped")
     if is_careful:
         git.refuses_if(lambda now: now.has_edits_over_staged() or now.is_blocked(target, marks))
     yield Discard(git.root, git.root, [], TRACKED, marks=["conflict"])
-    yield Discard(git.root, git.root, [], ["staged"], marks=[""])
+    staged = Discard(git.root, git.root, [], ["staged"], marks=[""])
+    staged.refusal = git.unless([lambda now: now.has_edits_over_staged() and not now.has("intended")])
+    yield staged

@@ -10,7 +10,7 @@ from safeshell.programs.git import subcommand
 from safeshell.programs.git.history import set_branch
 from safeshell.programs.git.modules import evicted, recorded_commit, selected_modules, updated
 from safeshell.world.effects import DONE, Code, MakeDirectory, Move
-from safeshell.world.git_effects import SetRef, Unknown
+from safeshell.world.git_effects import SetRef, Unknown, is_changed_by_git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,6 +63,10 @@ def worktree(call: Call, git: Invocation) -> Effects:
         for name, path in git.folder.linked_trees().items():
             if not call.kind(child(path, ".git")) and not _is_locked(call, git, name):
                 yield from _drop_head(git, name)
+    elif verb == "list" and call.wanted and not is_changed_by_git(call.disk) and not call.disk.journal.changes:
+        from safeshell.programs.git.queries import listing  # lazy
+
+        yield from listing(call, git)
     elif verb == "unlock":
         call.disk.journal.settings[UNLOCKED] = "true"
     elif verb not in ("", "add", "move", "remove", "prune", "list", "lock", "repair"):
