@@ -36,11 +36,12 @@ peers: $(VENV)/ready
 	-test -d .peers/node_modules || npm install --silent --ignore-scripts --prefix .peers cc-safety-net@2.4.5
 	-test -d .peers/python || $(BIN)/python -m pip install --quiet --target .peers/python nah==0.11.0
 
-# The current versions of the programs that tests hold us to. Without them those tests use the system's, or are skipped.
+# The programs that tests hold us to. Without them those tests use the system's, or are skipped.
 tools: .tools/programs/ready
 .tools/programs/ready:
-	micromamba create --yes --quiet --prefix $(CURDIR)/.tools/programs -c conda-forge git git-lfs just make mise
-	npm install --silent --global --prefix .tools/programs pnpm turbo
+	micromamba create --yes --quiet --prefix $(CURDIR)/.tools/programs -c conda-forge \
+	  git=2.56 git-lfs just=1.48 make=4.4 mise=2026.4.3
+	npm install --silent --global --prefix .tools/programs pnpm@12.31 turbo@2.11
 	touch $@
 
 hunt: $(VENV)/ready tools
