@@ -36,11 +36,13 @@ def into_submodules(call: Call, git: Invocation, paths: list[str], source: str, 
 
 
 def tidying(git: Invocation, is_needed: Test, mark: Mark = "assumed") -> Reset:
-    """Some people always have a hidden edit. So whatever came before, the test goes by the repository as it is."""
+    """Some people always have a hidden edit. So the test goes by the repository as it is, unless git has changed it."""
 
     def is_skipped(step: GitStep) -> bool:
-        from safeshell.programs.git.refusals import Facts  # lazy
+        from safeshell.programs.git.refusals import Facts, may_have_new_work  # lazy
 
+        if mark == "assumed" and may_have_new_work(step):
+            return False
         return not is_needed(Facts(git.real)) or (step.failure is not None and step.failure(step))
 
     step = Reset(git.root, mark)

@@ -4,7 +4,26 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.world.arrivals import standing_at
-from safeshell.world.git_effects import TRACKED, Fetch, GitStep, branch_ref
+from safeshell.world.git_effects import (
+    TRACKED,
+    Checkout,
+    Commit,
+    Diff,
+    Discard,
+    Fetch,
+    GitStep,
+    Merge,
+    Push,
+    Rename,
+    SetRef,
+    Stage,
+    Stash,
+    Switch,
+    Unstage,
+    Unstash,
+    branch_ref,
+    steps_before,
+)
 from safeshell.world.pathspecs import Selector
 from safeshell.world.repository import kinds_at
 
@@ -14,6 +33,7 @@ if TYPE_CHECKING:
 
     from safeshell.host.git import Git, Mark, WorkKind
     from safeshell.programs.git.invocation import Test
+    from safeshell.world.effects import OnRepository
     from safeshell.world.git_effects import OnFiles
 
 CHANGE_NOTHING = ("cd ", "git status", "git log", "git diff", "git show", "git fetch", "echo ", "pwd")  # how they start
@@ -42,6 +62,34 @@ def _follows_a_failure(step: GitStep) -> bool:
     first = next((event for _, event in step.at.disk.journal.events if not isinstance(event, Fetch)), step)
     between = step.at.frame.text[first.at.span[1] : step.at.span[0]]
     return between.strip() == "&&" and isinstance(first, GitStep) and first.failure is not None and first.failure(first)
+
+
+def may_have_new_work(step: GitStep) -> bool:
+    """Whether an earlier call of git may have left changes in the files or the index that aren't there now."""
+    earlier = [other for other in steps_before(step.at.disk) if other.root == step.root]
+    commits = [index for index, other in enumerate(earlier) if isinstance(other, Commit) and not other.pathspecs]
+    staged_and_committed = [other for other in earlier[: max(commits, default=0)] if isinstance(other, Stage)]
+    earlier = [other for other in earlier if other.at.words != step.at.words and other not in staged_and_committed]
+    return not all(map(_leaves_no_work, earlier))
+
+
+def _leaves_no_work(step: OnRepository) -> bool:
+    match step:
+        case Checkout():
+            return step.arrival in ("tree", "merge") or ".." in step.revision  # A rebase commits what it brings.
+        case Discard():
+            return not step.removes and (step.source in ("", "HEAD") or step.hard)
+        case Merge():
+            return step.part in ("history", "commit")
+        case SetRef():
+            return step.ref != "HEAD" or not step.keeps_work
+        case Unstash():
+            return not step.apply
+        case Unstage():
+            return not step.removes
+        case Stage():
+            return "untracked" not in step.takes
+    return isinstance(step, Commit | Diff | Fetch | Push | Rename | Stash | Switch)
 
 
 class Facts:
