@@ -43,7 +43,7 @@ def test_git_of_the_install_is_used_until_it_is_gone(world, own_git):
     assert world.decision(world.hook(world.event("rm -rf notes"), PATH="/usr/bin").stdout) == "ask"
     assert (world.home / "ran").exists()
     assert f"{program} (git version" in world.cli("doctor").output
-    assert "tools" not in world.settings.read_text()
+    assert str(program.parent) not in world.settings.read_text()
     program.unlink()
     assert in_use() == USUAL
 
