@@ -64,6 +64,7 @@ class OnFiles(GitStep):
 
     source = ""  # the revision whose files take the work's place, if it isn't HEAD or the index
     removes = False  # whether the selected files go even if they are committed, as with `git rm`
+    is_doubtful = False  # It has an option that we don't know, for which git may refuse it.
     excluded: Sequence[str] = ()  # patterns as in .gitignore, for files that are left alone
     marks: Sequence[Mark] = ("", "conflict", "intended")  # of the tracked files that it reaches
 

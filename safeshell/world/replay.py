@@ -81,6 +81,23 @@ def _replay(repository: Repository, step: steps.GitStep) -> None:
     changes_nothing = steps.Checkout | steps.Reset | steps.Diff | steps.Apply | steps.Drop
     if isinstance(step, changes_nothing) or step.is_refused():
         return
+    if isinstance(step, steps.OnFiles) and step.is_doubtful:
+        _replay_in_doubt(repository, step)
+    else:
+        _apply(repository, step)
+
+
+def _replay_in_doubt(repository: Repository, step: steps.OnFiles) -> None:
+    """The work is then both where the step would put it and where it was."""
+    state, work = repository.state, _work(repository)
+    work_before, marks_before, undone_before = dict(work), dict(state.marks), dict(state.uncommitted)
+    _apply(repository, step)
+    work |= {path: kinds | work.get(path, set()) for path, kinds in work_before.items()}
+    state.marks = marks_before
+    state.uncommitted |= undone_before
+
+
+def _apply(repository: Repository, step: steps.GitStep) -> None:
     state = repository.state
     match step:
         case steps.Stage():

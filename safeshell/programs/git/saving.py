@@ -28,13 +28,15 @@ if TYPE_CHECKING:
     from safeshell.programs.git.invocation import Invocation
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
+    from safeshell.world.git_effects import OnFiles
 
 HUNKS = " -U|--unified= --inter-hunk-context="
 ADD = """-A|--all -u|--update -f|--force -n|--dry-run -N|--intent-to-add -p|--patch -i|--interactive -e|--edit --chmod=
-    --refresh --resolved"""
+    --refresh --resolved -v|--verbose --ignore-errors --sparse"""
 COMMIT = """-a|--all --amend -m|--message= -F|--file= --dry-run|--short|--porcelain|--long -i|--include -S|--gpg-sign=?
     -u=? -p|--patch|--interactive -C|--reuse-message|-c|--reedit-message|--fixup|--squash|--author|--date=
-    -t|--template|--trailer|--cleanup="""
+    -t|--template|--trailer|--cleanup= -q|--quiet -v|--verbose -s|--signoff -n|--no-verify -e|--edit -o|--only
+    --allow-empty --allow-empty-message --reset-author --status"""
 STASH = """-u|--include-untracked -a|--all -k|--keep-index -S|--staged -p|--patch -m|--message= -q|--quiet --index
     --auto-advance --binary --label-ours= --label-theirs= --label-base="""
 
@@ -53,7 +55,7 @@ def add(call: Call, git: Invocation) -> Effects:
             takes.append("untracked")
         if call.has("--force"):
             takes.append("ignored")
-        yield Stage(git.root, call.cwd, paths, takes)
+        yield _doubted(call, Stage(git.root, call.cwd, paths, takes))
     yield DONE
 
 
@@ -66,8 +68,13 @@ def commit(call: Call, git: Invocation) -> Effects:
         yield Publish(message, "a commit message")
     paths = pathspecs(call, call.operands)
     takes: Sequence[WorkKind] = TRACKED if call.has("--all") or (paths and not call.has("--patch")) else ["staged"]
-    yield Commit(git.root, call.cwd, paths, takes, amend=call.has("--amend"))
+    yield _doubted(call, Commit(git.root, call.cwd, paths, takes, amend=call.has("--amend")))
     yield DONE
+
+
+def _doubted(call: Call, step: OnFiles) -> OnFiles:
+    step.is_doubtful = bool(call.unlisted) or call.has("--unified", "--inter-hunk-context")
+    return step
 
 
 @subcommand("stash", STASH + HUNKS + FROM_FILE)
