@@ -163,8 +163,8 @@ def _in_files(repository: Repository, names: list[str]) -> dict[str, Changes]:
     paths = {name: child(git.root, name) for name in names}
     made = [commit for commit in ancestry(repository.kept()) if isinstance(commit, Made)] if disk.possibly else []
     foreign = repository.state.foreign
-    work = {path: kinds for commit in made for path, kinds in commit.work.items() if path not in foreign}
-    work |= repository.work()
+    work = {path: kinds for commit in made for path, kinds in commit.work.items()}
+    work = {path: kinds for path, kinds in (work | repository.work()).items() if path not in foreign}
     paths = {name: path for name, path in paths.items() if kinds_at(work, path) or not disk.kind(path)}
     paths = {name: path for name, path in paths.items() if next(disk.changes_at(path), None) is None}
     found = content.uncommitted_changes(git, list(paths)) if paths else {}

@@ -70,6 +70,7 @@ def joined(call: Call, git: Invocation, source: str, spares_ignored: bool = Fals
         git.refuses_if(lambda now: now.has_diverged(source))
     if call.has("--autostash") or not call.has("--ff-only"):
         yield tidying(git, lambda now: _backs_out(call, now, source))
+        yield from _reset_submodules(call, git, source)
     yield tidying(git, lambda now: _clashes_on_skipped(now, now.merge_base(source), source), "skipped")
     is_refused = git.unless([lambda now: _is_merge_refused(now, source, call.has("--autostash"))])
     arrival = Checkout(git.root, source, "merge")
@@ -79,6 +80,17 @@ def joined(call: Call, git: Invocation, source: str, spares_ignored: bool = Fals
     step = Merge(git.root, source, "squash" if call.has("--squash") else "history")
     step.refusal = is_refused
     yield step
+
+
+def _reset_submodules(call: Call, git: Invocation, source: str) -> Effects:
+    """A merge backs out with a hard reset, which may have been told to enter them."""
+    if call.kind(git.root + "/.gitmodules") and git.is_on("submodule.recurse", default=False):
+        from safeshell.host.workspace import submodules  # lazy
+
+        for module in submodules(call.disk.host, git.root, nested=True):
+            step = Discard(module, module, [], TRACKED)
+            step.refusal = git.unless([lambda now: bool(now.merge_base(source)) and not _backs_out(call, now, source)])
+            yield step
 
 
 def _is_merge_refused(now: Facts, source: str, stashes: bool) -> bool:

@@ -73,7 +73,8 @@ def commit(call: Call, git: Invocation) -> Effects:
 
 
 def _doubted(call: Call, step: OnFiles) -> OnFiles:
-    step.is_doubtful = bool(call.unlisted) or call.has("--unified", "--inter-hunk-context")
+    lacks_its_file = call.has("--pathspec-file-nul") and not call.has("--pathspec-from-file")
+    step.is_doubtful = bool(call.unlisted) or lacks_its_file or call.has("--unified", "--inter-hunk-context")
     return step
 
 
