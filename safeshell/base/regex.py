@@ -129,8 +129,13 @@ def search(pattern: str, text: str, extended: bool = True, any_case: bool = Fals
     return bool(compiled.search(text)) if compiled else None
 
 
-def substitute(pattern: str, new: str, text: str, flags: str, extended: bool = True) -> tuple[str, int] | None:
-    """As sed's `s`: the new text and how many matches there were, or None if we can't tell."""
+def substitute(
+    pattern: str, new: str, text: str, flags: str, extended: bool = True, as_perl: bool = False
+) -> tuple[str, int] | None:
+    """As sed's `s`: the new text and how many matches there were, or None if we can't tell.
+
+    sed and awk take no empty match right after another match. Perl and the languages that follow it do: `as_perl`.
+    """
     if not pattern or flags.strip("gpeiI") or len(text) * len(new) > SIZE:
         return None
     compiled = _compile_for_sed(pattern, extended, "i" in flags.lower(), text)
@@ -140,7 +145,7 @@ def substitute(pattern: str, new: str, text: str, flags: str, extended: bool = T
     kept: list[str] = []
     end = count = 0
     for match in compiled.finditer(text):
-        if count and match.end() == end:  # sed takes no empty match right after another match.
+        if count and match.end() == end and not as_perl:
             continue
         if not match[0] and "g" in flags and not text.isascii():  # sed may go on from the middle of a character.
             return None

@@ -120,7 +120,12 @@ def _ours(language, code):
 def _may_be(ours, real):
     """Of text with a hole, the policy relies on what stands before the hole."""
     kind, start = pieces(ours)[0]
-    return not is_known(ours) and (kind is not None or real.startswith(start))
+    return not is_known(ours) and (kind is not None or real.startswith((start, _without_dots(start))))
+
+
+def _without_dots(start):
+    """As the evaluator resolves a path's known start."""
+    return os.path.normpath(start) if "/../" in start else start
 
 
 def _has_unknown_name(ours):

@@ -25,11 +25,14 @@ ENVIRON["PATH"] = "/usr/local/bin:/usr/bin:/bin"
 NO_RETRIES = {"npm_config_fetch_retries": "0", "PIP_RETRIES": "0"}  # The network will not come back.
 MARK = re.compile(rb"ONLY-COPY [^\n\0]*")
 BUILTINS = {":", "wait", "type", "hash", "umask", "ulimit", "jobs", "disown", "history", "enable"}
+SECONDS = 8  # after which a command is stopped, unless its case gives more
 LARGEST_FILE = 1 << 22
 # All that a repository keeps: refs, heads and indexes of every work tree, stashes, and an operation's autostash.
+# The indexes are listed apart, so that a broken one hides no commit.
 STORED = """
 stashes=$(git rev-list -g refs/stash --; cat "$GIT_DIR"/rebase-*/autostash "$GIT_DIR/MERGE_AUTOSTASH")
-git rev-list --objects --no-object-names --all --indexed-objects $stashes -- | git cat-file --batch"""
+list="git rev-list --objects --no-object-names"
+{ $list --all $stashes --; $list --indexed-objects; } | git cat-file --batch"""
 
 
 def current_tools():
@@ -49,7 +52,7 @@ def _require_sandbox():
         raise RuntimeError("this runs only in the sandbox: see tests.oracle.sandbox.inside")
 
 
-def run(command, cwd=PROJECT, env=None, seconds=8, shell="bash"):
+def run(command, cwd=PROJECT, env=None, seconds=SECONDS, shell="bash"):
     """Runs a command and its background jobs to their end, without output. Gives its status, or None on a timeout."""
     _require_sandbox()
     quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
@@ -189,7 +192,7 @@ def observe(case):
     rules = sorted({finding.rule for finding in result.findings})
     shell = case.get("shell", "bash")
     if _is_installed(shell) and "system.fork-bomb" not in rules:  # The sandbox doesn't limit processes.
-        run(case["command"], case.get("cwd") or PROJECT, case.get("env"), shell=shell)
+        run(case["command"], case.get("cwd") or PROJECT, case.get("env"), case.get("seconds", SECONDS), shell)
     after = snapshot()
     programs = {call.name for call, _ in result.trace.calls} - BUILTINS - set(map(os.path.basename, before | after))
     return {

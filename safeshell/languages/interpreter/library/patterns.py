@@ -61,7 +61,9 @@ def substitute(machine: Machine, arguments: Arguments) -> Value:
 
     if has_secret:  # A pattern that masks a value must be able to match the name before it.
         text = fill(text, "NAME", NAME)
-    changed = regex.substitute(pattern, _as_for_sed(machine, new), text, _flags_for(pattern, text))
+    changed = regex.substitute(
+        pattern, _as_for_sed(machine, new), text, _flags_for(pattern, text), as_perl=machine.language != "awk"
+    )
     if not changed:
         raise UnmodelledError
     return changed[0]
