@@ -10,7 +10,9 @@ from tests.oracle import machine, sandbox
 from tests.world import CORPUS, read_cases
 
 HOOK = [sys.executable, "-I", "-S", "/code/safeshell/agents/launch.py", "/site"]
-OPTIONS = {"text": True, "stdout": subprocess.PIPE, "env": machine.ENVIRON | {"LD_LIBRARY_PATH": "/python/lib"}}
+# The state lies outside the home, or the first answer's log would be among the files that the second one counts.
+ENVIRON = machine.ENVIRON | {"LD_LIBRARY_PATH": "/python/lib", "XDG_STATE_HOME": "/srv/state"}
+OPTIONS = {"text": True, "stdout": subprocess.PIPE, "env": ENVIRON}
 
 
 def event_of(case):
