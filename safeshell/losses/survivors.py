@@ -79,6 +79,8 @@ class Survivors:
         match effect:
             case Discard():
                 self._cleaned.add(_known_part(effect.root))
+            case SetRef(ref="HEAD", target="HEAD"):
+                pass  # `git reset --hard HEAD` leaves the branch where it is.
             case SetRef() if is_known(effect.ref):
                 self._moved_refs.add(effect.ref)
             case Commit() if effect.amend:

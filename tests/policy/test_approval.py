@@ -66,6 +66,7 @@ def changes_by_approved(cases):
     return found
 
 
+@pytest.mark.long
 def test_nothing_approved_changes_a_file():
     cases = [
         case

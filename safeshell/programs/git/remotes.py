@@ -94,9 +94,10 @@ def push(call: Call, git: Invocation) -> Effects:
         name = remote or remote_of(call, git)
         mirrors = mirrors or git.is_on(f"remote.{name}.mirror", default=False)
         refspecs = [] if call.has("--all", "--tags") else git.settings(f"remote.{name}.push", "push=")
-    force = _force(call, mirrors)
+    is_empty = _is_new_repository(call, remote)
+    force = "" if is_empty else _force(call, mirrors)
     prunes = call.has("--prune") and (not refspecs or any("*" in refspec for refspec in refspecs))
-    if mirrors or prunes:
+    if (mirrors or prunes) and not is_empty:
         yield Act("git.push", "Deletes or overwrites every remote branch that differs from the local ones")
     for refspec in refspecs:
         source, colon, target = refspec.removeprefix("+").partition(":")
@@ -119,6 +120,14 @@ def push(call: Call, git: Invocation) -> Effects:
         yield _with_lease(call, git, Push(git.root, remote, _implied_source(call, mirrors), "", force))
     yield Print("")  # Its report goes to standard error.
     yield DONE
+
+
+def _is_new_repository(call: Call, remote: str) -> bool:
+    """Whether a push goes to a folder that this same command has made, so that there is nothing to overwrite."""
+    if "/" not in remote or not is_known(remote) or call.kind(remote) != "dir":
+        return False
+    path = call.path(remote)
+    return call.disk.is_made(path) and not call.disk.origins(path)
 
 
 def _with_lease(call: Call, git: Invocation, step: Push) -> Push:
