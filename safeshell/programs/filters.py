@@ -8,6 +8,7 @@ from __future__ import annotations
 from safeshell.base.holes import derived, is_known, taints, unknown
 from safeshell.base.options import grammar_of, number
 from safeshell.programs import program
+from safeshell.world.disk import hole_for
 from safeshell.world.effects import Exit, Print, Write
 from safeshell.world.inputs import input_lines
 
@@ -29,6 +30,11 @@ class Shuffled(str):
     """A filter's result, if we know what lines it may have, but not which of them come or in what order."""
 
 
+def _unmodelled(call: Call, text: str) -> str:
+    """A file that we failed to read stays in the output, so that whatever runs it doesn't take it for harmless."""
+    return derived(call.name, text) + "".join(map(hole_for, call.disk.unread_in(text)))
+
+
 def text_filter(
     names: str, spec: str = "", style: Style = "system", skip: int = 0, unmodelled: str = ""
 ) -> Callable[[Transform], Transform]:
@@ -45,7 +51,7 @@ def text_filter(
             goes_to_file = call.has("--output")
             if call.wanted or goes_to_file or taints(text):
                 result = transform(call, text) if call.has_only(*grammar_of(spec).table) else None
-                text = derived(call.name, text) if result is None else result
+                text = _unmodelled(call, text) if result is None else result
             is_shuffled = isinstance(text, Shuffled)
             if goes_to_file:
                 yield Write(call.value("--output"), f"{unknown(call.name)}\n{text}" if is_shuffled else text, "edit")
