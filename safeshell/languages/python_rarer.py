@@ -40,7 +40,7 @@ def expression(converter: Converter, source: ast.expr) -> Node:
             return _comprehension(converter, convert(source.elt), source.generators)
         case ast.SetComp():
             return Builtin("set", _comprehension(converter, convert(source.elt), source.generators))
-        case ast.DictComp():
+        case ast.DictComp(value=ast.expr()):  # Without a value, it unpacks its key.
             pair = tree.ListOf([convert(source.key), convert(source.value)])
             return Builtin("dict", _comprehension(converter, pair, source.generators))
         case ast.Lambda():
@@ -113,6 +113,8 @@ def _handler(converter: Converter, source: ast.ExceptHandler) -> Node:
 
 
 def _comprehension(converter: Converter, result: Node, loops: list[ast.comprehension]) -> Node:
+    if isinstance(result, tree.Spread):  # Since Python 3.15, the item may be unpacked.
+        return Builtin(".flat", _comprehension(converter, tree.ListOf([result]), loops))
     for loop in reversed(loops):
         tests = [tree.If(converter.expression(test), NOTHING, tree.Jump("continue")) for test in loop.ifs]
         body = Block([*tests, result]) if tests else result
