@@ -15,7 +15,7 @@ demo: $(VENV)/ready
 test: lint
 	$(BIN)/pytest -q --numprocesses auto -m 'not long'
 
-# Also the suites that run the whole corpus for real, in the sandbox.
+# Also the long suites, most of which run cases for real in the sandbox.
 test-all: test
 	$(BIN)/pytest -q --numprocesses auto -m long
 

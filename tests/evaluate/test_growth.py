@@ -40,6 +40,7 @@ def work(world, command):
 
 
 @pytest.mark.parametrize("kind", hostile.STEPS)
+@pytest.mark.long
 def test_work_grows_with_the_commands(world, kind):
     world.judge({"command": hostile.repeated(kind, 2)})  # It loads the modules.
     few_lines, few_bytes = work(world, hostile.repeated(kind, FEW))

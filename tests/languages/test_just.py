@@ -44,6 +44,7 @@ def test_backticks_count_even_if_an_import_repeats_the_name(tmp_path):
 @pytest.mark.parametrize(
     "item", ["v{0} := 'value'\nr{0}:\n  true {{{{v{0}}}}}\n", "v{0} := `echo {0}`\nr{0} p=v{0}:\n  true {{{{p}}}}\n"]
 )
+@pytest.mark.long
 def test_ten_times_the_justfile_costs_at_most_twelve_times_as_much(item, tmp_path):
     def text_of(names):
         return f"all: r{' r'.join(names)}\n" + "".join(map(item.format, names))

@@ -135,6 +135,7 @@ def assert_linear(command, path, text_of):
         "V{0} != echo {0}\nall: t{0}\nt{0}:\n\ttrue $(V{0})\n",
     ],
 )
+@pytest.mark.long
 def test_ten_times_the_makefile_costs_at_most_twelve_times_as_much(item, tmp_path):
     assert_linear("make", tmp_path / "Makefile", lambda names: "".join(map(item.format, names)))
 
