@@ -122,13 +122,13 @@ class Hints:
 
     def _move_aside(self, files: list[str]) -> str:
         """As for a delete, which also keeps an ignored file ignored under its new name."""
-        for_files, hint = hints.Hints(self._host), ""
+        for_files = hints.Hints(self._host)
+        command = ""
         for file in files[:NAMED]:
             removal = Delete(file)
             removal.at = self._effect.at
-            hint = for_files.for_loss(removal, file)
-        _, has_command, command = hint.partition(": ")
-        return f"To keep them: {command}" if has_command else hint
+            command = for_files.keeping(removal, file)
+        return f"To keep them: {command}" if command else hints.IN_WORDS
 
     def _move_out(self, paths: list[str]) -> str:
         """Into a new folder beside the work tree."""

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 MAX_PATHS = 3  # that a suggested command names
 MAX_TRIES = 20  # at a free name
 PLAIN_SIGNS = "/._-+@"  # These need no quotes.
+IN_WORDS = "Move what should be kept to a new folder first."
 TO_SHRED = "If these are to go for good, ask the user to confirm it."
 
 
@@ -29,14 +30,21 @@ class Hints:
     def for_loss(self, effect: OnPath, path: str) -> str:
         if isinstance(effect, Delete) and effect.shred:
             return TO_SHRED
+        command = self.keeping(effect, path)
+        if not command:
+            return IN_WORDS
         is_delete = isinstance(effect, Delete)
+        lead = "To keep it, move it aside instead" if is_delete else "Keep a copy first, in the same command"
+        return f"{lead}: {command}"
+
+    def keeping(self, effect: OnPath, path: str) -> str:
+        """The command that keeps this path and the earlier ones, or "" if none would fit."""
         steps = self._steps.setdefault(effect.at.span, {})
         if len(steps) <= MAX_PATHS and path not in steps:
-            steps[path] = self._step(effect, path, "mv" if is_delete else "cp -p")
+            steps[path] = self._step(effect, path, "mv" if isinstance(effect, Delete) else "cp -p")
         if len(steps) > MAX_PATHS or not all(steps.values()):
-            return "Move what should be kept to a new folder first."
-        lead = "To keep it, move it aside instead" if is_delete else "Keep a copy first, in the same command"
-        return f"{lead}: {' && '.join(steps.values())}"
+            return ""
+        return " && ".join(steps.values())
 
     def _step(self, effect: OnPath, path: str, program: str) -> str:
         """Empty unless the path is there now, just as the effect would find it."""
