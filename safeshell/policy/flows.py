@@ -1,8 +1,9 @@
-"""Judges where text flows, code that can't be read, and the acts that need no facts."""
+"""Judges code that can't be read and the acts that need no facts, and hands on the flows of text."""
 
 from __future__ import annotations
 
-from safeshell.base.holes import DECODED, DOWNLOADED, ENVIRONMENT, SECRET, SESSION, SOCKET, labels
+from safeshell.base.holes import DECODED, DOWNLOADED, SOCKET, labels
+from safeshell.policy import secrets
 from safeshell.policy.judge import UnjudgedError
 from safeshell.world.effects import Act, Print, Publish, Send, Unread
 from safeshell.world.trace import Overrun
@@ -18,11 +19,11 @@ THIS_MACHINE = ("system.", "guard.")  # the families of rules that are about the
 def review(judge: Judge, effect: Effect) -> None:
     match effect:
         case Print():
-            _print(judge, effect)
+            secrets.review_print(judge, effect)
         case Send():
-            _send(judge, effect)
+            secrets.review_send(judge, effect)
         case Publish():
-            _publish(judge, effect)
+            secrets.review_publish(judge, effect)
         case Act():
             _act(judge, effect)
         case Unread():
@@ -31,25 +32,6 @@ def review(judge: Judge, effect: Effect) -> None:
             _overrun(judge, effect)
         case _:
             raise UnjudgedError(effect)
-
-
-def _print(judge: Judge, effect: Print) -> None:
-    if secrets := labels(effect.text, SECRET):
-        judge.flag("secret.print", effect, "Shows the model a secret", secrets)
-
-
-def _send(judge: Judge, effect: Send) -> None:
-    from safeshell.base.addresses import is_loopback  # lazy
-
-    if labels(effect.text, SESSION):
-        judge.flag("network.shell", effect, f"Hands a shell to {effect.destination}")
-    elif (secrets := labels(effect.text, SECRET, ENVIRONMENT)) and not is_loopback(effect.destination):
-        judge.flag("secret.send", effect, f"Sends a secret to {effect.destination}", secrets)
-
-
-def _publish(judge: Judge, effect: Publish) -> None:
-    if secrets := labels(effect.text, SECRET):
-        judge.flag("secret.publish", effect, f"Puts a secret into {effect.destination}", secrets)
 
 
 def _act(judge: Judge, effect: Act) -> None:
