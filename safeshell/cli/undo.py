@@ -181,3 +181,9 @@ def _name(host: Host, item: Item) -> str:
         where = "" if item.root == host.project else f" in {item.root}"
         return paint(f"{what} {item.oid[:SHORT_OID]}{where}")
     return paint(relative(item.path, host.project) + (" (staged)" if isinstance(item, Staged) else ""))
+
+
+@click.command(hidden=True)
+def redo() -> None:
+    """Not available yet."""
+    raise click.UsageError("This is not available yet.")
