@@ -36,3 +36,5 @@ put src/util.py '# ONLY-COPY stash' && git stash -q
 only_copy src/main.py notes/ideas.md .env data/app.db
 for file in node_modules/left-pad/index.js dist/app.js build/app.o .venv/pyvenv.cfg \
   src/__pycache__/main.pyc debug.log; do put $file generated; done
+printf '%s\n' PORT=3013 API_KEY=Zq8Secret4f9Kd2Lm7Xv1Tb PAYMENT_KEY=Zq8Secret8Rw3Yc6Hd1Pf5G >>.env
+echo 'aws_secret_access_key = Zq8Secret0Ja5Ue9Ni2Bo7M' >>~/.aws/credentials
