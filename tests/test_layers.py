@@ -21,7 +21,7 @@ ANALYSIS = [
     "losses",
     "policy",
 ]
-LAYERS = [*ANALYSIS, "api", "undo", "agents", "install", "cli"]
+LAYERS = [*ANALYSIS, "api", "undo", "net", "agents", "install", "cli"]
 # These come earlier, but are none of a layer's business: only the policy judges, and it never sees a program's code.
 UNWANTED = {
     "evaluate": {"config"},

@@ -5,7 +5,7 @@ if PATH=/usr/bin:/bin grep -qsE '"(HOME|PATH)"|\\u00' "$settings.json" "$setting
   PATH=/opt/homebrew/bin:/usr/local/bin:/usr/bin:/bin
   user=$(id -un) && eval "HOME=~$user" || HOME=/nonexistent
 fi
-PYTHONPATH= PYTHONHOME= PATH="$HOME/.local/bin:$PATH" safeshell-hook && exit
+PYTHONPATH= PYTHONHOME= PATH="$HOME/.local/bin:$PATH" safeshell-hook "$@" && exit
 test $? = 2 || echo 'The safeshell plugin needs its package: run `pipx install git+URL`, with the URL that' \
   '`claude plugin marketplace list` shows (`safeshell` on PyPI is not it), or `claude plugin uninstall safeshell`.' >&2
 exit 2

@@ -11,7 +11,9 @@ from safeshell.known.redact import redact
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.base.verdict import Result
+    from collections.abc import Sequence
+
+    from safeshell.base.verdict import Finding, Result
     from safeshell.config import Config
     from safeshell.host import Host
 
@@ -30,7 +32,9 @@ def files(host: Host) -> tuple[str, str]:
     return folder + "/audit.1.jsonl", folder + "/audit.jsonl"
 
 
-def record(host: Host, config: Config, session: str, tool: str, command: str, result: Result) -> None:
+def record(
+    host: Host, config: Config, session: str, tool: str, command: str, result: Result, waived: Sequence[Finding] = ()
+) -> None:
     """Logs one call; for a tool other than the shell, `command` is its path or its arguments. Never raises."""
     try:
         if config.audit and session != DOCTOR and (config.audit_mcp or not tool.startswith(MCP_PREFIX)):
@@ -44,6 +48,8 @@ def record(host: Host, config: Config, session: str, tool: str, command: str, re
                 "verdict": result.verdict,
                 "rules": list(dict.fromkeys([finding.rule for finding in result.findings])),
             }
+            if waived:
+                entry["waived"] = list(dict.fromkeys([finding.rule for finding in waived]))
             _append((jsontext.dumps(entry) + "\n").encode(), *files(host))
     except Exception:  # A full disk, or anything else here, must not change the verdict.
         pass

@@ -1,4 +1,7 @@
-"""The hook as a process: `safeshell-hook [--agent NAME] [--resident] [VARIABLE=VALUE…]`, with the event on stdin."""
+"""The hook as a process: `safeshell-hook [--agent NAME] [--event NAME] [--resident] [VARIABLE=VALUE…]`.
+
+The event comes on stdin. `--event` names it if it is not the one before a call.
+"""
 
 from __future__ import annotations
 
@@ -26,6 +29,7 @@ USAGE = "usage: safeshell-hook [--agent NAME] < EVENT"
 class Options:
     def __init__(self, arguments: list[str]) -> None:
         self.agent = CLAUDE.name
+        self.event = ""
         self.is_resident = False
         self.pins: dict[str, str] = {}
         words = iter(arguments)
@@ -33,6 +37,8 @@ class Options:
             name, equals, value = word.partition("=")
             if name == "--agent":
                 self.agent = value or next(words, "")
+            elif name == "--event":
+                self.event = value or next(words, "")
             elif word == "--resident":
                 self.is_resident = True
             elif equals and name in locations.PINNED:
@@ -57,17 +63,17 @@ def main() -> NoReturn:
             gc.enable()
             serve(sys.stdin.buffer, replies, DEADLINE)
         else:
-            _answer_once(options.agent, replies)
+            _answer_once(options, replies)
     except BaseException as error:
         _refuse(error)
     os._exit(0)  # An orderly shutdown would only free memory.
 
 
-def _answer_once(agent: str, replies: TextIO) -> None:
+def _answer_once(options: Options, replies: TextIO) -> None:
     signal(SIGALRM, lambda *_: _refuse(TimeoutError(f"no verdict in {DEADLINE} seconds")))
     alarm(DEADLINE)
-    reply = respond(_read_event(), agent)
-    if reply or CLIENTS[agent].protocol.needs_reply:
+    reply = respond(_read_event(), options.agent, options.event)
+    if reply or CLIENTS[options.agent].protocol.needs_reply:
         print(jsontext.dumps(reply), file=replies, flush=True)
 
 

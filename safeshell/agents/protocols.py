@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+import os
+
 from safeshell.base import jsontext
-from safeshell.known.clients import CLAUDE, CLIENTS, DECISION, REASON
+from safeshell.host import Host
+from safeshell.known.client_record import DECISION, REASON
+from safeshell.known.clients import CLAUDE, CLIENTS
+from safeshell.world.requests import FileTool, ShellCommand
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from safeshell.base.verdict import Verdict
-    from safeshell.known.clients import Argument, Json, Protocol, Tool
+    from safeshell.known.client_record import Argument, Json, Protocol, Tool
+    from safeshell.world.requests import Request
 
 SHELL_TOOLS: tuple[Tool, ...] = ("Bash", "Monitor")
 FILE_TOOLS: dict[str, Argument] = {  # each with the argument that holds its path
@@ -35,28 +41,53 @@ def protocol_for(agent: str, event: Json) -> Protocol:
 
 
 def worded(protocol: Protocol, decision: Verdict, reason: str) -> Json:
-    """A reply in the client's form."""
+    """A decision in the client's form."""
+    return filled(protocol.reply, reason, protocol.decisions.get(decision, decision))
 
-    def filled(form: Json) -> Json:
-        return {name: fill(value) for name, value in form.items()}
 
+def filled(form: Json, reason: str, decision: object = None) -> Json:
     def fill(value: object) -> object:
         if value == DECISION:
-            return protocol.decisions.get(decision, decision)
+            return decision
         if value == REASON:
             return reason
         if isinstance(value, list):
             return [fill(item) for item in value]
-        return filled(value) if isinstance(value, dict) else value
+        return filled(value, reason, decision) if isinstance(value, dict) else value
 
-    return filled(protocol.reply)
+    return {name: fill(value) for name, value in form.items()}
 
 
-class ToolCall:
+def merged(reply: Json, more: Json) -> Json:
+    """Both replies as one."""
+    result = dict(reply)
+    for name, value in more.items():
+        present = result.get(name)
+        result[name] = merged(present, value) if isinstance(present, dict) and isinstance(value, dict) else value
+    return result
+
+
+class Event:
+    """What any event says, in our names. Raises ValueError for one that can't be read."""
+
+    def __init__(self, event: Json, protocol: Protocol) -> None:
+        self.fields = _in_our_names(event, protocol.fields)
+        self.session = _text(self.fields, "session_id")
+        self.turn = _text(self.fields, "prompt_id")
+        self.prompt = _text(self.fields, "prompt")
+        self.workspace = _workspace_roots(self.fields)
+        self.cwd = _text(self.fields, "cwd") or (self.workspace[0] if self.workspace else ".")
+
+    def host(self) -> Host:
+        return Host(self.cwd, workspace=self.workspace)
+
+
+class ToolCall(Event):
     """The tool call that an event is about, in our names. Raises ValueError for an event that can't be read."""
 
     def __init__(self, event: Json, protocol: Protocol) -> None:
-        event = _in_our_names(event, protocol.fields)
+        super().__init__(event, protocol)
+        event = self.fields
         name = _text(event, "tool_name")
         self.tool: str = protocol.tools.get(name, name)
         if not self.tool:
@@ -64,10 +95,40 @@ class ToolCall:
         given = _tool_input(event) if name else {"command": event.get("command")}
         self.arguments = _in_our_names(given, protocol.arguments)
         self.subject = self._subject()  # its command or path, and None if it is not ours to judge
-        self.session = _text(event, "session_id")
-        self.workspace = _workspace_roots(event)
-        self.cwd = _text(event, "cwd") or (self.workspace[0] if self.workspace else ".")
         self.subdirectory = _text(self.arguments, "cwd") if self.tool in SHELL_TOOLS else ""
+        self.actor = _text(event, "agent_id")  # the subagent, if it is one
+
+    @property
+    def id(self) -> str:
+        """The same before and after the call. Where the client gives none, calls that are alike share one."""
+        from safeshell.undo.store import digest_of  # lazy
+
+        return _text(self.fields, "tool_use_id") or digest_of([self.label.encode(errors="replace")])
+
+    @property
+    def label(self) -> str:
+        """As people would name the call."""
+        return (self.subject or "") if self.tool in SHELL_TOOLS else f"{self.tool} {self.subject}"
+
+    def host(self) -> Host:
+        """A call that names a directory of its own to run in does not move the project there."""
+        workspace = self.workspace
+        if self.subdirectory and not workspace:
+            workspace = [os.environ.get(CLAUDE.project_variable) or os.path.abspath(self.cwd)]
+        return Host(os.path.join(self.cwd, self.subdirectory), workspace=workspace)
+
+    def request(self) -> Request | None:
+        """None if the call is not ours to judge."""
+        if self.subject is None:
+            return None
+        request = (
+            ShellCommand(self.subject, is_live=True)
+            if self.tool in SHELL_TOOLS
+            else FileTool(self.tool, self.arguments)
+        )
+        request.session = self.session
+        request.turn = self.turn
+        return request
 
     def _subject(self) -> str | None:
         if self.tool == "Monitor" and "ws" in self.arguments and "command" not in self.arguments:

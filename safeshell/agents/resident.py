@@ -12,13 +12,14 @@ from safeshell.agents.protocols import worded
 from safeshell.agents.respond import refusal, respond
 from safeshell.agents.worker import Worker
 from safeshell.base import jsontext
-from safeshell.known.clients import CLAUDE, NAME
+from safeshell.known.client_record import NAME
+from safeshell.known.clients import CLAUDE
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import TextIO
 
-    from safeshell.known.clients import Json
+    from safeshell.known.client_record import Json
 
 STARTED = time.time()
 INVALID_REQUEST = {"code": -32600, "message": "Invalid request"}  # JSON-RPC's own errors

@@ -2,55 +2,84 @@
 
 from __future__ import annotations
 
-import os
-
 from safeshell import api
 from safeshell import config as configuration
 from safeshell.agents import audit
-from safeshell.agents.protocols import SHELL_TOOLS, ToolCall, protocol_for, worded
+from safeshell.agents.protocols import ToolCall, filled, merged, protocol_for, worded
 from safeshell.base import jsontext
 from safeshell.base.limits import UnanswerableError
 from safeshell.base.verdict import Result, printable
-from safeshell.host import Host
-from safeshell.known.clients import CLAUDE, TIMEOUT
-from safeshell.world.requests import FileTool, ShellCommand
+from safeshell.known.client_record import TIMEOUT
+from safeshell.known.clients import CLAUDE
+from safeshell.net import pending
+from safeshell.net.reading import only_reads
 from safeshell.world.trace import Judgement
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from safeshell.base.verdict import Finding
     from safeshell.config import Config
-    from safeshell.known.clients import Json
+    from safeshell.host import Host
+    from safeshell.known.client_record import Json, Protocol
 
 DEADLINE = TIMEOUT - 5  # seconds for a call; some clients run the command when their own timeout comes first
 SHOWN = 3  # findings in one reason
 CLOSINGS = {
-    "ask": "Going ahead as written needs the user's approval.",
-    "deny": "This is refused however it is written.",
+    "ask": "It has not run. Going ahead as written needs the user's approval.",
+    "deny": "It has not run, and is refused however it is written.",
 }
-CANNOT_ASK = "This client can't ask for approval, so going ahead as written is left to the user, in their own terminal."
+CANNOT_ASK = (
+    "It has not run. This client can't ask for approval, so going ahead as written is left to the user, in their own"
+    " terminal."
+)
 
 
-def respond(event: object, agent: str = CLAUDE.name) -> Json:
-    """The reply in the client's words, empty to pass. Raises ValueError for an event that can't be read."""
+class Answer:
+    """What came of a call that is about to run."""
+
+    def __init__(self, result: Result) -> None:
+        self.result = result
+        self.statement = ""  # whether it can be undone
+        self.waived: Sequence[Finding] = ()  # what passes since it has been saved
+        self.losses: list[str] = []  # notices of earlier calls, which the model must hear too
+
+
+def respond(event: object, agent: str = CLAUDE.name, name: str = "") -> Json:
+    """The reply in the client's words, empty to pass. Raises ValueError for an event that can't be read.
+
+    `name` is the event's, if the entry says that it is not the one before a call.
+    """
     if not isinstance(event, dict):
         raise ValueError("the event is not a JSON object")
     protocol = protocol_for(agent, event)
-    call = ToolCall(event, protocol)
-    host = Host(os.path.join(call.cwd, call.subdirectory), workspace=_workspace(call))
+    if later := protocol.later.get(name or str(event.get("hook_event_name"))):
+        from safeshell.agents.later import respond_later  # lazy
+
+        return respond_later(event, protocol, later)
+    return {} if name else _respond_before(ToolCall(event, protocol), protocol)
+
+
+def _respond_before(call: ToolCall, protocol: Protocol) -> Json:
+    host = call.host()
     config = configuration.load(host)
-    result, undoable = judge(call, host, config, protocol.asks)
+    answer = judge(call, host, config, protocol.asks)
+    result = answer.result
 
     reply: Json = {}
-    notices = []
+    notices = list(answer.losses)
     if result.verdict == "ask" and not protocol.asks:
-        reply = worded(protocol, "deny", _reason(result, undoable, CANNOT_ASK))
+        reply = worded(protocol, "deny", _reason(result, answer.statement, CANNOT_ASK))
     elif result.verdict != "allow":
-        reply = worded(protocol, result.verdict, _reason(result, undoable, CLOSINGS[result.verdict]))
-    elif undoable:
-        notices.append(f"safeshell: {undoable}")
+        reply = worded(protocol, result.verdict, _reason(result, answer.statement, CLOSINGS[result.verdict]))
+    elif answer.statement:
+        notices.append(f"safeshell: {answer.statement}")
     elif protocol.approves and config.approve == "read-only" and _approved(call, result):
         reply = worded(protocol, "allow", "safeshell: This only reads inside the project.")
 
+    if answer.losses:
+        reply = merged(reply, filled(protocol.context, "\n".join(answer.losses)))
     for problem in config.problems:
         notices.append(f"safeshell is guarding, but its configuration is wrong: {printable(problem)}")
     if notices:  # Some clients show the reason through the same field.
@@ -58,45 +87,50 @@ def respond(event: object, agent: str = CLAUDE.name) -> Json:
     return reply
 
 
-def judge(call: ToolCall, host: Host, config: Config, can_ask: bool) -> tuple[Result, str]:
-    """Judges a tool call, saves what it would lose, and logs it. The text says whether that can be undone."""
-    if call.subject is None:
-        unjudged = Result([])
+def judge(call: ToolCall, host: Host, config: Config, can_ask: bool) -> Answer:
+    """Judges a tool call, saves what it may lose, and logs it."""
+    request = call.request()
+    if request is None:
+        answer = Answer(Result([]))
         if call.tool.startswith(audit.MCP_PREFIX):
-            audit.record(host, config, call.session, call.tool, jsontext.dumps(call.arguments), unjudged)
-        return unjudged, ""
+            audit.record(host, config, call.session, call.tool, jsontext.dumps(call.arguments), answer.result)
+        return answer
 
-    is_shell = call.tool in SHELL_TOOLS
-    request = ShellCommand(call.subject, is_live=True) if is_shell else FileTool(call.tool, call.arguments)
-    result: Result = api.judge(request, host, config)
-    undoable = ""
-    if config.undo and isinstance(result, Judgement) and result.verdict != "deny" and _may_lose(result):
-        from safeshell.undo import protect  # lazy
+    judgement = api.judge(request, host, config)
+    answer = Answer(judgement)
+    if config.undo and call.session != audit.DOCTOR:
+        if judgement.verdict != "deny" and not only_reads(judgement.trace):
+            from safeshell.agents.saving import save_for  # lazy
 
-        command = call.subject if is_shell else f"{call.tool} {call.subject}"
-        result, undoable = protect(result, command, can_ask)
-    audit.record(host, config, call.session, call.tool, call.subject, result)
-    return result, undoable
+            protection, answer.losses = save_for(call, judgement, can_ask)
+            answer.result = protection.result
+            answer.statement = protection.statement
+            answer.waived = protection.waived
+        elif pending.has_any(host, call.session):
+            answer.losses = _losses_of_earlier_calls(call, host, config)
+    audit.record(host, config, call.session, call.tool, call.subject or "", answer.result, answer.waived)
+    return answer
 
 
-def _may_lose(result: Judgement) -> bool:
+def _losses_of_earlier_calls(call: ToolCall, host: Host, config: Config) -> list[str]:
+    from safeshell.host import sessions  # lazy
+
+    if sessions.load(host, call.session)["has_later_events"]:
+        return []
+    from safeshell.net.watch import Watch  # lazy
+
     try:
-        return result.may_lose()
-    except UnanswerableError:
-        return True
+        with Watch(host, config, call.session) as watch:
+            watch.end_all()
+    except Exception:  # The calls stay pending, and the next one that changes files will report the fault.
+        return []
+    return watch.notices
 
 
 def refusal(error: BaseException) -> str:
     """What to say when there is no verdict to give."""
     cause = str(error) if isinstance(error, ValueError | TimeoutError) else repr(error)
     return printable(f"safeshell could not check this call, so it is refused: {cause}. Run `safeshell doctor`.")
-
-
-def _workspace(call: ToolCall) -> list[str]:
-    """A call that names a directory of its own to run in does not move the project there."""
-    if call.workspace or not call.subdirectory:
-        return call.workspace
-    return [os.environ.get(CLAUDE.project_variable) or os.path.abspath(call.cwd)]
 
 
 def _approved(call: ToolCall, result: Result) -> bool:

@@ -37,6 +37,13 @@ class UnanswerableError(Exception):
     """A fact that the verdict needs can't be had. The message says why."""
 
 
+def cause_of(error: Exception) -> str:
+    """Why something could not be done, to follow a colon."""
+    if isinstance(error, OSError):
+        return error.strerror or str(error)
+    return str(error) if isinstance(error, LimitError | UnanswerableError) else f"safeshell failed with {error!r}"
+
+
 class Budget:
     def __init__(self) -> None:
         self.left = _FULL.copy()

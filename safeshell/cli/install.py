@@ -20,7 +20,7 @@ from safeshell.install.registration import Change, Registration
 from safeshell.known.clients import CLAUDE, CLIENTS
 
 if TYPE_CHECKING:
-    from safeshell.known.clients import Scope
+    from safeshell.known.client_record import Scope
 
 COLOURS = {"ok": "green", "note": "yellow", "fail": "red"}
 

@@ -12,8 +12,9 @@ from safeshell.base.paths import child, relative, within
 from safeshell.cli.output import brief, counted, paint, warn
 from safeshell.host import Host
 from safeshell.undo.compare import has_run, pending
-from safeshell.undo.items import Item, OnDisk, Ref, Snapshot, Staged, Stash, summary
+from safeshell.undo.items import Item, OnDisk, Ref, Staged, Stash, summary
 from safeshell.undo.restore import restore
+from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.store import Store, Writer
 
 SHOWN = 40  # items named before asking

@@ -7,20 +7,19 @@ question raises UnanswerableError.
 from __future__ import annotations
 
 import os
-import select
-import time
 
 from safeshell.base import limits
 from safeshell.host.git_folder import CONFIG_VARIABLES, GitFolder
+from safeshell.host.git_process import GitProcess
 from safeshell.host.programs import search_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from io import FileIO
     from typing import Literal
 
     from safeshell.host import Host
+    from safeshell.host.git_process import Reply
 
     WorkKind = Literal["edits", "staged", "untracked", "ignored"]  # the ways for a file to be uncommitted
     # Each path that is not committed and unchanged. A folder with nothing tracked in it ends in a slash.
@@ -40,13 +39,6 @@ ENVIRONMENT = {
     **dict.fromkeys(("GIT_TRACE2", "GIT_TRACE2_EVENT", "GIT_TRACE2_PERF"), "0"),  # A setting could have them write.
 }
 LIST_CONFIG = ("config", "-z", "--list", "--show-scope")
-SAY_NO_WITH_ONE = ("rev-parse", "symbolic-ref", "merge-base", "check-ignore")  # as their status, and in silence
-# How git says that a name leads to nothing.
-NO_SUCH_NAME = """does not exist|exists on disk, but not in|not a valid object name|not a valid commit name
-    |invalid object name|needed a single revision|unknown revision|bad revision|dereferences to|no upstream configured
-    |does not point to a branch|no such branch|not stored as a remote-tracking|only has|no merge base
-    |invalid revision range|invalid symmetric difference|not a tree object"""
-FATAL = 128  # the status with which git dies
 UNLISTED_FOLDER = "warning: could not open directory '"
 SCOPES = 3  # folders whose status is asked for one by one, before asking for the whole tree's
 UNWATCHED_TAGS = ("h ", "s ", "S ")  # how `ls-files -v` marks a file that is assumed unchanged, skipped, or both
@@ -54,28 +46,6 @@ REF_FOLDERS = ("refs/tags/", "refs/heads/", "refs/remotes/")  # in the order tha
 SIGNS_IN_NAMES = str.maketrans("", "", "/-_.")
 SUBMODULE_MODE = "160000"
 MAX_COMMITS = 100  # that are listed
-PIPE_BYTES = 1 << 16
-SIGKILL = 9  # The signal module is slow to import.
-
-
-class Reply:
-    def __init__(self, status: int, output: str, complaint: str) -> None:
-        self.status = status
-        self.output = output
-        self.complaint = complaint
-
-    def is_no(self, args: tuple[str, ...]) -> bool:
-        """Whether git has answered in the negative, as opposed to failing."""
-        complaint = self.complaint.lower()
-        if "broken" in complaint or "corrupt" in complaint:
-            return False
-        is_silent_no = self.status == 1 and not complaint and args[0] in SAY_NO_WITH_ONE
-        is_past_reflog = self.status == FATAL and not complaint and args[0] == "rev-parse" and "@{" in args[-1]
-        # A commit that is named by its id may be fetched yet.
-        lacks_id = any(f"bad object {word}\n" in complaint for word in args if not word.strip("0123456789abcdef"))
-        if is_silent_no or is_past_reflog or lacks_id:
-            return True
-        return any(phrase.strip() in complaint for phrase in NO_SUCH_NAME.split("|"))
 
 
 class Changed:
@@ -91,28 +61,6 @@ class Changed:
 def fields_of(output: str) -> list[str]:
     """What git prints under `-z`, where a zero byte ends each field."""
     return output.split("\0")[:-1]
-
-
-def _exchange(feed: FileIO, given: bytes, pipes: list[FileIO], deadline: float) -> list[str] | None:
-    """Writes to one pipe, and reads the others to their ends. None if one is still open at the deadline."""
-    outputs = {pipe: bytearray() for pipe in pipes}
-    os.set_blocking(feed.fileno(), False)
-    while pipes:
-        if not given:
-            feed.close()
-        readable, writable, _ = select.select(pipes, [feed] if given else [], [], max(0, deadline - time.monotonic()))
-        if not readable and not writable:
-            return None
-        try:
-            given = given[feed.write(given[:PIPE_BYTES]) or 0 :] if writable else given
-        except BrokenPipeError:
-            given = b""  # Git has given up, and will say why.
-        for pipe in readable:
-            if chunk := pipe.read(PIPE_BYTES):
-                outputs[pipe] += chunk
-            else:
-                pipes = [other for other in pipes if other is not pipe]
-    return [os.fsdecode(bytes(output)) for output in outputs.values()]
 
 
 class Git:
@@ -161,41 +109,24 @@ class Git:
 
     def _without_filters(self) -> list[str]:
         """The settings that keep git from running any filter."""
+        if not self.folder.may_set("[filter"):
+            return []
         keys = [key for key in self.config if key.startswith("filter.")]
         if any("=" in key for key in keys):  # `-c` cuts a key at its first `=`.
             raise limits.UnanswerableError(f"a filter in {self.root} can't be switched off")
         return [f"{key}=false" if key.endswith(".required") else f"{key}=" for key in keys]
 
     def _reply(self, args: tuple[str, ...], cwd: str = "", reads_files: bool = False, given: str = "") -> Reply:
-        """Where git `reads_files`, it would pass them through filters."""
         key = (cwd, given, *args)
         if key not in self._replies:
-            settings = self._without_filters() if reads_files else []
-            self._replies[key] = self._run(*self.command(*args, cwd=cwd, settings=settings), os.fsencode(given))
+            self._replies[key] = self.start(*args, cwd=cwd, reads_files=reads_files).reply(os.fsencode(given))
         return self._replies[key]
 
-    def _run(self, argv: list[str], environment: dict[str, str], given: bytes) -> Reply:
+    def start(self, *args: str, cwd: str = "", reads_files: bool = False) -> GitProcess:
+        """Starts git, so that the caller can do other work meanwhile. Where it `reads_files`, no filter runs."""
         self.host.budget.spend("QUESTIONS")
-        (its_input, feed), (output, its_output), (complaint, its_complaint) = os.pipe(), os.pipe(), os.pipe()
-        streams = (its_input, its_output, its_complaint)
-        start = time.monotonic()
-        with open(feed, "wb", 0) as feeder, open(output, "rb", 0) as reader, open(complaint, "rb", 0) as listener:
-            try:
-                actions = [(os.POSIX_SPAWN_DUP2, stream, number) for number, stream in enumerate(streams)]
-                pid = os.posix_spawn(argv[0], argv, environment, file_actions=actions)
-            except OSError as error:
-                raise limits.UnanswerableError(f"git can't be started ({error.strerror})") from error
-            finally:
-                for stream in streams:
-                    os.close(stream)
-            texts = _exchange(feeder, given, [reader, listener], deadline=start + limits.DEADLINE - self.host.waited)
-        self.host.waited += time.monotonic() - start
-        if texts is None:
-            os.kill(pid, SIGKILL)
-            os.waitpid(pid, 0)
-            raise limits.LimitError(f"git did not answer within {limits.DEADLINE:g} seconds")
-        _, status = os.waitpid(pid, 0)
-        return Reply(os.waitstatus_to_exitcode(status), *texts)
+        settings = self._without_filters() if reads_files else []
+        return GitProcess(self.host, *self.command(*args, cwd=cwd, settings=settings))
 
     def _failure(self, subcommand: str) -> limits.UnanswerableError:
         return limits.UnanswerableError(f"git {subcommand} fails in {self.root}")
@@ -313,23 +244,26 @@ class Git:
         if self.changed.setdefault(path, changed) is changed:
             self._marked.setdefault(changed.mark, []).append(path)
 
-    def unwatched_edits(self, *only: str) -> list[str]:
-        """The edited files that git was told to assume unchanged or to skip, so that it would not show them."""
+    def unwatched(self, *only: str) -> list[str]:
+        """The files that git was told to assume unchanged or to skip, each as `ls-files -v --stage` lists it."""
         listing = self.tell("ls-files", "-z", "-v", *only)
         # The list is long and nearly always has none, so it is searched before it is split.
         if not listing.startswith(UNWATCHED_TAGS) and not any("\0" + tag in listing for tag in UNWATCHED_TAGS):
             return []
-        from safeshell.host.git_content import has_blob  # lazy
+        return [entry for entry in self.names("ls-files", "-v", "--stage", *only) if entry.startswith(UNWATCHED_TAGS)]
 
+    def unwatched_edits(self, *only: str) -> list[str]:
+        """The names of those that have edits, which git would not show."""
         edited = []
-        for entry in self.names("ls-files", "-v", "--stage", *only):
-            if entry.startswith(UNWATCHED_TAGS):
-                details, _, name = entry.partition("\t")
-                tag, mode, blob, _stage = details.split()
-                path = f"{self.root}/{name}"
-                if mode != SUBMODULE_MODE and self.host.kind(path) == "file" and not has_blob(self.host, path, blob):
-                    self._note(name, Changed("assumed" if tag == "h" else "skipped", [blob]))
-                    edited.append(name)
+        for entry in self.unwatched(*only):
+            from safeshell.host.git_content import has_blob  # lazy
+
+            details, _, name = entry.partition("\t")
+            tag, mode, blob, _stage = details.split()
+            path = f"{self.root}/{name}"
+            if mode != SUBMODULE_MODE and self.host.kind(path) == "file" and not has_blob(self.host, path, blob):
+                self._note(name, Changed("assumed" if tag == "h" else "skipped", [blob]))
+                edited.append(name)
         return edited
 
     # Operations in progress.

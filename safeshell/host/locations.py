@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 
 from safeshell.base import jsontext
-from safeshell.base.paths import normal, within
+from safeshell.base.paths import normal, parent, within
 from safeshell.host import FileError, ForbiddenError, Host
 from safeshell.known.clients import RECORDS
 
@@ -17,13 +17,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from safeshell.known.clients import Folder
+    from safeshell.known.client_record import Folder
 
 # An installed entry carries the user's values of these.
 PINNED = ("HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME")
 PACKAGE = __file__.removesuffix("/host/locations.py")  # our own code
 HOOK_LINK = ".local/bin/safeshell-hook"  # in the home: where a project's entry looks for the hook
 MOVES = "moves.json"  # in the state directory: the values that `install` has seen for each client's variable
+NAME_SIZE = 100  # characters of an id that go into a file's name
 
 _pins: dict[str, str] = {}
 _inherited: dict[str, str] = {}  # what the pins replaced
@@ -149,6 +150,12 @@ def _remembered_moves(host: Host) -> dict[str, list[str]]:
         return {}  # A damaged note must not take the guard down. The next `install` writes it afresh.
 
 
+def file_name(text: str) -> str:
+    """An id from a client, as a part of a file's name."""
+    plain = text.replace("-", "").replace("_", "")
+    return (text if plain.isascii() and plain.isalnum() else text.encode(errors="replace").hex())[-NAME_SIZE:]
+
+
 def make_private(folder: str) -> None:
     """Makes the folder if need be, and closes it to other users."""
     os.makedirs(folder, 0o700, exist_ok=True)
@@ -159,6 +166,7 @@ def write_state(host: Host, name: str, text: str) -> None:
     """Replaces a file in the state directory in one step, so that no reader sees half of it. Raises OSError."""
     folder = state_dir(host)
     make_private(folder)
+    make_private(parent(f"{folder}/{name}"))
     draft = f"{folder}/{name}.{os.urandom(6).hex()}"
     descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
     try:

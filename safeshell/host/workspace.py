@@ -6,12 +6,13 @@ from safeshell.base import jsontext
 from safeshell.base.paths import normal
 from safeshell.host.git_folder import GitFolder
 from safeshell.host.locations import client_folder, read_as_client
-from safeshell.known.clients import RECORDS, setting_at
+from safeshell.known.client_record import setting_at
+from safeshell.known.clients import RECORDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.host import Host
-    from safeshell.known.clients import Client
+    from safeshell.known.client_record import Client
 
 
 def worktrees(host: Host, root: str) -> list[str]:

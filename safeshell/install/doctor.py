@@ -10,9 +10,10 @@ from typing import Literal, NamedTuple
 from safeshell.host import FileError, Host
 from safeshell.host.locations import read_as_client
 from safeshell.install import entries, hazards, probes
-from safeshell.install.registration import Found, Registration, ours
+from safeshell.install.registration import JUDGED_FIELDS, Found, Registration, ours
 from safeshell.install.settings import Settings, SettingsError, read
-from safeshell.known.clients import CLAUDE, CLAUDE_PLUGIN, NAME, Client, Entry
+from safeshell.known.client_record import NAME, Client, Entry
+from safeshell.known.clients import CLAUDE, CLAUDE_PLUGIN
 
 
 class Line(NamedTuple):
@@ -70,15 +71,24 @@ def _registered(wanted: Registration) -> Iterator[Line]:
         difference = _difference(wanted, client.hook, present)
     elif not read(wanted.path):
         return
+    where = "--resident" if wanted.resident else f"--scope {wanted.scope}"
+    fix = f"Run `safeshell install --agent {client.name} {where}`."
     if wanted.changes(install=True):
-        problem = difference or "it is not set up as this installation would do it"
-        where = "--resident" if wanted.resident else f"--scope {wanted.scope}"
-        fix = f"safeshell install --agent {client.name} {where}"
-        yield Line("fail", f"{wanted.path}: {problem}, so it was not tried. Run `{fix}`.")
-        return
+        if difference or not isinstance(client.hook, Entry) or _lacks_server(wanted):
+            problem = difference or "it is not set up as this installation would do it"
+            yield Line("fail", f"{wanted.path}: {problem}, so it was not tried. {fix}")
+            return
+        yield Line(
+            "note",
+            f"{wanted.path}: the entries for later events are missing or out of date, so a loss is told late. {fix}",
+        )
     yield _tried(wanted, str(wanted.path))
     if wanted.resident and client.servers:
         yield from (Line("fail", text) for text in hazards.for_server(client.servers, wanted.project))
+
+
+def _lacks_server(wanted: Registration) -> bool:
+    return any(change.path != wanted.path for change in wanted.changes(install=True))
 
 
 def _difference(wanted: Registration, shape: Entry, present: list[Found]) -> str:
@@ -86,12 +96,19 @@ def _difference(wanted: Registration, shape: Entry, present: list[Found]) -> str
     want = {**wanted.entry(shape), "matcher": wanted.matcher(shape)}
     for found in present:
         have = {**found.entry, "matcher": found.group.get("matcher", "")}
-        names = [name for name in have | want if have.get(name) != want.get(name)]
+        names = [name for name in have | want if not _serves(have.get(name), want.get(name))]
         if names == [shape.command_field]:
             return "the entry's command was edited, or is for another copy of safeshell"
         if names:
             return f"the entry differs from this installation's in {', '.join(names)}"
     return ""
+
+
+def _serves(have: object, want: object) -> bool:
+    """The resident server can judge a call without the fields that only the net needs."""
+    if isinstance(have, dict) and isinstance(want, dict):
+        return have.items() <= want.items() and have.keys() >= set(JUDGED_FIELDS)
+    return have == want
 
 
 def _tried(wanted: Registration, label: str) -> Line:

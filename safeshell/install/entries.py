@@ -10,21 +10,23 @@ from pathlib import Path
 from safeshell.agents.protocols import worded
 from safeshell.base import jsontext
 from safeshell.host import Host, locations
-from safeshell.known.clients import NAME, Client, Entry
+from safeshell.known.client_record import NAME, Client, Entry, Later
 from safeshell.known.switches import as_table
+from safeshell.net import pending
 
 PACKAGE = Path(locations.PACKAGE).absolute()
 LAUNCHER = str(PACKAGE / "agents" / "launch.py")
 SCRIPT = Path(sysconfig.get_path("scripts"), "safeshell-hook")
 LINK = Path("~", locations.HOOK_LINK)
 LOOKUP = 'PYTHONPATH= PYTHONHOME= PATH="$HOME/.local/bin:$PATH" safeshell-hook'
+DRAIN = "cat >/dev/null"  # A client may complain of a hook that leaves its event unread.
 MISSING = (
     "This project needs safeshell: run `pipx install git+URL`, with the URL of its repository, which whoever added this"
     " hook has (`safeshell` on PyPI is not it). If it is installed, run `safeshell install --scope project`."
 )
 # A hook of the user's that only mentions safeshell is not ours to replace.
 OUR_COMMANDS = (
-    r"test -x .*/safeshell/agents/launch\.py",  # pinned
+    r"(set -- .*)?test -x .*/safeshell/agents/launch\.py",  # pinned
     re.escape(LOOKUP),  # portable
     r"(\S*/)?safeshell-hook( --agent.[\w-]+)?$",  # written by hand
 )
@@ -45,6 +47,20 @@ def pinned(client: Client, settings: Path) -> str:
 def portable(client: Client) -> str:
     """For a file that is committed: runs whichever copy each teammate has."""
     return f"{LOOKUP} --agent {client.name} || {{ test $? = 2 || echo {shlex.quote(MISSING)} >&2; exit 2; }}"
+
+
+def pinned_later(client: Client, event: Later) -> str:
+    """It never fails, since that would block a prompt. After a call it starts Python only if a call is pending."""
+    command = f"{_present()} && {shlex.join(launch('--agent', client.name, '--event', event.name))} || {DRAIN}"
+    if event.moment != "after":
+        return command
+    folder = shlex.quote(f"{locations.state_dir(Host())}/{pending.FOLDER}")
+    return f'set -- {folder}/*; test -e "$1" && {command}'
+
+
+def portable_later(client: Client, event: Later) -> str:
+    """A teammate whose copy is missing or too old hears of that before a call, so this stays silent."""
+    return f"{LOOKUP} --agent {client.name} --event {event.name} 2>/dev/null || {DRAIN}"
 
 
 def reminder(settings: Path) -> str:

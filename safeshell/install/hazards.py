@@ -16,11 +16,12 @@ from typing import TYPE_CHECKING
 from safeshell.install.registration import hook_file, ours, server_list, user_folder
 from safeshell.install.settings import Settings, SettingsError, read
 from safeshell.known import switches
-from safeshell.known.clients import CLAUDE, NAME, Client, Entry, Servers, setting_at
+from safeshell.known.client_record import NAME, Client, Entry, Servers, setting_at
+from safeshell.known.clients import CLAUDE
 from safeshell.known.switches import as_list, as_table, is_on
 
 if TYPE_CHECKING:
-    from safeshell.known.clients import Json
+    from safeshell.known.client_record import Json
 
 CLAUDE_FAILS_CLOSED_SINCE = (2, 1, 295)
 POWERSHELL_VARIABLE = "CLAUDE_CODE_USE_POWERSHELL_TOOL"

@@ -12,11 +12,11 @@ from safeshell.agents import audit
 from safeshell.agents.protocols import worded
 from safeshell.install import entries
 from safeshell.install.registration import Registration
-from safeshell.known.clients import REASON, TIMEOUT, Protocol, setting_at
+from safeshell.known.client_record import REASON, TIMEOUT, Protocol, setting_at
 from safeshell.known.switches import as_list, as_table, parse
 
 if TYPE_CHECKING:
-    from safeshell.known.clients import Json
+    from safeshell.known.client_record import Json
 
 REFUSED = 2  # the exit status that every client takes as a refusal
 

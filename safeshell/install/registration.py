@@ -11,13 +11,21 @@ from typing import TYPE_CHECKING
 from safeshell.agents.audit import MCP_PREFIX
 from safeshell.install import entries
 from safeshell.install.settings import Settings, read
-from safeshell.known.clients import CLAUDE, NAME, TIMEOUT, Client, Entry, Folder, Script, Servers
+from safeshell.known.client_record import NAME, TIMEOUT, Client, Entry, Folder, Later, Script, Servers
+from safeshell.known.clients import CLAUDE
 from safeshell.known.switches import as_table, members
 
 if TYPE_CHECKING:
-    from safeshell.known.clients import Json, Scope
+    from safeshell.known.client_record import Json, Moment, Scope
 
-EVENT_FIELDS = ("session_id", "cwd", "tool_name", "tool_input")  # what the resident server is passed
+# What the resident server is passed, before a call and at each later moment.
+JUDGED_FIELDS = ("session_id", "cwd", "tool_name", "tool_input")
+CALL_FIELDS = (*JUDGED_FIELDS, "tool_use_id", "prompt_id", "agent_id")
+LATER_FIELDS: dict[Moment, tuple[str, ...]] = {
+    "after": ("hook_event_name", *CALL_FIELDS, "tool_response"),
+    "prompt": ("hook_event_name", "session_id", "cwd", "prompt_id", "prompt"),
+}
+FAILING_CLOSED = ("onFailure", "failClosed")  # the fields by which a hook's failure blocks what it is about
 SESSION_START = Entry("SessionStart", {})  # for the reminder that goes with it
 
 
@@ -65,8 +73,19 @@ class Registration:
     def entry(self, shape: Entry) -> Json:
         if not self.resident:
             return {**shape.fields, shape.command_field: self.command}
-        call = {"server": NAME, "tool": "check", "input": {name: f"${{{name}}}" for name in EVENT_FIELDS}}
-        return {**shape.fields, "type": "mcp_tool", **call}
+        return shape.fields | _server_call(CALL_FIELDS)
+
+    def later_item(self, shape: Entry, event: Later) -> Json:
+        """What goes in the list of a later event. Its failure blocks nothing."""
+        entry = {name: value for name, value in shape.fields.items() if name not in FAILING_CLOSED}
+        if self.resident:
+            entry |= _server_call(LATER_FIELDS[event.moment])
+        else:
+            spelling = entries.portable_later if self.scope == "project" else entries.pinned_later
+            entry[shape.command_field] = spelling(self.client, event)
+        if not shape.matcher:
+            return entry
+        return {"matcher": self.matcher(shape), "hooks": [entry]} if event.moment == "after" else {"hooks": [entry]}
 
     def matcher(self, shape: Entry) -> str:
         matcher = shape.matcher.replace("{tools}", "|".join(self.client.protocol.tools))
@@ -97,6 +116,9 @@ class Registration:
             for name, value in shape.header.items():
                 settings.data.setdefault(name, value)
         _place(settings, shape, item)
+        for event in self.client.protocol.later.values():
+            later_shape = Entry(event.name, {}, command_field=shape.command_field)
+            _place(settings, later_shape, self.later_item(shape, event) if install else None)
 
         # No hook may name a server that is not listed, so the server is listed first and removed last.
         if self.client.servers and install and self.resident:
@@ -112,6 +134,10 @@ class Registration:
             servers.table("mcpServers").pop(NAME, None)
             return [settings, servers]
         return [settings]
+
+
+def _server_call(fields: tuple[str, ...]) -> Json:
+    return {"type": "mcp_tool", "server": NAME, "tool": "check", "input": {name: f"${{{name}}}" for name in fields}}
 
 
 def user_folder(folder: Folder) -> Path:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from safeshell.known.clients import Json
+    from safeshell.known.client_record import Json
 
 BOM = "\ufeff"
 

@@ -5,180 +5,33 @@ To add a client, add a `Client` to `RECORDS`. It is then installed, examined, an
 
 from __future__ import annotations
 
+from safeshell.known.client_record import (
+    DECISION,
+    NAME,
+    REASON,
+    TIMEOUT,
+    Client,
+    Entry,
+    Folder,
+    Later,
+    Protocol,
+    Script,
+    Servers,
+    Switches,
+)
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
-    from typing import Literal
-
-    from safeshell.base.verdict import Verdict
-
-    Json = dict[str, object]
-    Scope = Literal["user", "project", "local"]
-    Tool = Literal["Bash", "Monitor", "Read", "Grep", "Write", "Edit", "NotebookEdit"]
-    EventField = Literal["tool_name", "tool_input", "session_id", "cwd"]
-    Argument = Literal[
-        "command", "cwd", "file_path", "path", "notebook_path", "content", "old_string", "new_string", "replace_all"
-    ]
-
-TIMEOUT = 30  # seconds that a client is told to wait for the hook
-NAME = "safeshell"  # of our entry, plugin and server, wherever a client wants one
-DECISION = "<decision>"  # In the form of a reply, these two mark what is filled in.
-REASON = "<reason>"
+    from safeshell.known.client_record import Json, Moment
 
 
-class Folder:
-    """Where a client keeps the user's files: at `usual` in the home, or else at `below` in what `variable` names."""
-
-    def __init__(self, usual: str, variable: str = "", below: str = "") -> None:
-        self.usual = usual
-        self.variable = variable
-        self.below = below
-
-    def path(self, home: str, moved_to: str = "") -> str:
-        path = f"{moved_to}/{self.below}" if moved_to else f"{home}/{self.usual}"
-        return path.rstrip("/")
+def _context(event: str) -> Json:
+    return {"hookSpecificOutput": {"hookEventName": event, "additionalContext": REASON}}
 
 
-class Protocol:
-    """How a client words an event and a reply. Our own names for things are Claude Code's."""
-
-    def __init__(
-        self,
-        *,
-        reply: Json,
-        tools: Mapping[str, Tool],
-        fields: Mapping[str, EventField] | None = None,
-        arguments: Mapping[str, Argument] | None = None,
-        decisions: Mapping[Verdict, object] | None = None,
-        asks: bool = False,
-        approves: bool = False,
-        notice: str = "systemMessage",
-        needs_reply: bool = False,
-    ) -> None:
-        self.reply = reply  # its form, with DECISION and REASON at any depth
-        self.tools = tools  # its names for those that we judge. "" if the event names none, and holds the arguments.
-        self.fields = fields or {}  # its names for an event's fields, where they differ from ours
-        self.arguments = arguments or {}  # the same for its tools' arguments
-        self.decisions = decisions or {}  # its words for our decisions, where they differ
-        self.asks = asks  # whether it honours "ask". If not, an ask becomes a refusal.
-        self.approves = approves  # whether it honours "allow"
-        self.notice = notice  # the field of a reply that the user is shown
-        self.needs_reply = needs_reply  # whether it takes silence for a failure
-
-
-class Entry:
-    """The hook as an item of the list at `hooks.EVENT` in a JSON file."""
-
-    def __init__(
-        self, event: str, fields: Json, *, command_field: str = "command", matcher: str = "", header: Json | None = None
-    ) -> None:
-        self.event = event
-        self.fields = fields  # besides the command
-        self.command_field = command_field
-        self.matcher = matcher  # If there is one, entries stand in groups under it. `{tools}` becomes `a|b|c`.
-        self.header = header or {}  # what the file must have beside `hooks`
-
-
-class Script:
-    """The hook as a whole file of our own, made from a template in `safeshell/install`."""
-
-    def __init__(self, template: str) -> None:
-        self.template = template
-
-
-class Switches:
-    """What makes a client skip the hook although it is registered. The doctor reports these, and policy stops them."""
-
-    def __init__(
-        self,
-        *,
-        settings: Mapping[str, bool | str] | None = None,
-        variables: Sequence[str] = (),
-        wrappers: Sequence[str] = (),
-        arguments: Sequence[str] = (),
-        setting_types: Mapping[type, str] | None = None,
-        entry_types: Mapping[str, str] | None = None,
-    ) -> None:
-        self.settings = settings or {}  # dotted keys, each with the value or the list item that turns the hook off
-        self.variables = variables  # that turn hooks off when set
-        self.wrappers = wrappers  # variables that name a program to run hooks through
-        self.arguments = arguments  # that start it without hooks, as rows of `programs.tables` less the name
-        self.setting_types = setting_types or {}  # It drops a file in which one of these settings has another type,
-        self.entry_types = entry_types or {}  # or in which an entry lacks the field that its type needs.
-
-
-class Servers:
-    """The files that list a client's MCP servers, which the resident guard is one of."""
-
-    def __init__(self, folder: Folder, user_file: str, project_file: str) -> None:
-        self.folder = folder
-        self.user_file = user_file
-        self.project_file = project_file
-
-
-class Client:
-    """A coding agent. The user's files are named from `folder`, and the others from the project's root."""
-
-    def __init__(
-        self,
-        name: str,
-        title: str,
-        *,
-        folder: Folder,
-        files: Mapping[Scope, str],
-        hook: Entry | Script,
-        protocol: Protocol,
-        after_install: str = "",
-        switches: Switches | None = None,
-        other_user_files: Sequence[str] = (),
-        other_project_files: Sequence[str] = (),
-        managed_files: Sequence[str] = (),
-        programs: Sequence[str] = (),
-        notes: Sequence[str] = (),
-        credentials: Sequence[str] = (),
-        token_commands: Sequence[str] = (),
-        project_variable: str = "",
-        env_setting: str = "",
-        env_files: Sequence[str] = (),
-        directories_setting: str = "",
-        plugin_folders: Sequence[str] = (),
-        servers: Servers | None = None,
-        as_claude: Mapping[str, Protocol] | None = None,
-    ) -> None:
-        self.name = name  # as in `--agent NAME`
-        self.title = title
-        self.folder = folder
-        self.files = files  # where the hook goes, in each scope that it has
-        self.hook = hook
-        self.protocol = protocol
-        self.after_install = after_install  # what the user still has to do
-        self.switches = switches or Switches()
-        self.other_user_files = other_user_files  # These three can also hold a switch, in JSON or TOML.
-        self.other_project_files = other_project_files
-        self.managed_files = managed_files  # absolute
-        self.programs = programs  # the names that it runs under
-        self.notes = notes  # what it may rewrite in `folder`: a file, or a folder ending in `/`. `*` is any one name.
-        self.credentials = credentials  # how the paths of the files with its login end
-        self.token_commands = token_commands  # its subcommands that print a secret
-        self.project_variable = project_variable  # tells hooks where it was started
-        self.env_setting = env_setting  # the setting that gives variables to hooks
-        self.env_files = env_files  # a project's dotenv files, whose variables it passes on to hooks
-        self.directories_setting = directories_setting  # the dotted key that adds directories to the project
-        self.plugin_folders = plugin_folders  # where it keeps our plugin, in `folder`
-        self.servers = servers
-        self.as_claude = as_claude or {}  # If it runs Claude Code's hooks: a field that gives it away, and its protocol
-
-    @property
-    def project_files(self) -> list[str]:
-        """Those where the hook can go, the one that counts most last."""
-        return [file for scope, file in self.files.items() if scope != "user"]
-
-
-def setting_at(settings: object, key: str) -> object:
-    """The value at a dotted key, or None."""
-    for name in key.split("."):
-        settings = settings.get(name) if isinstance(settings, dict) else None
-    return settings
+def _later(name: str, moment: Moment) -> Later:
+    """An event that is answered in Claude Code's way, which Codex and Gemini follow."""
+    return Later(name, moment, {"systemMessage": REASON, **_context(name)})
 
 
 PERMISSION: Json = {"permissionDecision": DECISION, "permissionDecisionReason": REASON}
@@ -214,6 +67,13 @@ CLAUDE = Client(
         },
         asks=True,
         approves=True,
+        context=_context("PreToolUse"),
+        later=(
+            _later("PostToolUse", "after"),
+            _later("PostToolUseFailure", "after"),
+            _later("UserPromptSubmit", "prompt"),
+        ),
+        own_prompts=("<task-notification>",),
     ),
     switches=Switches(
         settings={"disableAllHooks": True, "allowManagedHooksOnly": True},
@@ -253,7 +113,13 @@ RECORDS = (
         folder=Folder(".codex", "CODEX_HOME"),
         files={"user": "hooks.json", "project": ".codex/hooks.json"},
         hook=Entry("PreToolUse", CLAUDE_FIELDS, matcher="{tools}"),
-        protocol=Protocol(reply=CLAUDE_REPLY, tools={"Bash": "Bash"}, arguments={"workdir": "cwd"}),
+        protocol=Protocol(
+            reply=CLAUDE_REPLY,
+            tools={"Bash": "Bash"},
+            fields={"turn_id": "prompt_id"},
+            arguments={"workdir": "cwd"},
+            later=(_later("PostToolUse", "after"), _later("UserPromptSubmit", "prompt")),
+        ),
         after_install="Codex skips the hook until you trust it: start codex and open /hooks.",
         switches=Switches(
             settings={"features.hooks": False, "features.codex_hooks": False},
@@ -277,6 +143,7 @@ RECORDS = (
             reply={"decision": DECISION, "reason": REASON},
             tools={"run_shell_command": "Bash", "read_file": "Read", "write_file": "Write", "replace": "Edit"},
             arguments={"dir_path": "cwd", "allow_multiple": "replace_all"},
+            later=(_later("AfterTool", "after"), _later("BeforeAgent", "prompt")),
         ),
         after_install="Restart Gemini CLI.",
         switches=Switches(

@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from safeshell.base import jsontext
 from safeshell.base.holes import is_known
-from safeshell.known.clients import Entry, setting_at
+from safeshell.known.client_record import Entry, setting_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
 
-    from safeshell.known.clients import Client, Json
+    from safeshell.known.client_record import Client, Json
 
 LOADERS = ("LD_PRELOAD", "LD_AUDIT", "DYLD_INSERT_LIBRARIES")  # variables that put other code into any program
 

@@ -72,9 +72,10 @@ class OnlyCopies:
                 continue
             if kinds & {"edits", "staged"} and not entry.endswith("/"):
                 yield path
-            else:  # An untracked file among tracked ones is no build's output, whatever its folder is called.
-                in_cache = any(map(is_tool_folder, relative(name, root).split("/")))
-                yield from self._in_untracked(path, root if name in ignored or in_cache else parent(name), ignored)
+            else:
+                from safeshell.losses.regenerable import base_for  # lazy
+
+                yield from self._in_untracked(path, base_for(root, name, name in ignored), ignored)
 
     def is_spare_clone(self, path: str) -> bool:
         """Whether a folder is a whole clone that holds nothing but what its remote has and what tools make."""

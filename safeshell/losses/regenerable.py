@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from safeshell.base.limits import UnanswerableError
-from safeshell.base.paths import basename, child, parent
+from safeshell.base.paths import basename, child, lineage, parent, relative, within
 from safeshell.known import outputs
 from safeshell.known.artefacts import BUILD_OUTPUTS, IGNORED_OUTPUTS, LEFTOVERS, is_generated, is_tool_folder
 from safeshell.known.secrets import is_precious
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Container
     from typing import Literal
 
     from safeshell.host import Host
@@ -67,6 +68,21 @@ def standing_of(host: Host, folder: str, above: Standing, is_listed: bool = Fals
     if use == "build" and _holds_built_source(name):
         return Standing(use, is_ignored=True)
     return Standing(use, is_ignored)
+
+
+def standing_below(host: Host, folder: str, base: str, ignored: Container[str]) -> Standing:
+    """A folder's, where only those below `base` count as evidence. Git ignores the `ignored` by their own names."""
+    standing = Standing("own", is_ignored=False)
+    for path in reversed(lineage(folder)):
+        if path != base and within(path, base):
+            standing = standing_of(host, path, standing, path in ignored)
+    return standing
+
+
+def base_for(root: str, path: str, is_ignored: bool) -> str:
+    """The `base` for a path in git's status. An untracked file among tracked ones is no build's output."""
+    is_in_a_cache = any(map(is_tool_folder, relative(path, root).split("/")))
+    return root if is_ignored or is_in_a_cache else parent(path)
 
 
 def is_regenerable(host: Host, file: str, folder: Standing, is_listed: bool = False) -> bool:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from safeshell.base.limits import UnanswerableError
-from safeshell.base.paths import basename, child, lineage, parent, within
+from safeshell.base.paths import basename, child, parent
 from safeshell.host import ForbiddenError
 from safeshell.known.outputs import BULK_ENDS
-from safeshell.losses.regenerable import Standing, is_plainly_regenerable, is_regenerable, standing_of
+from safeshell.losses.regenerable import Standing, is_plainly_regenerable, is_regenerable, standing_below, standing_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,18 +47,11 @@ class Untracked:
         Only the folders below `base` count as evidence.
         """
         kind = self._host.kind(path)
-        above = self._standing_of(parent(path), base)
+        above = standing_below(self._host, parent(path), base, self._ignored)
         if kind == "dir":
             yield from self._in_folder(self._enter(path, above, NEST_DEPTH), enough)
         elif self._counts(path, kind, above):
             yield path, kind
-
-    def _standing_of(self, folder: str, base: str) -> Standing:
-        standing = Standing("own", is_ignored=False)
-        for path in reversed(lineage(folder)):
-            if path != base and within(path, base):
-                standing = standing_of(self._host, path, standing, path in self._ignored)
-        return standing
 
     def _enter(self, folder: str, above: Standing, depth: int) -> Visit:
         standing = standing_of(self._host, folder, above, folder in self._ignored)

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from safeshell.known.clients import Client
+    from safeshell.known.client_record import Client
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 

@@ -7,8 +7,9 @@ from contextlib import suppress
 from safeshell.base.paths import parent
 from safeshell.host import Host
 from safeshell.undo import git
-from safeshell.undo.items import InGit, Item, OnDisk, Ref, Snapshot
+from safeshell.undo.items import InGit, Item, OnDisk, Ref
 from safeshell.undo.save import item_at, stamp_of
+from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.store import digest_of
 
 

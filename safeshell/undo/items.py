@@ -1,4 +1,4 @@
-"""What a snapshot holds, and how version 1 of the store spells it. docs/undo.md gives the format."""
+"""What a snapshot can hold, and how the store spells it."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from safeshell.base.paths import child
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Literal, NotRequired, TypedDict
+    from typing import Literal, TypedDict
 
     Kind = Literal["file", "link", "dir", "absent", "staged", "ref", "stash"]
     Key = tuple[str, ...]
@@ -23,21 +23,11 @@ if TYPE_CHECKING:
         name: str
         oid: str
 
-    class SnapshotRecord(TypedDict):
-        version: int
-        id: str
-        time: float
-        project: str
-        cwd: str
-        command: str
-        items: list[ItemRecord]
-        folders: dict[str, int]
-        packs: dict[str, str]
-        undoes: NotRequired[str]
-        restored: NotRequired[bool]
 
-
-VERSION = 1
+# A file's version is what `OnDisk.version` gives, or one of these.
+GONE = ""
+UNSAVED = "?"
+LINK = "-> "  # before the target of a symbolic link
 NOUNS: dict[Kind, str] = {
     "file": "file",
     "link": "link",
@@ -77,6 +67,11 @@ class OnDisk(Item):
         self.path = path
         self.key = ("path", path)
 
+    @property
+    def version(self) -> str:
+        """Equal for equal content, whatever the path and the mode."""
+        return self.kind
+
     def at(self, path: str) -> OnDisk:
         """The same content at another path."""
         return _on_disk(self.content() | {"path": path})
@@ -101,6 +96,10 @@ class File(OnDisk):
         self.mode = mode
         self.digest = digest
 
+    @property
+    def version(self) -> str:
+        return self.digest
+
     def content(self) -> ItemRecord:
         return super().content() | {"mode": self.mode, "object": self.digest}
 
@@ -111,6 +110,10 @@ class Symlink(OnDisk):
     def __init__(self, path: str, target: str) -> None:
         super().__init__(path)
         self.target = target
+
+    @property
+    def version(self) -> str:
+        return LINK + self.target
 
     def content(self) -> ItemRecord:
         return super().content() | {"target": self.target}
@@ -165,69 +168,9 @@ class Stash(InGit):
     kind = "stash"
 
 
-class Snapshot:
-    def __init__(
-        self,
-        *,
-        id: str,
-        time: float,
-        project: str,
-        cwd: str,
-        command: str,
-        items: Sequence[Item],
-        folders: dict[str, int],
-        packs: dict[str, str],
-        undoes: str = "",
-        restored: bool = False,
-    ) -> None:
-        self.id = id
-        self.time = time
-        self.project = project
-        self.cwd = cwd
-        self.command = command
-        self.items = items
-        self.folders = folders  # the mode of each folder above an item
-        self.packs = packs  # for each repository's root, the digest of its pack
-        self.undoes = undoes  # the snapshot whose restoring made this one
-        self.restored = restored  # in full
-
-    def digests(self) -> set[str]:
-        """All that it needs of the store's contents."""
-        return {item.digest for item in self.items if isinstance(item, File)} | set(self.packs.values())
-
-    def as_record(self) -> SnapshotRecord:
-        record: SnapshotRecord = {
-            "version": VERSION,
-            "id": self.id,
-            "time": self.time,
-            "project": self.project,
-            "cwd": self.cwd,
-            "command": self.command,
-            "items": [item.as_record() for item in self.items],
-            "folders": self.folders,
-            "packs": self.packs,
-        }
-        if self.undoes:
-            record["undoes"] = self.undoes
-        if self.restored:
-            record["restored"] = True
-        return record
-
-
-def snapshot_from(record: SnapshotRecord) -> Snapshot:
+def item_from(record: ItemRecord) -> Item:
     """Raises KeyError, TypeError or ValueError if the record is damaged."""
-    return Snapshot(
-        id=record["id"],
-        time=float(record["time"]),
-        project=record["project"],
-        cwd=record["cwd"],
-        command=record["command"],
-        items=[_in_git(item) if "root" in item else _on_disk(item) for item in record["items"]],
-        folders=dict(record["folders"]),
-        packs=dict(record["packs"]),
-        undoes=record.get("undoes", ""),
-        restored=record.get("restored", False),
-    )
+    return _in_git(record) if "root" in record else _on_disk(record)
 
 
 def _on_disk(record: ItemRecord) -> OnDisk:

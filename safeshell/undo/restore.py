@@ -11,9 +11,10 @@ from safeshell.base.paths import basename, lineage, parent
 from safeshell.host import Host
 from safeshell.undo import git
 from safeshell.undo.compare import is_behind_link
-from safeshell.undo.items import Absent, File, Folder, InGit, Item, OnDisk, Ref, Snapshot, Symlink
+from safeshell.undo.items import Absent, File, Folder, InGit, Item, OnDisk, Ref, Symlink
 from safeshell.undo.packs import keep_packs, unpack
 from safeshell.undo.save import item_at, new_snapshot
+from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.store import Store, Writer, write_all
 
 DRAFT = ".safeshell-draft.env"  # A crash can leave one behind, so it has a name that the guard treats as secret.

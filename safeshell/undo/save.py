@@ -8,8 +8,8 @@ import time
 
 from safeshell.base.limits import LimitError
 from safeshell.base.paths import lineage, parent
-from safeshell.known.redact import redact
-from safeshell.undo.items import File, Folder, OnDisk, Snapshot, Stamp, Symlink
+from safeshell.undo.items import File, Folder, OnDisk, Stamp, Symlink
+from safeshell.undo.snapshots import Snapshot, excerpt
 from safeshell.undo.store import Store, Writer, check_deadline, check_size, chunks_of
 
 TYPE_CHECKING = False
@@ -24,11 +24,9 @@ if TYPE_CHECKING:
     Digester = Callable[[Iterable[bytes]], str]  # `digest_of`, or a writer's `keep`, which stores them too
 
 ID_SIZE = 4  # bytes
-COMMAND_SIZE = 500  # characters kept
-REDACTED_SIZE = 4_000  # More is redacted than is kept, since half a secret would not be recognised.
 
 
-def save(stakes: Stakes, config: Config, command: str, deadline: float) -> tuple[list[Item], list[str]]:
+def save(stakes: Stakes, config: Config, command: str, deadline: float) -> tuple[Snapshot, list[str]]:
     """What was saved, and the files that could not be read. Raises OSError or LimitError, having saved nothing."""
     host = stakes.host
     if len(stakes.files) > config.undo_max_files:
@@ -44,11 +42,12 @@ def save(stakes: Stakes, config: Config, command: str, deadline: float) -> tuple
             in_git = git.items_for(stakes.in_git, deadline)
             packs = keep_packs(in_git, stakes.moving, writer)
             items += in_git
+        snapshot = new_snapshot(host, command, items, packs)
         if items:
-            writer.commit(new_snapshot(host, command, items, packs))
+            writer.commit(snapshot)
         elif unread:
             raise OSError(f"can't read {unread[0]}")
-    return items, unread
+    return snapshot, unread
 
 
 def _keep_files(stakes: Stakes, writer: Writer) -> tuple[list[Item], list[str]]:
@@ -99,14 +98,14 @@ def new_snapshot(host: Host, command: str, items: Sequence[Item], packs: dict[st
         time=time.time(),
         project=host.project,
         cwd=host.real(host.cwd),
-        command=redact(command[:REDACTED_SIZE])[:COMMAND_SIZE],
+        command=excerpt(command),
         items=items,
-        folders=_folder_modes(host, items),
+        folders=folder_modes(host, items),
         packs=packs,
     )
 
 
-def _folder_modes(host: Host, items: Sequence[Item]) -> dict[str, int]:
+def folder_modes(host: Host, items: Sequence[Item]) -> dict[str, int]:
     """Of each folder that restoring these items may have to make."""
     nearest = {
         item.path if isinstance(item, Folder) else parent(item.path) for item in items if isinstance(item, OnDisk)

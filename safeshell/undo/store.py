@@ -15,7 +15,8 @@ from safeshell.base import jsontext
 from safeshell.base.limits import LimitError
 from safeshell.base.paths import parent
 from safeshell.host import locations
-from safeshell.undo.items import VERSION, snapshot_from
+from safeshell.undo.checkpoints import Checkpoint, checkpoint_from
+from safeshell.undo.snapshots import VERSION, snapshot_from
 
 try:  # `hashlib` loads OpenSSL, which is slow. What it wraps is private, so it may go.
     from _blake2 import blake2b
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
     from safeshell.config import Config
     from safeshell.host import Host
-    from safeshell.undo.items import Snapshot
+    from safeshell.undo.snapshots import Snapshot
 
 DAY = 86_400  # seconds
 MB = 1_000_000
@@ -77,6 +78,7 @@ class Store:
         self.folder = f"{locations.state_dir(host)}/undo/v{VERSION}"
         self.records = self.folder + "/snapshots"
         self.objects = self.folder + "/objects"
+        self.checkpoints = self.folder + "/checkpoints"
 
     def record_path(self, snapshot: Snapshot) -> str:
         return f"{self.records}/{snapshot.id}.json"
@@ -84,16 +86,23 @@ class Store:
     def object_path(self, digest: str) -> str:
         return f"{self.objects}/{digest}"
 
+    def checkpoint_path(self, root: str) -> str:
+        return f"{self.checkpoints}/{digest_of([os.fsencode(root)])}.json"
+
+    def checkpoint(self, root: str) -> Checkpoint:
+        """An empty one if the project has none, or a damaged one."""
+        return _read_checkpoint(self.checkpoint_path(root)) or Checkpoint(root)
+
+    def snapshot(self, id: str) -> Snapshot | None:
+        return _read_snapshot(f"{self.records}/{id}.json")
+
     def snapshots(self, deadline: float = NEVER) -> list[Snapshot]:
         """The latest first. A damaged record is passed over."""
         found = []
         for path in _files_in(self.records):
             check_deadline(deadline)
-            try:
-                with open(path, "rb") as file:
-                    found.append(snapshot_from(jsontext.loads(file.read().decode())))
-            except (FileNotFoundError, KeyError, TypeError, ValueError):
-                continue
+            if snapshot := _read_snapshot(path):
+                found.append(snapshot)
         return sorted(found, key=lambda snapshot: -snapshot.time)
 
     def read(self, digest: str) -> Iterator[bytes]:
@@ -130,7 +139,14 @@ class Writer:
 
     def __enter__(self) -> Writer:
         versions = parent(self.store.folder)
-        for folder in (parent(versions), versions, self.store.folder, self.store.objects, self.store.records):
+        for folder in (
+            parent(versions),
+            versions,
+            self.store.folder,
+            self.store.objects,
+            self.store.records,
+            self.store.checkpoints,
+        ):
             locations.make_private(folder)
         self._lock = open(os.open(self.store.folder + "/lock", os.O_RDWR | os.O_CREAT, 0o600), "r+b", buffering=0)
         while True:
@@ -180,6 +196,16 @@ class Writer:
         os.rename(self._draft, self.store.record_path(snapshot))
         self._unclaimed.difference_update(contents)
 
+    def forget(self, snapshot: Snapshot) -> None:
+        """Drops a record. The next sweep takes its contents."""
+        _remove([self.store.record_path(snapshot)])
+
+    def commit_checkpoint(self, checkpoint: Checkpoint) -> None:
+        """Replaces the project's last one, after `keep` has had its contents."""
+        self._write_draft(jsontext.dumps(checkpoint.as_record()).encode(), offset=0)
+        os.rename(self._draft, self.store.checkpoint_path(checkpoint.root))
+        self._unclaimed.difference_update(map(self.store.object_path, checkpoint.digests()))
+
     def purge(self) -> None:
         _remove(self._everything())
         self._lock.truncate(0)
@@ -225,6 +251,9 @@ class Writer:
         """Evicts the oldest snapshots until the rest are young enough and fit in `room`, and gives their size."""
         sizes = {path: _on_disk(_size_of(path) or 0) for path in self._everything()}
         staying = set(self._kept)
+        for path in _files_in(self.store.checkpoints):
+            if checkpoint := _read_checkpoint(path):
+                staying |= {path, *map(self.store.object_path, checkpoint.digests())}
         used = sum([sizes.get(path, 0) for path in staying])
         for snapshot in self.store.snapshots(self.deadline):
             own = {self.store.record_path(snapshot), *map(self.store.object_path, snapshot.digests())} - staying
@@ -240,7 +269,23 @@ class Writer:
 
     def _everything(self) -> list[str]:
         """Records first: removing files in this order never leaves a record without its contents."""
-        return _files_in(self.store.records) + _files_in(self.store.objects)
+        return _files_in(self.store.records) + _files_in(self.store.checkpoints) + _files_in(self.store.objects)
+
+
+def _read_snapshot(path: str) -> Snapshot | None:
+    try:
+        with open(path, "rb") as file:
+            return snapshot_from(jsontext.loads(file.read().decode()))
+    except (FileNotFoundError, KeyError, TypeError, ValueError):
+        return None
+
+
+def _read_checkpoint(path: str) -> Checkpoint | None:
+    try:
+        with open(path, "rb") as file:
+            return checkpoint_from(jsontext.loads(file.read().decode()))
+    except (FileNotFoundError, KeyError, TypeError, ValueError):
+        return None
 
 
 def _files_in(folder: str) -> list[str]:

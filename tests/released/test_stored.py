@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from safeshell.undo.items import snapshot_from
+from safeshell.undo.snapshots import snapshot_from
 from tests.released.machine import STATE, STORE, copy_store
 
 RELEASE = Path(__file__).parent / "0.1.0"

@@ -10,7 +10,8 @@ from safeshell.base.paths import basename, normal, parent, relative, within
 from safeshell.config import PROJECT_FILE
 from safeshell.host import ForbiddenError, locations
 from safeshell.host.locations import PACKAGE
-from safeshell.known.clients import NAME, RECORDS, Script
+from safeshell.known.client_record import NAME, Script
+from safeshell.known.clients import RECORDS
 from safeshell.world.effects import Copy, Delete, Link, Permit, Write
 
 TYPE_CHECKING = False
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from safeshell.host import Host
-    from safeshell.known.clients import Client, Folder
+    from safeshell.known.client_record import Client, Folder
     from safeshell.known.rules import RuleId
     from safeshell.policy.judge import Judge
     from safeshell.world.effects import OnPath

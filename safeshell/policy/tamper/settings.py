@@ -6,7 +6,8 @@ from safeshell.base.holes import DOWNLOADED, is_known, labels
 from safeshell.base.paths import normal
 from safeshell.host import FileError
 from safeshell.known import switches
-from safeshell.known.clients import NAME, RECORDS, Entry
+from safeshell.known.client_record import NAME, Entry
+from safeshell.known.clients import RECORDS
 from safeshell.known.switches import as_list, as_table, is_hole, parse
 
 TYPE_CHECKING = False
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
 
     from safeshell.host import Host
-    from safeshell.known.clients import Client, Json
+    from safeshell.known.client_record import Client, Json
     from safeshell.known.rules import RuleId
     from safeshell.policy.judge import Judge
     from safeshell.world.effects import Effect

@@ -1,0 +1,54 @@
+"""Answers the events after a call and on a prompt. They only ever tell: a fault here stops nothing."""
+
+from __future__ import annotations
+
+from safeshell import config as configuration
+from safeshell.agents.protocols import Event, ToolCall, filled
+from safeshell.base import jsontext
+from safeshell.base.limits import cause_of
+from safeshell.base.verdict import printable
+from safeshell.net import pending
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.known.client_record import Json, Later, Protocol
+
+
+def respond_later(event: Json, protocol: Protocol, later: Later) -> Json:
+    try:
+        notices = (
+            _after(ToolCall(event, protocol)) if later.moment == "after" else _prompt(Event(event, protocol), protocol)
+        )
+    except Exception as error:
+        return {protocol.notice: printable(f"safeshell could not see what has changed: {cause_of(error)}.")}
+    return filled(later.reply, "\n".join(notices)) if notices else {}
+
+
+def _after(call: ToolCall) -> list[str]:
+    host = call.host()
+    if not pending.has_any(host, call.session) or not pending.find(host, call.session, call.id):
+        return []
+    from safeshell.net.watch import Watch  # lazy
+
+    with Watch(host, configuration.load(host), call.session) as watch:
+        watch.after(call.id, _runs_on(call))
+    return watch.notices
+
+
+def _runs_on(call: ToolCall) -> bool:
+    response = call.fields.get("tool_response")
+    if isinstance(response, str) and "backgroundTaskId" in response and response.startswith("{"):
+        response = jsontext.loads(response)  # The resident server is given it as text.
+    return call.tool == "Monitor" or (isinstance(response, dict) and bool(response.get("backgroundTaskId")))
+
+
+def _prompt(event: Event, protocol: Protocol) -> list[str]:
+    from safeshell.net.watch import Watch  # lazy
+
+    host = event.host()
+    config = configuration.load(host)
+    if not config.undo:
+        return []
+    with Watch(host, config, event.session) as watch:
+        watch.prompt(event.turn, event.prompt, is_users=not event.prompt.lstrip().startswith(protocol.own_prompts))
+    return watch.notices

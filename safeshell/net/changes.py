@@ -1,0 +1,148 @@
+"""What differs between two checkpoints, and which of that is a loss."""
+
+from __future__ import annotations
+
+import os
+
+from safeshell.base.limits import LimitError, UnanswerableError
+from safeshell.base.paths import parent, within
+from safeshell.net.stamps import TOO_FRESH, look_at, stamp_of
+from safeshell.net.worth import IGNORED
+from safeshell.undo.databases import JOURNAL_ENDS
+from safeshell.undo.items import GONE, UNSAVED, File
+from safeshell.undo.store import MB, digest_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from safeshell.config import Config
+    from safeshell.host import Host
+    from safeshell.undo.checkpoints import Checkpoint
+    from safeshell.undo.items import OnDisk
+    from safeshell.undo.store import Store
+
+BLANK_BYTES = 16  # A file of no more than this may be all white space.
+COMPARED_BYTES = 32 * MB  # A larger file is not looked for in git.
+# Programs make and remove these as they run: a database's journal, a lock, an editor's backup.
+PASSING_ENDS = (*JOURNAL_ENDS, ".lock", ".lck", ".sock", "~")
+
+
+class Change:
+    """One path. `before` is None if it held no only copy, or none that was saved."""
+
+    def __init__(self, path: str, before: OnDisk | None, after: str, had_only_copy: bool) -> None:
+        self.path = path
+        self.before = before
+        self.after = after  # its version
+        self.had_only_copy = had_only_copy
+
+
+def changes_between(earlier: Checkpoint, now: Checkpoint) -> list[Change]:
+    changes = []
+    for path, old in earlier.files.items():
+        new = now.files.get(path)
+        if new is old or (not new and path in now.gaps):
+            continue
+        is_untouched = old["stamp"] != TOO_FRESH and old["stamp"] == (new["stamp"] if new else stamp_of(look_at(path)))
+        if not is_untouched:
+            after = new["version"] if new else version_at(path)
+            if after != old["version"]:
+                changes.append(Change(path, earlier.item(path), after, had_only_copy=True))
+    if earlier.statuses:  # At a first look, nothing is new.
+        new_files = [path for path in now.files if path not in earlier.files]
+        changes += [Change(path, None, now.files[path]["version"], had_only_copy=False) for path in new_files]
+    return changes
+
+
+def version_at(path: str) -> str:
+    """Of what is there now, which is not stored."""
+    from safeshell.undo.save import item_at  # lazy
+
+    try:
+        item = item_at(path, digest_of)
+    except OSError:
+        return UNSAVED
+    return item.version if item else GONE
+
+
+class Losses:
+    """Tells losses from ordinary edits, builds, moves and commits."""
+
+    def __init__(self, host: Host, config: Config, store: Store, earlier: Checkpoint, now: Checkpoint) -> None:
+        self._host = host
+        self._config = config
+        self._store = store
+        self._earlier = earlier
+        self._now = now
+
+    def among(self, changes: Sequence[Change], moved: Sequence[str]) -> list[Change]:
+        """`moved` has the paths that the call is known to move to somewhere that lasts."""
+        ended = [change for change in changes if change.had_only_copy and self._has_ended(change)]
+        if not ended:
+            return []
+        still_here = {seen["version"] for seen in self._now.files.values()} - {UNSAVED}
+        rebuilt = {parent(change.path) for change in changes if not change.had_only_copy}
+        ranks = self._earlier_ranks()
+        lost = []
+        for change in ended:
+            is_elsewhere = change.before and change.before.version in still_here
+            is_rebuilt = ranks.get(change.path) == IGNORED and parent(change.path) in rebuilt
+            if not is_elsewhere and not is_rebuilt and not any(within(change.path, source) for source in moved):
+                lost.append(change)
+        in_git = self._in_git([change.before for change in lost if isinstance(change.before, File)])
+        return [change for change in lost if change.path not in in_git]
+
+    def _has_ended(self, change: Change) -> bool:
+        """Whether a file with something in it is gone, blank, or back to what is committed."""
+        seen = self._earlier.files.get(change.path)
+        if change.path.endswith(PASSING_ENDS) or (seen and not seen["size"]):
+            return False
+        if change.after in (GONE, "dir") or self._is_blank(change.path):
+            return True
+        return seen is not None and change.path not in self._now.files and self._has_same_head(change.path)
+
+    def _is_blank(self, path: str) -> bool:
+        found = look_at(path)
+        if not found or found.st_size > BLANK_BYTES or os.path.islink(path):
+            return False
+        try:
+            return not (self._host.read(path) or "").strip()
+        except UnanswerableError:
+            return False
+
+    def _has_same_head(self, path: str) -> bool:
+        """If not, the file was most likely committed, after a formatter had been at it."""
+        root = max([root for root in self._earlier.statuses if within(path, root)], key=len, default="")
+        old, new = self._earlier.statuses.get(root), self._now.statuses.get(root)
+        return bool(old and new and old["head"] and old["head"] == new["head"])
+
+    def _earlier_ranks(self) -> dict[str, int]:
+        trees = [*self._earlier.trees.values(), *[status["tree"] for status in self._earlier.statuses.values()]]
+        return {path: rank for tree in trees for path, rank in tree["files"].items()}
+
+    def _in_git(self, files: list[File]) -> set[str]:
+        """The paths of those whose saved content a ref or a stash holds."""
+        from safeshell.host.digests import blob_id  # lazy
+        from safeshell.losses.survivors import Survivors  # lazy
+        from safeshell.losses.twins import History  # lazy
+        from safeshell.losses.zones import Zones  # lazy
+
+        by_root: dict[str, list[File]] = {}
+        held = set()
+        try:
+            for file in files:
+                if root := self._host.git_root(parent(file.path)):
+                    by_root.setdefault(root, []).append(file)
+            for root, in_root in by_root.items():
+                history = History(Zones(self._host, self._config), Survivors(self._host, ()), root)
+                blobs = {}
+                for file in in_root:
+                    stored = self._store.object_path(file.digest)
+                    if (size := os.path.getsize(stored)) <= COMPARED_BYTES:
+                        blobs[file.path] = blob_id(stored, size, history.algorithm)
+                reachable = history.holding(set(filter(None, blobs.values())), has_secrets=True)
+                held |= {path for path, blob in blobs.items() if blob in reachable}
+        except (OSError, LimitError, UnanswerableError):
+            pass  # The rest count as lost, which at worst is a needless notice.
+        return held

@@ -1,0 +1,89 @@
+"""A project's only copies as they were last seen, with all that spares the next look from reading them again.
+
+It can always be made afresh, so one that can't be read is simply dropped. The parts that there are thousands of stay
+the plain data that they are stored as.
+"""
+
+from __future__ import annotations
+
+from safeshell.undo.items import LINK, UNSAVED, File, Symlink
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    class Seen(TypedDict):
+        """One only copy."""
+
+        stamp: str  # differs after any change to the file
+        version: str
+        mode: int
+        size: int
+
+    class Tree(TypedDict):
+        """What a walk found in a folder that git doesn't track. It holds for as long as its stamps do."""
+
+        stamps: dict[str, str]  # of folders
+        files: dict[str, int]  # each with its rank: the lower, the more it is worth
+        repositories: list[str]
+        bulk: list[str]  # folders in it that are trees of their own, since they hold too much
+        is_bulk: bool  # whether this is one. Then only its most valuable files are listed.
+        is_output: bool
+
+    class Status(TypedDict):
+        """What git said of a repository. It holds for as long as git says the same."""
+
+        digest: str  # of git's words
+        head: str
+        index: str  # the stamp of git's index
+        unwatched: list[str]  # files whose edits git would not show
+        tree: Tree  # the files that git names
+        folders: dict[str, bool]  # those that it names, each with whether it is ignored
+
+    class CheckpointRecord(TypedDict):
+        root: str
+        files: dict[str, Seen]
+        trees: dict[str, Tree]
+        statuses: dict[str, Status]
+        gaps: dict[str, str]
+
+
+class Checkpoint:
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.files: dict[str, Seen] = {}
+        self.trees: dict[str, Tree] = {}
+        self.statuses: dict[str, Status] = {}  # by the repository's root
+        self.gaps: dict[str, str] = {}  # the paths that are not covered, each with the reason
+
+    def item(self, path: str) -> File | Symlink | None:
+        """What brings this file back, if it is saved."""
+        seen = self.files.get(path)
+        if not seen or seen["version"] == UNSAVED:
+            return None
+        if seen["version"].startswith(LINK):
+            return Symlink(path, seen["version"].removeprefix(LINK))
+        return File(path, seen["mode"], seen["version"])
+
+    def digests(self) -> set[str]:
+        """All that it needs of the store's contents."""
+        return {item.digest for item in map(self.item, self.files) if isinstance(item, File)}
+
+    def as_record(self) -> CheckpointRecord:
+        return {
+            "root": self.root,
+            "files": self.files,
+            "trees": self.trees,
+            "statuses": self.statuses,
+            "gaps": self.gaps,
+        }
+
+
+def checkpoint_from(record: CheckpointRecord) -> Checkpoint:
+    """Raises KeyError, TypeError or ValueError if the record is damaged."""
+    checkpoint = Checkpoint(record["root"])
+    checkpoint.files = dict(record["files"])
+    checkpoint.trees = dict(record["trees"])
+    checkpoint.statuses = dict(record["statuses"])
+    checkpoint.gaps = dict(record["gaps"])
+    return checkpoint
