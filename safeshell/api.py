@@ -9,6 +9,7 @@ from safeshell.base.verdict import Finding, Result
 from safeshell.evaluate import evaluate
 from safeshell.host import Host
 from safeshell.policy.judge import Judge
+from safeshell.world.effects import OnPath
 from safeshell.world.requests import FileTool, ShellCommand
 from safeshell.world.trace import Judgement, Trace
 
@@ -59,7 +60,7 @@ def _judge_once(request: Request, host: Host, config: Config) -> Judgement:
 
 def _findings(trace: Trace) -> list[Finding]:
     policy = Judge(trace)
-    stages: list[Callable[[], None]] = [lambda: _read(trace), policy.review]
+    stages: list[Callable[[], None]] = [lambda: _read(trace), policy.review, lambda: _hold_refusals(policy)]
     for stage in stages:  # What was read before a stop is still judged.
         try:
             stage()
@@ -84,6 +85,17 @@ def _read(trace: Trace) -> None:
             evaluate_tool(tool, trace)
         case other:
             raise TypeError(f"no reader for {type(other).__name__}")
+
+
+def _hold_refusals(policy: Judge) -> None:
+    if not policy.host.session or not any(isinstance(effect, OnPath) for effect in policy.trace.effects):
+        return
+    from safeshell.host import sessions  # lazy
+
+    if refused := sessions.current(policy.host)["refused"]:
+        from safeshell.policy import refusals  # lazy
+
+        refusals.review(policy, {one for stakes in refused.values() for one in stakes})
 
 
 def _failure(error: Exception) -> str:

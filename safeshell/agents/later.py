@@ -7,6 +7,7 @@ from safeshell.agents.protocols import Event, ToolCall, filled
 from safeshell.base import jsontext
 from safeshell.base.limits import cause_of
 from safeshell.base.verdict import printable
+from safeshell.host import sessions
 from safeshell.net import pending
 
 TYPE_CHECKING = False
@@ -26,12 +27,17 @@ def respond_later(event: Json, protocol: Protocol, later: Later) -> Json:
 
 def _after(call: ToolCall) -> list[str]:
     host = call.host()
-    if not pending.has_any(host, call.session) or not pending.find(host, call.session, call.id):
+    awaited = pending.find(host, call.session, call.id)
+    if not awaited:
         return []
     from safeshell.net.watch import Watch  # lazy
 
     with Watch(host, configuration.load(host), call.session) as watch:
         watch.after(call.id, _runs_on(call))
+        if awaited["was_asked"]:
+            from safeshell.agents import refusals  # lazy
+
+            refusals.lift(host, call.id)
     return watch.notices
 
 
@@ -47,8 +53,11 @@ def _prompt(event: Event, protocol: Protocol) -> list[str]:
 
     host = event.host()
     config = configuration.load(host)
+    is_users = not event.prompt.lstrip().startswith(protocol.own_prompts)
+    if is_users:  # At once, since nothing that fails below may leave the agent its credit.
+        sessions.save(host, event.session, sessions.new_turn(event.turn, has_later_events=True))
     if not config.undo:
         return []
     with Watch(host, config, event.session) as watch:
-        watch.prompt(event.turn, event.prompt, is_users=not event.prompt.lstrip().startswith(protocol.own_prompts))
+        watch.prompt(event.turn, event.prompt, is_users)
     return watch.notices

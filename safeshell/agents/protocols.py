@@ -115,20 +115,18 @@ class ToolCall(Event):
         workspace = self.workspace
         if self.subdirectory and not workspace:
             workspace = [os.environ.get(CLAUDE.project_variable) or os.path.abspath(self.cwd)]
-        return Host(os.path.join(self.cwd, self.subdirectory), workspace=workspace)
+        host = Host(os.path.join(self.cwd, self.subdirectory), workspace=workspace)
+        host.session = self.session
+        host.turn = self.turn
+        return host
 
     def request(self) -> Request | None:
         """None if the call is not ours to judge."""
         if self.subject is None:
             return None
-        request = (
-            ShellCommand(self.subject, is_live=True)
-            if self.tool in SHELL_TOOLS
-            else FileTool(self.tool, self.arguments)
-        )
-        request.session = self.session
-        request.turn = self.turn
-        return request
+        if self.tool in SHELL_TOOLS:
+            return ShellCommand(self.subject, is_live=True)
+        return FileTool(self.tool, self.arguments)
 
     def _subject(self) -> str | None:
         if self.tool == "Monitor" and "ws" in self.arguments and "command" not in self.arguments:

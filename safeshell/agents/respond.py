@@ -108,6 +108,10 @@ def judge(call: ToolCall, host: Host, config: Config, can_ask: bool) -> Answer:
             answer.waived = protection.waived
         elif pending.has_any(host, call.session):
             answer.losses = _losses_of_earlier_calls(call, host, config)
+    if answer.result.findings:
+        from safeshell.agents import refusals  # lazy
+
+        refusals.note(call.id, judgement.trace, answer.result.findings)
     audit.record(host, config, call.session, call.tool, call.subject or "", answer.result, answer.waived)
     return answer
 

@@ -22,9 +22,12 @@ def printable(text: str) -> str:
 class Finding:
     """One reason to stop. `span` is the start and the end of the part of the command that it is about."""
 
-    def __init__(self, rule: str, verdict: Verdict, reason: str, hint: str, span: tuple[int, int]) -> None:
+    def __init__(
+        self, rule: str, verdict: Verdict, reason: str, hint: str, span: tuple[int, int], items: Sequence[str] = ()
+    ) -> None:
         self.rule, self.verdict, self.span = rule, verdict, span
         self.reason, self.hint = printable(reason), printable(hint)
+        self.items = items  # all the files, commits or secrets that it is about, of which the reason names a few
 
     def as_dict(self) -> dict[str, object]:
         fields = {"rule": self.rule, "verdict": self.verdict, "reason": self.reason, "hint": self.hint}

@@ -84,6 +84,8 @@ class Host:
         self.environ = os.environ if environ is None else environ
         self.cwd = os.path.abspath("." if cwd is None else cwd)
         self.workspace = workspace
+        self.session = ""  # the client's id, if a client is about to make the call
+        self.turn = ""  # and its id for the user's last prompt, if it gives one
         self.budget = limits.Budget()
         self.waited = 0.0  # seconds, for git in all repositories
         self.gits: dict[str, Git] = {}  # by root

@@ -7,31 +7,71 @@ from safeshell.host import FileError, locations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import os
     from typing import TypedDict
 
     from safeshell.host import Host
 
+    class Made(TypedDict):
+        """A file as the agent left it."""
+
+        version: str  # as the undo store has it
+        mark: str  # what `mark_of` gave
+
     class Session(TypedDict):
         has_later_events: bool  # whether the client has told us of more than calls that are about to run
         prompts: list[str]  # the client's ids for this turn
-        made: dict[str, str]  # the files that its calls have made in this turn, each with its version
+        made: dict[str, Made]  # the agent's own files
+        commits: list[str]  # and its own commits and stashes
+        repositories: dict[str, str]  # and those that it started, each with the commit that it left checked out
+        refused: dict[str, list[str]]  # for each stopped call, the path and the identity of all that it would have lost
 
 
 FOLDER = "sessions"  # in the state directory
 
 
+def new_turn(prompt: str, has_later_events: bool) -> Session:
+    return {
+        "has_later_events": has_later_events,
+        "prompts": [prompt] if prompt else [],
+        "made": {},
+        "commits": [],
+        "repositories": {},
+        "refused": {},
+    }
+
+
 def load(host: Host, name: str) -> Session:
     """A new one if there is none, or a damaged one."""
-    session: Session = {"has_later_events": False, "prompts": [], "made": {}}
+    session = new_turn("", has_later_events=False)
     try:
-        session.update(jsontext.loads(host.read(f"{locations.state_dir(host)}/{_file(name)}", -1) or "{}"))
-    except (ValueError, TypeError, FileError):
+        with open(f"{locations.state_dir(host)}/{_file(name)}", "rb") as file:
+            session.update(jsontext.loads(file.read().decode()))
+    except (OSError, ValueError, TypeError, FileError):
         pass
+    return session
+
+
+def current(host: Host) -> Session:
+    """The turn of the call that the host serves. A prompt that we have not heard of shows that the user has spoken."""
+    session = load(host, host.session) if host.session else new_turn("", has_later_events=False)
+    if host.turn and host.turn not in session["prompts"]:
+        return new_turn(host.turn, session["has_later_events"])
     return session
 
 
 def save(host: Host, name: str, session: Session) -> None:
     locations.write_state(host, _file(name), jsontext.dumps(session))
+
+
+def mark_of(found: os.stat_result) -> str:
+    """It stays when a file is moved or its mode is changed, and goes when it is written to."""
+    return f"{found.st_size} {found.st_mtime_ns}"
+
+
+def identity_of(found: os.stat_result) -> str:
+    """It stays when a file is moved."""
+    return f"{found.st_dev} {found.st_ino}"
 
 
 def _file(name: str) -> str:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         "files.precious",
         "files.outside",
         "files.protected",
+        "files.refused",
         "files.unknown",
         "files.unset",
         "git.discard",
@@ -85,6 +86,10 @@ RULES: dict[str, Rule] = {
     "files.protected": Rule(
         "ask", "Editing inside .git, a lockfile, migrations/prod, or a path that the configuration protects",
         "echo x > .git/HEAD", "Let the tool that owns the file change it.",
+        loss="undoable"),
+    "files.refused": Rule(
+        "ask", "Another spelling of a loss that was stopped since the user last spoke",
+        "", "Leave it, and tell the user what you wanted to remove.",
         loss="undoable"),
     "files.unknown": Rule(
         "ask", "A destructive effect whose target can't be worked out",

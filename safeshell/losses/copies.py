@@ -23,8 +23,8 @@ PROBED_ENTRIES = 2_000  # at the top of a tracked tree, among which folders that
 class OnlyCopies:
     """Answers at one point of a command, which `disk` gives. A repository's history is listed as its `.git`.
 
-    To the policy a symbolic link is no loss, nor a file whose content is elsewhere too. But undo has to bring those
-    back, so `for_undo` they count.
+    To the policy a symbolic link is no loss, nor a file whose content is elsewhere too, nor the agent's own work. But
+    undo has to bring those back, so `for_undo` they count.
     """
 
     def __init__(self, zones: Zones, disk: Disk, for_undo: bool = False) -> None:
@@ -44,6 +44,8 @@ class OnlyCopies:
         Each is given once. So is whatever isn't a regular file, or can't be compared.
         """
         files = list(dict.fromkeys(files))
+        if files and not self._for_undo:
+            files = [file for file in files if not self.zones.own.has_file(file)]
         if self._for_undo or not files:
             return files
         if self.zones.twins is None:

@@ -46,7 +46,11 @@ def unheld_edits(
     if "staged" in effect.takes:  # The index may hold a version that the file no longer does.
         status = git.tracked_status()
         differing = [path for path in own if _index_differs(status.get(relative(path, git.root), "  "))]
-        blobs = {path: git.changed[path].blobs[0] for path in differing if path not in lost}
+        blobs = {
+            path: git.changed[path].blobs[0]
+            for path in differing
+            if path not in lost and not copies.zones.own.has_file(path)
+        }
         held = _reachable(copies, repository, set(blobs.values()))
         lost.update(path for path, blob in blobs.items() if blob not in held)
     return [path for path in edits if path in lost or path in foreign]

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
     from safeshell.config import Config
     from safeshell.host import Host
+    from safeshell.losses.own import OwnWork
     from safeshell.losses.twins import Twins
     from safeshell.losses.uncommitted import Uncommitted
     from safeshell.world.effects import Effect
@@ -31,6 +32,7 @@ class Zones:
         self.home = host.home
         self.project = host.project
         self._other_roots: list[str] | None = None
+        self._own: OwnWork | None = None
         self._settings = (*places.SYSTEM_SETTINGS, *[child(self.home, name) for name in places.START_UP])
         self._temps = [*places.TEMP, *[child(self.home, name) for name in places.HOME_CACHES]]
         # A repository can set this too, so it must at least look the part.
@@ -52,6 +54,14 @@ class Zones:
             self._other_roots = other_roots(self.host)
         return self._other_roots
 
+    @property
+    def own(self) -> OwnWork:
+        if self._own is None:
+            from safeshell.losses.own import OwnWork  # lazy
+
+            self._own = OwnWork(self.host, self.config)
+        return self._own
+
     def is_outside(self, path: str) -> bool:
         """Whether a path is neither in the project nor disposable."""
         return not self.root_of(path) and not self.is_disposable(path)
@@ -69,8 +79,10 @@ class Zones:
         temp = max(temps, key=len)
         if within(self.home, temp) and within(path, self.home):
             return False  # A home in a temp directory is still a home.
-        # Beside a project that lives in a temp directory there may be others, so only what isn't there is nothing.
-        return not (self.project and within(self.project, temp) and self.host.kind(path))
+        # Beside a project that lives in a temp directory there may be others, so there only a loose file is nothing.
+        if not self.project or not within(self.project, temp):
+            return True
+        return not self.host.kind(path) or (parent(path) in places.TEMP and self.host.kind(path) != "dir")
 
     def critical(self, path: str) -> str:
         """What the path is, if no task needs to remove or re-own it as a whole; else ""."""

@@ -1,7 +1,10 @@
-"""Follows a session's turns, and credits the agent with the files that it makes in one."""
+"""Credits the agent with what it makes in a turn. The user's work never becomes the agent's, however it is handled."""
 
 from __future__ import annotations
 
+from safeshell.base.limits import LimitError, UnanswerableError
+from safeshell.base.paths import child, within
+from safeshell.host import sessions
 from safeshell.net.stamps import look_at
 from safeshell.undo.items import GONE, UNSAVED
 
@@ -10,44 +13,139 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from safeshell.host import Host
+    from safeshell.host.git import Git
     from safeshell.host.sessions import Session
     from safeshell.net.changes import Change
     from safeshell.net.checkpoint import Checkpointer
     from safeshell.net.pending import Pending
 
-CLOCK_SLACK = 0.05  # seconds by which a file's time may lag the clock
+CLOCK_SLACK = 0.02  # seconds by which a file's time may lag the clock
+MOST_COMMITS = 20  # that one call is credited with
 
 
 def begin(session: Session, prompt: str) -> None:
-    """The user has spoken, so all that the agent has made is theirs."""
-    session["prompts"] = [prompt] if prompt else []
-    session["made"] = {}
+    """The user has spoken, so all that the agent has made is theirs, and no refusal holds."""
+    session.update(sessions.new_turn(prompt, session["has_later_events"]))
 
 
 def is_own(session: Session, change: Change) -> bool:
     """Whether what was there before is the agent's own work."""
-    return change.before is not None and session["made"].get(change.path) == change.before.version
+    made = session["made"].get(change.path)
+    return change.before is not None and made is not None and made["version"] == change.before.version
 
 
 def credit(host: Host, session: Session, call: Pending, changes: Sequence[Change], look: Checkpointer) -> None:
-    """Notes what a call has made. The user's work doesn't become the agent's by being moved, copied or edited."""
-    made = session["made"]
-    earlier = look.earlier
-    users = {
-        seen["version"] for path, seen in earlier.files.items() if seen["size"] and made.get(path) != seen["version"]
-    }
-    took_users_work = any(one.had_only_copy and one.after == GONE and not is_own(session, one) for one in changes)
-    own_versions = set(made.values())
-    for change in changes:
-        if change.after in (GONE, UNSAVED) or change.after in users:
-            continue
-        is_new = not change.had_only_copy and not took_users_work and _was_written_by(call, change.path)
-        has_come_back = not change.had_only_copy and change.after in own_versions
-        if is_new or has_come_back or is_own(session, change):
-            made[change.path] = change.after
+    """Notes what a call that ran has made."""
+    credited = Credit(host, session, call, changes, look)
+    credited.files()
+    try:
+        if not call["only"]:
+            credited.history()
+    except (LimitError, UnanswerableError):
+        pass  # What can't be shown to be the agent's is the user's.
 
 
-def _was_written_by(call: Pending, path: str) -> bool:
-    """A file that is older than the call has been moved here."""
-    found = look_at(path)
-    return not call["brings_work"] and found is not None and found.st_mtime >= call["time"] - CLOCK_SLACK
+class Credit:
+    def __init__(
+        self, host: Host, session: Session, call: Pending, changes: Sequence[Change], look: Checkpointer
+    ) -> None:
+        self._host = host
+        self._session = session
+        self._call = call
+        self._changes = changes
+        self._earlier = look.earlier
+        self._now = look.now
+        made = session["made"]
+        self._users_files = {  # as they were before the call
+            path: seen
+            for path, seen in look.earlier.files.items()
+            if path not in made or made[path]["version"] != seen["version"]
+        }
+        # Then whatever the call wrote may hold it, as after `gzip notes.md` or `git stash pop`.
+        self._may_hold_users_work = call["brings_work"] or any(
+            change.after == GONE and change.path in self._users_files for change in changes
+        )
+
+    def files(self) -> None:
+        made = self._session["made"]
+        users_versions = {seen["version"] for seen in self._users_files.values() if seen["size"]}
+        own_versions = {one["version"] for one in made.values()}
+        for change in self._changes:
+            found = look_at(change.path)
+            if (
+                not found
+                or change.path in self._users_files
+                or change.after == UNSAVED
+                or change.after in users_versions
+            ):
+                continue
+            has_come_back = change.after in own_versions  # It has been moved, or stashed and popped.
+            if has_come_back or (self._is_recent(change.path) and not self._may_hold_users_work):
+                made[change.path] = {"version": change.after, "mark": sessions.mark_of(found)}
+
+    def history(self) -> None:
+        for root, status in self._now.statuses.items():
+            earlier = self._earlier.statuses.get(root)
+            git = self._host.git(root)
+            old_head = earlier["head"] if earlier else ""
+            if status["head"] and old_head != status["head"]:
+                self._repository(git, old_head, status["head"])
+            if old_head and status["head"] not in ("", old_head):
+                self._commits(git, old_head, status["head"])
+            if self._changes and status["head"] and self._is_recent(git.folder.common + "/logs/refs/stash"):
+                self._stash(git)
+
+    def _repository(self, git: Git, old_head: str, head: str) -> None:
+        """One that the agent has started is its own for as long as nobody else has had a file or a commit in it."""
+        repositories = self._session["repositories"]
+        is_new = not old_head and self._is_recent(child(git.root, ".git/config")) and git.root != self._now.root
+        was_own = repositories.pop(git.root, None) == old_head
+        has_users_files = any(within(path, git.root) for path in self._users_files)
+        if (is_new or was_own) and not has_users_files and not self._may_hold_users_work:
+            repositories[git.root] = head
+
+    def _commits(self, git: Git, old_head: str, head: str) -> None:
+        """Those that were written during the call on top of what was there, and that hold none of the user's files."""
+        if (
+            self._may_hold_users_work
+            or not git.folder.loose_id("HEAD")
+            or not self._is_recent(git.folder.path + "/COMMIT_EDITMSG")
+        ):
+            return
+        own = self._session["commits"]
+        if old_head not in own and git.ask("merge-base", "--is-ancestor", old_head, head) is None:
+            return  # The user's commit may have been amended or squashed into these.
+        lines = (
+            git.ask(
+                "rev-list",
+                "--timestamp",
+                "--parents",
+                f"--max-count={MOST_COMMITS}",
+                head,
+                "--not",
+                old_head,
+                "--remotes",
+                "--",
+            )
+            or ""
+        ).splitlines()
+        for seconds, commit, *parents in map(str.split, lines):
+            if len(parents) == 1 and int(seconds) >= int(self._call["time"]):
+                names = git.names("diff-tree", "--no-commit-id", "--name-only", "-r", commit)
+                if self._users_files.keys().isdisjoint(child(git.root, name) for name in names):
+                    own.append(commit)
+
+    def _stash(self, git: Git) -> None:
+        if not self._may_hold_users_work and self._users_files.keys().isdisjoint(
+            change.path for change in self._changes
+        ):
+            seconds, _, commit = (
+                (git.ask("rev-list", "--timestamp", "--max-count=1", "refs/stash", "--") or "0").strip().partition(" ")
+            )
+            if int(seconds) >= int(self._call["time"]):
+                self._session["commits"].append(commit)
+
+    def _is_recent(self, path: str) -> bool:
+        """Whether it was written during the call. What is older has been moved here."""
+        found = look_at(path)
+        return found is not None and found.st_mtime >= self._call["time"] - CLOCK_SLACK

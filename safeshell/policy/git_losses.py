@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from safeshell.known.rules import RuleId
     from safeshell.policy.judge import Judge
     from safeshell.world.git_effects import GitStep
-    from safeshell.world.repository import RemoteBranch
+    from safeshell.world.repository import RemoteBranch, Tip
 
 USUAL_DEFAULTS = ("main", "master")  # for a remote that has not told us its default branch
 STASHED_NAMES = 3  # how many of its files a stash is described by
@@ -73,8 +73,14 @@ def _discard(judge: Judge, effect: Discard) -> None:
 
 
 def _strand(judge: Judge, effect: GitStep, left: refs.LeftBehind, reason: str, rule: RuleId = "git.strand") -> None:
-    """Flags the commits, unless their content is elsewhere."""
+    """Flags the commits, unless they are the agent's own or their content is elsewhere."""
     if not left.stranded:
+        return
+    if (
+        not left.stranded.made
+        and not isinstance(effect, Push)
+        and judge.zones.own.has_commits(one.id for one in left.stranded.real)
+    ):
         return
     from safeshell.losses.held import are_commits_held  # lazy
     from safeshell.losses.patch_files import PatchFiles  # lazy
@@ -105,11 +111,13 @@ def _unstash(judge: Judge, effect: Unstash) -> None:
     repository = repository_at(effect)
     staying = real_commits([tip for index, tip in enumerate(repository.stashes) if effect.index not in (None, index)])
     dropped = [stash for stash in dropped if not is_stash_patched(judge.trace, repository, effect, stash.index)]
-    lost = [
-        one
-        for one in dropped
-        if not (isinstance(one.tip, str) and is_stash_held(judge.trace, repository, one.tip, staying))
-    ]
+
+    def is_spare(tip: Tip) -> bool:
+        if not isinstance(tip, str):
+            return False
+        return judge.zones.own.has_commits([tip]) or is_stash_held(judge.trace, repository, tip, staying)
+
+    lost = [stash for stash in dropped if not is_spare(stash.tip)]
     for count, stash in enumerate(lost):
         # Only the first are named, and each takes questions.
         files = repository.work_in(stash.tip) if count < STASHED_NAMES else {}

@@ -67,6 +67,6 @@ class Notes:
         for note in self._notes.values():
             verdict = config.rules.get(note.rule, RULES[note.rule].verdict)
             if verdict != "allow":
-                findings.append(Finding(note.rule, verdict, note.worded(), note.hint, note.span))
+                findings.append(Finding(note.rule, verdict, note.worded(), note.hint, note.span, list(note.items)))
         wholes = {one.span for one in findings if one.rule == "files.critical" and one.verdict == "deny"}
         return [one for one in findings if one.span not in wholes or one.rule not in PARTS]

@@ -9,8 +9,6 @@ if TYPE_CHECKING:
 
 class Request:
     text = ""  # what the spans of findings point into
-    session = ""  # the client's id, if a client is about to make the call
-    turn = ""  # and its id for the user's last prompt, if it gives one
 
 
 class ShellCommand(Request):

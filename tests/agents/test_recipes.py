@@ -18,12 +18,12 @@ def fire(world):
             hooks |= json.loads(text)["hooks"]
         else:
             world.put(world.project / text.splitlines()[1].removeprefix("# "), text)
-    settings = world.put(world.project / ".claude/settings.json", {"hooks": hooks})
+    world.put(world.project / ".claude/settings.json", {"hooks": hooks})
     (world.bin / "python3").symlink_to(sys.executable)
     world.cli("install", "--scope", "project")
 
     def fire(name, **event):
-        return world.run(world.registered(settings, name)["command"], event, CLAUDE_PROJECT_DIR=str(world.project))
+        return world.run(hooks[name][0]["hooks"][0]["command"], event, CLAUDE_PROJECT_DIR=str(world.project))
 
     return fire
 

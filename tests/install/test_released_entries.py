@@ -29,6 +29,7 @@ def test_is_recognised_and_works(world, tmp_path, monkeypatch, released):
 
     agent, options = ("--agent", released["agent"]), released["options"].split()
     assert "stops a harmful event" in world.cli("doctor", *agent).output
+    assert world.cli("install", *agent, *options).exit_code == 0
     assert "Already installed" in world.cli("install", *agent, *options).output
     assert "Removed" in world.cli("uninstall", *agent, *(options if "--scope" in options else ())).output
     assert not any("safeshell" in (home / name).read_text() for name in released["files"] if (home / name).exists())
