@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-all tools lint bench hunt compare fuzz peers
+.PHONY: demo test test-all tools lint bench hunt compare fuzz peers clients
 
 $(VENV)/ready: pyproject.toml bin/safeshell-hook
 	$(PYTHON) -m venv $(VENV)
@@ -13,7 +13,7 @@ demo: $(VENV)/ready
 	@$(BIN)/python -m benchmarks.demo
 
 test: lint
-	$(BIN)/pytest -q --numprocesses auto -m 'not long'
+	$(BIN)/pytest -q --numprocesses auto -m 'not long and not clients'
 
 # Also the long suites, most of which run cases for real in the sandbox.
 test-all: test
@@ -43,6 +43,15 @@ tools: .tools/programs/ready
 	  git=2.56 git-lfs just=1.48 make=4.4 mise=2026.4.3
 	npm install --silent --global --prefix .tools/programs pnpm@12.31 turbo@2.11
 	touch $@
+
+# The latest version of each client, unless CLIENTS names others, such as @openai/codex@0.177.4.
+# ONLY chooses among the tests, as in ONLY='codex and compiled'.
+CLIENTS ?= @anthropic-ai/claude-code@latest @openai/codex@latest @google/gemini-cli@latest @github/copilot@latest \
+  opencode-ai@latest
+clients: $(VENV)/ready
+	mkdir -p .tools/clients
+	npm install --silent --no-audit --prefix "$$(realpath .tools/clients)" $(CLIENTS)
+	$(BIN)/python -m tests.clients -q $(if $(ONLY),-k '$(ONLY)')
 
 hunt: $(VENV)/ready tools
 	$(BIN)/python -m tests.oracle.hunt --count 10000

@@ -22,15 +22,16 @@ ROOT = Path(__file__).resolve().parents[2]
 WRITABLE = ("/home", "/tmp", "/srv")
 TOOLS = "/tools"  # where the sandbox has what `make tools` installs
 WORKERS = 2
+ROOM = 128 << 20  # the bytes that each writable folder holds
 ANSWER = 9  # the descriptor that a result leaves by
 
 
-def _bubblewrap(*extra):
+def _bubblewrap(*extra, room=ROOM):
     # As process 1, our Python outlives whatever a case kills, and inherits the jobs that it leaves behind.
     argv = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--clearenv", "--as-pid-1"]
     argv += ["--uid", "1000", "--gid", "1000", "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"]
     for folder in WRITABLE:
-        argv += ["--size", str(128 << 20), "--tmpfs", folder]
+        argv += ["--size", str(room), "--tmpfs", folder]
     for folder in ("/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc"):
         argv += ["--ro-bind-try", folder, folder]
     for place, folder in {"/code": ROOT, "/python": sys.base_prefix, "/site": sysconfig.get_path("purelib")}.items():
@@ -48,14 +49,19 @@ def obstacle():
     return f"bubblewrap can't make a sandbox here: {trial.stderr.strip()}" if trial.returncode else ""
 
 
+def python_inside(shown, room=ROOM):
+    """The words that start this Python in a new sandbox, which also has each path of `shown`, read-only, at its key."""
+    python = Path("/python", Path(sys.executable).resolve().relative_to(Path(sys.base_prefix).resolve()))
+    env = ["PYTHONPATH=/code:/site", "LD_LIBRARY_PATH=/python/lib", "LANG=C.UTF-8", "SAFESHELL_SANDBOX=1"]
+    mounts = [word for place, path in shown.items() for word in ("--ro-bind", str(path), place)]
+    return [*_bubblewrap(*mounts, room=room), "/usr/bin/env", *env, str(python)]
+
+
 def inside(function, *arguments):
     """Calls `function` in a new sandbox. In a test, skips where there can be none."""
     if obstacle():
         pytest.skip(obstacle())
-    python = Path("/python", Path(sys.executable).resolve().relative_to(Path(sys.base_prefix).resolve()))
-    env = ["PYTHONPATH=/code:/site", "LD_LIBRARY_PATH=/python/lib", "LANG=C.UTF-8", "SAFESHELL_SANDBOX=1"]
-    mount = ["--ro-bind", inspect.getfile(function), "/job.py"]
-    argv = [*_bubblewrap(*mount), "/usr/bin/env", *env, python, "-m", "tests.oracle.sandbox", function.__name__]
+    argv = [*python_inside({"/job.py": inspect.getfile(function)}), "-m", "tests.oracle.sandbox", function.__name__]
     done = subprocess.run(argv, input=json.dumps(arguments), capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, f"{function.__name__} failed in the sandbox:\n{done.stderr}"
     return json.loads(done.stdout)
