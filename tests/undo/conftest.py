@@ -2,6 +2,8 @@
 
 import os
 import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -18,6 +20,9 @@ class Desk:
         self.home = folder / "home"
         self.project = self.home / "app"
         self.store = self.home / ".local/state/safeshell/undo"
+        self.session = "first"
+        self.last_call: dict = {}
+        self._calls = 0
 
     def put(self, name: str, text: str = "") -> Path:
         path = self.project / name
@@ -38,15 +43,41 @@ class Desk:
         self.put("../.config/safeshell/config.toml", text)
 
     def hook(self, command: str = "", tool: str = "Bash", agent: str = "claude", **arguments: str) -> tuple[str, str]:
-        """The decision, and all that the user is told."""
-        event = {"cwd": str(self.project), "tool_name": tool, "tool_input": arguments or {"command": command}}
-        reply = respond(event, agent)
+        """Sends the event before a call. Gives the decision, and all that the user is told."""
+        self._calls += 1
+        self.last_call = {
+            "session_id": self.session,
+            "tool_use_id": f"call{self._calls}",
+            "cwd": str(self.project),
+            "tool_name": tool,
+            "tool_input": arguments or {"command": command},
+        }
+        reply = respond(self.last_call, agent)
         output = reply.get("hookSpecificOutput", {})
         said = output.get("permissionDecisionReason", "") + reply.get("systemMessage", "")
         return output.get("permissionDecision", "pass"), said
 
+    def after(self, call: dict | None = None) -> str:
+        """Says that a call has run, by default the last. Gives what the user is told."""
+        return respond((call or self.last_call) | {"hook_event_name": "PostToolUse"}).get("systemMessage", "")
+
+    def prompt(self, text: str = "Go on.") -> str:
+        """The user speaks, which ends the calls that were declined. Gives what the user is told."""
+        event = {"session_id": self.session, "cwd": str(self.project), "prompt": text}
+        return respond(event | {"hook_event_name": "UserPromptSubmit"}).get("systemMessage", "")
+
+    @contextmanager
+    def running(self, command: str = "", tool: str = "Bash", **arguments: str) -> Iterator[None]:
+        """A call that runs, approved if need be. The body does what it would."""
+        self.hook(command, tool, **arguments)
+        yield
+        self.after()
+
     def undo(self, *words: str, typed: str | None = None):
         return CliRunner().invoke(main, ["undo", *words], input=typed, catch_exceptions=False)
+
+    def redo(self):
+        return CliRunner().invoke(main, ["redo", "--yes"], catch_exceptions=False)
 
     def snapshots(self) -> list[dict]:
         return [snapshot.as_record() for snapshot in Store(Host()).snapshots()]
