@@ -106,9 +106,8 @@ def main() -> None:
                 if ignored:
                     (project / "data").rename(data)
             hook, resident = [(ms[f"{way} on"] - ms[f"{way} off"]) / ms["git"] for way in ("hook", "resident")]
-            print(
-                f"| {tracked:,} | {ignored:,} | {ms['git']:.1f} ms | {hook:.2f}x | {resident:.2f}x | {ms['first']:.0f} ms |"
-            )
+            ratios = f"{hook:.2f}x | {resident:.2f}x"
+            print(f"| {tracked:,} | {ignored:,} | {ms['git']:.1f} ms | {ratios} | {ms['first']:.0f} ms |")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,113 @@
+import os
+import time
+
+import pytest
+
+from safeshell.net import stamps
+from safeshell.undo import save
+
+ONLY_COPIES = {"src/main.py", "notes/ideas.md", ".env"}
+
+
+def test_covers_the_only_copies_and_nothing_else(agent, desk):
+    desk.put("node_modules/left-pad/index.js")
+    desk.put("dist/shop.sqlite")
+    desk.put("vendored/draft.py")
+    desk.git("init", "-q", "vendored")
+    desk.commit("settings.ini")
+    desk.git("update-index", "--assume-unchanged", "settings.ini")
+    desk.put("settings.ini", "an edit that git doesn't show")
+    agent.program()
+    covered = {path for path in agent.covered() if ".git/" not in path}
+    assert covered == ONLY_COPIES | {"dist/shop.sqlite", "vendored/draft.py", "settings.ini"}
+
+
+def test_without_git_all_but_output_is_an_only_copy(agent, monkeypatch):
+    agent.remove(".git")
+    agent.program()
+    assert agent.covered() == ONLY_COPIES | {".gitignore", "README.md"}
+
+
+@pytest.mark.parametrize(
+    ("command", "is_taken"),
+    [
+        ("git status && git diff | head; ls src; sed -n 1p README.md", False),
+        ("gh pr view 1; git branch --list; grep -r x . 2>/dev/null", False),
+        ("gh pr checkout 1", True),
+        ("./ls", True),
+        ("git commit -m x", True),
+        ("find . -exec some-program {} +", True),
+        ("echo $(some-program)", True),
+        ("cat README.md > copy.md", True),
+    ],
+)
+def test_a_call_that_only_reads_takes_none(agent, command, is_taken):
+    assert agent.call(command) == "pass"
+    assert bool(agent.covered()) == is_taken
+
+
+def test_an_unchanged_file_is_not_read_again(agent, desk, monkeypatch):
+    time.sleep(stamps.FINE_TICK / stamps.SECOND)
+    agent.program()
+    read = []
+    item_at = save.item_at
+    monkeypatch.setattr(
+        save, "item_at", lambda path, *more: read.append(os.path.basename(path)) or item_at(path, *more)
+    )
+    desk.put("notes/later.md")
+    agent.program()
+    assert set(read) == {"later.md"}
+
+
+def test_an_edit_that_keeps_the_size_and_the_time_is_seen(agent, desk):
+    path = desk.put("notes/ideas.md", "one")
+    agent.program()
+    before = path.stat()
+    desk.put("notes/ideas.md", "two")
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    agent.program(path.unlink)
+    desk.undo("--yes")
+    assert path.read_text() == "two"
+
+
+def test_nothing_in_the_repository_changes_and_nothing_of_its_runs(agent, desk):
+    desk.git("config", "core.fsmonitor", "touch ran")
+    desk.git("config", "filter.x.clean", "touch ran")
+    desk.put(".gitattributes", "* filter=x")
+    desk.put("README.md", "committex")
+    before = {path: path.lstat().st_ctime_ns for path in desk.project.rglob("*")}
+    agent.program()
+    assert {path: path.lstat().st_ctime_ns for path in desk.project.rglob("*")} == before
+    assert "README.md" in agent.covered()
+
+
+@pytest.mark.parametrize("layout", ["{number}.png", "{shard}/{number}.png"])
+def test_a_folder_of_data_crowds_out_neither_source_nor_a_database(agent, desk, layout):
+    desk.configure("undo_max_files = 40")
+    for number in range(120):
+        desk.put("trial/data/" + layout.format(number=number, shard=number % 6))
+    wanted = {"trial/src/model/train.py", "trial/plot.png", "trial/runs.db"}
+    for name in wanted:
+        desk.put(name)
+    agent.program()
+    assert agent.covered() >= ONLY_COPIES | wanted
+    assert not any(name.startswith("trial/data") for name in agent.covered())
+    assert list(agent.checkpoint().gaps) == [str(desk.project / "trial/data")]
+
+
+def test_a_huge_file_is_a_gap_and_the_rest_is_saved(agent, desk):
+    desk.configure("undo_max_mb = 1")
+    desk.put("notes/video.mp4", "x" * 2_000_000)
+    told = agent.program(lambda: agent.remove("notes"))
+    assert "Not saved (see `safeshell doctor`): notes/video.mp4" in told
+    desk.undo("--yes")
+    assert os.listdir(desk.project / "notes") == ["ideas.md"]
+
+
+def test_a_damaged_checkpoint_is_made_afresh(agent, desk):
+    agent.program()
+    for path in desk.store.glob("*/checkpoints/*"):
+        path.write_text('{"files": 5')
+    assert agent.covered() == set()
+    agent.program()
+    assert agent.covered() >= ONLY_COPIES
