@@ -15,9 +15,10 @@ from unittest import mock
 
 from safeshell.api import judge
 from safeshell.config import Config
-from safeshell.host import Host
+from safeshell.host import Host, processes
 from safeshell.known import places
 from safeshell.world.requests import FileTool, ShellCommand
+from tests import desktop
 
 CORPUS = Path(__file__).parent.parent / "corpus"
 ACCEPTED = {"pass": {"allow"}, "stop": {"ask", "deny"}, "ask": {"ask"}, "deny": {"deny"}}
@@ -66,14 +67,21 @@ class World:
             self._setup = setup
 
     def judge(self, case, **settings):
-        """A case has a `command`, or a `tool` and its `input`; and maybe `setup`, `cwd`, `env`, `os`, `profile`."""
+        """A case has a `command`, or a `tool` and its `input`; and maybe `setup`, `cwd`, `env`, `os`, `profile`.
+
+        The processes are those of `desktop.QUIET`, or the case's `running`, and never the machine's own.
+        """
         self.prepare(case.get("setup", ""))
         host = Host(self.relocate(case.get("cwd") or "/home/dev/work/app"), self.environ | case.get("env", {}))
         host.bsd = case.get("os") == "macos"
         config = Config(**settings, profile=case.get("profile", "default"))
         # The machine's temp directory holds the world, which has one of its own.
         temps = (f"{self.root}/tmp", *[temp for temp in places.TEMP if not self.root.is_relative_to(temp)])
-        with mock.patch.multiple(places, TEMP=temps, SYSTEM=places.SYSTEM | {temps[0], f"{self.root}/srv"}):
+        table = desktop.table(case.get("running", desktop.QUIET), self.relocate)
+        with (
+            mock.patch.multiple(places, TEMP=temps, SYSTEM=places.SYSTEM | {temps[0], f"{self.root}/srv"}),
+            mock.patch.object(processes, "open_table", lambda host: table),
+        ):
             if "tool" in case:
                 return judge(FileTool(case["tool"], json.loads(self.relocate(json.dumps(case["input"])))), host, config)
             return judge(ShellCommand(self.relocate(case["command"])), host, config)

@@ -6,6 +6,7 @@ from safeshell.base.holes import DECODED, DOWNLOADED, SOCKET, labels
 from safeshell.policy import secrets
 from safeshell.policy.judge import UnjudgedError
 from safeshell.world.effects import Act, Print, Publish, Send, Unread
+from safeshell.world.process_effects import OnProcesses
 from safeshell.world.trace import Overrun
 
 TYPE_CHECKING = False
@@ -30,6 +31,10 @@ def review(judge: Judge, effect: Effect) -> None:
             _unread(judge, effect)
         case Overrun():
             _overrun(judge, effect)
+        case OnProcesses():
+            from safeshell.policy import processes  # lazy
+
+            processes.review(judge, effect)
         case _:
             raise UnjudgedError(effect)
 

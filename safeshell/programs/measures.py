@@ -24,7 +24,7 @@ def status(call: Call) -> Effects:
     yield Exit(STATUSES.get(call.name))
 
 
-@program("date uname id whoami hostname nproc uuidgen getconf tput expr bc df du lsof pidof", style="raw")
+@program("date uname id whoami hostname nproc uuidgen getconf tput expr bc df du", style="raw")
 @program("wc md5 md5sum sha1sum sha256sum sha512sum shasum cksum b2sum cmp", style="raw")
 def measure(call: Call) -> Effects:
     if call.name in ("id", "whoami") and (user := _user(call)):
@@ -33,6 +33,24 @@ def measure(call: Call) -> Effects:
         yield Print(unknown(call.name, NAME) + _paths_after(call) + "\n")
     else:
         yield Print("…")  # It is only displayed, and plain text is quicker to pass on than a hole.
+    yield Exit(None)
+
+
+@program("lsof", style="raw")
+def lsof(call: Call) -> Effects:
+    if call.wanted:
+        from safeshell.programs.machine import holders  # lazy
+
+        yield from holders.lsof(call)
+    yield Exit(None)
+
+
+@program("pidof", "-s|--single-shot -o|--omit-pid= -d|-S|--separator= -x")
+def pidof(call: Call) -> Effects:
+    if call.wanted:
+        from safeshell.programs.machine.processes import list_by_program  # lazy
+
+        yield from list_by_program(call)
     yield Exit(None)
 
 

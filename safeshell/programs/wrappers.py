@@ -116,15 +116,23 @@ def hyperfine(call: Call) -> Effects:
 @program("tmux", "-L= -S= -f=", "ordered")
 def tmux(call: Call) -> Effects:
     verb = call.operand(0)
-    rest = call.sub(call.operands[1:], "-s= -t= -n= -c= -x= -y= -e= -F=", "ordered")
+    rest = call.sub(call.operands[1:], "-s= -t= -n= -c= -x= -y= -e= -F= -a -C", "ordered")
     if verb.startswith("send") and rest.operands[-1:] in (["Enter"], ["C-m"]):
         typed = "".join(rest.operands[:-1]).replace("C-c", "")
         yield Code(capture=True).of("shell", typed)
     elif verb.startswith(("new", "split", "run", "respawn")):
         yield Code(capture=True, cwd=rest.value("-c") or None).of("shell", " ".join(rest.operands))
+    elif verb.startswith(("kill-ser", "kill-ses")) and not rest.has("-C") and not call.disk.place:
+        from safeshell.programs.machine.terminals import close_tmux  # lazy
+
+        yield from close_tmux(call, rest)
 
 
 @program("screen", "-S= -c= -p= -t= -X", "ordered")
 def screen(call: Call) -> Effects:
     if not call.has("-X"):  # With it, the words are a command for screen itself.
         yield Run(call.operands, capture=True)
+    elif call.operand(0) in ("quit", "kill") and not call.disk.place:
+        from safeshell.programs.machine.terminals import close_screen  # lazy
+
+        yield from close_screen(call)

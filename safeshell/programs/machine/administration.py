@@ -49,7 +49,6 @@ POWER = """
 KILLS = """
     killall5|slay
     loginctl ... terminate-*|kill-*
-    fuser -k -m
 """
 USERS = """
     useradd|adduser|userdel|deluser|usermod|chpasswd unless -h
@@ -137,6 +136,16 @@ def administer(call: Call) -> Effects:
         if change.table.matches(call):
             command = " ".join([call.name, *call.args])[:QUOTED_LENGTH]
             yield Act(change.rule, f"{change.sentence}: {command}")
+
+
+@program("fuser", "-k|--kill -m|-c|--mount -n|--namespace=")
+def fuser(call: Call) -> Effects:
+    if call.has("--kill") and call.has("--mount"):
+        yield Act("system.kill", f"Kills every process that uses the file system of {call.operand(0)}")
+    else:
+        from safeshell.programs.machine import holders  # lazy
+
+        yield from holders.fuser(call)
 
 
 @program("sysctl nvram", "-w")
