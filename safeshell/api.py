@@ -10,7 +10,7 @@ from safeshell.evaluate import evaluate
 from safeshell.host import Host
 from safeshell.policy.judge import Judge
 from safeshell.world.effects import OnPath
-from safeshell.world.requests import FileTool, ShellCommand
+from safeshell.world.requests import FileTool, OtherTool, Patch, ShellCommand
 from safeshell.world.trace import Judgement, Trace
 
 TYPE_CHECKING = False
@@ -83,6 +83,14 @@ def _read(trace: Trace) -> None:
             from safeshell.evaluate.tools import evaluate_tool  # lazy
 
             evaluate_tool(tool, trace)
+        case Patch() as patch:
+            from safeshell.evaluate.patches import evaluate_patch  # lazy
+
+            evaluate_patch(patch, trace)
+        case OtherTool() as other_tool:
+            from safeshell.evaluate.other_tools import evaluate_other_tool  # lazy
+
+            evaluate_other_tool(other_tool, trace)
         case other:
             raise TypeError(f"no reader for {type(other).__name__}")
 

@@ -1,5 +1,6 @@
-"""Facts about this machine: the only part of the analysis that does I/O. It changes nothing and runs only git.
+"""Facts about this machine: the only part of the analysis that does I/O. It changes nothing.
 
+It runs only git and, to judge a kill, the programs that list processes.
 An empty answer always means that nothing is there. A look-up that fails in any other way raises UnanswerableError.
 """
 

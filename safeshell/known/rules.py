@@ -148,7 +148,7 @@ RULES: dict[str, Rule] = {
         "sudo reboot", BY_HAND,
         loss="none"),
     "system.kill": Rule(
-        "ask", "Killing every process, or all of a user's",
+        "ask", "Killing the client, the user's other work, or every process",
         "kill -9 -1", "Kill by pid, port or name.",
         loss="none"),
     "system.config": Rule(

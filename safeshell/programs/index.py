@@ -10,6 +10,7 @@ FAMILIES = {
     "creating": "mkdir touch mkfifo mktemp",
     "files": "cp gcp mv gmv install ginstall ditto ln gln link",
     "writing": "tee sponge dd gdd dcfldd dc3dd truncate gtruncate patch ed ex vi vim nvim dos2unix unix2dos",
+    "patches": "apply_patch applypatch",
     "modes": "chmod gchmod chown chgrp gchown",
     "archives": "tar gtar bsdtar zip unzip",
     "compressors": "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd zcat gzcat bzcat xzcat zstdcat",
@@ -90,6 +91,7 @@ FAMILIES = {
         socketfilterfw scutil networksetup pfctl ip route ifconfig nmcli sysctl setenforce swapoff rmmod insmod modprobe
         grub-install csrutil spctl fdesetup hostnamectl timedatectl localectl systemsetup nvram efibootmgr defaults
         mount umount crontab update-rc.d chkconfig rc-update service rc-service""",
+    "machine.holders": "kill-port",
     "machine.formatters": """mkfs mke2fs mkswap mkdosfs mkntfs newfs newfs_apfs newfs_hfs newfs_msdos pvcreate
         blkdiscard cfdisk fdisk gdisk sfdisk sgdisk parted wipefs cryptsetup nvme hdparm badblocks""",
     "http": "curl wget http https xh xhs aria2c axel fetch",

@@ -26,3 +26,18 @@ class FileTool(Request):
     def __init__(self, name: str, arguments: Mapping[str, object]) -> None:
         self.name = name
         self.arguments = arguments
+
+
+class Patch(Request):
+    """A call of `apply_patch`, the edit tool of Codex, and of Copilot and OpenCode with a GPT model."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+
+class OtherTool(Request):
+    """Any other tool: an MCP server's, or one such as ExitWorktree. Its `name` may start with its server's."""
+
+    def __init__(self, name: str, arguments: Mapping[str, object]) -> None:
+        self.name = name
+        self.arguments = arguments

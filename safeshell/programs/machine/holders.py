@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from safeshell.base.options import number
 from safeshell.base.paths import parent, within
 from safeshell.host.processes import table_of
+from safeshell.programs import program
 from safeshell.programs.machine.selection import is_users, listed
 from safeshell.programs.machine.signals import listing, read_signal, send
 from safeshell.world.effects import Print
@@ -154,6 +155,7 @@ def _fuser_pids(call: Call) -> list[int]:
     return sorted(set(pids))
 
 
+@program("kill-port")
 def kill_port(call: Call) -> Effects:
     """The npm package, which kills what listens on the ports among its words."""
     ports = ",".join([word.removeprefix("--port=") for word in call.args])
