@@ -5,6 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import ABSENT, UNSET, labels
 from safeshell.base.limits import UnanswerableError
 from safeshell.host import TooLargeError
+from safeshell.world.database_effects import ChangeData
 from safeshell.world.effects import Delete, OnPath, OnRepository, Permit
 from safeshell.world.requests import ShellCommand
 
@@ -96,6 +97,10 @@ class Judge:
             from safeshell.policy import git  # circular
 
             git.review(self, effect)
+        elif isinstance(effect, ChangeData):
+            from safeshell.policy import databases  # circular
+
+            databases.review(self, effect)
         else:
             from safeshell.policy import flows  # circular
 

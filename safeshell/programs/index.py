@@ -56,11 +56,11 @@ FAMILIES = {
         create-rsbuild""",
     "packages.turbo": "turbo",
     # Databases, containers and the cloud.
-    "databases.clients": """dropdb dropuser pg_dropcluster pg_resetwal pg_restore mysqladmin mariadb-admin mongorestore
+    "databases.clients": """dropdb dropuser pg_dropcluster pg_resetwal mysqladmin mariadb-admin mongorestore
         mongoimport psql pgcli usql ysqlsh vsql mysql mariadb mycli clickhouse clickhouse-client snowsql snow
         impala-shell cockroach cqlsh ycqlsh trino presto hive beeline spark-sql sqlcmd sqlplus sqlite sqlite3 duckdb
         litecli""",
-    "databases.dumps": "pg_dump pg_dumpall mysqldump mariadb-dump",
+    "databases.dumps": "pg_dump pg_dumpall pg_restore mysqldump mariadb-dump",
     "databases.migrations": """prisma drizzle-kit sequelize sequelize-cli typeorm typeorm-ts-node-commonjs
         typeorm-ts-node-esm mikro-orm knex rails rake manage.py django-admin django alembic flask aerich artisan sail
         console symfony wp drush flyway liquibase mvn mvnw gradle gradlew mix dotnet dotnet-ef diesel sqlx dbmate

@@ -1,73 +1,63 @@
-"""SQL: finds the statements that destroy data. Tokens are enough for that, and no dialect's grammar can defeat them.
+"""SQL, in each engine's dialect: what it changes in which database, and what it does to files.
 
-`words` cuts the text up, `statements` finds the losses, and `conditions` tells whether a WHERE spares any row.
+`scanning` cuts a script up as a client does, and `session` follows the pieces. A statement that may destroy data is
+read by sqlglot's parser in `parsed`, or where that fails by `cautious`. `ledger` knows what is undone or was new.
 """
 
 from __future__ import annotations
 
-from safeshell.base.holes import fill, unknown
-from safeshell.base.limits import UnanswerableError
-from safeshell.languages.sql.scratch import is_scratch
-from safeshell.world.call import BYTE_ORDER_MARK
-from safeshell.world.disk import hole_for
-from safeshell.world.effects import Act, Unread
+from safeshell.base.holes import is_known
+from safeshell.languages.sql.locations import at_location
+from safeshell.world.database_effects import Database
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
-__all__ = ["effects", "in_excerpts", "is_scratch", "readable_part"]
+# A statement that starts with one of these changes the database.
+WRITING = frozenset(
+    """INSERT UPDATE DELETE MERGE UPSERT REPLACE TRUNCATE DROP CREATE ALTER RENAME GRANT REVOKE LOAD IMPORT RESTORE
+    CALL EXEC EXECUTE REFRESH REASSIGN COMMENT""".split()
+)
+# Without one of these words or those, a text only reads.
+ACTING = frozenset("COPY INTO DO PREPARE RESET PURGE ATTACH USE SOURCE SYSTEM SPOOL TEE".split())
+DISPLAY_COMMANDS = ("\\D", "\\L", "\\X", ".TABLES", ".SCHEMA", ".MODE", ".HEADER", ".INDEXES", ".DUMP", ".QUIT")
+_PUNCTUATION = dict.fromkeys(b"!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~0123456789", " ")  # for `translate`
 
-VERBS = ("DROP", "TRUNCATE", "DELETE", "UPDATE")
-BACKSLASH_ESCAPES = ("my", "maria", "clickhouse", "bq")  # clients that quote as MySQL does
-MAX_REPORTED = 3
+
+class Manner:
+    """How a client runs its statements.
+
+    It `halts` if an error ends the script. With `in_transaction`, it opens one first. `folder` has the script's file.
+    """
+
+    def __init__(self, halts: bool = True, in_transaction: bool = False, folder: str = "") -> None:
+        self.halts = halts
+        self.in_transaction = in_transaction
+        self.folder = folder
 
 
 def effects(text: str, call: Call) -> Effects:
-    yield from in_excerpts(text, call, lambda excerpt: _losses(excerpt, call))
-    yield from _losses(readable_part(text, call), call)
+    """For `Code([location]).of("sql", text)`. The location is a connection URL, and may be left out."""
+    return follow([text], call, at_location(call.args[0], call) if call.args else None)
 
 
-def readable_part(text: str, call: Call) -> str:
-    """What `in_excerpts` leaves. Each file that was joined into the text may have brought a byte order mark."""
-    if "\0" in text:
-        return ""
-    for error in call.disk.unread_in(text):
-        text = text.replace(hole_for(error), ";")
-    return text.replace(BYTE_ORDER_MARK, "")
-
-
-def in_excerpts(text: str, call: Call, follow: Callable[[str], Effects]) -> Effects:
-    """Follows what may matter in the parts of a text that can't be taken as they are: large files, and UTF-16."""
-    disk = call.disk
-    if not disk.unread_in(text) and "\0" not in text:
+def follow(texts: list[str], call: Call, database: Database | None = None, manner: Manner | None = None) -> Effects:
+    """Follows the texts that one connection is given. With no engine known, it allows for any dialect."""
+    if all(map(_only_reads, texts)):
         return
-    from safeshell.host.large import blocks  # lazy
-    from safeshell.languages.sql.excerpts import excerpts  # circular
+    from safeshell.languages.sql.session import follow_script  # lazy
 
-    sources = [(hole_for(error), blocks(disk.host, error.path)) for error in disk.unread_in(text)]
-    if "\0" in text:
-        sources.append((unknown("a text in UTF-16"), iter([fill(text, " ").encode(errors="surrogateescape")])))
-    for hole, content in sources:
-        try:
-            found = excerpts(content)
-        except UnanswerableError:
-            yield Unread(hole, "SQL")
-            continue
-        for excerpt in found:
-            yield from follow(excerpt)
+    yield from follow_script(texts, call, database or Database(), manner or Manner())
 
 
-def _losses(text: str, call: Call) -> Effects:
-    upper = text.upper()
-    if not any(verb in upper for verb in VERBS):
-        return
-    from safeshell.languages.sql.statements import losses_in  # circular
-    from safeshell.languages.sql.words import words_of  # lazy
-
-    words = words_of(text, "mysql" if call.name.startswith(BACKSLASH_ESCAPES) else "postgres")
-    for loss in losses_in(words)[:MAX_REPORTED]:
-        yield Act("database.destroy", f"{loss.action} {loss.name}")
+def _only_reads(text: str) -> bool:
+    """A quick test, which spares a plain query the loading of the rest."""
+    if not is_known(text) or "\0" in text:
+        return False
+    upper = text.upper().replace("\ufeff", " ")
+    commands = ["\\" + rest for rest in upper.split("\\")[1:]]
+    commands += [line for line in map(str.lstrip, upper.splitlines()) if line.startswith((".", ":", "@", "!"))]
+    words = set(upper.translate(_PUNCTUATION).split())
+    return words.isdisjoint(WRITING | ACTING) and all(command.startswith(DISPLAY_COMMANDS) for command in commands)

@@ -1,4 +1,4 @@
-"""Picks what may matter out of SQL that can't be tokenized whole: a large dump, or text in UTF-16.
+"""Picks what may matter out of SQL that can't be read whole: a large dump, or text in UTF-16.
 
 Quotes aren't followed, so that no stray byte can hide a statement. The price is that a string may pass for one.
 """
@@ -10,8 +10,7 @@ from collections.abc import Iterable, Iterator
 
 from safeshell.base.holes import without_holes
 from safeshell.base.limits import UnanswerableError
-from safeshell.languages.sql import VERBS
-from safeshell.languages.sql.statements import BEFORE_A_STATEMENT
+from safeshell.languages.sql.losses import VERBS
 
 # In bytes.
 LOOK_BACK = 300
@@ -19,14 +18,15 @@ LONGEST = 4_000  # of an excerpt; a statement that is cut short loses its WHERE,
 MAX_EXCERPTS = 2_000
 
 # One expression for each, since a search for a fixed start is many times faster.
-VERB_WORDS = [re.compile(verb.encode() + rb"\b") for verb in VERBS]
-KEYWORDS = "|".join([word for word in BEFORE_A_STATEMENT if word.isalpha()]).encode()
+STARTS = (*VERBS, "MERGE", r"CREATE\s+OR\s+REPLACE\s+TABLE", "OVERWRITE")
+VERB_WORDS = [re.compile(start.encode() + rb"\b") for start in STARTS]
+KEYWORDS = b"BEGIN|THEN|ELSE|LOOP|ANALYZE"
 STATEMENT_START = re.compile(
     rb"""(?: [;()\r\n$] | \*/ | /\*!\d* | \b(?:%b) | \bEXEC\w*[\s(]*(?:FORMAT\s*\(\s*)?N?' ) [ \t]*\Z""" % KEYWORDS,
     re.VERBOSE,
 )
-ALTERATION = re.compile(rb"ALTER\s+TABLE\b[^;]*\Z")
-CLIENT_COMMAND = re.compile(rb"\n[ \t]*((?:\\[!I.]\w*|\.[A-Z]+|SOURCE|SYSTEM) [^\n]+)")
+ALTERATION = re.compile(rb"(?:ALTER\s+TABLE\b[^;]*|INSERT\s+)\Z")
+CLIENT_COMMAND = re.compile(rb"\n[ \t]*((?:\\[!IO.]\w*|\.[A-Z]+|SOURCE|SYSTEM) [^\n]+)")
 MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")  # of byte order
 
 

@@ -2,132 +2,138 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import DOWNLOADED, fill, is_known, labels, unknown
+from safeshell.base.holes import is_known
 from safeshell.languages import sql
+from safeshell.languages.sql.locations import at_location, in_file
 from safeshell.programs import program
-from safeshell.programs.subcommands import by_table, destroys
-from safeshell.world.effects import Act, Code, Print, Unread, Write
+from safeshell.programs.databases.connections import MYSQL, POSTGRES, mysql_database, postgres_database
+from safeshell.programs.subcommands import destroys
+from safeshell.world.database_effects import ChangeData, Database
+from safeshell.world.effects import Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.world.call import Call
+    from safeshell.world.database_effects import Engine
     from safeshell.world.effects import Effects
 
 DROPS = """
-    dropdb|dropuser|pg_dropcluster|pg_resetwal unless -V|--version
-    pg_restore -c -d unless -l
-    mysqladmin|mariadb-admin ... drop
+    dropuser|pg_dropcluster|pg_resetwal unless -V|--version
     mongorestore|mongoimport --drop unless --dryRun
 """
 destroys("database.destroy", DROPS)
-program("pg_restore", "-c|--clean -d|--dbname= -l|--list -f|-F|-I|-j|-L|-n|-N|-P|-S|-t|-T|-h|-p|-U=")(by_table)
-
-# A client's own commands, which stand on a line each among the SQL.
-SHELL_COMMANDS = ("\\!", ".shell", ".system", "system")
-INCLUDE_COMMANDS = ("\\i", "\\ir", "\\include", "\\.", ".read", "source")
-OUTPUT_COMMANDS = (".backup", ".save", ".output", ".once")
-INCLUDE_DEPTH = 8  # A file may include itself.
 
 
-def run_sql(call: Call, texts: list[str], scratch: bool = False, depth: int = 0) -> Effects:
-    """Follows what a client is given: SQL, among the client's own commands. A `scratch` database is no loss."""
-    for given in texts:
-        yield from sql.in_excerpts(given, call, lambda excerpt: run_sql(call, [excerpt], scratch, depth))
-    lines = []
-    for line in ";\n".join([sql.readable_part(given, call) for given in texts]).split("\n"):
-        command, _, argument = line.strip().rstrip(";").partition(" ")
-        if command.startswith(("\\", ".")) or command.lower() in ("source", "system"):
-            yield from _own_command(call, command, argument, scratch, depth)
-            if command == ".open":
-                scratch = scratch and sql.is_scratch(argument, call)
-            lines.append(";")
-        else:
-            lines.append(line)
-    text = "\n".join(lines)
-
-    generated = _generated_statements(text)
-    if generated and call.wanted:
-        yield Print(generated + unknown(call.name))
-    if any("\\gexec" in given for given in texts):
-        text += f";{generated}"
-
-    is_only_download = labels(text, DOWNLOADED) and not fill(text, "").strip("; \n")
-    if is_only_download:
-        yield Unread(text)
-    elif not scratch or "ATTACH " in text.upper():
-        yield from sql.effects(text, call)
+def run_sql(call: Call, texts: list[str], database: Database | None = None) -> Effects:
+    """Follows what a client is given: SQL, among the client's own commands."""
+    return sql.follow(texts, call, database or Database("bigquery" if call.name == "bq" else ""))
 
 
-def _own_command(call: Call, command: str, argument: str, scratch: bool, depth: int) -> Effects:
-    path = argument.strip("'\" ")
-    if command in SHELL_COMMANDS:
-        yield Code().of("shell", argument)
-    elif command.lower() in INCLUDE_COMMANDS:
-        yield from _include(call, path, scratch, depth)
-    elif command in OUTPUT_COMMANDS and argument not in ("", "stdout") and not argument.startswith(("|", "-")):
-        yield Write(path)
-    elif command == ".restore" and not scratch:
-        yield Act("database.destroy", f"Replaces the whole database with {argument}")
+def _scripts(call: Call, code: str, file: str) -> list[str]:
+    """The texts of the option for SQL and of that for a file, in the order given, or else standard input."""
+    code_name, file_name = call.grammar.name_of(code), call.grammar.name_of(file)
+    texts = [
+        value if name == code_name else call.data(value) or ""
+        for name, value in call.given
+        if name in (code_name, file_name)
+    ]
+    return texts or [call.stdin or ""]
 
 
-def _include(call: Call, path: str, scratch: bool, depth: int) -> Effects:
-    text = call.data(path) or ""
-    if depth < INCLUDE_DEPTH:
-        call.disk.host.budget.spend("STEPS")
-        yield from run_sql(call, [text], scratch, depth + 1)
-    elif text:
-        yield Unread(unknown(f"{path}, which is included too deeply"), "SQL")
+PSQL = f"""{POSTGRES} -c|--command= -f|--file= -o|--output= -v|--set|--variable= -1|--single-transaction -P|--pset=
+    -F|--field-separator= -R|--record-separator= -L|--log-file= -T|--table-attr="""
 
 
-def _generated_statements(text: str) -> str:
-    """The destructive statements that a query writes, to be run by `\\gexec` or by the next client in a pipe."""
-    strings = text.split("'")[1::2]
-    return "".join([f"{string} …;" for string in strings if string.upper().startswith(("DROP ", "TRUNC"))])
+@program("psql pgcli ysqlsh vsql", PSQL)
+def psql(call: Call) -> Effects:
+    if call.value("--output"):
+        yield Write(call.value("--output"))
+    texts = _scripts(call, "--command", "--file")
+    is_one_request = call.has("--command") and len(texts) == 1 and not texts[0].lstrip().startswith("\\")
+    stops = not {"on_error_stop=1", "on_error_stop=on"}.isdisjoint(map(str.lower, call.values("--set")))
+    in_transaction = call.has("--single-transaction") and call.has("--command", "--file")
+    manner = sql.Manner(
+        is_one_request or stops or in_transaction, in_transaction, call.value("--file").rpartition("/")[0]
+    )
+    yield from sql.follow(texts, call, postgres_database(call, call.operand(0)), manner)
 
 
-def client(names: str, *, code: str, file: str, others: str) -> None:
-    """Registers a client by the spellings of its options for SQL and for a file of it, and its other options."""
+@program("mysql mariadb mycli", f"{MYSQL} -e|--execute= --source= --init-command= -f|--force")
+def mysql(call: Call) -> Effects:
+    texts = call.values("--init-command") + _scripts(call, "--execute", "--source")
+    yield from sql.follow(texts, call, mysql_database(call, call.operand(0)), sql.Manner(not call.has("--force")))
 
-    @program(names, f"{code}= {file}= {others}")
+
+@program("dropdb", f"{POSTGRES} --maintenance-db= -V|--version")
+def dropdb(call: Call) -> Effects:
+    if call.operands and not call.has("--version"):
+        database = postgres_database(call, call.value("--maintenance-db")).named(call.operand(0))
+        yield ChangeData(database, f"Drops the database {database.name}", destroys=True)
+
+
+@program("mysqladmin mariadb-admin", MYSQL)
+def mysqladmin(call: Call) -> Effects:
+    for verb, name in zip(call.operands, [*call.operands[1:], ""], strict=False):
+        if verb.lower() == "drop":
+            yield ChangeData(mysql_database(call, name), f"Drops the database {name}", destroys=True)
+
+
+def client(names: str, engine: Engine, *, code: str, file: str, host: str, database: str, others: str) -> None:
+    """Registers a client by the spellings of its options. A URL may stand for the host, or be an operand."""
+
+    @program(names, f"{code}= {file}= {host}= {database}= {others}")
     def describe(call: Call) -> Effects:
-        texts = call.values(*code.split("|"))
-        texts += [call.data(path) or "" for path in call.values(*file.split("|"))]
-        on_connecting = call.values("--init-command") if "--init-command" in others else []
-        yield from run_sql(call, on_connecting + (texts or [call.stdin or ""]))
+        server = call.value(host.partition("|")[0])
+        target = Database(engine, server, call.value(database.partition("|")[0]))
+        for url in [word for word in [server, *call.operands] if "://" in word][:1]:
+            target = at_location(url, call, target)
+        texts = _scripts(call, code.partition("|")[0], file.partition("|")[0])
+        texts += [word for word in call.operands if word.startswith("@")]  # SQL*Plus runs such a file.
+        yield from sql.follow(texts, call, target)
 
 
-client(
-    "psql pgcli usql ysqlsh vsql",
-    code="-c|--command",
-    file="-f|--file",
-    others="-d= -h= -p= -U= -v= -P= -F= -o= -L= -R= -T=",
-)
-client("mysql mariadb mycli", code="-e|--execute", file="--source", others="--init-command= -u= -h= -P= -D= -S= -p=?")
-client(
-    "clickhouse clickhouse-client snowsql snow impala-shell",
-    code="-q|--query",
-    file="-f|--filename|--queries-file",
-    others="-h= -u= -d=",
-)
-client(
-    "cockroach cqlsh ycqlsh trino presto hive beeline spark-sql",
-    code="-e|--execute",
-    file="-f|--file",
-    others="-u= -p= -k=",
-)
-client("sqlcmd sqlplus", code="-Q|-q|--query", file="-i|--input-file", others="-S= -U= -P= -d=")
+def _query_client(names: str, engine: Engine) -> None:
+    files = "-f|--filename|--queries-file"
+    client(names, engine, code="-q|--query", file=files, host="-h|--host", database="-d|--database", others="-u=")
 
-SQLITE = """-cmd|--cmd|-c|-s= -init|--init|-f= -readonly|--readonly -lookaside|-pagecache== -mmap|-maxsize|-nonce=
-    -separator|--separator|-newline|--newline|-nullvalue|--nullvalue|-vfs|--vfs="""
+
+def _execute_client(names: str, engine: Engine) -> None:
+    host, database = "--host|--server|--url|-u", "-d|--database|-k|--keyspace|--catalog"
+    client(names, engine, code="-e|--execute", file="-f|--file", host=host, database=database, others="-p=")
+
+
+def _batch_client(names: str, engine: Engine) -> None:
+    code, file = "-Q|-q|--query", "-i|--input-file"
+    host = "-S|--server" if engine == "sqlserver" else "--server"  # To SQL*Plus, -S means silent.
+    client(names, engine, code=code, file=file, host=host, database="-d|--database-name", others="-U= -P=")
+
+
+_query_client("clickhouse clickhouse-client", "clickhouse")
+_query_client("snowsql snow", "snowflake")
+_query_client("impala-shell", "spark")
+_execute_client("cockroach", "postgres")
+_execute_client("cqlsh ycqlsh", "cassandra")
+_execute_client("trino presto", "trino")
+_execute_client("hive beeline spark-sql", "spark")
+_batch_client("sqlcmd", "sqlserver")
+_batch_client("sqlplus", "oracle")
+client("usql", "", code="-c|--command", file="-f|--file", host="--host", database="--dbname", others="-v= -o=")
+
+SQLITE = """-cmd|--cmd|-c|-s= -init|--init|-f= -readonly|--readonly -bail|--bail -lookaside|-pagecache==
+    -mmap|-maxsize|-nonce= -separator|--separator|-newline|--newline|-nullvalue|--nullvalue|-vfs|--vfs="""
 
 
 @program("sqlite sqlite3 duckdb litecli", SQLITE, "words")
 def sqlite(call: Call) -> Effects:
-    database = call.operand(0)
     texts = [call.data(path) or "" for path in call.values("-init")]
     texts += call.values("-cmd")
     texts += call.operands[1:] or [call.stdin or ""]
+    database = in_file("duckdb" if call.name == "duckdb" else "sqlite", call.operand(0), call)
     # A script that sets up a new database allows for missing tables. Any other expects the file to be there by then.
-    is_missing = is_known(database) and not call.disk.kind(call.path(database)) and not call.disk.place
-    sets_up = is_missing and "if exists" in "".join(texts).lower()
-    yield from run_sql(call, texts, scratch=call.has("-readonly") or sets_up or sql.is_scratch(database, call))
+    path = database.path
+    is_missing = bool(path) and is_known(path) and not call.disk.kind(path) and not call.disk.place
+    sets_up = is_missing and any(phrase in "".join(texts).lower() for phrase in ("if exists", "or replace"))
+    database.is_scratch = database.is_scratch or sets_up or call.has("-readonly")
+    # An error in an argument ends the run. One in a file or on standard input doesn't.
+    is_argument = not call.has("-init") and call.stdin is None and ".read" not in "".join(texts)
+    yield from sql.follow(texts, call, database, sql.Manner(is_argument or call.has("-bail")))

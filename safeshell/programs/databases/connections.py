@@ -1,0 +1,26 @@
+"""Which database the tools of PostgreSQL and MySQL reach, by their options and their environment."""
+
+from __future__ import annotations
+
+from safeshell.languages.sql.locations import at_location
+from safeshell.world.database_effects import Database
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.world.call import Call
+
+POSTGRES = "-d|--dbname= -h|--host= -p|--port= -U|--username="
+MYSQL = "-D|--database= -h|--host= -P|--port= -u|--user= -S|--socket= -p|--password=? --login-path="
+
+
+def postgres_database(call: Call, operand: str = "") -> Database:
+    """A URL or a connection string outranks the options, and they outrank the environment."""
+    environment = call.environment()
+    host = call.value("--host") or environment.get("PGSERVICE") or environment.get("PGHOST", "")
+    default = Database("postgres", host or environment.get("PGHOSTADDR", ""), environment.get("PGDATABASE", ""))
+    return at_location(call.value("--dbname") or operand, call, default)
+
+
+def mysql_database(call: Call, operand: str = "") -> Database:
+    host = call.value("--host") or call.value("--login-path") or call.environment().get("MYSQL_HOST", "")
+    return at_location(operand or call.value("--database"), call, Database("mysql", host))
