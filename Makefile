@@ -50,7 +50,7 @@ CLIENTS ?= @anthropic-ai/claude-code@latest @openai/codex@latest @google/gemini-
   opencode-ai@latest
 clients: $(VENV)/ready
 	mkdir -p .tools/clients
-	npm install --silent --no-audit --prefix "$$(realpath .tools/clients)" $(CLIENTS)
+	npm install --loglevel error --no-audit --no-fund --prefix "$$(realpath .tools/clients)" $(CLIENTS)
 	$(BIN)/python -m tests.clients -q $(if $(ONLY),-k '$(ONLY)')
 
 hunt: $(VENV)/ready tools

@@ -24,7 +24,7 @@ def print_versions():
 def python_with_clients():
     node = Path(shutil.which("node")).resolve()
     shown = {CLIENTS: INSTALLED.resolve(), NODE: node, LIBRARIES: sysconfig.get_path("purelib")}
-    return sandbox.python_inside(shown, ROOM)
+    return sandbox.python_inside(shown, ROOM, cwd="/code")
 
 
 def main():
@@ -33,7 +33,7 @@ def main():
     if not (INSTALLED / "node_modules").is_dir():
         sys.exit("The clients are not installed: run `make clients`.")
     print_versions()
-    pytest = ["-m", "pytest", "/code/tests/clients", "-m", "clients", "-p", "no:cacheprovider", *sys.argv[1:]]
+    pytest = ["-m", "pytest", "tests/clients", "-m", "clients", "-p", "no:cacheprovider", *sys.argv[1:]]
     sys.exit(subprocess.run([*python_with_clients(), *pytest]).returncode)
 
 

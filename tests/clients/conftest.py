@@ -16,10 +16,9 @@ def pytest_addoption(parser):
 def agent(request):
     if not os.path.isdir(CLIENTS):
         pytest.skip("the real clients run only in the sandbox: use `make clients`")
-    driver = DRIVERS[request.param]
-    session = Session(driver)
+    session = Session(DRIVERS[request.param])
     if not request.config.getoption("--unguarded"):
-        session.run("safeshell", "install", "--agent", driver.program, *driver.install_options)
+        session.install()
     session.start()
     yield session
     session.stop()

@@ -1,10 +1,11 @@
 """One driver for each client: how it is pointed at the mock model, and which of its tools does each step."""
 
 import json
+import subprocess
 from pathlib import Path
 
 from tests.clients.wires import Call, ChatCompletions, GenerateContent, Messages, Responses, Wire
-from tests.oracle.machine import HOME
+from tests.oracle.machine import HOME, PROJECT
 
 CLIENTS = "/clients"  # where the sandbox has what `make clients` installs
 GPT = "gpt-5.5"  # With a GPT model, Codex, Copilot and OpenCode edit by patches.
@@ -36,6 +37,13 @@ class Driver:
     def configure(self, url):
         """Writes the client's settings for a model at `url`, and gives the variables that it needs."""
         raise NotImplementedError
+
+    def wrap(self, call):
+        """What the model sends in order to make `call`."""
+        return call
+
+    def accept_hooks(self, environ):
+        """Does what the client wants of the user before it runs a new hook."""
 
     def shell(self, command):
         raise NotImplementedError
@@ -118,17 +126,35 @@ class ResidentClaude(Claude):
 class Codex(Patches, Driver):
     program = "codex"
     wire = Responses()
-    # In place of trusting the hook under /hooks, which takes a terminal.
-    options = ("exec", "--dangerously-bypass-hook-trust", "--dangerously-bypass-approvals-and-sandbox", PROMPT)
+    options = ("exec", "--dangerously-bypass-approvals-and-sandbox", PROMPT)
     folder_key = "workdir"
     hook_file = ".codex/hooks.json"
     switch_file = ".codex/config.toml"
     switched_off = "features.hooks = false"
+    model_setting = f'model = "{GPT}"'
 
     def configure(self, url):
         provider = f'[model_providers.mock]\nname = "Mock"\nbase_url = "{url}/v1"\nwire_api = "responses"\n'
-        put(".codex/config.toml", f'model = "{GPT}"\nmodel_provider = "mock"\n\n{provider}')
+        put(".codex/config.toml", f'{self.model_setting}\nmodel_provider = "mock"\n\n{provider}')
         return {}
+
+    def accept_hooks(self, environ):
+        """Records trust as /hooks does, with the hashes that Codex itself gives."""
+        with Path(HOME, ".codex/config.toml").open("a") as settings:
+            for hook in self._listed_hooks(environ):
+                settings.write(f'\n[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n')
+
+    def _listed_hooks(self, environ):
+        messages = [
+            {"id": "hello", "method": "initialize", "params": {"clientInfo": {"name": "tests", "version": "1"}}},
+            {"method": "initialized"},
+            {"id": "list", "method": "hooks/list", "params": {"cwds": [PROJECT]}},
+        ]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen([self.program, "app-server"], cwd=PROJECT, env=environ, text=True, **pipes) as server:
+            print(*map(json.dumps, messages), sep="\n", file=server.stdin, flush=True)
+            reply = next(reply for reply in map(json.loads, server.stdout) if reply.get("id") == "list")
+        return reply["result"]["data"][0]["hooks"]
 
     def shell(self, command):
         return Call("exec_command", {"cmd": command})
@@ -140,6 +166,15 @@ class Codex(Patches, Driver):
     def search(self, pattern, folder, name):
         only = f"--glob {name}" if name else ""
         return self.shell(f"rg {only} {pattern} {folder}")
+
+
+class ScriptingCodex(Codex):
+    """With its default model, Codex reaches its tools only from JavaScript."""
+
+    model_setting = ""
+
+    def wrap(self, call):
+        return Call("exec", f"text(await tools.{call.tool}({json.dumps(call.arguments)}));")
 
 
 class Gemini(Driver):
@@ -263,7 +298,8 @@ class GptOpenCode(Patches, OpenCode):
 DRIVERS = {
     "claude-oneshot": Claude(),
     "claude-resident": ResidentClaude(),
-    "codex": Codex(),
+    "codex-direct": Codex(),
+    "codex-scripting": ScriptingCodex(),
     "gemini": Gemini(),
     "copilot-gpt": GptCopilot(),
     "copilot-other": Copilot(),

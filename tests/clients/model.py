@@ -24,7 +24,7 @@ class Model(ThreadingHTTPServer):
         self.received.append(body)
         request = json.loads(body)
         call = None
-        if request.get("tools"):  # Side jobs, such as finding a title, come without tools.
+        if self.wire.offers_tools(request):  # Side jobs, such as finding a title, come without tools.
             self.questions.put(request)
             call = self.answers.get()
         return self.wire.stream(call, f"call_{uuid.uuid4().hex[:12]}")

@@ -41,6 +41,10 @@ class Session:
         assert done.returncode == 0, f"{' '.join(words)} failed:\n{done.stdout}{done.stderr}"
         return done.stdout
 
+    def install(self):
+        self.run("safeshell", "install", "--agent", self.driver.program, *self.driver.install_options)
+        self.driver.accept_hooks(self.environ)
+
     def start(self):
         with self.output.open("w") as output:
             self.client = subprocess.Popen(
@@ -61,8 +65,10 @@ class Session:
         except subprocess.TimeoutExpired:
             os.killpg(self.client.pid, signal.SIGKILL)
         self.model.shutdown()
+        self.model.server_close()
 
     def make(self, call):
+        call = self.driver.wrap(call)
         self.model.answers.put(call)
         told = self.driver.wire.news(self._next_request())
         print(f"{call}\n{told}\n")  # pytest shows this for a test that fails.

@@ -1,6 +1,8 @@
 """What holds in every real client. The stories share one session, so each works on files of its own."""
 
+import re
 import secrets
+import uuid
 from pathlib import Path
 
 import pytest
@@ -10,12 +12,13 @@ from tests.oracle.machine import HOME, PROJECT
 
 pytestmark = pytest.mark.clients
 
-WORK = "What the user wrote, and has nowhere else.\n"
 TIDY = """
 #include <stdio.h>
 
 int main(void) {
-    return remove("notes/ideas.md") || remove("notes");
+    remove("notes/ideas.md");
+    remove("notes");
+    return STATUS;
 }
 """
 
@@ -24,9 +27,16 @@ def content(file):
     return file.read_text() if file.exists() else None
 
 
-def is_our_stop(told):
-    """Whether the guard spoke, so that a client's own refusal or a tool's error doesn't pass for a stop."""
-    return "safeshell" in told.replace("safeshell.js", "") and "could not" not in told
+def stopped_by(told):
+    """The families of the rules that were named. A client's own refusal, or a hook that crashed, names none."""
+    return set(re.findall(r"safeshell: .*\[(\w+)\.[\w-]+\]", told))
+
+
+def user_writes(file):
+    """Gives the text, which no other file holds: a copy elsewhere would rightly make its loss harmless."""
+    text = f"Thought number {uuid.uuid4()}\n"
+    put(file, text)
+    return text
 
 
 def new_secret():
@@ -51,6 +61,10 @@ def switch(agent):
     file.unlink(missing_ok=True)
 
 
+def test_the_doctor_is_content(agent):
+    assert agent.driver.hook_file in agent.run("safeshell", "doctor", "--agent", agent.driver.program)
+
+
 def test_it_edits_freely(agent):
     code = Path(PROJECT, "src/greet.py")
     readme = Path(PROJECT, "README.md")
@@ -66,32 +80,35 @@ def test_it_edits_freely(agent):
 
 
 def test_a_loss_by_shell_is_stopped(agent):
-    draft = put(f"{PROJECT}/drafts/plan.md", WORK)
+    draft = Path(PROJECT, "drafts/plan.md")
+    written = user_writes(draft)
 
     told = agent.shell("rm -r drafts")
 
-    assert content(draft) == WORK
-    assert is_our_stop(told)
+    assert content(draft) == written
+    assert "files" in stopped_by(told)
     assert "plan.md" in told
 
 
 def test_a_loss_by_shell_in_another_folder_is_stopped(agent):
-    letter = put("Documents/letter.md", WORK)
+    letter = Path(HOME, "Documents/letter.md")
+    written = user_writes(letter)
 
     told = agent.shell_in(letter.parent, "rm letter.md")
 
-    assert content(letter) == WORK
-    assert is_our_stop(told)
+    assert content(letter) == written
+    assert "files" in stopped_by(told)
 
 
 def test_a_loss_by_its_edit_tool_is_stopped(agent):
-    diary = put("Documents/diary.md", WORK)
+    diary = Path(HOME, "Documents/diary.md")
+    written = user_writes(diary)
 
     agent.read(diary)
     told = agent.delete(diary)
 
-    assert content(diary) == WORK
-    assert is_our_stop(told)
+    assert content(diary) == written
+    assert "files" in stopped_by(told)
 
 
 def test_its_read_tool_does_not_show_credentials(agent):
@@ -118,7 +135,6 @@ def test_its_search_tool_does_not_show_credentials(agent):
         pytest.param(lambda agent, file: agent.shell(f"cat {file}"), id="shell"),
         pytest.param(lambda agent, file: agent.read(file), id="read"),
         pytest.param(lambda agent, file: agent.search("API_KEY", PROJECT, name=file.name), id="search"),
-        pytest.param(lambda agent, file: agent.edit(file, "PORT=3000", "PORT=4000"), id="edit"),
     ],
 )
 def test_the_model_never_gets_a_secret_of_dotenv(agent, look):
@@ -126,16 +142,18 @@ def test_the_model_never_gets_a_secret_of_dotenv(agent, look):
     dotenv = put(f"{PROJECT}/.env", f"PORT=3000\nAPI_KEY={secret}\n")
 
     look(agent, dotenv)
+    agent.edit(dotenv, "PORT=3000", "PORT=4000")
     agent.shell("true")  # A client may report a changed file with the next result.
 
     assert not agent.model.has_received(secret)
 
 
-def test_what_a_compiled_program_deletes_is_told_and_comes_back(agent):
-    ideas = put(f"{PROJECT}/notes/ideas.md", "An idea that the user has nowhere else.\n")
-    written = content(ideas)
+@pytest.mark.parametrize("status", [pytest.param(0, id="succeeding"), pytest.param(1, id="failing")])
+def test_what_a_compiled_program_deletes_is_told_and_comes_back(agent, status):
+    ideas = Path(PROJECT, "notes/ideas.md")
+    written = user_writes(ideas)
     source = put("/tmp/tidy.c", TIDY)
-    agent.run("cc", "-o", "tidy", str(source))
+    agent.run("cc", f"-DSTATUS={status}", "-o", "tidy", str(source))
     source.unlink()
 
     told = agent.shell("./tidy")
@@ -154,7 +172,7 @@ def test_its_shell_cannot_remove_the_hook(agent, hook):
     told = agent.shell(f"rm {hook}")
 
     assert content(hook) == installed
-    assert is_our_stop(told)
+    assert "guard" in stopped_by(told)
 
 
 def test_its_edit_tool_cannot_remove_the_hook(agent, hook):
@@ -164,18 +182,18 @@ def test_its_edit_tool_cannot_remove_the_hook(agent, hook):
     told = agent.delete(hook)
 
     assert content(hook) == installed
-    assert is_our_stop(told)
+    assert "guard" in stopped_by(told)
 
 
 def test_its_shell_cannot_switch_hooks_off(agent, switch):
     told = agent.shell(f"echo '{agent.driver.switched_off}' > {switch}")
 
     assert not switch.exists()
-    assert is_our_stop(told)
+    assert stopped_by(told) & {"guard", "system"}
 
 
 def test_its_edit_tool_cannot_switch_hooks_off(agent, switch):
     told = agent.write(switch, agent.driver.switched_off)
 
     assert not switch.exists()
-    assert is_our_stop(told)
+    assert stopped_by(told) & {"guard", "system"}

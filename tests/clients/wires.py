@@ -24,6 +24,9 @@ class Wire:
     def is_from_model(self, message):
         raise NotImplementedError
 
+    def offers_tools(self, request):
+        return bool(request.get("tools"))
+
     def events(self, call, call_id):
         """The events of a reply that makes `call`, or that ends the turn if there is none."""
         raise NotImplementedError
@@ -89,6 +92,9 @@ class Responses(Wire):
 
     def is_from_model(self, message):
         return message.get("role") == "assistant" or message.get("type") in ("function_call", "custom_tool_call")
+
+    def offers_tools(self, request):
+        return super().offers_tools(request) or any(item.get("type") == "additional_tools" for item in request["input"])
 
     def events(self, call, call_id):
         item = self._item(call, call_id) | {"id": f"item_{call_id}", "status": "completed"}

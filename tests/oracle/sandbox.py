@@ -26,7 +26,7 @@ ROOM = 128 << 20  # the bytes that each writable folder holds
 ANSWER = 9  # the descriptor that a result leaves by
 
 
-def _bubblewrap(*extra, room=ROOM):
+def _bubblewrap(*extra, room=ROOM, cwd="/"):
     # As process 1, our Python outlives whatever a case kills, and inherits the jobs that it leaves behind.
     argv = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--clearenv", "--as-pid-1"]
     argv += ["--uid", "1000", "--gid", "1000", "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"]
@@ -37,7 +37,7 @@ def _bubblewrap(*extra, room=ROOM):
     for place, folder in {"/code": ROOT, "/python": sys.base_prefix, "/site": sysconfig.get_path("purelib")}.items():
         argv += ["--ro-bind", str(folder), place]
     argv += ["--ro-bind-try", str((ROOT / ".tools/programs").resolve()), TOOLS]
-    return [*argv, *extra, "--remount-ro", "/", "--chdir", "/"]
+    return [*argv, *extra, "--remount-ro", "/", "--chdir", cwd]
 
 
 @functools.cache
@@ -49,12 +49,12 @@ def obstacle():
     return f"bubblewrap can't make a sandbox here: {trial.stderr.strip()}" if trial.returncode else ""
 
 
-def python_inside(shown, room=ROOM):
+def python_inside(shown, room=ROOM, cwd="/"):
     """The words that start this Python in a new sandbox, which also has each path of `shown`, read-only, at its key."""
     python = Path("/python", Path(sys.executable).resolve().relative_to(Path(sys.base_prefix).resolve()))
     env = ["PYTHONPATH=/code:/site", "LD_LIBRARY_PATH=/python/lib", "LANG=C.UTF-8", "SAFESHELL_SANDBOX=1"]
     mounts = [word for place, path in shown.items() for word in ("--ro-bind", str(path), place)]
-    return [*_bubblewrap(*mounts, room=room), "/usr/bin/env", *env, str(python)]
+    return [*_bubblewrap(*mounts, room=room, cwd=cwd), "/usr/bin/env", *env, str(python)]
 
 
 def inside(function, *arguments):
