@@ -9,10 +9,11 @@ import gc
 import os
 import sys
 
+from safeshell.agents.protocols import filled, protocol_for, worded
 from safeshell.agents.respond import DEADLINE, refusal, respond
 from safeshell.base import jsontext
 from safeshell.host import locations
-from safeshell.known.clients import CLAUDE, CLIENTS
+from safeshell.known.clients import CLAUDE
 
 try:  # `signal` imports `enum`, which is slow. What it wraps is private, so it may go.
     from _signal import SIGALRM, alarm, signal  # type: ignore[import-not-found]
@@ -22,6 +23,8 @@ except ImportError:
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn, TextIO
+
+    from safeshell.known.client_record import Json, Protocol
 
 USAGE = "usage: safeshell-hook [--agent NAME] < EVENT"
 
@@ -72,8 +75,22 @@ def main() -> NoReturn:
 def _answer_once(options: Options, replies: TextIO) -> None:
     signal(SIGALRM, lambda *_: _refuse(TimeoutError(f"no verdict in {DEADLINE} seconds")))
     alarm(DEADLINE)
-    reply = respond(_read_event(), options.agent, options.event)
-    if reply or CLIENTS[options.agent].protocol.needs_reply:
+    protocol = protocol_for(options.agent, {})
+    try:
+        event = _read_event()
+        protocol = protocol_for(options.agent, event if isinstance(event, dict) else {})
+        reply = respond(event, options.agent, options.event)
+    except Exception as error:
+        if protocol.drops_errors and not options.event:
+            _write(worded(protocol, "deny", refusal(error)), protocol, replies)
+        raise
+    _write(reply, protocol, replies)
+
+
+def _write(reply: Json, protocol: Protocol, replies: TextIO) -> None:
+    if protocol.notice_line and protocol.notice in reply:
+        print(jsontext.dumps(filled(protocol.notice_line, str(reply.pop(protocol.notice)))), file=replies, flush=True)
+    if reply or protocol.needs_reply:
         print(jsontext.dumps(reply), file=replies, flush=True)
 
 

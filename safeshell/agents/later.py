@@ -45,7 +45,12 @@ def _runs_on(call: ToolCall) -> bool:
     response = call.fields.get("tool_response")
     if isinstance(response, str) and "backgroundTaskId" in response and response.startswith("{"):
         response = jsontext.loads(response)  # The resident server is given it as text.
-    return call.tool == "Monitor" or (isinstance(response, dict) and bool(response.get("backgroundTaskId")))
+    is_detached = call.arguments.get("is_background") or call.arguments.get("mode") == "async"  # Gemini, Copilot
+    return (
+        call.tool == "Monitor"
+        or bool(is_detached)
+        or (isinstance(response, dict) and bool(response.get("backgroundTaskId")))
+    )
 
 
 def _prompt(event: Event, protocol: Protocol) -> list[str]:

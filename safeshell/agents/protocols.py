@@ -8,7 +8,7 @@ from safeshell.base import jsontext
 from safeshell.host import Host
 from safeshell.known.client_record import DECISION, REASON
 from safeshell.known.clients import CLAUDE, CLIENTS
-from safeshell.world.requests import FileTool, ShellCommand
+from safeshell.world.requests import FileTool, OtherTool, Patch, ShellCommand
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,7 +37,9 @@ def protocol_for(agent: str, event: Json) -> Protocol:
             for telltale, protocol in client.as_claude.items():
                 if telltale in event:
                     return protocol
-    return CLIENTS[agent].protocol
+    client = CLIENTS[agent]
+    others = (protocol for entry, protocol in client.other_hooks if entry.event == event.get("hook_event_name"))
+    return next(others, client.protocol)
 
 
 def worded(protocol: Protocol, decision: Verdict, reason: str) -> Json:
@@ -77,6 +79,8 @@ class Event:
         self.prompt = _text(self.fields, "prompt")
         self.workspace = _workspace_roots(self.fields)
         self.cwd = _text(self.fields, "cwd") or (self.workspace[0] if self.workspace else ".")
+        if protocol.starts_in_project and not self.workspace:
+            self.workspace = [_own_directory() or self.cwd]
 
     def host(self) -> Host:
         return Host(self.cwd, workspace=self.workspace)
@@ -92,18 +96,27 @@ class ToolCall(Event):
         self.tool: str = protocol.tools.get(name, name)
         if not self.tool:
             raise ValueError("the event has no tool_name")
-        given = _tool_input(event) if name else {"command": event.get("command")}
-        self.arguments = _in_our_names(given, protocol.arguments)
-        self.subject = self._subject()  # its command or path, and None if it is not ours to judge
+        given = event.get("tool_input") if name else {"command": event.get("command")}
+        if isinstance(given, str) and self.tool in ("Patch", "Edit") and not given.lstrip().startswith("{"):
+            self.tool = "Patch"  # Copilot gives the bare text, and to Claude Code's hooks it calls the tool Edit.
+            given = {"command": given}
+        self.is_other = self.tool not in (*SHELL_TOOLS, *FILE_TOOLS, "Patch")
+        self.arguments = _loose_arguments(given) if self.is_other else _arguments(self.tool, given, protocol)
+        if self.tool == "Write" and "old_string" in self.arguments:
+            self.tool = "Edit"  # Cursor has one name for both.
+        self.subject = self._subject()  # what the log says of it, and None if it is not ours to judge
         self.subdirectory = _text(self.arguments, "cwd") if self.tool in SHELL_TOOLS else ""
         self.actor = _text(event, "agent_id")  # the subagent, if it is one
+        self._given_id = _text(event, "tool_use_id") if protocol.has_call_ids else ""
 
     @property
     def id(self) -> str:
         """The same before and after the call. Where the client gives none, calls that are alike share one."""
+        if self._given_id:
+            return self._given_id
         from safeshell.undo.store import digest_of  # lazy
 
-        return _text(self.fields, "tool_use_id") or digest_of([self.label.encode(errors="replace")])
+        return digest_of([self.label.encode(errors="replace")])
 
     @property
     def label(self) -> str:
@@ -126,16 +139,26 @@ class ToolCall(Event):
             return None
         if self.tool in SHELL_TOOLS:
             return ShellCommand(self.subject, is_live=True)
-        return FileTool(self.tool, self.arguments)
+        if self.tool == "Patch":
+            return Patch(self._needed("command"))
+        return OtherTool(self.tool, self.arguments) if self.is_other else FileTool(self.tool, self.arguments)
 
     def _subject(self) -> str | None:
         if self.tool == "Monitor" and "ws" in self.arguments and "command" not in self.arguments:
             return None  # It watches a socket.
         if self.tool in SHELL_TOOLS:
             return self._needed("command")
+        if self.tool == "Patch":
+            return " ".join(
+                [
+                    line.partition(": ")[2].strip()
+                    for line in self._needed("command").splitlines()
+                    if line.startswith("*** ") and ": " in line
+                ]
+            )
         if self.tool == "Grep":
-            return _text(self.arguments, "path")  # Without one, it searches the working directory.
-        return self._needed(FILE_TOOLS[self.tool]) if self.tool in FILE_TOOLS else None
+            return str(self.arguments.get("path") or "")  # Without one, it searches the working directory.
+        return jsontext.dumps(self.arguments) if self.is_other else self._needed(FILE_TOOLS[self.tool])
 
     def _needed(self, name: str) -> str:
         value = self.arguments.get(name)
@@ -149,13 +172,33 @@ def _in_our_names(given: Json, names: Mapping[str, str]) -> Json:
     return given | {ours: given[theirs] for theirs, ours in names.items() if theirs in given}
 
 
-def _tool_input(event: Json) -> Json:
-    given = event.get("tool_input")
+def _arguments(tool: str, given: object, protocol: Protocol) -> Json:
+    """Those of a tool that we know, in our names."""
     if isinstance(given, str):
         given = jsontext.loads(given)
     if not isinstance(given, dict):
         raise ValueError("the event's tool_input is not an object")
-    return given
+    if tool != "Grep":
+        return _in_our_names(given, protocol.arguments)
+    usual: Json = {"output_mode": "content"} if protocol.search.shows_lines else {}
+    return usual | _in_our_names(given, protocol.search.arguments)
+
+
+def _loose_arguments(given: object) -> Json:
+    """Those of any other tool, which is never refused for their shape."""
+    try:
+        given = jsontext.loads(given) if isinstance(given, str) else given
+    except (ValueError, RecursionError):
+        return {}
+    return given if isinstance(given, dict) else {}
+
+
+def _own_directory() -> str:
+    """Empty if it is gone."""
+    try:
+        return os.getcwd()
+    except OSError:
+        return ""
 
 
 def _workspace_roots(event: Json) -> list[str]:

@@ -98,7 +98,7 @@ def doctor(agent: str | None) -> None:
     """
     loaded = config.load(Host())
     clients = [CLIENTS[agent]] if agent else CLIENTS.values()
-    report = {client.title: lines for client in clients if (lines := examine(client, _project(), loaded.audit_mcp))}
+    report = {client.title: lines for client in clients if (lines := examine(client, _project()))}
     if not report:
         fix = f"safeshell install --agent {agent}" if agent else "safeshell install"
         report["Hook"] = [Line("fail", f"Not installed. Run `{fix}`.")]
@@ -127,7 +127,7 @@ def _registration(agent: str, scope: Scope, resident: bool = False) -> Registrat
         raise click.UsageError(f"{client.title} has no {scope} scope.")
     if scope != "user" and not host.project:
         raise click.UsageError(f"--scope {scope} needs a project: run it inside one.")
-    registration = Registration(client, scope, _project(), resident, config.load(host).audit_mcp)
+    registration = Registration(client, scope, _project(), resident)
     if resident and not registration.can_be_resident:
         raise click.UsageError("--resident is for Claude Code, in the user scope.")
     return registration

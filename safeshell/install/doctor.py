@@ -21,10 +21,10 @@ class Line(NamedTuple):
     text: str
 
 
-def examine(client: Client, project: Path, audit_mcp: bool) -> list[Line]:
+def examine(client: Client, project: Path) -> list[Line]:
     """Empty if the client has no hook of ours."""
     lines: list[Line] = []
-    for wanted in _registrations(client, project, audit_mcp):
+    for wanted in _registrations(client, project):
         try:
             lines += _registered(wanted)
         except SettingsError as error:
@@ -50,11 +50,11 @@ def _may_name_us(path: Path) -> bool:
         return True
 
 
-def _registrations(client: Client, project: Path, audit_mcp: bool) -> list[Registration]:
+def _registrations(client: Client, project: Path) -> list[Registration]:
     """One for each file. In the home, the user's file and the project's coincide."""
     by_path: dict[Path, Registration] = {}
     for scope in client.files:
-        registration = Registration(client, scope, project, audit_mcp=audit_mcp)
+        registration = Registration(client, scope, project)
         by_path.setdefault(registration.path, registration)
     return list(by_path.values())
 

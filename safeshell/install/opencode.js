@@ -2,16 +2,48 @@
 import { spawnSync } from "node:child_process";
 
 const COMMAND = "@COMMAND@";
-const TOOLS = "@TOOLS@";
+const LATER = "@LATER@";
+const TOOLS = new RegExp(`^(${"@TOOLS@"})$`);
 
-export const Safeshell = async ({ directory, client }) => ({
-  "tool.execute.before": async ({ tool, sessionID }, { args }) => {
-    if (!TOOLS.includes(tool)) return;
-    const input = JSON.stringify({ session_id: sessionID, cwd: directory, tool_name: tool, tool_input: args });
-    const hook = spawnSync("/bin/sh", ["-c", COMMAND], { input, encoding: "utf8" });
+export const Safeshell = async ({ directory, client }) => {
+  const waiting = new Map(); // by session: what the model is to hear with its next tool's output
+
+  const send = (command, session, event) => {
+    const input = JSON.stringify({ session_id: session, cwd: directory, ...event });
+    const hook = spawnSync("/bin/sh", ["-c", command], { input, encoding: "utf8", maxBuffer: Infinity });
     if (hook.status !== 0) throw new Error(hook.stderr || `safeshell failed: ${hook.error ?? hook.signal}`);
-    const { systemMessage: message, hookSpecificOutput: refusal } = JSON.parse(hook.stdout || "{}");
+    const { systemMessage: message, hookSpecificOutput: reply = {} } = JSON.parse(hook.stdout || "{}");
     if (message) client?.tui?.showToast({ body: { message, variant: "warning" } })?.catch(() => {});
-    if (refusal) throw new Error(refusal.permissionDecisionReason);
-  },
-});
+    if (reply.additionalContext) waiting.set(session, [...(waiting.get(session) ?? []), reply.additionalContext]);
+    return reply;
+  };
+
+  // A throw after a call would replace its output.
+  const tell = (name, session, event) => {
+    try {
+      return send(LATER[name], session, event);
+    } catch {
+      return {};
+    }
+  };
+
+  return {
+    "tool.execute.before": async ({ tool, sessionID, callID }, { args }) => {
+      if (!TOOLS.test(tool)) return;
+      const reply = send(COMMAND, sessionID, { tool_name: tool, tool_input: args, tool_use_id: callID });
+      if (reply.permissionDecision) throw new Error(reply.permissionDecisionReason);
+    },
+
+    "tool.execute.after": async ({ tool, sessionID, callID, args }, result) => {
+      if (!TOOLS.test(tool)) return;
+      tell("tool.execute.after", sessionID, { tool_name: tool, tool_input: args, tool_use_id: callID });
+      for (const text of waiting.get(sessionID) ?? []) {
+        if (typeof result.output === "string") result.output += `\n\n${text}`;
+        else result.content?.push({ type: "text", text });
+      }
+      waiting.delete(sessionID);
+    },
+
+    "chat.message": async ({ sessionID }) => void tell("chat.message", sessionID, {}),
+  };
+};

@@ -8,11 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from safeshell.agents.audit import MCP_PREFIX
 from safeshell.install import entries
 from safeshell.install.settings import Settings, read
 from safeshell.known.client_record import NAME, TIMEOUT, Client, Entry, Folder, Later, Script, Servers
-from safeshell.known.clients import CLAUDE
 from safeshell.known.switches import as_table, members
 
 if TYPE_CHECKING:
@@ -56,7 +54,6 @@ class Registration:
     scope: Scope
     project: Path
     resident: bool = False
-    audit_mcp: bool = False
 
     @property
     def path(self) -> Path:
@@ -81,15 +78,18 @@ class Registration:
         if self.resident:
             entry |= _server_call(LATER_FIELDS[event.moment])
         else:
-            spelling = entries.portable_later if self.scope == "project" else entries.pinned_later
-            entry[shape.command_field] = spelling(self.client, event)
+            entry[shape.command_field] = self._later_command(event)
         if not shape.matcher:
             return entry
         return {"matcher": self.matcher(shape), "hooks": [entry]} if event.moment == "after" else {"hooks": [entry]}
 
+    def _later_command(self, event: Later) -> str:
+        spelling = entries.portable_later if self.scope == "project" else entries.pinned_later
+        return spelling(self.client, event)
+
     def matcher(self, shape: Entry) -> str:
-        matcher = shape.matcher.replace("{tools}", "|".join(self.client.protocol.tools))
-        return f"^({matcher}|{MCP_PREFIX}.*)$" if self.audit_mcp and self.client is CLAUDE else matcher
+        protocol = self.client.protocol
+        return shape.matcher.replace("{tools}", "|".join([*protocol.tools, *protocol.other_tools]))
 
     def changes(self, *, install: bool) -> list[Change]:
         """What installing, or else uninstalling, would change, in the order to write it. Raises SettingsError."""
@@ -102,7 +102,10 @@ class Registration:
 
     def _script(self, script: Script) -> str:
         text = (entries.PACKAGE / "install" / script.template).read_text(encoding="utf-8")
-        text = text.replace('"@TOOLS@"', json.dumps(list(self.client.protocol.tools)))
+        protocol = self.client.protocol
+        later = {name: self._later_command(event) for name, event in protocol.later.items()}
+        text = text.replace('"@TOOLS@"', json.dumps("|".join([*protocol.tools, *protocol.other_tools])))
+        text = text.replace('"@LATER@"', json.dumps(later, indent=2))
         return text.replace('"@COMMAND@"', json.dumps(self.command))
 
     def _edited(self, shape: Entry, install: bool) -> list[Settings]:
@@ -116,6 +119,8 @@ class Registration:
             for name, value in shape.header.items():
                 settings.data.setdefault(name, value)
         _place(settings, shape, item)
+        for other, _ in self.client.other_hooks:
+            _place(settings, other, self.entry(other) if install else None)
         for event in self.client.protocol.later.values():
             later_shape = Entry(event.name, {}, command_field=shape.command_field)
             _place(settings, later_shape, self.later_item(shape, event) if install else None)

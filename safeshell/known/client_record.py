@@ -11,11 +11,20 @@ if TYPE_CHECKING:
 
     Json = dict[str, object]
     Scope = Literal["user", "project", "local"]
-    Tool = Literal["Bash", "Monitor", "Read", "Grep", "Write", "Edit", "NotebookEdit"]
+    Tool = Literal["Bash", "Monitor", "Read", "Grep", "Write", "Edit", "NotebookEdit", "Patch"]
     EventField = Literal["tool_name", "tool_input", "tool_use_id", "session_id", "prompt_id", "prompt", "cwd"]
     Moment = Literal["after", "prompt"]  # after a call, or when the user speaks
     Argument = Literal[
-        "command", "cwd", "file_path", "path", "notebook_path", "content", "old_string", "new_string", "replace_all"
+        "command",
+        "cwd",
+        "file_path",
+        "path",
+        "notebook_path",
+        "content",
+        "old_string",
+        "new_string",
+        "replace_all",
+        "glob",
     ]
 
 TIMEOUT = 30  # seconds that a client is told to wait for the hook
@@ -46,6 +55,14 @@ class Later:
         self.reply = reply  # the form that tells both the user and the model, with REASON at any depth
 
 
+class Search:
+    """How a client's search tool differs from Claude Code's Grep."""
+
+    def __init__(self, arguments: Mapping[str, Argument], *, shows_lines: bool) -> None:
+        self.arguments = arguments
+        self.shows_lines = shows_lines  # unless it is told otherwise
+
+
 class Protocol:
     """How a client words an event and a reply. Our own names for things are Claude Code's."""
 
@@ -54,29 +71,43 @@ class Protocol:
         *,
         reply: Json,
         tools: Mapping[str, Tool],
+        other_tools: Sequence[str] = (),
         fields: Mapping[str, EventField] | None = None,
         arguments: Mapping[str, Argument] | None = None,
+        search: Search | None = None,
         decisions: Mapping[Verdict, object] | None = None,
         asks: bool = False,
         approves: bool = False,
         notice: str = "systemMessage",
+        notice_line: Json | None = None,
         needs_reply: bool = False,
+        drops_errors: bool = False,
+        starts_in_project: bool = False,
+        has_call_ids: bool = True,
         context: Json | None = None,
         later: Sequence[Later] = (),
         own_prompts: tuple[str, ...] = (),
     ) -> None:
-        self.reply = reply  # its form, with DECISION and REASON at any depth
-        self.tools = tools  # its names for those that we judge. "" if the event names none, and holds the arguments.
+        # Its events.
+        self.tools = tools  # its names for ours. "" if the event names none, and holds the arguments.
+        self.other_tools = other_tools  # patterns for the rest that we want to see, such as those of MCP servers
         self.fields = fields or {}  # its names for an event's fields, where they differ from ours
         self.arguments = arguments or {}  # the same for its tools' arguments
+        self.search = search or Search({}, shows_lines=False)
+        self.starts_in_project = starts_in_project  # whether only the hook's own directory says where the project is
+        self.has_call_ids = has_call_ids  # False if the events before and after a call don't share an id
+        self.later = {event.name: event for event in later}
+        self.own_prompts = own_prompts  # how the prompts start that the client sends in the user's place
+        # Our replies.
+        self.reply = reply  # its form, with DECISION and REASON at any depth
         self.decisions = decisions or {}  # its words for our decisions, where they differ
         self.asks = asks  # whether it honours "ask". If not, an ask becomes a refusal.
         self.approves = approves  # whether it honours "allow"
         self.notice = notice  # the field of a reply that the user is shown
-        self.needs_reply = needs_reply  # whether it takes silence for a failure
+        self.notice_line = notice_line  # or else the form of a line of its own that the user is shown
         self.context = context or {}  # the form of a reply before a call that tells the model, and decides nothing
-        self.later = {event.name: event for event in later}
-        self.own_prompts = own_prompts  # how the prompts start that the client sends in the user's place
+        self.needs_reply = needs_reply  # whether it takes silence for a failure
+        self.drops_errors = drops_errors  # whether it hides what a failed hook wrote to standard error
 
 
 class Entry:
@@ -141,6 +172,7 @@ class Client:
         files: Mapping[Scope, str],
         hook: Entry | Script,
         protocol: Protocol,
+        other_hooks: Sequence[tuple[Entry, Protocol]] = (),
         after_install: str = "",
         switches: Switches | None = None,
         other_user_files: Sequence[str] = (),
@@ -164,6 +196,7 @@ class Client:
         self.files = files  # where the hook goes, in each scope that it has
         self.hook = hook
         self.protocol = protocol
+        self.other_hooks = other_hooks  # for a client with several events before a call, which name themselves
         self.after_install = after_install  # what the user still has to do
         self.switches = switches or Switches()
         self.other_user_files = other_user_files  # These three can also hold a switch, in JSON or TOML.

@@ -16,6 +16,7 @@ from safeshell.known.client_record import (
     Later,
     Protocol,
     Script,
+    Search,
     Servers,
     Switches,
 )
@@ -40,20 +41,59 @@ CLAUDE_FIELDS: Json = {"type": "command", "timeout": TIMEOUT, "onFailure": "bloc
 CLAUDE_ENTRY_TYPES = {"command": "command", "http": "url", "mcp_tool": "tool", "prompt": "prompt", "agent": "prompt"}
 CLAUDE_PLUGIN = "safeshell@safeshell"
 CURSOR_REPLY: Json = {"permission": DECISION, "user_message": REASON, "agent_message": REASON}
+MCP_TOOLS = "mcp__.*"
+COPILOT_CONTEXT: Json = {"additionalContext": REASON}
+COPILOT_NOTICE: Json = {"systemMessage": REASON, **COPILOT_CONTEXT}
 COPILOT_PROTOCOL = Protocol(
     reply=PERMISSION | CLAUDE_REPLY,  # both, so that mistaking an event of Claude Code's for Copilot's does no harm
-    tools={"bash": "Bash", "view": "Read", "create": "Write", "edit": "Edit"},
+    tools={
+        "bash": "Bash",
+        "view": "Read",
+        "create": "Write",
+        "edit": "Edit",
+        "grep": "Grep",
+        "rg": "Grep",
+        "apply_patch": "Patch",
+    },
     fields={"toolName": "tool_name", "toolArgs": "tool_input", "sessionId": "session_id"},
     arguments={"path": "file_path", "file_text": "content", "old_str": "old_string", "new_str": "new_string"},
+    search=Search({"paths": "path"}, shows_lines=False),
     asks=True,
+    notice_line={"type": "progress", "message": REASON},
+    drops_errors=True,
+    context=COPILOT_CONTEXT,
+    later=(
+        Later("postToolUse", "after", COPILOT_NOTICE),
+        Later("postToolUseFailure", "after", COPILOT_NOTICE),
+        Later("userPromptSubmitted", "prompt", COPILOT_NOTICE),
+    ),
 )
+
+
+def _cursor(*, asks: bool, needs_reply: bool) -> Protocol:
+    """Of its events before a call, only those for the shell and for MCP can ask, and only `preToolUse` has an id."""
+    return Protocol(
+        reply=CURSOR_REPLY,
+        tools={"": "Bash", "Shell": "Bash"},
+        fields={"conversation_id": "session_id", "generation_id": "prompt_id"},
+        arguments={"working_directory": "cwd", "path": "file_path", "target_file": "file_path", "contents": "content"},
+        search=Search({}, shows_lines=True),
+        has_call_ids=False,
+        later=(Later("postToolUse", "after", {"additional_context": REASON}),),
+        asks=asks,
+        notice="user_message",
+        needs_reply=needs_reply,
+    )
+
+
+CURSOR_FIELDS: Json = {"timeout": TIMEOUT, "failClosed": True}
 
 CLAUDE = Client(
     "claude",
     "Claude Code",
     folder=Folder(".claude", "CLAUDE_CONFIG_DIR"),
     files={"user": "settings.json", "project": ".claude/settings.json", "local": ".claude/settings.local.json"},
-    hook=Entry("PreToolUse", CLAUDE_FIELDS, matcher="{tools}"),
+    hook=Entry("PreToolUse", CLAUDE_FIELDS, matcher="^({tools})$"),
     protocol=Protocol(
         reply=CLAUDE_REPLY,
         tools={
@@ -65,6 +105,7 @@ CLAUDE = Client(
             "Edit": "Edit",
             "NotebookEdit": "NotebookEdit",
         },
+        other_tools=("ExitWorktree", MCP_TOOLS),
         asks=True,
         approves=True,
         context=_context("PreToolUse"),
@@ -112,10 +153,13 @@ RECORDS = (
         "Codex",
         folder=Folder(".codex", "CODEX_HOME"),
         files={"user": "hooks.json", "project": ".codex/hooks.json"},
-        hook=Entry("PreToolUse", CLAUDE_FIELDS, matcher="{tools}"),
+        hook=Entry("PreToolUse", CLAUDE_FIELDS, matcher="^({tools})$"),
         protocol=Protocol(
             reply=CLAUDE_REPLY,
-            tools={"Bash": "Bash"},
+            tools={"Bash": "Bash", "apply_patch": "Patch"},
+            other_tools=(MCP_TOOLS,),
+            starts_in_project=True,
+            context=_context("PreToolUse"),
             fields={"turn_id": "prompt_id"},
             arguments={"workdir": "cwd"},
             later=(_later("PostToolUse", "after"), _later("UserPromptSubmit", "prompt")),
@@ -141,7 +185,15 @@ RECORDS = (
         # It has an undocumented "ask", but with nobody there it waits for ever, and its events don't say when that is.
         protocol=Protocol(
             reply={"decision": DECISION, "reason": REASON},
-            tools={"run_shell_command": "Bash", "read_file": "Read", "write_file": "Write", "replace": "Edit"},
+            tools={
+                "run_shell_command": "Bash",
+                "read_file": "Read",
+                "write_file": "Write",
+                "replace": "Edit",
+                "grep_search": "Grep",
+            },
+            other_tools=("mcp_.*",),
+            search=Search({"dir_path": "path", "include_pattern": "glob"}, shows_lines=True),
             arguments={"dir_path": "cwd", "allow_multiple": "replace_all"},
             later=(_later("AfterTool", "after"), _later("BeforeAgent", "prompt")),
         ),
@@ -159,24 +211,16 @@ RECORDS = (
         "Cursor",
         folder=Folder(".cursor"),
         files={"user": "hooks.json", "project": ".cursor/hooks.json"},
-        hook=Entry("beforeShellExecution", {"timeout": TIMEOUT, "failClosed": True}, header={"version": 1}),
-        protocol=Protocol(
-            reply=CURSOR_REPLY,
-            tools={"": "Bash"},
-            fields={"conversation_id": "session_id"},
-            asks=True,
-            notice="user_message",
-            needs_reply=True,
+        hook=Entry("beforeShellExecution", CURSOR_FIELDS, header={"version": 1}),
+        protocol=_cursor(asks=True, needs_reply=True),
+        other_hooks=(
+            (Entry("beforeMCPExecution", CURSOR_FIELDS), _cursor(asks=True, needs_reply=True)),
+            (
+                Entry("preToolUse", CURSOR_FIELDS | {"matcher": "Read|Grep|Write|Delete"}),
+                _cursor(asks=False, needs_reply=True),
+            ),
         ),
-        as_claude={
-            "cursor_version": Protocol(
-                reply=CURSOR_REPLY,
-                tools={"Shell": "Bash"},
-                fields={"conversation_id": "session_id"},
-                arguments={"working_directory": "cwd", "path": "file_path"},
-                notice="user_message",
-            )
-        },
+        as_claude={"cursor_version": _cursor(asks=False, needs_reply=False)},
     ),
     Client(
         "copilot",
@@ -205,9 +249,21 @@ RECORDS = (
         hook=Script("opencode.js"),
         protocol=Protocol(
             reply=CLAUDE_REPLY,
-            tools={"bash": "Bash", "read": "Read", "write": "Write", "edit": "Edit"},
+            tools={
+                "bash": "Bash",
+                "read": "Read",
+                "write": "Write",
+                "edit": "Edit",
+                "grep": "Grep",
+                "apply_patch": "Patch",
+            },
+            other_tools=(".*_.*",),  # An MCP tool is SERVER_TOOL.
+            search=Search({"include": "glob"}, shows_lines=True),
+            context=_context("PreToolUse"),
+            later=(_later("tool.execute.after", "after"), _later("chat.message", "prompt")),
             arguments={
                 "workdir": "cwd",
+                "patchText": "command",
                 "filePath": "file_path",
                 "oldString": "old_string",
                 "newString": "new_string",

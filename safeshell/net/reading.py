@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from safeshell.world.effects import Act, Print, Send
-from safeshell.world.requests import FileTool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,8 +28,6 @@ GH_READERS = ("view", "list", "status", "checks", "diff", "watch")
 def only_reads(trace: Trace) -> bool:
     if not trace.parsed or not all(map(_changes_nothing, trace.effects)):
         return False
-    if isinstance(trace.request, FileTool):
-        return True
     return all(_is_transparent(call) and "/" not in at.words[0] for call, at in trace.calls)
 
 

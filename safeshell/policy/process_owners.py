@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Literal
 
 from safeshell.base.paths import basename, normal
 from safeshell.known import applications
-from safeshell.known.clients import NAME, RECORDS
+from safeshell.known.client_record import NAME
+from safeshell.known.clients import RECORDS
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
