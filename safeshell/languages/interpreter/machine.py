@@ -61,6 +61,7 @@ class Notes:
         self.redirections: dict[str, Handle] = {}  # the files and pipes that awk keeps open
         self.server = ""  # what an HTTP client's relative addresses start with
         self.peer = ""  # the other end of a raw socket
+        self.databases: list[str] = []  # the URL of each connection
         self.has_bare_shell = False  # whether a shell was started with no script
 
 

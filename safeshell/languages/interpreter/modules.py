@@ -18,7 +18,10 @@ MAX_SIZE = 40_000  # characters
 SMALL = 2_000  # A module this short is followed whatever it says: it may pass a call on, or hold settings.
 LOSSES = """rmtree unlink os.remove rmSync .rm( rimraf subprocess os.system child_process drop_ dropDatabase flushall
     flushdb delete_ deleteMany .delete( truncate( write_text writeFile 'w' "w" shutil.move"""
-SQL_LOSSES = ("drop table", "drop schema", "drop database", "delete from", "truncate ")
+SQL_LOSSES = (
+    "drop table", "drop schema", "drop database", "drop column", "delete from", "truncate ", "or replace table",
+    "merge into", "insert overwrite", '"update ', "'update ",
+)  # fmt: skip
 JAVASCRIPT_ENDINGS = ("", ".js", ".ts", ".cjs", ".mjs", "/index.js", "/index.ts")
 
 

@@ -115,6 +115,10 @@ def test_holes_survive(call):
         ("mysql -h db other -e 'drop table shop.a'", ("mysql", "db", "shop")),
         ("mysql -h db other -e 'insert into shop.a values (1)'", ("mysql", "db", "shop")),
         ("sqlcmd -S db -d shop -Q 'insert into a values (1)'", ("sqlserver", "db", "shop")),
+        (
+            """python3 -c 'import psycopg; psycopg.connect("postgres://db/shop").execute("call p()")'""",
+            ("postgres", "db", "shop"),
+        ),
         ("usql mysql://u@db/shop -c 'insert into a values (1)'", ("mysql", "db", "shop")),
     ],
 )
@@ -144,6 +148,8 @@ def test_what_leaves_no_mark_is_no_change(world, command):
         "cd data && sqlite3 app.db 'delete from a where b = 7'",
         "ln -s data/app.db link && duckdb link 'insert into a values (1)'",
         "sqlite3 'file:data/app.db?cache=shared' '.import a.csv a'",
+        """python3 -c 'import sqlite3; sqlite3.connect("data/app.db").cursor().execute("insert into a values (1)")'""",
+        """node -e 'new (require("better-sqlite3"))("data/app.db").exec("delete from a where b = 7")'""",
         "sqlite3 :memory: '.open data/app.db' 'insert into a values (1)'",
         "sqlite3 :memory: \"attach 'data/app.db' as o; insert into o.a values (1)\"",
     ],

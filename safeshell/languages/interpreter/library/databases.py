@@ -16,13 +16,43 @@ if TYPE_CHECKING:
     from safeshell.languages.interpreter.values import Value
 
 
-DESTRUCTIVE_SQL = {"drop", "delete", "truncate", "update", "alter", "replace"}
+DESTRUCTIVE_SQL = {"drop", "delete", "truncate", "update", "alter", "replace", "merge", "overwrite"}
+ATTACHED = ""  # in place of a URL: a database that an ATTACH has opened
+CONNECTION = "database_"  # With its index in the notes, this starts the name of all that comes of a connection.
 
 
 @acts("sqlite3.connect|Database duckdb.connect better-sqlite3 sqlite.DatabaseSync SQLite3.Database")
 def open_database(machine: Machine, arguments: Arguments) -> Value:
     path = machine.located(arguments.text(0, "database").removeprefix("file:").partition("?")[0])
-    return Foreign("scratch" if is_known(path) and not machine.call.kind(path) else "database")
+    if is_known(path) and not machine.call.kind(path):
+        return Foreign("scratch")
+    engine = "duckdb" if arguments.name.startswith("duckdb") else "sqlite"
+    return _connection(machine, f"{engine}:///{path}")
+
+
+@acts("psycopg2.connect psycopg.connect sqlalchemy.create_engine")
+def connect(machine: Machine, arguments: Arguments) -> Value:
+    url = arguments.text(0, "dsn", "conninfo", "url")
+    if "://" not in url:
+        raise UnmodelledError
+    return _connection(machine, url)
+
+
+def _connection(machine: Machine, url: str) -> Foreign:
+    urls = machine.notes.databases
+    if url not in urls:
+        urls.append(url)
+    return Foreign(f"{CONNECTION}{urls.index(url)}")
+
+
+def _url_of(machine: Machine, owner: Value) -> list[str]:
+    """The URL of the connection that a cursor or the like came from, if that is known."""
+    if not isinstance(owner, Foreign):
+        return []
+    if owner.name == "duckdb" and ATTACHED not in machine.notes.databases:  # The module itself works in memory.
+        return ["duckdb://"]
+    root = owner.name.partition(".")[0]
+    return [url for index, url in enumerate(machine.notes.databases) if root == f"{CONNECTION}{index}"]
 
 
 @computes("sqlalchemy.text psycopg2.SQL psycopg.SQL", takes=1)
@@ -37,8 +67,13 @@ def execute(machine: Machine, arguments: Arguments) -> Value:
     is_unread = "\0" in text or machine.call.disk.unread_in(text)  # UTF-16, or a file that is large or closed
     words = fill(text, " ").replace(BYTE_ORDER_MARK, " ").lower().replace(";", " ").split()
     is_harmless = isinstance(owner, Pattern) or (isinstance(owner, Foreign) and owner.name.startswith("scratch"))
-    if not is_harmless and (is_unread or (len(words) > 1 and DESTRUCTIVE_SQL.intersection(words))):
-        machine.emit(Code(capture=True).of("sql", text))
+    if "attach" in words:
+        _connection(machine, ATTACHED)
+    url = _url_of(machine, owner)
+    # Other objects have methods of these names too, so without a connection the text must look like SQL.
+    is_sql = bool(url) or not DESTRUCTIVE_SQL.isdisjoint(words) or words[:2] == ["insert", "into"]
+    if not is_harmless and (is_unread or (len(words) > 1 and is_sql)):
+        machine.emit(Code(url, capture=True).of("sql", text))
     raise UnmodelledError
 
 
