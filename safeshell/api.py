@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell import config as configuration
 from safeshell.base.limits import LimitError, UnanswerableError
+from safeshell.base.paths import normal
 from safeshell.base.tuning import FOR_ANALYSIS
 from safeshell.base.verdict import Finding, Result
 from safeshell.evaluate import evaluate
@@ -15,10 +16,11 @@ from safeshell.world.trace import Judgement, Trace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
     from os import PathLike
 
-    from safeshell.config import Config
+    from safeshell.config import Allowance, Config
+    from safeshell.host.grants import Grant
     from safeshell.world.requests import Request
 
 
@@ -32,12 +34,53 @@ def check(
     host = Host(cwd)
     config = configuration.require(host, profile=profile, parser=parser)
     judgement = judge(ShellCommand(command), host, config)
-    return Result(judgement.findings, judgement.parsed)
+    result = Result(judgement.findings, judgement.parsed)
+    result.allowed = judgement.allowed
+    return result
 
 
-def judge(request: Request, host: Host, config: Config) -> Judgement:
-    """Never raises: a limit, or a fault of ours, is a finding."""
+def judge(
+    request: Request, host: Host, config: Config, on_ask: Callable[[Judgement], Judgement] | None = None
+) -> Judgement:
+    """Never raises: a limit, or a fault of ours, is a finding.
+
+    An ask that the user has said yes to passes. The hook, which also uses grants up, settles that itself, in `on_ask`.
+    """
+    judgement = _examine(request, host, config)
+    return (on_ask or _heed_consent)(judgement) if judgement.verdict == "ask" else judgement
+
+
+def _heed_consent(judgement: Judgement) -> Judgement:
+    from safeshell.host import grants  # lazy
+
+    consent = grants.load(judgement.trace.host)
+    return excuse(judgement, grants.unused(consent), bool(consent["paused_until"]))
+
+
+def excuse(judgement: Judgement, grants: Sequence[Grant], is_paused: bool) -> Judgement:
+    """Lets through the asks that `[[allow]]`, one of these grants or a pause covers."""
+    host = judgement.trace.host
+    config = judgement.trace.config
+    if not grants and not is_paused and not config.allow:
+        return judgement
+    from safeshell.policy import consent  # lazy
+
+    def judge_entry(entry: Allowance) -> Judgement:
+        cwd = normal(host.home + entry.cwd[1:] if entry.cwd.startswith("~") else entry.cwd, host.project or host.cwd)
+        there = Host(cwd, host.environ, host.workspace or [host.client_directory])
+        return _examine(ShellCommand(entry.command), there, config)
+
+    try:
+        return consent.excuse(judgement, grants, is_paused, judge_entry)
+    except Exception:  # What can't be shown to be allowed is still asked.
+        return judgement
+
+
+def _examine(request: Request, host: Host, config: Config) -> Judgement:
+    """What the rules find, whatever the user has said yes to. Never raises."""
     judgement = _judge_once(request, host, config)
+    if config.is_floor_broken:
+        return _closed(judgement)
     if not judgement.findings or not host.has_met_closed:
         return judgement
     from safeshell.policy.reach import has_only_our_rights  # lazy
@@ -46,6 +89,22 @@ def judge(request: Request, host: Host, config: Config) -> Judgement:
         return judgement
     host.shut_out()  # A closed folder hides nothing that this command could destroy or show.
     return _judge_once(request, host, config)
+
+
+def _closed(judgement: Judgement) -> Judgement:
+    """A broken managed file may have been meant to stop anything, so only plain reads still pass."""
+    from safeshell.policy.approval import approves  # lazy
+
+    request = judgement.trace.request
+    try:
+        if (isinstance(request, FileTool) and request.name in ("Read", "Grep")) or approves(judgement):
+            return judgement
+    except (LimitError, UnanswerableError):
+        pass
+    reason = f"The managed configuration {configuration.MANAGED_FILE} is broken, so there is no telling what it stops"
+    hint = "Its administrator has to mend it. `safeshell config` says what is wrong."
+    finding = Finding("guard.change", "ask", reason, hint, (0, len(request.text)))
+    return Judgement([*judgement.findings, finding], judgement.trace)
 
 
 def _judge_once(request: Request, host: Host, config: Config) -> Judgement:

@@ -1,4 +1,4 @@
-"""The audit log: a JSON line for each call that the hook judged."""
+"""The audit log: a JSON line for each call that the hook judged, and for each grant and pause."""
 
 from __future__ import annotations
 
@@ -12,10 +12,13 @@ from safeshell.known.redact import redact
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import Literal
 
-    from safeshell.base.verdict import Finding, Result
+    from safeshell.base.verdict import Finding, Result, Verdict
     from safeshell.config import Config
     from safeshell.host import Host
+
+    ConsentEvent = Literal["allow", "revoke", "pause", "resume"]
 
 FORMAT = 1
 TIME = "%Y-%m-%dT%H:%M:%SZ"
@@ -38,21 +41,42 @@ def record(
     """Logs one call; for a tool other than the shell, `command` is its path or its arguments. Never raises."""
     try:
         if config.audit and session != DOCTOR and (config.audit_mcp or not tool.startswith(MCP_PREFIX)):
-            entry = {
-                "v": FORMAT,
-                "time": time.strftime(TIME, time.gmtime()),
-                "session": session[:NAME_SIZE],
-                "cwd": host.cwd[:TEXT_SIZE],
-                "tool": tool[:NAME_SIZE],
-                "command": _excerpt(command),
-                "verdict": result.verdict,
-                "rules": list(dict.fromkeys([finding.rule for finding in result.findings])),
-            }
+            entry = _entry(host, session, tool, command, result.verdict, _rules(result.findings))
             if waived:
-                entry["waived"] = list(dict.fromkeys([finding.rule for finding in waived]))
+                entry["waived"] = _rules(waived)
+            if result.allowed:
+                entry["allowed"] = _rules(result.allowed)
+                entry["allowed_by"] = result.allowed_by
             _append((jsontext.dumps(entry) + "\n").encode(), *files(host))
     except Exception:  # A full disk, or anything else here, must not change the verdict.
         pass
+
+
+def record_consent(host: Host, config: Config, event: ConsentEvent, what: str) -> None:
+    """Logs a step of the user's own, with all the fields of a call, for readers that expect those. Never raises."""
+    try:
+        if config.audit:
+            entry = _entry(host, "", "safeshell", f"{event} {what}".strip(), "allow", []) | {"event": event}
+            _append((jsontext.dumps(entry) + "\n").encode(), *files(host))
+    except Exception:
+        pass
+
+
+def _entry(host: Host, session: str, tool: str, command: str, verdict: Verdict, rules: list[str]) -> dict[str, object]:
+    return {
+        "v": FORMAT,
+        "time": time.strftime(TIME, time.gmtime()),
+        "session": session[:NAME_SIZE],
+        "cwd": host.cwd[:TEXT_SIZE],
+        "tool": tool[:NAME_SIZE],
+        "command": _excerpt(command),
+        "verdict": verdict,
+        "rules": rules,
+    }
+
+
+def _rules(findings: Sequence[Finding]) -> list[str]:
+    return list(dict.fromkeys([finding.rule for finding in findings]))
 
 
 def _excerpt(command: str) -> str:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from safeshell.config import Config
     from safeshell.host import Host
     from safeshell.known.client_record import Json, Protocol
+    from safeshell.world.trace import Trace
 
 DEADLINE = TIMEOUT - 5  # seconds for a call; some clients run the command when their own timeout comes first
 SHOWN = 3  # findings in one reason
@@ -34,6 +35,10 @@ CANNOT_ASK = (
     "It has not run. This client can't ask for approval, so going ahead as written is left to the user, in their own"
     " terminal."
 )
+WAY_TO_ALLOW = (
+    "To allow it from now on, the user can run `safeshell allow` in this project, in their own terminal; for one call,"
+    " `safeshell allow --once`."
+)
 
 
 class Answer:
@@ -44,6 +49,7 @@ class Answer:
         self.statement = ""  # whether it can be undone
         self.waived: Sequence[Finding] = ()  # what passes since it has been saved
         self.losses: list[str] = []  # notices of earlier calls, which the model must hear too
+        self.is_allowable = False  # whether it is an ask that `safeshell allow` would let through
 
 
 def respond(event: object, agent: str = CLAUDE.name, name: str = "") -> Json:
@@ -70,9 +76,11 @@ def _respond_before(call: ToolCall, protocol: Protocol) -> Json:
     reply: Json = {}
     notices = list(answer.losses)
     if result.verdict == "ask" and not protocol.asks:
-        reply = worded(protocol, "deny", _reason(result, answer.statement, CANNOT_ASK))
+        reply = worded(protocol, "deny", _reason(answer, CANNOT_ASK))
     elif result.verdict != "allow":
-        reply = worded(protocol, result.verdict, _reason(result, answer.statement, CLOSINGS[result.verdict]))
+        reply = worded(protocol, result.verdict, _reason(answer, CLOSINGS[result.verdict]))
+    elif result.allowed:
+        notices.append(f"safeshell: Let through by {', '.join(result.allowed_by)}. {answer.statement}".rstrip())
     elif answer.statement:
         notices.append(f"safeshell: {answer.statement}")
     elif protocol.approves and config.approve == "read-only" and _approved(call, result):
@@ -82,6 +90,11 @@ def _respond_before(call: ToolCall, protocol: Protocol) -> Json:
         reply = merged(reply, filled(protocol.context, "\n".join(answer.losses)))
     for problem in config.problems:
         notices.append(f"safeshell is guarding, but its configuration is wrong: {printable(problem)}")
+    if config.lapsed and call.session != audit.DOCTOR:
+        from safeshell.agents.consent import is_news  # lazy
+
+        if is_news(host, config.lapsed):
+            notices.append(printable(f"safeshell: {config.lapsed}"))
     if notices:  # Some clients show the reason through the same field.
         reply[protocol.notice] = "\n".join([str(reply.get(protocol.notice, "")), *notices]).lstrip()
     return reply
@@ -96,24 +109,58 @@ def judge(call: ToolCall, host: Host, config: Config, can_ask: bool) -> Answer:
             audit.record(host, config, call.session, call.tool, jsontext.dumps(call.arguments), answer.result)
         return answer
 
-    judgement = api.judge(request, host, config)
-    answer = Answer(judgement)
-    if config.undo and call.session != audit.DOCTOR:
-        if judgement.verdict != "deny" and not only_reads(judgement.trace):
-            from safeshell.agents.saving import save_for  # lazy
-
-            protection, answer.losses = save_for(call, judgement, can_ask)
-            answer.result = protection.result
-            answer.statement = protection.statement
-            answer.waived = protection.waived
-        elif pending.has_any(host, call.session):
-            answer.losses = _losses_of_earlier_calls(call, host, config)
-    if answer.result.findings:
-        from safeshell.agents import refusals  # lazy
-
-        refusals.note(call.id, judgement.trace, answer.result.findings)
+    if call.session == audit.DOCTOR:  # Its probes are nobody's calls: nothing is let through, saved or remembered.
+        return Answer(api.judge(request, host, config, lambda ask: ask))
+    judgement = api.judge(request, host, config, lambda ask: _excused(call, ask))
+    answer = _saved(call, judgement, can_ask) if config.undo else Answer(judgement)
+    _remember(call, judgement.trace, answer)
     audit.record(host, config, call.session, call.tool, call.subject or "", answer.result, answer.waived)
     return answer
+
+
+def _excused(call: ToolCall, ask: Judgement) -> Judgement:
+    from safeshell.agents.consent import excuse  # lazy
+
+    return excuse(call, ask)
+
+
+def _saved(call: ToolCall, judgement: Judgement, can_ask: bool) -> Answer:
+    """The answer once the net is spread."""
+    trace = judgement.trace
+    if judgement.verdict == "deny" or only_reads(trace):
+        answer = Answer(judgement)
+        if pending.has_any(trace.host, call.session):
+            answer.losses = _losses_of_earlier_calls(call, trace.host, trace.config)
+        return answer
+    if judgement.allowed:
+        from safeshell.agents.consent import save_allowed  # lazy
+
+        protection, losses = save_allowed(call, judgement, can_ask)
+    else:
+        from safeshell.agents.saving import save_for  # lazy
+
+        protection, losses = save_for(call, judgement, can_ask)
+    answer = Answer(protection.result)
+    answer.result.allowed = judgement.allowed
+    answer.statement = protection.statement
+    answer.waived = protection.waived
+    answer.losses = losses
+    return answer
+
+
+def _remember(call: ToolCall, trace: Trace, answer: Answer) -> None:
+    """Keeps the session's refusals and the project's last ask up to date."""
+    result = answer.result
+    if not result.findings and not result.allowed:
+        return
+    from safeshell.agents import consent, refusals  # lazy
+
+    if not result.findings:
+        consent.lift_refusals(call, trace, result.allowed)
+        return
+    refusals.note(call.id, trace, result.findings)
+    if result.verdict == "ask":
+        answer.is_allowable = consent.remember_ask(call, trace, result.findings)
 
 
 def _losses_of_earlier_calls(call: ToolCall, host: Host, config: Config) -> list[str]:
@@ -147,11 +194,15 @@ def _approved(call: ToolCall, result: Result) -> bool:
         return False
 
 
-def _reason(result: Result, undoable: str, closing: str) -> str:
+def _reason(answer: Answer, closing: str) -> str:
     """For two readers: the user at a prompt, and the model when nobody is there to ask."""
+    result = answer.result
     lines = [f"safeshell: {one.reason} [{one.rule}]\n{one.hint}".rstrip() for one in result.findings[:SHOWN]]
     if len(result.findings) > SHOWN:
         lines.append(f"And {len(result.findings) - SHOWN} more.")
-    if undoable:
-        lines.append(undoable)
-    return "\n".join([*lines, closing])
+    if answer.statement:
+        lines.append(answer.statement)
+    lines.append(closing)
+    if answer.is_allowable:
+        lines.append(WAY_TO_ALLOW)
+    return "\n".join(lines)

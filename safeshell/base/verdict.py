@@ -28,10 +28,12 @@ class Finding:
         self.rule, self.verdict, self.span = rule, verdict, span
         self.reason, self.hint = printable(reason), printable(hint)
         self.items = items  # all the files, commits or secrets that it is about, of which the reason names a few
+        self.allowed_by: Sequence[str] = ()  # what lets it through, if the user has said yes to it
 
     def as_dict(self) -> dict[str, object]:
         fields = {"rule": self.rule, "verdict": self.verdict, "reason": self.reason, "hint": self.hint}
-        return {**fields, "span": list(self.span)}
+        consent = {"allowed_by": list(self.allowed_by)} if self.allowed_by else {}
+        return {**fields, "span": list(self.span), **consent}
 
     def __repr__(self) -> str:
         return f"<Finding {self.verdict} {self.rule}: {self.reason}>"
@@ -44,9 +46,16 @@ class Result:
         self.findings = sorted(findings, key=lambda finding: -SEVERITY[finding.verdict])
         self.verdict: Verdict = self.findings[0].verdict if findings else "allow"
         self.parsed = parsed
+        self.allowed: Sequence[Finding] = ()  # the asks that the user has said yes to, which don't count
+
+    @property
+    def allowed_by(self) -> list[str]:
+        return list(dict.fromkeys([source for finding in self.allowed for source in finding.allowed_by]))
 
     def as_dict(self) -> dict[str, object]:
-        return {"verdict": self.verdict, "parsed": self.parsed, "findings": [one.as_dict() for one in self.findings]}
+        findings = [one.as_dict() for one in self.findings]
+        allowed = {"allowed": [one.as_dict() for one in self.allowed]} if self.allowed else {}
+        return {"verdict": self.verdict, "parsed": self.parsed, "findings": findings, **allowed}
 
     def __repr__(self) -> str:
         return f"<Result {self.verdict} {self.findings}>"

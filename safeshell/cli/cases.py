@@ -74,6 +74,7 @@ def _label(case: Case) -> Label:
 def _judge(checker: Checker, case: Case) -> Result:
     host = checker.host(case.cwd)
     host.workspace = [checker.host().client_directory]  # As for an agent, a `cd` doesn't change the project.
+    checker.config(host).drop_personal_consent()
     return checker.judge(case.command, host)
 
 

@@ -7,8 +7,9 @@ from typing import IO
 import click
 
 from safeshell.base.verdict import SEVERITY
+from safeshell.cli.consent import allowed_lines
 from safeshell.cli.inputs import JSON_LINES, Checker, TakesCommand, command_text, read_cases, with_checker
-from safeshell.cli.output import show_result
+from safeshell.cli.output import show_result, warn
 
 
 @click.command(cls=TakesCommand)
@@ -42,4 +43,5 @@ def check(checker: Checker, command: str | None, as_json: bool, batch: IO[str] |
         click.echo(json.dumps(result.as_dict()))
     else:
         show_result(command, result)
+        warn(allowed_lines(result))
     sys.exit(SEVERITY[result.verdict])

@@ -37,7 +37,7 @@ def scan(checker: Checker, paths: tuple[Path, ...], style: str, unknowns: bool) 
       safeshell scan ~/Downloads/some-plugin
       safeshell scan --format sarif . > safeshell.sarif
     """
-    checker.check_config()
+    checker.config().drop_personal_consent()
     files = dict.fromkeys(file for path in paths for file in (files_under(path) if path.is_dir() else [path]))
     found = [hit for file in files for hit in _strictest(_hits(checker, file))]
     hits = [hit for hit in found if unknowns or not hit.is_mere_unknown]

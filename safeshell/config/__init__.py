@@ -1,4 +1,4 @@
-"""The settings that the policy runs with: the user's file, then the project's."""
+"""The settings that the policy runs with: the managed file, then the user's, then the project's."""
 
 from __future__ import annotations
 
@@ -18,9 +18,10 @@ if TYPE_CHECKING:
     Parser = Literal["native", "bashlex"]
     Approve = Literal["never", "read-only"]
     OnLoss = Literal["ask", "snapshot"]
-    Authority = Literal["user", "trusted project", "untrusted project"]
+    Authority = Literal["managed", "user", "trusted project", "untrusted project", "changed project"]
     Json = dict[str, Any]  # an object in the state directory
 
+MANAGED_FILE = "/etc/safeshell/config.toml"  # No variable moves it, since the user and the project can set those.
 PROJECT_FILE = ".safeshell.toml"
 PINS = "trusted.json"
 SIZE = 100_000  # bytes of one file
@@ -39,6 +40,16 @@ class CustomRule:
         self.flags = flags
         self.verdict = verdict
         self.message = message
+
+
+class Allowance:
+    """An `[[allow]]` entry. It lets `rule` through on `paths`, or on what `command` would be stopped for in `cwd`."""
+
+    def __init__(self, rule: str, paths: Sequence[str] = (), command: str = "", cwd: str = "") -> None:
+        self.rule = rule
+        self.paths = paths
+        self.command = command
+        self.cwd = cwd
 
 
 class Config:
@@ -62,10 +73,18 @@ class Config:
         undo_max_files: int = 10_000,
         undo_days: int = 14,
         undo_store_mb: int = 2_000,
+        may_allow: bool = True,
+        may_pause: bool = True,
+        may_loosen: bool = True,
         rules: Mapping[str, Verdict] | None = None,
         custom: Sequence[CustomRule] = (),
+        allow: Sequence[Allowance] = (),
+        locked: Sequence[str] = (),
+        is_profile_fixed: bool = False,
+        is_floor_broken: bool = False,
         problems: Sequence[str] = (),
         ignored: Sequence[str] = (),
+        lapsed: str = "",
     ) -> None:
         self.profile = profile
         self.parser = parser
@@ -82,10 +101,22 @@ class Config:
         self.undo_max_files = undo_max_files
         self.undo_days = undo_days
         self.undo_store_mb = undo_store_mb
+        self.may_allow = may_allow
+        self.may_pause = may_pause
+        self.may_loosen = may_loosen
         self.rules = rules or {}
         self.custom = custom
+        self.allow = allow
+        self.locked = locked  # the rules that the managed file fixes
+        self.is_profile_fixed = is_profile_fixed  # at "strict", by that file
+        self.is_floor_broken = is_floor_broken  # whether that file has problems
         self.problems = problems  # what is wrong with the files, each naming the place and the likely fix
-        self.ignored = ignored  # what the project's file sets in vain, for want of trust
+        self.ignored = ignored  # what a file sets in vain, for want of trust or because of the floor
+        self.lapsed = lapsed  # a sentence, if the project's file has changed since it was trusted
+
+    def drop_personal_consent(self) -> None:
+        """For answers that must be the same for everyone: no grant and no pause counts."""
+        self.may_allow = self.may_pause = False
 
 
 class Layer:
@@ -100,7 +131,7 @@ class Layer:
 def load(host: Host, *, file: str | None = None, write: bool = True) -> Config:
     """Never raises: a broken file gives `problems`, and what is valid in it may only tighten.
 
-    `file` stands in for both files, as the user's own. With `write`, the result is cached.
+    `file` stands in for the user's and the project's, as the user's own. With `write`, the result is cached.
     """
     try:
         layers = find_layers(host, file)
@@ -108,9 +139,20 @@ def load(host: Host, *, file: str | None = None, write: bool = True) -> Config:
             return Config()
         settings = _combined(host, layers, write)
         custom = [CustomRule(**fields) for fields in settings.pop("custom")]
-        return Config(**settings, custom=custom)
+        allow = [Allowance(**fields) for fields in settings.pop("allow")]
+        config = Config(**settings, custom=custom, allow=allow)
+        if layers[-1].authority == "changed project":
+            config.lapsed = (
+                f"{layers[-1].path} has changed since it was trusted, so it can only tighten."
+                " To trust it again, read it and run `safeshell trust` in your own terminal."
+            )
+        return config
     except Exception as error:
-        return Config(problems=[f"The configuration could not be loaded: {error!r}"])
+        config = Config(problems=[f"The configuration could not be loaded: {error!r}"])
+        if _is_there(host, MANAGED_FILE):
+            config.is_floor_broken = True
+            config.drop_personal_consent()
+        return config
 
 
 def require(host: Host, *, profile: str | None = None, parser: str | None = None) -> Config:
@@ -136,16 +178,29 @@ def project_file(host: Host) -> str:
 
 def find_layers(host: Host, file: str | None = None) -> list[Layer]:
     """The files that apply, each to be laid over those before it."""
-    if file:
-        return [Layer(file, text_of(host, file), "user")]
     layers = []
+    if _is_there(host, MANAGED_FILE):
+        layers.append(Layer(MANAGED_FILE, text_of(host, MANAGED_FILE), "managed"))
+    if file:
+        return [*layers, Layer(file, text_of(host, file), "user")]
     if _is_there(host, path := user_file(host)):
         layers.append(Layer(path, text_of(host, path), "user"))
     if _is_there(host, path := project_file(host)):
         text = text_of(host, path)
-        is_trusted = text is not None and pins(host).get(path) == text
-        layers.append(Layer(path, text, "trusted project" if is_trusted else "untrusted project"))
+        layers.append(Layer(path, text, _authority_of(host, path, text)))
     return layers
+
+
+def _authority_of(host: Host, path: str, text: str | None) -> Authority:
+    pinned = pins(host)
+    trusted = [pinned[path]] if path in pinned else []
+    if text not in trusted and pinned.keys() - {path}:
+        from safeshell.config.trust import pins_of_other_trees  # lazy
+
+        trusted += [pinned[other] for other in pins_of_other_trees(host, pinned)]
+    if text is not None and text in trusted:
+        return "trusted project"
+    return "changed project" if trusted else "untrusted project"
 
 
 def _is_there(host: Host, path: str) -> bool:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from safeshell.base.verdict import Verdict
     from safeshell.config import Approve, OnLoss, Parser, Profile
 
+    TableReader = Callable[[object, str, list[str]], dict[str, object] | None]  # of a table, its place and the problems
+
 Choice = TypeVar("Choice", bound=str)
 
 PROFILES: Sequence[Profile] = ("default", "strict")
@@ -23,6 +25,9 @@ PARSERS: Sequence[Parser] = ("native", "bashlex")
 APPROVALS: Sequence[Approve] = ("never", "read-only")
 ON_LOSS: Sequence[OnLoss] = ("ask", "snapshot")
 VERDICTS = tuple(SEVERITY)
+PERMISSIONS = ("may_allow", "may_pause", "may_loosen")
+# Of the choices that have an order.
+STRICTEST = {"profile": "strict", "approve": "never", "on_loss": "ask", **dict.fromkeys(PERMISSIONS, False)}
 
 
 class Settings:
@@ -33,6 +38,7 @@ class Settings:
         self.lists: dict[str, list[str]] = {}  # which add up
         self.rules: dict[str, Verdict] = {}
         self.custom: list[dict[str, object]] = []  # the arguments of each `CustomRule`
+        self.allow: list[dict[str, object]] = []  # and of each `Allowance`
 
 
 def _unexpected(value: object, wanted: str) -> ValueError:
@@ -94,6 +100,7 @@ VALUES: dict[str, Callable[[object], object]] = {
     "undo_max_files": _count,
     "undo_days": _count,
     "undo_store_mb": _count,
+    **dict.fromkeys(PERMISSIONS, _switch),
 }
 LISTS = {  # each with the reader of one item
     "protected_paths": PATH,
@@ -112,6 +119,11 @@ CUSTOM_CONDITIONS = {
     "subcommand": _words(_text(r"[^\s-]\S*", "words without a dash; options go in flags")),
     "flags": _words(_text(r"--?[^\s-]\S*", 'options with their dashes, as in ["--force"]')),
 }
+ALLOW_TEXTS = {
+    "rule": _text(r"[\w.-]+", 'the id of one rule, as in "database.destroy"'),
+    "command": _text(r"(?s).+", 'a command, as in "dropdb shop"'),
+    "cwd": _text(r"[^\0]+", 'a folder, as in "infra/dev"'),
+}
 
 
 def by_key(config: Config) -> dict[str, object]:
@@ -123,11 +135,12 @@ DEFAULTS = by_key(Config())
 
 
 def outrank(config: Config, profile: str | None, parser: str | None) -> None:
-    """Lets a caller's own choices replace those of the files. Raises ValueError."""
+    """Lets a caller's own choices replace those of the files, but for a managed `strict`. Raises ValueError."""
     problems: list[str] = []
     if profile is not None:
         with _noting("profile", problems):
-            config.profile = _choice(PROFILES)(profile)
+            chosen = _choice(PROFILES)(profile)
+            config.profile = config.profile if config.is_profile_fixed else chosen
     if parser is not None:
         with _noting("parser", problems):
             config.parser = _choice(PARSERS)(parser)
@@ -139,14 +152,16 @@ def validate(document: Mapping[str, object]) -> tuple[Settings, list[str]]:
     """The settings that are valid, and a message for each that isn't."""
     settings = Settings()
     problems: list[str] = []
-    keys = [*SETTINGS, "rules", "custom"]
+    keys = [*SETTINGS, "rules", "custom", "allow"]
     for spelling, value in _entries(document, keys):
         with _noting(spelling, problems):
             key = _key(spelling, keys)
             if key == "rules":
                 settings.rules |= _rules(value, problems)
             elif key == "custom":
-                settings.custom += _custom_rules(value, problems)
+                settings.custom += _tables(value, "custom rule", _custom_rule, problems)
+            elif key == "allow":
+                settings.allow += _tables(value, "allow entry", _allowance, problems)
             elif key in LISTS:
                 settings.lists[key] = [LISTS[key](item) for item in _listed(value)]
             else:
@@ -163,14 +178,40 @@ def _rules(table: object, problems: list[str]) -> dict[str, Verdict]:
     return verdicts
 
 
-def _custom_rules(tables: object, problems: list[str]) -> list[dict[str, object]]:
-    rules = []
+def _tables(tables: object, noun: str, read: TableReader, problems: list[str]) -> list[dict[str, object]]:
+    valid = []
     for number, table in enumerate(_listed(tables), 1):
-        place = f"custom rule {number}"
+        place = f"{noun} {number}"
         with _noting(place, problems):
-            if rule := _custom_rule(table, place, problems):
-                rules.append(rule)
-    return rules
+            if fields := read(table, place, problems):
+                valid.append(fields)
+    return valid
+
+
+def _allowance(table: object, place: str, problems: list[str]) -> dict[str, object] | None:
+    """None if a key is wrong: without it, the entry might allow more than was meant."""
+    fields: dict[str, object] = {}
+    keys = [*ALLOW_TEXTS, "paths"]
+    earlier = len(problems)
+    for spelling, value in _entries(table, keys):
+        with _noting(f"{place}: {spelling}", problems):
+            key = _key(spelling, keys)
+            fields[key] = [PATH(item) for item in _listed(value)] if key == "paths" else ALLOW_TEXTS[key](value)
+    if len(problems) > earlier:
+        return None
+    if "rule" not in fields:
+        raise ValueError('needs a rule, as in rule = "database.destroy".')
+    rule = str(fields["rule"])
+    families = {known.partition(".")[0] for known in RULES}
+    if rule.lower().partition(".")[0] in families:  # Any other may be a custom rule, from any of the files.
+        rule = _key(rule, RULES, otherwise="`safeshell rules` lists the ids.")
+    if rule.startswith("guard."):
+        raise ValueError(f"{rule} protects the guard itself, and can't be allowed.")
+    if bool(fields.get("paths")) == ("command" in fields):
+        raise ValueError('needs either paths, as in paths = ["notes"], or a command, as in command = "dropdb shop".')
+    if "cwd" in fields and "command" not in fields:
+        raise ValueError("cwd goes with a command. Paths are from the project's root.")
+    return fields | {"rule": rule}
 
 
 def _custom_rule(table: object, place: str, problems: list[str]) -> dict[str, object] | None:
@@ -208,7 +249,7 @@ def _custom_rule(table: object, place: str, problems: list[str]) -> dict[str, ob
 def _entries(table: object, keys: Collection[str]) -> Iterator[tuple[str, object]]:
     """A table's keys as they are spelt, with their values. TOML reads an unquoted `git.push` as a table in a table."""
     if not isinstance(table, dict):
-        raise _unexpected(table, "a table under [rules] or [[custom]]")
+        raise _unexpected(table, "a table under [rules], [[custom]] or [[allow]]")
     for spelling, value in table.items():
         if value and isinstance(value, dict) and _fold(spelling) not in map(_fold, keys):
             yield from ((f"{spelling}.{inner}", item) for inner, item in value.items())

@@ -112,8 +112,9 @@ def test_a_long_broken_file_says_where_it_is_cut(machine, rules, is_cut):
 
 
 def test_every_field_can_be_set_and_is_kept():
+    derived = ("locked", "is_profile_fixed", "is_floor_broken", "problems", "ignored", "lapsed")
     names = list(inspect.signature(Config).parameters)
-    assert set(names) == {*SETTINGS, "rules", "custom", "problems", "ignored"}
+    assert set(names) == {*SETTINGS, "rules", "custom", "allow", *derived}
     assert vars(Config(**{name: name for name in names})) == {name: name for name in names}
 
 

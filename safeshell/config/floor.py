@@ -1,0 +1,62 @@
+"""What the managed file holds in place. A setting that would get around one of its own is refused too."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from safeshell.base.verdict import SEVERITY
+from safeshell.config.schema import DEFAULTS, STRICTEST
+from safeshell.known.rules import RULES, loss_of
+
+if TYPE_CHECKING:
+    from safeshell.base.verdict import Verdict
+    from safeshell.config.schema import Settings
+
+UNDO_LIMITS = ("undo_max_mb", "undo_max_files", "undo_days", "undo_store_mb")
+ON_IS_SAFER = ("undo", "audit", "audit_mcp")
+ENFORCERS = {  # the rules without which each list would protect nothing
+    "protected_paths": ("files.protected",),
+    "protected_branches": ("git.push-default", "git.push"),
+}
+BLIND_TO_DISPOSABLE = ("files.unsaved", "files.precious", "files.outside", "files.refused", "git.discard")
+
+
+class Floor:
+    """With no managed file, its `Settings` are empty and it admits everything."""
+
+    def __init__(self, managed: Settings) -> None:
+        self._values = dict(managed.values)
+        self._rules = _least_verdicts(managed)
+        self.locked = [*self._rules, *[str(rule["id"]) for rule in managed.custom]]  # no consent passes these
+        if self._values.get("undo"):
+            self._values = {key: DEFAULTS[key] for key in UNDO_LIMITS} | self._values
+        if self._values.get("audit_mcp"):
+            self._values.setdefault("audit", True)
+        if any(loss_of(rule) == "waivable" for rule in self._rules):
+            self._values.setdefault("on_loss", "ask")
+        self._fixes_disposable = "disposable_paths" in managed.lists or any(
+            rule in BLIND_TO_DISPOSABLE for rule in self._rules
+        )
+
+    def admits_value(self, key: str, value: object) -> bool:
+        least = self._values.get(key, value)
+        if key in UNDO_LIMITS and isinstance(value, int) and isinstance(least, int):
+            return value >= least
+        return value in (least, True if key in ON_IS_SAFER else STRICTEST.get(key))
+
+    def admits_item(self, key: str) -> bool:
+        return key != "disposable_paths" or not self._fixes_disposable
+
+    def admits_verdict(self, rule: str, verdict: Verdict) -> bool:
+        return SEVERITY[verdict] >= SEVERITY[self._rules.get(rule, "allow")]
+
+    def admits_allowance(self, rule: str) -> bool:
+        return rule not in self.locked and self._values.get("may_allow") is not False
+
+
+def _least_verdicts(managed: Settings) -> dict[str, Verdict]:
+    implied = [rule for key, rules in ENFORCERS.items() if managed.lists.get(key) for rule in rules]
+    if managed.values.get("profile") == "strict":
+        implied += [rule for rule in RULES if rule.startswith("strict.")]
+    verdicts = {rule: RULES[rule].verdict for rule in implied} | managed.rules
+    return {rule: verdict for rule, verdict in verdicts.items() if verdict != "allow"}

@@ -1,0 +1,123 @@
+"""What the user has said yes to in each project: grants and a pause. Beside them is the last ask."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import time
+
+from safeshell.base import jsontext
+from safeshell.host import FileError, locations
+
+try:  # `hashlib` loads OpenSSL, which is slow. What it wraps is private, so it may go.
+    from _blake2 import blake2b
+except ImportError:
+    from hashlib import blake2b
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal, TypedDict
+
+    from safeshell.host import Host
+
+    class Target(TypedDict):
+        """What one rule objects to."""
+
+        rule: str
+        kind: Literal["path", "name", "call"]  # A path covers what is in it.
+        key: str  # the absolute path, or else a digest, since names and words may hold secrets
+        shown: str  # for people, redacted
+
+    class Use(TypedDict):
+        """The call that has used up a grant."""
+
+        call: str
+        entries: list[str]  # the hook entries that have judged it
+        time: float
+
+    class Grant(TypedDict):
+        id: str
+        targets: list[Target]
+        until: float  # 0 if it has no end
+        is_once: bool
+        use: Use | None
+
+    class Ask(TypedDict):
+        time: float
+        command: str  # redacted, as the reasons are
+        reasons: list[str]
+        targets: list[Target]
+        obstacle: str  # why it can't be allowed, if it can't
+
+    class Consent(TypedDict):
+        grants: list[Grant]
+        paused_until: float
+        ask: Ask | None
+        told: list[str]  # digests of the latest notices that are given once in a session
+
+
+FOLDER = "consent"  # in the state directory
+SIZE = 20_000_000  # bytes of one project's record
+DIGEST_SIZE = 16  # bytes
+USED_SECONDS = 60  # for which a used grant is kept, for the other entries that judge the same call
+
+
+def digest(value: object) -> str:
+    return blake2b(jsontext.dumps(value).encode(), digest_size=DIGEST_SIZE).hexdigest()
+
+
+def has_record(host: Host, project: str) -> bool:
+    return os.path.exists(f"{locations.state_dir(host)}/{_file(project)}")
+
+
+def load(host: Host) -> Consent:
+    """What holds in the host's project, without all that has run out. A damaged record grants nothing."""
+    now = time.time()
+    try:
+        with open(f"{locations.state_dir(host)}/{_file(host.project)}", "rb") as file:
+            record = jsontext.loads(file.read(SIZE).decode())
+        return {
+            "grants": [grant for grant in record["grants"] if _is_kept(grant, now)],
+            "paused_until": record["paused_until"] if record["paused_until"] > now else 0,
+            "ask": record["ask"],
+            "told": record["told"],
+        }
+    except (OSError, ValueError, TypeError, KeyError, FileError):
+        return {"grants": [], "paused_until": 0, "ask": None, "told": []}
+
+
+def unused(consent: Consent) -> list[Grant]:
+    return [grant for grant in consent["grants"] if not grant["use"]]
+
+
+def _is_kept(grant: Grant, now: float) -> bool:
+    if grant["use"]:
+        return now < grant["use"]["time"] + USED_SECONDS
+    return not grant["until"] or now < grant["until"]
+
+
+def _file(project: str) -> str:
+    return f"{FOLDER}/{digest(project)}.json"
+
+
+class Changing:
+    """Gives the project's record under a lock, and writes it back unless the block raises. Raises OSError."""
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+
+    def __enter__(self) -> Consent:
+        state = locations.state_dir(self._host)
+        locations.make_private(state)
+        locations.make_private(f"{state}/{FOLDER}")
+        self._lock = os.open(f"{state}/{FOLDER}", os.O_RDONLY)
+        fcntl.flock(self._lock, fcntl.LOCK_EX)
+        self._consent = load(self._host)
+        return self._consent
+
+    def __exit__(self, error: object, *_: object) -> None:
+        try:
+            if error is None:
+                locations.write_state(self._host, _file(self._host.project), jsontext.dumps(self._consent))
+        finally:
+            os.close(self._lock)

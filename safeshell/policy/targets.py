@@ -1,0 +1,150 @@
+"""What a finding is about, in a form that is the same however the call is spelt, and that differs for anything else.
+
+Where we can't be sure that two spellings mean one thing, they have two targets, and the user is asked again.
+"""
+
+from __future__ import annotations
+
+from safeshell.base.holes import is_known, show
+from safeshell.base.options import Options
+from safeshell.base.paths import basename, lineage, normal
+from safeshell.host.grants import digest
+from safeshell.known.redact import redact
+from safeshell.losses.zones import Zones
+from safeshell.world.effects import Delete
+from safeshell.world.requests import FileTool
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.base.verdict import Finding
+    from safeshell.host.grants import Target
+    from safeshell.world.call import Call
+    from safeshell.world.trace import Trace
+
+LOSING_FILES = ("files.unsaved", "files.precious", "files.outside", "files.refused", "git.discard")
+NAMING_FILES = (*LOSING_FILES, "files.protected", "system.config", "secret.permissions")  # rules whose items are files
+# These say that we can't tell what happens, so nothing less than the whole command stands for it.
+UNKNOWING = ("files.unknown", "files.unset", "shell.unread", "shell.limit", "network.code", "internal.error")
+# These change nothing about what the call that they start acts on.
+TRANSPARENT = frozenset({"bash", "sh", "zsh", "dash", "env", "time", "timeout", "nice", "nohup", "stdbuf", "command"})
+SHOWN = 300  # characters of a target
+REDACTED = 4_000  # characters that are searched for secrets to give those
+
+
+def targets_of(finding: Finding, trace: Trace) -> list[Target]:
+    """Empty if there is nothing to know it by again."""
+    rule = finding.rule
+    if rule in NAMING_FILES and finding.items and all(map(is_known, finding.items)):
+        return _paths(rule, _files_or_folders(finding, trace), trace)
+    if rule == "secret.print" and (files := _printed_files(finding, trace)):
+        return _paths(rule, files, trace)
+    names_variables = rule == "secret.print" and all(item[1:].isupper() and item[0] == "$" for item in finding.items)
+    if finding.items and (names_variables or rule == "git.strand") and not _is_elsewhere(finding, trace):
+        return [{"rule": rule, "kind": "name", "key": digest(item), "shown": shown(item)} for item in finding.items]
+    return _call(finding, trace)
+
+
+def shown(text: str) -> str:
+    """What may be stored of a text."""
+    masked = redact(show(text[:REDACTED]))
+    return masked if len(masked) <= SHOWN else masked[:SHOWN] + "…"
+
+
+def _paths(rule: str, paths: list[str], trace: Trace) -> list[Target]:
+    zones = Zones(trace.host, trace.config)
+    return [{"rule": rule, "kind": "path", "key": path, "shown": zones.name(path)} for path in dict.fromkeys(paths)]
+
+
+def _files_or_folders(finding: Finding, trace: Trace) -> list[str]:
+    """For each file, the folder that it is deleted with, or else itself."""
+    host = trace.host
+    deletes = [effect for effect in trace.effects if isinstance(effect, Delete) and effect.at.span == finding.span]
+    folders = {effect.path for effect in deletes if effect.recursive}
+    paths = []
+    for name in finding.items:
+        file = normal(host.home + name[1:] if name.startswith("~/") else name, host.project or "/")
+        paths.append(next((above for above in reversed(lineage(file)) if above in folders), file))
+    return paths
+
+
+def _printed_files(finding: Finding, trace: Trace) -> list[str]:
+    """A secret is labelled without its folder, so this is empty unless the call names each file outright."""
+    host = trace.host
+    if isinstance(trace.request, FileTool):
+        word = str(trace.request.arguments.get("file_path") or trace.request.arguments.get("path") or "")
+        paths = [host.real(normal(word, host.cwd))]
+    else:
+        calls = _calls_in(finding, trace)
+        if len(calls) != 1 or calls[0].stdin or not all(map(is_known, calls[0].args)) or _is_elsewhere(finding, trace):
+            return []
+        paths = [calls[0].path(word) for word in calls[0].operands]
+    if any(host.kind(path) == "dir" for path in paths):
+        return []
+    files = [path for path in paths if host.kind(path) == "file"]
+    if not all(any(basename(file) in item for file in files) for item in finding.items):
+        return []
+    return [file for file in files if any(basename(file) in item for item in finding.items)]
+
+
+def _is_elsewhere(finding: Finding, trace: Trace) -> bool:
+    return any(at.frame.place for _, at in trace.calls if at.span == finding.span)
+
+
+def _calls_in(finding: Finding, trace: Trace) -> list[Call]:
+    """Those that the finding's part of the command makes. A shell that starts nothing is a call in its own right."""
+    calls = [call for call, at in trace.calls if at.span == finding.span and not at.frame.probe]
+    return [call for call in calls if call.name not in TRANSPARENT] or calls
+
+
+def _call(finding: Finding, trace: Trace) -> list[Target]:
+    """The calls' words, input, directory and variables, with what the rule makes of them. Or else the whole request."""
+    request = trace.request
+    calls = _calls_in(finding, trace)
+    assignments = _assignments(request.text)
+    texts = [text for call in calls for text in (call.name, call.cwd, call.stdin or "", *call.args)]
+    is_plain = all(map(is_known, texts)) and not any(sign in word for word in assignments for sign in "$`'\"\\")
+    identity: list[object]
+    if calls and is_plain and finding.rule not in UNKNOWING and not trace.loads_settings:
+        identity = [assignments, *[[call.name, _words(call), call.stdin or "", call.cwd] for call in calls]]
+        label = " ".join([*assignments, calls[0].name, *calls[0].args])
+        cwd = calls[0].cwd
+    elif isinstance(request, FileTool):
+        identity = [request.name, dict(request.arguments), trace.host.cwd]
+        label = f"this very call of {request.name}"
+        cwd = trace.host.cwd
+    elif request.text:
+        identity = [request.text.strip(), texts, trace.host.cwd]
+        label = request.text.strip()
+        cwd = trace.host.cwd
+    else:
+        return []
+    if finding.rule != "system.kill":  # Its reason names processes, which are new each time.
+        _, _, reason = finding.reason.rpartition(" → ")
+        identity += [reason, sorted(finding.items)]
+    where = "" if cwd == trace.host.project else f" (in {Zones(trace.host, trace.config).name(cwd)})"
+    return [{"rule": finding.rule, "kind": "call", "key": digest(identity), "shown": shown(label) + where}]
+
+
+def _assignments(command: str) -> list[str]:
+    """The words that may set a variable which a program reads, such as the host of its database."""
+    words = command.translate(str.maketrans(";&|()", "     ")).split()
+    return [word for word in words if "=" in word and _is_variable(word.lstrip("'\"").partition("=")[0])]
+
+
+def _is_variable(name: str) -> bool:
+    """Programs read upper-case names, as `PGHOST`, and compound ones, as `npm_config_registry`."""
+    return name.isidentifier() and (name.isupper() or "_" in name)
+
+
+def _words(call: Call) -> list[object]:
+    """Each option by one spelling and the flags in one order, where the grammar lists them all. Else as written."""
+    inner = call.inner
+    if inner and inner.args and call.args[-len(inner.args) :] == inner.args:
+        return [*call.args[: -len(inner.args)], _words(inner)]
+    options = Options()
+    options.read(call.grammar, call.args)
+    if options.unlisted:
+        return [*call.args]
+    flags = sorted(name for name, value in options.given if not value)
+    valued = [[name, value] for name, value in options.given if value]
+    return [flags, valued, options.operands]
