@@ -29,6 +29,7 @@ if TYPE_CHECKING:
         "git.push-default",
         "git.push",
         "database.destroy",
+        "database.production",
         "container.destroy",
         "cluster.destroy",
         "cloud.destroy",
@@ -122,6 +123,9 @@ RULES: dict[str, Rule] = {
     "database.destroy": Rule(
         "ask", "Dropping, emptying or resetting a database",
         "psql -c 'DROP TABLE users'", CONFIRM),
+    "database.production": Rule(
+        "ask", "A write, a test run or a development migration whose target is plainly production",
+        "", "Point it at a development or test database."),
     "container.destroy": Rule(
         "ask", "Removing volumes, or containers and images in bulk",
         "docker compose down -v", "Leave the volumes, and remove containers by name."),
