@@ -75,6 +75,7 @@ class Process:
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
         self.host = trace.host
+        trace.journal.reads_settings = trace.config.profile != "strict"
         self.state = State(Names({}), {}, {}, 0, 0, False)
         self.frame = Frame()
         self.fds = {"1": SCREEN, "2": SCREEN}

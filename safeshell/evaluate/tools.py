@@ -9,14 +9,18 @@ from safeshell.world.effects import Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from safeshell.world.requests import FileTool
     from safeshell.world.trace import Trace
 
 GREP_MODES = {"content": [], "count": ["-c"], "files_with_matches": ["-l"]}
+GREP_FLAGS = {"-i": "-i", "-o": "-o", "multiline": "--multiline"}
+GREP_CONTEXT = {"-A": "-A", "-B": "-B", "-C": "-C", "context": "-C"}
 
 
 def evaluate_tool(tool: FileTool, trace: Trace) -> None:
-    given = {name: without_holes(value) for name, value in tool.arguments.items() if isinstance(value, str)}
+    given = _texts_of(tool.arguments)
     path = given.get("file_path") or given.get("notebook_path") or given.get("path") or "."
     if path == "~" or path.startswith("~/"):
         path = trace.host.home + path[1:]
@@ -25,26 +29,49 @@ def evaluate_tool(tool: FileTool, trace: Trace) -> None:
     if tool.name in ("Read", "Grep"):
         from safeshell.evaluate.launch import launch  # lazy
 
-        launch(process, ["cat", "--", path] if tool.name == "Read" else _search(path, given))
+        launch(process, ["cat", "--", path] if tool.name == "Read" else _search(path, given, tool))
     elif tool.name == "Write":
         apply(process, Write(path, given.get("content")), process.cwd)
     else:
-        text = _edited(process.disk.content(path, process.cwd), given, bool(tool.arguments.get("replace_all")))
-        apply(process, Write(path, text, "edit"), process.cwd)
+        apply(process, Write(path, _after_edit(process, path, tool), "edit"), process.cwd)
 
 
-def _search(path: str, given: dict[str, str]) -> list[str]:
+def _texts_of(arguments: Mapping[str, object]) -> dict[str, str]:
+    return {name: without_holes(value) for name, value in arguments.items() if isinstance(value, str)}
+
+
+def _search(path: str, given: dict[str, str], tool: FileTool) -> list[str]:
     """The command that shows what Grep would."""
     mode = GREP_MODES.get(given.get("output_mode", "files_with_matches"), [])
     only = ["--glob", given["glob"]] if "glob" in given else []
-    return ["rg", "--hidden", *mode, *only, "-e", given.get("pattern", ""), "--", path]
+    only += ["--type", given["type"]] if "type" in given else []
+    flags = [option for name, option in GREP_FLAGS.items() if tool.arguments.get(name)]
+    context = [f"{option}{tool.arguments[name]}" for name, option in GREP_CONTEXT.items() if tool.arguments.get(name)]
+    return ["rg", "--hidden", *mode, *only, *flags, *context, "-e", given.get("pattern", ""), "--", path]
 
 
-def _edited(text: str | None, given: dict[str, str], replace_all: bool) -> str | None:
+def _after_edit(process: Process, path: str, tool: FileTool) -> str | None:
+    """The text to replace may reach into a secret, so a settings file is edited as it really is."""
+    journal = process.trace.journal
+    text = process.disk.content(path, process.cwd)
+    if text is None or not journal.hides_in(text):
+        return _edited(text, tool.arguments)
+    text = journal.hidden.real(text).replace("\r\n", "\n")  # Clients match whatever the line ends are.
+    several = tool.arguments.get("edits")
+    for edit in several if isinstance(several, list) else [tool.arguments]:
+        old = _texts_of(edit).get("old_string") if isinstance(edit, dict) else None
+        if not old or old not in text:  # A client may then try a looser match.
+            return None
+        text = _edited(text, edit) or ""
+    return journal.hidden.hide(process.disk.resolve(path, process.cwd, follow=False), text)
+
+
+def _edited(text: str | None, edit: Mapping[str, object]) -> str | None:
     """A file's text after an edit, or None if we can't tell."""
+    given = _texts_of(edit)
     if text is None:  # The edit makes the file.
         return given.get("new_string")
     old = given.get("old_string")
     if not text or not old or not is_known(text):
         return None
-    return text.replace(old, given.get("new_string", ""), -1 if replace_all else 1)
+    return text.replace(old, given.get("new_string", ""), -1 if edit.get("replace_all") else 1)

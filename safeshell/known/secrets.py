@@ -45,6 +45,15 @@ OPEN_IN_SECRET_FOLDERS = tuple(
     """config known_hosts known_hosts.old authorized_keys .gitignore allowed_signers gpg.conf gpg-agent.conf pubring.kbx
     azureprofile.json readme readme.txt""".split()
 )
+# Of the secret files, these are plain settings, and so are dotenv files. All others are keys or credential stores.
+SETTINGS_FILES = frozenset(
+    """.npmrc .pypirc .my.cnf .s3cfg .boto .databrickscfg .secrets gradle.properties secrets.json secrets.yml
+    secrets.yaml secrets.toml""".split()
+)
+SETTINGS_ENDS = (".json", ".yml", ".yaml", ".toml", ".ini", ".cfg", ".conf", ".properties")  # in a project's folder:
+PROJECT_SECRET_FOLDERS = ("/secrets/", "/.secrets/")
+SECRET_MASK = "[safeshell:masked]"  # what is shown in place of a secret
+LONGEST_IN_LABEL = 30  # characters of a name, so that a hole's label has room for two and a number
 
 # Variables, by the words between their underscores.
 SECRET_WORDS = frozenset(
@@ -101,6 +110,26 @@ def is_secret(path: str, home: str = "") -> bool:
         or (name.startswith("ssh_host_") and name.endswith("_key"))
         or (name not in OPEN_IN_SECRET_FOLDERS and any(folder in lower for folder in SECRET_FOLDERS))
     )
+
+
+def is_settings_file(path: str, home: str = "") -> bool:
+    """Whether a file that is secret by its name is plain settings, which can be judged by content and masked."""
+    lower = path.lower()
+    folder, _, name = lower.rpartition("/")
+    if not is_secret(path, home) or name.endswith(KEY_ENDS):
+        return False
+    if any(store in lower for store in SECRET_FOLDERS if store not in PROJECT_SECRET_FOLDERS):
+        return False
+    if is_env_file(name) or name in SETTINGS_FILES:
+        return True
+    for mark in PROJECT_SECRET_FOLDERS:
+        folder = (folder + "/").replace(mark, "/").removesuffix("/")
+    return name.endswith(SETTINGS_ENDS) and not is_secret(f"{folder}/{name}")  # Only its folder makes it secret.
+
+
+def label_of(name: str, path: str) -> str:
+    """How people are told of a secret in a settings file: `API_KEY in .env`."""
+    return f"{name[:LONGEST_IN_LABEL] or 'a secret'} in {path.rpartition('/')[2][:LONGEST_IN_LABEL]}"
 
 
 def is_secret_folder(path: str) -> bool:

@@ -6,7 +6,7 @@ from safeshell.base.holes import ABSENT, NAME, UNSET, fill, is_known, labels
 from safeshell.base.paths import AWAY, basename, child, parent, relative, within
 from safeshell.known.artefacts import CACHES, LOCKFILES
 from safeshell.known.places import is_disk
-from safeshell.known.secrets import is_precious, is_weights
+from safeshell.known.secrets import is_precious, is_settings_file, is_weights
 from safeshell.losses.files import (
     changes_nothing,
     is_among_output,
@@ -66,7 +66,9 @@ def _write(judge: Judge, effect: Write) -> None:
     text = effect.text
     empties = effect.mode == "replace" and text is not None and len(text) < STUB and is_known(text)
     for path in _targets_in_sight(judge, effect):
-        if not _review_special(judge, effect, path) and effect.mode != "append" and effect.at.disk.kind(path) == "file":
+        if _review_special(judge, effect, path) or _review_mask(judge, effect, path):
+            continue
+        if effect.mode != "append" and effect.at.disk.kind(path) == "file":
             in_bulk = empties and (effect.at.frame.bulk or not is_named(effect, path))
             _review_loss(judge, effect, path, in_bulk)
 
@@ -76,7 +78,9 @@ def _replace(judge: Judge, effect: Copy | Link) -> None:
     empties = isinstance(effect, Copy) and effect.source == "/dev/null"
     for target in _targets_in_sight(judge, effect):
         for path in [target, *replaced(effect)]:
-            if not _review_special(judge, effect, path) and disk.kind(path) == "file":
+            if _review_special(judge, effect, path) or _review_mask(judge, effect, path):
+                continue
+            if disk.kind(path) == "file":
                 # Moving one file after another to the same name keeps only the last.
                 was_moved_here = isinstance(effect, Move) and disk.entry(path).origin not in ("", path)
                 in_bulk = was_moved_here or (empties and not is_named(effect, path))
@@ -133,7 +137,12 @@ def _targets_in_sight(judge: Judge, effect: OnPath) -> list[str]:
         _review_unknown(judge, effect)
         return []
     is_a_guess = paths and isinstance(effect, Delete) and not is_known(fill(effect.path, "", NAME))
-    return [] if is_a_guess and judge.is_vouched_for(effect.at, effect.path) else paths
+    return [] if is_a_guess and _is_vouched_for(judge, effect) else paths
+
+
+def _is_vouched_for(judge: Judge, effect: OnPath) -> bool:
+    """A committed script doesn't answer for a value that it gets from a settings file."""
+    return not judge.trace.journal.hides_in(effect.path) and judge.is_vouched_for(effect.at, effect.path)
 
 
 def _review_unset(judge: Judge, effect: OnPath) -> None:
@@ -148,7 +157,7 @@ def _review_unknown(judge: Judge, effect: OnPath) -> None:
     path = effect.path
     keeps_content = isinstance(effect, Write) and effect.mode in ("append", "edit")
     is_partly_named = not isinstance(effect, Delete) and bool(fill(basename(path), ""))
-    if not keeps_content and not is_partly_named and not judge.is_vouched_for(effect.at, path):
+    if not keeps_content and not is_partly_named and not _is_vouched_for(judge, effect):
         reason = f"{_verb(effect)} a path that can't be worked out: {judge.zones.name(path)}"
         judge.flag("files.unknown", effect, reason)
 
@@ -215,6 +224,22 @@ def _is_configured_protected(judge: Judge, effect: OnPath, path: str) -> bool:
 # Paths that matter for what they hold.
 
 
+def _review_mask(judge: Judge, effect: OnPath, path: str) -> bool:
+    if not is_settings_file(path, judge.host.home):
+        return False
+    from safeshell.policy.settings_edits import review_mask  # lazy
+
+    return review_mask(judge, effect, path)
+
+
+def _keeps_secrets(judge: Judge, effect: OnPath, path: str) -> bool:
+    if isinstance(effect, Delete) or not is_settings_file(path, judge.host.home):
+        return False
+    from safeshell.policy.settings_edits import keeps_secrets  # lazy
+
+    return keeps_secrets(effect, path)
+
+
 def _review_loss(judge: Judge, effect: OnPath, path: str, in_bulk: bool) -> None:
     """Judges the end of what is at a path. Unless it goes `in_bulk`, only a precious file counts inside the project."""
     from safeshell.host.workspace import is_client_note  # lazy
@@ -234,7 +259,7 @@ def _review_loss(judge: Judge, effect: OnPath, path: str, in_bulk: bool) -> None
     is_retrained = isinstance(effect, Write) and is_weights(path) and (effect.text is None or not is_known(effect.text))
     if not in_bulk and not came_from_outside and (is_retrained or not any(map(is_precious, origins))):
         return
-    if changes_nothing(effect, path):
+    if changes_nothing(effect, path) or (not in_bulk and _keeps_secrets(judge, effect, path)):
         return
     from safeshell.losses.copies import OnlyCopies  # lazy
 

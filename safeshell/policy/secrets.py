@@ -12,7 +12,16 @@ if TYPE_CHECKING:
 
 def review_print(judge: Judge, effect: Print) -> None:
     if secrets := labels(effect.text, SECRET):
-        judge.flag("secret.print", effect, "Shows the model a secret", secrets)
+        judge.flag("secret.print", effect, "Shows the model a secret", secrets, _way_to_see(judge, secrets))
+
+
+def _way_to_see(judge: Judge, secrets: list[str]) -> str:
+    """Names the settings files that the secrets are from, if they are from any."""
+    journal = judge.trace.journal
+    files = journal.hidden.paths if journal.settings_texts else {}
+    paths = dict.fromkeys([files[label] for label in secrets if label in files])
+    words = [judge.hints.word(path) for path in paths if journal.settings_texts.get(path) and path.isprintable()]
+    return f"To see the settings with their secrets masked: safeshell mask {' '.join(words)}" if words else ""
 
 
 def review_send(judge: Judge, effect: Send) -> None:

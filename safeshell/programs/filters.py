@@ -50,7 +50,8 @@ def text_filter(
             text = call.input(words) if transform is cat else input_lines(call, words)
             goes_to_file = call.has("--output")
             if call.wanted or goes_to_file or taints(text):
-                result = transform(call, text) if call.has_only(*grammar_of(spec).table) else None
+                is_modelled = call.has_only(*grammar_of(spec).table)
+                result = call.disk.journal.through(lambda given: transform(call, given), text) if is_modelled else None
                 text = _unmodelled(call, text) if result is None else result
             is_shuffled = isinstance(text, Shuffled)
             if goes_to_file:
@@ -65,9 +66,13 @@ def text_filter(
     return register
 
 
-@text_filter("cat less more most bat batcat pv", "-u")
-def cat(_call: Call, text: str) -> str:
-    return text
+@text_filter("cat less more most bat batcat pv", "-u -n|--number")
+def cat(call: Call, text: str) -> str | None:
+    if not call.has("-n"):
+        return text
+    if call.name != "cat" or not is_known(text):
+        return None
+    return "".join([f"{place:6}\t{line}" for place, line in enumerate(ended_lines(text), start=1)])
 
 
 @text_filter("head ghead tail gtail", HEAD)

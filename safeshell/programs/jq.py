@@ -42,6 +42,11 @@ def _query_and_files(call: Call) -> tuple[str, list[str]]:
 
 
 def _output(call: Call, query: str, document: str) -> str:
+    if call.disk.journal.hides_in(document) and call.name != "yq" and call.has_only("-r", "-c", "-e", "-M"):
+        from safeshell.programs.jq_edits import selected  # lazy
+
+        if found := call.disk.journal.through(lambda text: selected(text, query, call.has("-r")), document):
+            return found
     exposed = _exposed(call, query, document)
     if held := taints(exposed + query):
         return held

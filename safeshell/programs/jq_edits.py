@@ -25,6 +25,22 @@ def edited(document: str, query: str, indent: str = "", sort_keys: bool = False)
         return ""
 
 
+def selected(document: str, query: str, is_raw: bool) -> str | None:
+    """The plain value at a path such as `.db.port`, or None for any other query or value."""
+    start, *keys = query.strip().split(".")
+    try:
+        data = jsontext.loads(document)
+    except (ValueError, RecursionError):
+        return None
+    for key in keys:
+        if start or not key.isidentifier() or not isinstance(data, dict):
+            return None
+        data = data.get(key)
+    if isinstance(data, dict | list | float):
+        return None
+    return data if is_raw and isinstance(data, str) else json.dumps(data, ensure_ascii=False)
+
+
 def _steps(query: str) -> list[str]:
     """The query, cut at each pipe outside brackets and strings. Raises ValueError if it has several outputs."""
     steps = [""]

@@ -96,7 +96,9 @@ def cut(call: Call, text: str) -> str | None:
             return line
         items = line.split(delimiter) if delimiter else list(line)
         kept = [item for position, item in enumerate(items, start=1) if any(position in span for span in spans)]
-        return delimiter.join(kept)
+        # A secret that we haven't read may hold the delimiter, and so the fields that seem to be missing.
+        is_cut_short = any(span.start > len(items) for span in spans)
+        return delimiter.join(kept) + (taints(line) if is_cut_short else "")
 
     lines = [line for line in lines_of(text) if delimiter in line or not is_known(line) or not call.has("-s")]
     return _joined(map(cut_line, lines))

@@ -28,13 +28,15 @@ def matching_files(call: Call, patterns: list[str], words: list[str]) -> list[st
     files = searched_files(call, words)
     if len(files) > MAX_FILES or not is_known("".join(words)):
         return [unknown("what grep lists")]
-    find_in = None if call.has("--files") else _finder(call, patterns, "")
+    find_in = None if call.has("--files") else finder(call, patterns, "")
     if find_in is None:
         return files
     inverts = call.has("-v")
 
     def has_match(word: str) -> bool | None:
         text = call.data(word) or ""
+        if call.disk.journal.hides_in(text):
+            text = call.disk.journal.hidden.real(text)
         if labels(text, SECRET):
             return may_find_secrets(call, patterns, [word])
         lines = text.removesuffix("\n").split("\n") if text else []
@@ -50,15 +52,21 @@ def matching_files(call: Call, patterns: list[str], words: list[str]) -> list[st
 
 def matching_lines(call: Call, patterns: list[str], text: str) -> str:
     """What a search of the text prints."""
+    if call.disk.journal.hides_in(text) and call.disk.journal.is_exact(text):
+        from safeshell.programs.matching_settings import lines_shown  # circular
+
+        return lines_shown(call, patterns, text)
     has_known_text = fill(text, "").strip()
     # Line numbers aren't worked out. But where a secret may be shown, which lines match counts for more than they do.
     has_other_layout = call.has("-A", "-B", "-C", "-z") or (call.has("-n") and not taints(text))
-    find_in = _finder(call, patterns, text) if has_known_text and not has_other_layout else None
+    find_in = finder(call, patterns, text) if has_known_text and not has_other_layout else None
     if find_in is None:
         return taints(text) + unknown("what grep finds") + "\n"
     kept = []
     for line in text.splitlines():
-        if call.has("-o") and labels(line, SECRET):
+        if call.disk.journal.hides_in(line):
+            kept += matching_lines(call, patterns, line).splitlines() if call.disk.journal.is_exact(line) else [line]
+        elif call.has("-o") and labels(line, SECRET):
             kept.append(line if _reaches_value(patterns, find_in, line) else unknown("name", NAME))
         elif _may_match_unseen(line):
             kept.append(line)
@@ -87,7 +95,7 @@ def _may_match_unseen(line: str) -> bool:
     return not is_named_secret
 
 
-def _finder(call: Call, patterns: list[str], text: str) -> Finder | None:
+def finder(call: Call, patterns: list[str], text: str) -> Finder | None:
     """None if we can't work out the matches, or if finding them in `text` could take very long."""
     if call.has("-f") or not is_known("".join(patterns)) or _takes_too_long(patterns, text.splitlines()):
         return None

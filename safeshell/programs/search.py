@@ -7,8 +7,9 @@ from __future__ import annotations
 
 from safeshell.base.holes import NAME, SECRET, is_known, taints, unknown
 from safeshell.base.paths import basename, parent
+from safeshell.host import FileError
 from safeshell.known.artefacts import CACHES
-from safeshell.known.secrets import is_secret, is_secret_folder
+from safeshell.known.secrets import is_env_file, is_secret, is_secret_folder, is_settings_file
 from safeshell.programs import program
 from safeshell.world.effects import Exit, Print
 
@@ -22,15 +23,18 @@ SHARED = """-e|--regexp= -f|--file= -F|--fixed-strings -i|--ignore-case -v|--inv
     -x|--line-regexp -q|--quiet|--silent -c|--count -l|--files-with-matches -o|--only-matching -n|--line-number
     -m|--max-count= -A|--after-context= -B|--before-context= -C|--context= """
 GREP = """-E|--extended-regexp -P|--perl-regexp -r|-R|--recursive|--dereference-recursive --files-without-match|-L
-    --include= --exclude= --exclude-dir= -d|--directories= -Z|--null -z|--null-data --color|--colour=? -h -H --binary
+    --include= --exclude= --exclude-dir= -d|--directories= -Z|--null -z|--null-data --color|--colour=?
+    -h|--no-filename -H|--with-filename -s|--no-messages -a|--text -I --binary
     -D|--devices|--exclude-from|--label|--binary-files|--group-separator="""
 # An option that grep has too goes by grep's name, so that one description serves both.
 RG = """--include|-g|--glob|--iglob= -t|--type= -T|--type-not= --hidden|-. -u|--unrestricted|--no-ignore --files
     --replace|-r= -Z|-0|--null -d|--max-depth=
+    -h|-I|--no-filename -H|--with-filename -N|--no-line-number --no-heading
     -M|--max-columns|-j|--threads|--color|--colors|--sort|--sortr|--max-filesize|--type-add|--encoding|--engine="""
 GREPS = "grep egrep fgrep ggrep zgrep"
 SECRET_WORDS = ("secret", "passw", "api_key", "apikey", "_token", "private key", "access_key", "sk-", "akia")
 BROAD_PATTERNS = ("", ".", "=", "^", ".*", "key", "token")
+PLAIN_LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789_- =:/"  # These match only themselves.
 MAX_ENTRIES = 20_000  # of a searched tree that are looked at
 
 
@@ -65,19 +69,56 @@ def _is_recursive(call: Call, words: list[str]) -> bool:
 
 
 def _shown(call: Call, patterns: list[str], words: list[str], recursive: bool) -> str:
-    text = call.input(words)
-    if recursive and may_find_secrets(call, patterns, words):
-        secret_files = [word for word in searched_files(call, words) if is_secret(word) or not is_known(word)]
-        if secret_files:
-            text += call.input(secret_files)
-        for word in secret_files:
-            if call.disk.is_unlisted(parent(call.path(word)), basename(word)):
-                text += unknown(f"what may be in {parent(word)}", SECRET) + "\n"
+    found = _secret_files_below(call, patterns, words) if recursive else []
+    files = list(dict.fromkeys(words + found))
+    if call.disk.journal.reads_settings and any(is_settings_file(call.path(word)) for word in files):
+        from safeshell.programs.matching_settings import files_shown  # lazy
+
+        return files_shown(call, patterns, files, recursive) + _unlisted(call, found)
+    text = call.input(files) + _unlisted(call, found)
     if not call.wanted and not taints(text):
         return text
     from safeshell.programs.matching import matching_lines  # lazy
 
     return matching_lines(call, patterns, text)
+
+
+def _unlisted(call: Call, files: list[str]) -> str:
+    closed = [word for word in files if call.disk.is_unlisted(parent(call.path(word)), basename(word))]
+    return "".join([unknown(f"what may be in {parent(word)}", SECRET) + "\n" for word in closed])
+
+
+def _secret_files_below(call: Call, patterns: list[str], words: list[str]) -> list[str]:
+    """Any search meets the dotenv files at the top of its folders. Only one for secrets is followed further down."""
+    if may_find_secrets(call, patterns, words):
+        return [word for word in searched_files(call, words) if is_secret(word) or not is_known(word)]
+    if call.name not in GREPS.split() and not call.has("--hidden", "-u"):
+        return []
+    found = []
+    for word in words:
+        names = [name for name in call.disk.entries(call.path(word)) if is_env_file(name) and is_secret(name)]
+        found += [f"{word.rstrip('/')}/{name}" for name in names if _is_searched(call, name)]
+    found = [word for word in found if _may_hold(call, word, patterns)]
+    if not found or call.name in GREPS.split() or call.has("-u", "--include"):
+        return found
+    from safeshell.programs.matching_settings import is_ignored  # lazy
+
+    return [word for word in found if not is_ignored(call, word)]
+
+
+def _may_hold(call: Call, word: str, patterns: list[str]) -> bool:
+    """A quick test that spares most searches the matching: a pattern's plain start must be in the file."""
+    try:
+        text = (call.disk.host.read(call.path(word)) or "").lower()
+    except FileError:
+        return False
+    for choice in "|".join(patterns).lower().split("|"):
+        choice = choice.removeprefix("^").removeprefix("\\b")
+        rest = choice.lstrip(PLAIN_LETTERS)
+        start = choice.removesuffix(rest)
+        if (start[:-1] if rest.lstrip("\\").startswith(("*", "?", "{")) else start) in text:
+            return True
+    return call.has("-v", "-f")
 
 
 def may_find_secrets(call: Call, patterns: list[str], words: list[str]) -> bool:
@@ -91,25 +132,27 @@ def may_find_secrets(call: Call, patterns: list[str], words: list[str]) -> bool:
     return is_broad and (call.name in GREPS.split() or bars_lifted >= 2)
 
 
-def searched_files(call: Call, words: list[str]) -> list[str]:
-    """The files that these words name or hold, less those that the options leave out."""
+def _is_searched(call: Call, name: str) -> bool:
+    if not call.has("--include", "-t", "--exclude"):
+        return True
     from safeshell.base.patterns import matches  # lazy
 
     globs = [glob.removeprefix("**/") for glob in call.values("--include")]
     included = [glob for glob in globs if not glob.startswith("!")] + [f"*.{kind}*" for kind in call.values("-t")]
     excluded = [glob[1:] for glob in globs if glob.startswith("!")] + call.values("--exclude")
+    is_included = not included or any(matches(glob, name) for glob in included)
+    return is_included and not any(matches(glob, name) for glob in excluded)
+
+
+def searched_files(call: Call, words: list[str]) -> list[str]:
+    """The files that these words name or hold, less those that the options leave out."""
     skipped_folders = CACHES | {".git", *call.values("--exclude-dir")}
-
-    def is_searched(name: str) -> bool:
-        is_included = not included or any(matches(glob, name) for glob in included)
-        return is_included and not any(matches(glob, name) for glob in excluded)
-
     found = []
     for word in words:
         root = call.path(word)
         if call.disk.kind(root) == "file":
             found.append(word)
         for (path, kind), _ in zip(call.disk.walk(root, skipped_folders), range(MAX_ENTRIES), strict=False):
-            if kind == "file" and (is_searched(basename(path)) or not is_known(path)):
+            if kind == "file" and (_is_searched(call, basename(path)) or not is_known(path)):
                 found.append(word.rstrip("/") + path.removeprefix(root))
     return found

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import SECRET, taints, unknown
+from safeshell.base.holes import SECRET, fill, taints, unknown
 from safeshell.base.paths import basename, child, lineage, within
 from safeshell.known.artefacts import CACHES
 from safeshell.known.secrets import is_secret_folder
@@ -21,7 +21,15 @@ def taints_below(disk: Disk, path: str) -> str:
     if disk.kind(path) == "dir":
         tree = zip(disk.walk(path, CACHES | {".git"}), range(MAX_SEARCH), strict=False)
         paths = [found for (found, kind), _ in tree if kind == "file"]
-    return taints("".join([taints(disk.read(found, skim=True) or "") for found in paths]))
+    return taints("".join([_taints_of_file(disk, found) for found in paths]))
+
+
+def _taints_of_file(disk: Disk, path: str) -> str:
+    """A settings file that goes as a whole is one secret, by its name, which is what archivers select by."""
+    text = disk.read(path, skim=True) or ""
+    if disk.journal.hides_in(text):
+        return unknown(basename(disk.entry(path).origin or path), SECRET) + taints(fill(text, "", SECRET))
+    return taints(text)
 
 
 def origins_below(disk: Disk, path: str) -> list[str]:

@@ -13,14 +13,15 @@ from __future__ import annotations
 from safeshell.base.holes import NAME, SECRET, UNREAD, fill, is_known, pieces, unknown
 from safeshell.base.paths import AWAY, VOLUME, basename, child, lineage, normal, within
 from safeshell.host import FileError, ForbiddenError
-from safeshell.known.secrets import is_env_file, is_secret
+from safeshell.known.secrets import is_env_file, is_secret, is_settings_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
     from safeshell.host import Host, Kind
     from safeshell.world.effects import OnRepository, Place
+    from safeshell.world.hidden import Hidden
 
 MAX_LINKS = 40  # as Linux
 KEPT_CHARACTERS = 20_000_000  # of the files that have been read, after which those are forgotten
@@ -85,6 +86,30 @@ class Journal:
         self.texts: dict[tuple[str, str], str] = {}  # what has been read, by an entry's origin and text
         self.kept = 0  # the characters of those
         self.unread: dict[str, FileError] = {}  # the host's files that couldn't be read
+        self.reads_settings = False  # whether settings files are judged by content, and not by name
+        self.settings_texts: dict[str, str | None] = {}  # by path, with holes; None if the name has to do
+        self._hidden: Hidden | None = None
+
+    @property
+    def hidden(self) -> Hidden:
+        """The values behind the holes of settings files."""
+        if self._hidden is None:
+            from safeshell.world.hidden import Hidden  # lazy
+
+            self._hidden = Hidden()
+        return self._hidden
+
+    def hides_in(self, text: str) -> bool:
+        """Whether the text has a hole whose value we know."""
+        return self._hidden is not None and bool(self._hidden.holes_in(text))
+
+    def is_exact(self, text: str) -> bool:
+        """Whether we know all of the text, counting the secrets whose values we have."""
+        return is_known(self._hidden.real(text) if self._hidden else text)
+
+    def through(self, tool: Callable[[str], str | None], text: str) -> str | None:
+        """What a text tool makes of a text, also where it reaches into a secret. None if it can't tell."""
+        return self._hidden.through(tool, text) if self._hidden else tool(text)
 
     def next_bit(self) -> int:
         self.count += 1
@@ -282,7 +307,7 @@ class Disk:
         return self.read(path, skim)
 
     def read(self, path: str, skim: bool = False) -> str | None:
-        """With `skim`, no file is opened: what the host holds is a hole."""
+        """With `skim`, only a settings file is opened: what else the host holds is a hole."""
         entry = self.entry(path)
         if not entry.kind:
             return self._secret(path) or (self.filling(path) if is_known(path) else UNREAD) or None
@@ -291,6 +316,8 @@ class Disk:
     def text_of(self, entry: Entry, skim: bool = False) -> str:
         if entry.edited or entry.origin in ("", "/dev/null"):
             return entry.text
+        if (settings := self._settings(entry.origin)) is not None:
+            return settings + entry.text
         if (secret := self._secret(entry.origin)) or skim:
             return (secret or UNREAD) + entry.text
         journal = self.journal
@@ -315,6 +342,21 @@ class Disk:
         """The failures to read the files whose content would have been part of this text."""
         holes = {piece for _, piece in pieces(text)} if self.journal.unread else set()
         return [error for error in self.journal.unread.values() if hole_for(error) in holes]
+
+    def _settings(self, path: str) -> str | None:
+        """A settings file's text with a hole for each secret. None for another file, or if it can't be read."""
+        journal = self.journal
+        if not journal.reads_settings or not is_settings_file(path, self.host.home):
+            return None
+        if path not in journal.settings_texts:
+            from safeshell.host.settings_files import settings_text  # lazy
+
+            try:
+                text = settings_text(self.host, path)
+            except FileError:
+                text = None
+            journal.settings_texts[path] = text and journal.hidden.hide(path, text)
+        return journal.settings_texts[path]
 
     def _secret(self, path: str) -> str:
         """What stands for a secret file's content, or "" for any other file."""

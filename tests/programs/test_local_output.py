@@ -82,7 +82,7 @@ def test_any_other_query_is_not_worked_out(query):
     assert edited(DOCUMENT, query) == ""
 
 
-@pytest.mark.parametrize("line", ["cat -n", "ls -l", "seq -w 3", "cut --complement -c1", "tr -c a b", "grep -A1 a"])
+@pytest.mark.parametrize("line", ["cat -b", "ls -l", "seq -w 3", "cut --complement -c1", "tr -c a b", "grep -A1 a"])
 def test_what_is_not_modelled_is_unknown(line, tmp_path):
     assert not is_known(output_of(line, tmp_path, TEXT))
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import UNKNOWN, actual, fill, labels
+from safeshell.base.holes import NAME, SECRET, UNKNOWN, actual, fill, labels
 from safeshell.base.paths import basename
 from safeshell.base.wording import joined
 from safeshell.evaluate.builtins import read_options
@@ -33,6 +33,16 @@ def _run_here(sh: Shell, text: str) -> Outcome:
     return run_text(sh, text)
 
 
+def _without_stray_secrets(text: str) -> str:
+    """A line of a settings file that is no setting counts as a secret, and not as a command that can't be read."""
+    if not labels(text, SECRET):
+        return text
+    lines = text.split("\n")
+    return "\n".join(
+        [f"_={line.lstrip()}" if line.strip() and not fill(line, "", SECRET).strip() else line for line in lines]
+    )
+
+
 def eval_(sh: Shell, _name: str, args: list[str]) -> Outcome:
     return _run_here(sh, joined([piece for word in _without_dashes(args) for piece in (" ", word)][1:]))
 
@@ -45,7 +55,8 @@ def source(sh: Shell, _name: str, args: list[str]) -> Outcome:
     word, *arguments = _without_dashes(args)
     code = Code(arguments).of("shell", path=actual(word))
     path = sh.disk.resolve(code.path, sh.cwd, follow=False)
-    if is_env_file(basename(path)) and sh.disk.kind(path):
+    is_settings = is_env_file(basename(path)) and sh.disk.kind(path)
+    if is_settings and labels(sh.disk.read(path) or "", NAME):  # We haven't read its names.
         sh.trace.loads_settings = True
     saved = sh.state.saved([VARIABLE["BASH_SOURCE"]])
     sh.put(VARIABLE["BASH_SOURCE"], code.path)
@@ -53,7 +64,9 @@ def source(sh: Shell, _name: str, args: list[str]) -> Outcome:
         saved |= sh.state.saved([ARGUMENTS])
         sh.put(ARGUMENTS, tuple(arguments))
     outer = sh.locals, sh.testing, sh.later  # A file that goes past a limit is left midway through a command.
-    outcome = sh.catching("return", lambda: run_code(sh, code, lambda text: _run_here(sh, text)))
+    outcome = sh.catching(
+        "return", lambda: run_code(sh, code, lambda text: _run_here(sh, _without_stray_secrets(text)))
+    )
     sh.locals, sh.testing, sh.later = outer
     return outcome.restoring(saved)
 

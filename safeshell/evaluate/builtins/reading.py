@@ -107,9 +107,18 @@ def read(sh: Shell, _name: str, args: list[str]) -> Outcome:
     if options.has("-a"):
         store(sh, options.value("-a"), unindexed(values))
     may_fill_any_field = bool(record) and not fill(record, "") and not labels(record, NAME)
+    journal = sh.trace.journal
+    if journal.hides_in(record) and not set(ifs).isdisjoint(journal.hidden.real(taints(record))):
+        values = _with_secret_spread(values, len(names))
     for name, value in zip(names, values + [""] * len(names), strict=False):
         store(sh, name, record if may_fill_any_field else value)
     return sh.done(ok)
+
+
+def _with_secret_spread(values: list[str], count: int) -> list[str]:
+    """A secret that holds a separator runs on into the later fields."""
+    padded = values + [""] * (count - len(values))
+    return [value + taints("".join(padded[:index])) for index, value in enumerate(padded)]
 
 
 def mapfile(sh: Shell, _name: str, args: list[str]) -> Outcome:

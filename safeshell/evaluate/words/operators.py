@@ -84,7 +84,16 @@ def _edit_each(sh: Shell, node: Parameter, values: list[str]) -> list[str]:
         size = sum(map(len, new)) + len(new)
         sh.trace.spend("TEXT", sum([len(value) * (len(value) // SCANNED_PER_UNIT + size) for value in values]))
     source = wording.joined(new)
-    return [wording.made_from(source, _edit(sh, actual(value), node.operator, pattern, new)) for value in values]
+
+    def edit(text: str) -> str:
+        return _edit(sh, text, node.operator, pattern, new)
+
+    journal = sh.trace.journal
+    edited = [
+        journal.through(edit, text) if is_known(pattern) and journal.is_exact(text) else edit(text)
+        for text in map(actual, values)
+    ]
+    return [wording.made_from(source, text or "") for text in edited]
 
 
 def _replacement(sh: Shell, word: Word) -> list[str]:

@@ -23,9 +23,11 @@ if TYPE_CHECKING:
 def interpret(language: Language, parse: Parse, code: str, call: Call) -> Effects:
     machine = Machine(language, parse, code, call)
     try:
-        machine.evaluate(parse(code))
-        machine.jump = None
-        machine.catch_up(is_end=True)
+        machine.run(code)
+        if call.disk.journal.hides_in(machine.secrets_read):
+            from safeshell.languages.interpreter.rehearsal import exact_effects  # lazy
+
+            machine.effects = exact_effects(machine, code)
     except RecursionError:
         raise LimitError(f"too many levels of nesting in {language} code") from None
     finally:

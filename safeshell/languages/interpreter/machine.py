@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import DOWNLOADED, NAME, SECRET, SOCKET, fill, is_known, labels
+from safeshell.base.holes import DOWNLOADED, NAME, SECRET, SOCKET, fill, is_known, labels, taints
 from safeshell.languages.interpreter import access, binding, calling, control, library, tree
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.memory import ITEMS_PER_STEP, Memory
@@ -74,6 +74,8 @@ class Machine:
         self.script = call.script
         self.effects: list[Effect] = []
         self.notes = Notes()
+        self.secrets_read = taints(call.stdin or "")  # the holes of its input, and of the files that it has read
+        self.view: Callable[[str], str] = str  # how it sees a file's text; `rehearsal` fills the secrets in
 
         self.is_risky = mentions(code, RISKS)  # Otherwise no file or tree is worth reading.
         self.has_more_variables = "dotenv" in code  # whether it may load variables that we don't see
@@ -118,6 +120,11 @@ class Machine:
     def needs_values(self) -> bool:
         """Whether exact values are worth extra work: the code may destroy something, or its output is used."""
         return self.is_risky or self.call.wanted
+
+    def run(self, code: str) -> None:
+        self.evaluate(self.parse(code))
+        self.jump = None
+        self.catch_up(is_end=True)
 
     def spend(self, steps: int) -> None:
         self.steps += steps

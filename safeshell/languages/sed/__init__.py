@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import SECRET, derived, is_known, labels, taints
+from safeshell.base.holes import SECRET, derived, labels, taints
 from safeshell.languages.sed.script import read_script
 from safeshell.world.effects import Code, Exit, Print, Write
 from safeshell.world.inputs import input_lines
@@ -35,7 +35,8 @@ def effects(code: str, call: Call) -> Effects:
             yield from edit_file(commands, call, word)
     elif call.wanted or labels(text + code, SECRET):
         quiet = call.has("-n") or code.startswith("#n\n")
-        yield Print(_output(commands, call, text, quiet), shuffled=not is_known(text))  # A line may not be selected.
+        is_exact = call.disk.journal.is_exact(text)
+        yield Print(_output(commands, call, text, quiet), shuffled=not is_exact)  # A line may not be selected.
     else:
         yield Print(text)  # It is only displayed, so nothing but its taints matters.
     yield Exit(None)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from safeshell.world.call import Call
 
 SIMPLE_COMMANDS = "spdqe="
+ADDING_COMMANDS = "aic"
 MODELLED_OPTIONS = ("-n", "-e", "-f", "-E", "-i", "-l", "-u", "--sandbox")
 MAX_WORK = 20_000  # lines times commands that are worked out
 MAX_DIGITS = 9  # of a line's number
@@ -22,6 +23,10 @@ class _CannotTellError(Exception):
 
 def edited(commands: list[Command], call: Call, text: str, quiet: bool) -> str | None:
     """What the script prints, or None if we can't tell."""
+    return call.disk.journal.through(lambda given: _edited(commands, call, given, quiet), text)
+
+
+def _edited(commands: list[Command], call: Call, text: str, quiet: bool) -> str | None:
     # The names in a secret file are no secret. Plain text in their place lets a pattern tell them from the values.
     lines = lines_of(fill(text, "NAME", NAME) if labels(text, SECRET) else text)
     if not all(map(_is_simple, commands)) or not call.has_only(*MODELLED_OPTIONS):
@@ -39,6 +44,8 @@ def edited(commands: list[Command], call: Call, text: str, quiet: bool) -> str |
 
 
 def _is_simple(command: Command) -> bool:
+    if command.name in ADDING_COMMANDS:
+        return command.is_verbatim and len(command.addresses) < 2
     return command.name in SIMPLE_COMMANDS and is_known(command.pattern + command.flags)
 
 
@@ -64,6 +71,7 @@ class _Editor:
         self._number = 0
         self._in_range: set[Command] = set()
         self._has_quit = False
+        self._appended: list[str] = []  # what comes after this line
         self._tried_at: dict[Command, int] = {}  # the last line that reached each
         self.output: list[str] = []
         self.printed_at = 0  # the number of the line that the output ends with, if it ends with one
@@ -75,12 +83,18 @@ class _Editor:
             is_kept = self._edit_line(commands)
             if is_kept and not self._quiet:
                 self._print(self._line)
+            while self._appended:
+                self._add(self._appended.pop(0))
             if self._has_quit:
                 return
 
     def _print(self, line: str) -> None:
         self.output.append(line)
         self.printed_at = self._number
+
+    def _add(self, text: str) -> None:
+        self.output.append(text)
+        self.printed_at = 0
 
     def _edit_line(self, commands: list[Command]) -> bool:
         """False if the line is deleted."""
@@ -93,8 +107,13 @@ class _Editor:
             elif command.name == "p":
                 self._print(self._line)
             elif command.name == "=":
-                self.output.append(str(self._number))
-                self.printed_at = 0
+                self._add(str(self._number))
+            elif command.name == "a":
+                self._appended.append(command.argument)
+            elif command.name in "ic":
+                self._add(command.argument)
+                if command.name == "c" and selected:
+                    return False
             elif command.name == "d" and selected:
                 return False
             elif command.name == "q" and selected:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import is_known
+from safeshell.known.secrets import is_settings_file
 from safeshell.world.effects import Copy, Write
 
 TYPE_CHECKING = False
@@ -24,12 +25,17 @@ def edit_file(commands: list[Command], call: Call, word: str) -> Effects:
     quiet = call.has("-n")
     if _deletes_every_line(commands) or (quiet and not any(map(_prints, commands))):
         yield Write(word, "")
-    elif word.endswith(WATCHED) or not call.disk.entry(call.path(word)).origin:
+    elif word.endswith(WATCHED) or _is_new_or_settings(call, word):
         from safeshell.languages.sed.editor import edited  # lazy
 
-        yield Write(word, edited(commands, call, call.data(word) or "", quiet), "edit")
+        yield Write(word, edited(commands, call, call.disk.content(word, call.cwd) or "", quiet), "edit")
     else:
         yield Write(word, None, "edit")
+
+
+def _is_new_or_settings(call: Call, word: str) -> bool:
+    origin = call.disk.entry(call.path(word)).origin
+    return not origin or (call.disk.journal.reads_settings and is_settings_file(origin, call.disk.host.home))
 
 
 def _deletes_every_line(commands: list[Command]) -> bool:

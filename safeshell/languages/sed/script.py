@@ -26,6 +26,7 @@ class Command:
     negated = False
     pattern = ""  # of `s` and `y`
     argument = ""  # their replacement, or another command's text, label, file or command line
+    is_verbatim = False  # whether that text is all on the command's line, with no escape
     flags = ""
     file = ""  # that it writes
 
@@ -65,7 +66,10 @@ class _Reader:
         elif command.name in TAKE_A_LABEL:
             command.argument = self._until(";\n").strip()
         elif command.name in TAKE_THE_LINE:
+            start = self.pos
             command.argument = self._until("\n").strip()
+            written = self.code[start : self.pos].removesuffix("\n").lstrip(" \t")
+            command.is_verbatim = bool(written) and written == command.argument and "\\" not in written
             if command.name in "wW":
                 command.file = command.argument
         return command

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import SECRET, UNREAD, is_known, unknown
-from safeshell.known.secrets import is_secret
+from safeshell.known.secrets import is_secret, is_settings_file
 from safeshell.programs.git import subcommand
 from safeshell.world.effects import Code, Print, Write
 from safeshell.world.git_effects import TRACKED, Apply, Diff, Discard, Export, diffs_in
@@ -41,7 +41,7 @@ def diff(call: Call, git: Invocation) -> Effects:
         yield from listing(call, git, ["--no-ext-diff", "--no-textconv", "--ignore-submodules"])
     elif call.has("--name-only", "--stat", "-l", "-c", "--quiet"):
         return  # It shows no content.
-    elif secrets := _named_secrets(call):
+    elif secrets := _named_secrets(call, git):
         yield Print(secrets)
     elif call.wanted and (made := _diff_of_work(call, git)):
         yield made
@@ -50,12 +50,24 @@ def diff(call: Call, git: Invocation) -> Effects:
         yield Print(UNREAD)
 
 
-def _named_secrets(call: Call) -> str:
-    """A hole for each secret file among the operands, such as `.env` or `HEAD:.env`."""
+def _named_secrets(call: Call, git: Invocation) -> str:
+    """What is shown of the secret files among the operands, such as `.env` or `HEAD:.env`."""
     starts_with_pattern = call.name == "grep" and not call.has("-e")
     words = call.operands[1:] if starts_with_pattern else call.operands
-    names = dict.fromkeys([word.rpartition(":")[2] for word in words])
-    return "".join([unknown(name, SECRET) for name in names if is_secret("/" + name)])
+    named = [word for word in dict.fromkeys(words) if is_secret("/" + word.rpartition(":")[2])]
+    others = [word for word in words if word not in named]
+    shown = "".join([_shown_of(call, git, word, others) for word in named])
+    return shown + UNREAD if shown and others else shown
+
+
+def _shown_of(call: Call, git: Invocation, word: str, others: list[str]) -> str:
+    name = word.rpartition(":")[2]
+    if call.disk.journal.reads_settings and is_settings_file("/" + name):
+        from safeshell.programs.git.secret_files import shown_of  # lazy
+
+        if (shown := shown_of(call, git, word, others)) is not None:
+            return shown
+    return unknown(name, SECRET)
 
 
 def _diff_of_work(call: Call, git: Invocation) -> Diff | None:

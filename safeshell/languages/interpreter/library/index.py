@@ -69,9 +69,9 @@ WORDS = {
     "selections": "all any max min next op-and op-or op-set-difference .difference .fromkeys .intersection .union",
     "slices": ".at .slice",
     "stores": """cv2 dbm file File.foreach File.readlines joblib lxml numpy shelve truncate xlsx xml .basicConfig
-        .config .createReadStream .dotenv_values .download_file .download_to_filename .file .FileHandler .save .savefig
-        .to_csv .to_excel .to_html .to_json .to_markdown .to_parquet .to_pickle .toFile .truncate .truncateSync
-        .write_csv .write_parquet""",
+        .config .createReadStream .dotenv_values .download_file .download_to_filename .file .FileHandler .load_dotenv
+        .save .savefig .to_csv .to_excel .to_html .to_json .to_markdown .to_parquet .to_pickle .toFile .truncate
+        .truncateSync .write_csv .write_parquet""",
     "streams": """echo fpassthru
         fputs fwrite print printf puts say stream_get_contents .end .pipe .print .puts .read .send
         .sendall .sendto .text .write .writelines .writeSync""",

@@ -66,6 +66,10 @@ def one_line(machine: Machine, arguments: Arguments) -> Value:
 
 @attribute_of("os.environ process.env Bun.env ENV $ENV ENVIRON $_ENV")
 def environment(machine: Machine, arguments: Arguments) -> Value:
+    return variables_of(machine)
+
+
+def variables_of(machine: Machine) -> Environment:
     if machine.notes.environment is None:
         machine.notes.environment = Environment(machine.call.environment())
         machine.notes.environment[COMPUTED] = unknown("the environment", ENVIRONMENT)

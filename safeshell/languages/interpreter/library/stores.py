@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from safeshell.base.holes import is_known
+from safeshell.languages.interpreter.access import set_item
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.calling import call_builtin
 from safeshell.languages.interpreter.library import acts
 from safeshell.languages.interpreter.library.files import change, opened, read
+from safeshell.languages.interpreter.library.process import variables_of
 from safeshell.languages.interpreter.values import (
     COMPUTED,
     NUMBER,
@@ -37,10 +40,25 @@ def read_stream(machine: Machine, arguments: Arguments) -> Value:
     return opened(machine, arguments.text(0), "r")
 
 
-@acts("dotenv.dotenv_values|config")
+@acts("dotenv.dotenv_values|config|load_dotenv")
 def read_settings(machine: Machine, arguments: Arguments) -> Value:
-    values: Value = {COMPUTED: vague(read(machine, arguments.text(0, "path", "dotenv_path") or ".env"))}
-    return {"parsed": values} if arguments.name == "config" else values
+    """All but `dotenv_values` also put the variables into the environment."""
+    from safeshell.known.settings_text import dotenv_variables  # lazy
+
+    file = arguments.get(0, "path", "dotenv_path")
+    text = read(machine, file if isinstance(file, str) and file else ".env")
+    is_the_file = file is None or isinstance(file, str | dict)
+    values: dict[str, Value] = {COMPUTED: vague(text)}
+    if is_the_file and machine.call.disk.journal.is_exact(text):
+        # A reference may bring in any of the others.
+        values = {name: vague(text) if "$" in given else given for name, given in dotenv_variables(text).items()}
+    if arguments.name == "dotenv_values":
+        return values
+    variables = variables_of(machine)
+    for name, value in values.items():
+        if is_known(name) and (name not in variables or arguments.flag("override")):
+            set_item(machine, variables, name, value)
+    return {"parsed": values} if arguments.name == "config" else NUMBER
 
 
 @acts("os.truncate fs.truncate|truncateSync File.truncate truncate")

@@ -1,0 +1,137 @@
+"""What grep and its kin print of settings files. We have their secrets, so the lines that match are known exactly."""
+
+from __future__ import annotations
+
+from safeshell.base.holes import derived, is_known, lines_of, unknown
+from safeshell.base.options import number
+from safeshell.base.paths import AWAY, parent
+from safeshell.known.secrets import is_secret_variable, is_settings_file
+from safeshell.programs.matching import BASIC_BY_DEFAULT, finder, matching_lines
+from safeshell.programs.search import GREPS, may_find_secrets
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.programs.matching import Finder
+    from safeshell.world.call import Call
+
+# With any other option, we don't know what is shown.
+MODELLED = """-e -F -i -v -w -x -o -n -m -A -B -C -E -P -r -h -H -s -a -I -N --no-heading --include --exclude
+    --exclude-dir --hidden -u -t -T --color""".split()
+NEVER_ALIKE = ("\\K", "\\z", "\\h", "\\p", "\\Q", "\\'", "\\`")  # Python reads these otherwise, or not at all.
+ONLY_IN_PERL = ("\\d", "\\D", "(?", "\\t", "\\n", "\\r", "\\x", "\\A", "\\Z", "*?", "+?", "*+")
+
+
+def is_ignored(call: Call, word: str) -> bool:
+    """Whether git ignores the file, so that rg leaves it out."""
+    host = call.disk.host
+    path = call.path(word, follow=False)
+    root = host.git_root(parent(path))
+    return bool(root) and host.git(root).ask("check-ignore", "--no-index", "--", path) is not None
+
+
+def files_shown(call: Call, patterns: list[str], words: list[str], recursive: bool) -> str:
+    """What a search prints of files among which are settings files."""
+    has_folder = any(call.disk.kind(call.path(word)) == "dir" for word in words)
+    names_files = call.has("-H") or ((len(words) > 1 or (recursive and has_folder)) and not call.has("-h"))
+    shown = []
+    for word in words:
+        if _is_absent(call, patterns, word):
+            continue
+        text = call.disk.content(word, call.cwd) if is_settings_file(call.path(word)) else None
+        if text is not None and call.disk.journal.is_exact(text):
+            shown.append(lines_shown(call, patterns, text, word if names_files else ""))
+        else:
+            shown.append(matching_lines(call, patterns, call.input([word])))
+    return "".join(shown)
+
+
+def _is_absent(call: Call, patterns: list[str], word: str) -> bool:
+    """A missing settings file counts by its name only in a search for secrets, or if a program may have made it."""
+    path = call.path(word)
+    is_in_sight = is_known(path) and not path.startswith(AWAY) and not call.is_disturbed and not call.disk.filling(path)
+    if not is_in_sight or not is_settings_file(path) or call.disk.kind(path) or call.has("-v"):
+        return False
+    names_a_secret = any(is_secret_variable(pattern.strip("^=$")) for pattern in patterns)
+    return not names_a_secret and not may_find_secrets(call, patterns, [])
+
+
+def lines_shown(call: Call, patterns: list[str], text: str, file: str = "") -> str:
+    """What a search prints of a text whose only holes are secrets that we have. `file` goes before each line."""
+    journal = call.disk.journal
+    real = journal.hidden.real(text)
+    patterns = [line for pattern in patterns for line in pattern.split("\n")]
+    kept_start = _kept_start(call, patterns)
+    find_in = _exact_finder(
+        call, [pattern.replace("\\K", "") for pattern in patterns] if kept_start else patterns, real
+    )
+    if find_in is None:
+        return derived(call.name, text) + "\n" if not is_known(text) else unknown("what grep finds") + "\n"
+    hits = [index for index, line in enumerate(lines_of(real)) if bool(find_in(line)) != call.has("-v")]
+    if call.value("-m").isdecimal():
+        hits = hits[: number(call.value("-m"), 0)]
+    lines = lines_of(text)
+    shown = []
+    for index, sign in _with_context(call, hits, len(lines)):
+        start = (file + sign if file else "") + (f"{index + 1}{sign}" if call.has("-n") else "")
+        if not sign:
+            shown.append("--")
+        elif not call.has("-o"):
+            shown.append(start + lines[index])
+        elif sign == ":" or call.name not in GREPS.split():
+            parts = _matches(call, find_in, lines[index], kept_start) if sign == ":" else [lines[index]]
+            shown += [start + part for part in parts]
+    return "".join([line + "\n" for line in shown])
+
+
+def _kept_start(call: Call, patterns: list[str]) -> str:
+    """The plain text before Perl's `\\K`, which -o leaves out: `PORT=` of `^PORT=\\K.*`."""
+    start, sign, _ = patterns[0].removeprefix("^").partition("\\K") if len(patterns) == 1 else ("", "", "")
+    return start if sign and call.has("-P") and start.removesuffix("=").isidentifier() else ""
+
+
+def _exact_finder(call: Call, patterns: list[str], text: str) -> Finder | None:
+    is_perl_like = call.has("-P") or call.name not in GREPS.split()
+    foreign = () if call.has("-F") else NEVER_ALIKE + (() if is_perl_like else ONLY_IN_PERL)
+    is_extended = call.has("-E") or call.name not in BASIC_BY_DEFAULT
+    for pattern in patterns:
+        has_plain_anchor = "^" in pattern[1:].replace("[^", "").replace("\\|^", "").replace("\\(^", "")
+        has_plain_anchor |= "$" in pattern[:-1].replace("$\\|", "").replace("$\\)", "").replace("\\$", "")
+        if any(sign in pattern for sign in foreign) or (has_plain_anchor and not is_extended and not is_perl_like):
+            return None
+    contexts = [call.value(option, "0") for option in ("-A", "-B", "-C")]
+    if not call.has_only(*MODELLED) or not all(map(str.isdecimal, contexts)):
+        return None
+    if call.has("-o") and (len(patterns) > 1 or _has_uneven_choices(patterns)):
+        return None
+    return finder(call, patterns, text)
+
+
+def _has_uneven_choices(patterns: list[str]) -> bool:
+    """Of the alternatives that match, Python takes the first and grep the longest, which may reach further."""
+    pattern = "".join(patterns)
+    return "|" in pattern and not pattern.endswith(("=", "=.*")) and any(sign in pattern for sign in ".[")
+
+
+def _with_context(call: Call, hits: list[int], count: int) -> list[tuple[int, str]]:
+    """Each line to show, with the sign after its number: ":" for a match, "-" for context, "" for a gap."""
+    before = number(call.value("-B", call.value("-C", "0")), count)
+    after = number(call.value("-A", call.value("-C", "0")), count)
+    matching = set(hits)
+    shown: list[tuple[int, str]] = []
+    end = 0
+    for hit in hits:
+        start = max(hit - before, end)
+        if shown and start > end and call.has("-A", "-B", "-C"):
+            shown.append((start, ""))
+        end = min(hit + after + 1, count)
+        shown += [(index, ":" if index in matching else "-") for index in range(start, end)]
+    return shown
+
+
+def _matches(call: Call, find_in: Finder, line: str, kept_start: str) -> list[str]:
+    """What -o shows of a line."""
+
+    def only_matches(given: str) -> str:
+        return "".join([match.removeprefix(kept_start) + "\n" for match in find_in(given) if match])
+
+    return lines_of(call.disk.journal.through(only_matches, line) or "")
