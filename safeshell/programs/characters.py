@@ -78,7 +78,7 @@ def _squeezed(text: str, characters: str) -> str:
     return kept + "".join([char for before, char in repeats if char != before or char not in characters])
 
 
-@text_filter("base64 gbase64", BASE64)
+@text_filter("base64 gbase64", BASE64, encodes=True)
 def base64(call: Call, text: str) -> str | None:
     import binascii  # lazy
 

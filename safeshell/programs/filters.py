@@ -36,12 +36,13 @@ def _unmodelled(call: Call, text: str) -> str:
 
 
 def text_filter(
-    names: str, spec: str = "", style: Style = "system", skip: int = 0, unmodelled: str = ""
+    names: str, spec: str = "", style: Style = "system", skip: int = 0, unmodelled: str = "", encodes: bool = False
 ) -> Callable[[Transform], Transform]:
     """Describes a filter by what it makes of its input, or None if we can't tell.
 
     With any option that `spec` lacks, the output is unknown. Those that take a value are listed in `unmodelled`.
     The first `skip` operands aren't files. If the spec lists `--output`, the result goes to the file that it names.
+    What a filter `encodes` is secret as a whole if any of it is.
     """
 
     def register(transform: Transform) -> Transform:
@@ -50,7 +51,7 @@ def text_filter(
             text = call.input(words) if transform is cat else input_lines(call, words)
             goes_to_file = call.has("--output")
             if call.wanted or goes_to_file or taints(text):
-                is_modelled = call.has_only(*grammar_of(spec).table)
+                is_modelled = call.has_only(*grammar_of(spec).table) and not (encodes and taints(text))
                 result = call.disk.journal.through(lambda given: transform(call, given), text) if is_modelled else None
                 text = _unmodelled(call, text) if result is None else result
             is_shuffled = isinstance(text, Shuffled)

@@ -98,6 +98,9 @@ def _exact_finder(call: Call, patterns: list[str], text: str) -> Finder | None:
         has_plain_anchor |= "$" in pattern[:-1].replace("$\\|", "").replace("$\\)", "").replace("\\$", "")
         if any(sign in pattern for sign in foreign) or (has_plain_anchor and not is_extended and not is_perl_like):
             return None
+    has_odd_word = call.has("-w") and not all(word.strip("\\").isidentifier() for word in "|".join(patterns).split("|"))
+    if has_odd_word or call.name not in (*GREPS.split(), "rg"):  # ag and ack have rules of their own for case.
+        return None
     contexts = [call.value(option, "0") for option in ("-A", "-B", "-C")]
     if not call.has_only(*MODELLED) or not all(map(str.isdecimal, contexts)):
         return None

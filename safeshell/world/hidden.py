@@ -99,7 +99,10 @@ class Hidden:
         whole = re.compile("|".join(map(re.escape, sorted(by_decoy, key=len, reverse=True))) or NEVER)
         lines = []
         for real_line, decoy_line in zip(real_lines, decoy_lines, strict=True):
-            line = real_line if real_line == decoy_line else whole.sub(lambda found: by_decoy[found[0]], decoy_line)
+            if real_line == decoy_line:
+                lines.append(real_line)
+                continue
+            line = whole.sub(lambda found: by_decoy[found[0]], decoy_line)
             lines.append(line if self.real(line) == real_line else self._with_part(path, real_line, decoy_line))
         return "\n".join(lines)
 

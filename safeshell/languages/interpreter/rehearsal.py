@@ -5,7 +5,7 @@ With holes alone, `line.startswith("PORT=")` is in doubt for each line that has 
 
 from __future__ import annotations
 
-from safeshell.base.holes import is_known
+from safeshell.base.holes import NAME, fill, is_known
 from safeshell.base.limits import UnanswerableError
 from safeshell.languages.interpreter.machine import Machine
 from safeshell.world.effects import Print, Write
@@ -37,7 +37,7 @@ def _target(effect: Print | Write) -> str:
 
 
 def _outputs(first: Machine, code: str, view: Callable[[str], str]) -> list[Print | Write] | None:
-    """All that the code writes, and then what it prints to each stream. None unless every bit of that is known."""
+    """All that the code writes, and then what it prints to each stream. None unless all but numbers is known."""
     call = first.call.sub(first.call.args)
     first.call.inner = None  # This call holds real values, so nothing may keep it.
     call.script = first.call.script
@@ -52,7 +52,7 @@ def _outputs(first: Machine, code: str, view: Callable[[str], str]) -> list[Prin
     writes: list[Write] = []
     printed = {1: "", 2: ""}
     for effect in machine.effects:
-        if isinstance(effect, Print) and is_known(effect.text) and not effect.disorder:
+        if isinstance(effect, Print) and is_known(fill(effect.text, "", NAME)) and not effect.disorder:
             printed[effect.stream] += effect.text
         elif isinstance(effect, Write) and effect.text is not None and is_known(effect.text + effect.path):
             writes.append(effect)

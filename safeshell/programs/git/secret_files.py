@@ -27,6 +27,8 @@ def shown_of(call: Call, git: Invocation, word: str, others: list[str]) -> str |
     is_as_now = not call.disk.journal.events and not call.has("--no-index") and "--untracked" not in call.unlisted
     if not is_plain or not is_as_now or not within(path, git.root) or len(revisions) > MAX_REVISIONS:
         return None
+    if not all(within(call.path(other), git.root) for other in others):  # git then compares the files themselves.
+        return None
     if any(".." in other or other.endswith(("^!", "^@", "^-")) for other in revisions):
         return None
     if colon:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import NAME, SECRET, fill, is_known, labels
+from safeshell.base.limits import SIZE
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.library import computes
 from safeshell.languages.interpreter.values import (
@@ -48,7 +49,27 @@ def compile_pattern(machine: Machine, arguments: Arguments) -> Value:
 @computes("re.sub", takes=3, keywords="flags")
 def python_substitute(machine: Machine, arguments: Arguments) -> Value:
     pattern = _python_pattern(arguments, 3)
+    if machine.needs_values and (changed := _as_python_does(pattern, arguments.string(1), arguments.string(2))):
+        return changed
     return substitute(machine, Arguments([Pattern(pattern, pattern.flags + "g"), *arguments[1:]]))
+
+
+def _as_python_does(pattern: Pattern, new: str, text: str) -> str | None:
+    """For what sed's patterns can't say: `\\d`, and `^` at each line. None if it could take long or grow large."""
+    import re  # lazy
+
+    from safeshell.base.regex import MAX_TRIES, worst_case  # lazy
+
+    needs_python = "\\d" in pattern or "m" in pattern.flags
+    if not needs_python or not is_known(pattern + new + text) or len(text) * len(new) > SIZE or "[[" in pattern:
+        return None
+    if worst_case(f"x{pattern}", True, text.replace("\n", " ")) > MAX_TRIES:  # A match may start on any line.
+        return None
+    flags = (re.IGNORECASE if "i" in pattern.flags else 0) | (re.MULTILINE if "m" in pattern.flags else 0)
+    try:
+        return re.sub(str(pattern), new, text, flags=flags)
+    except (re.error, IndexError, OverflowError):
+        return None
 
 
 @computes("op-substitute", takes=3)
