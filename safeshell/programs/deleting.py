@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 RM = "-r|-R|--recursive -f|--force -d|--dir -i -I --interactive=? -v|--verbose --no-preserve-root"
 SHRED = "-u|--remove=? -n|--iterations= -s|--size= --random-source= -r|-R -f -z -v"
+FALLOCATE = "-p|--punch-hole -c|--collapse-range -z|--zero-range -w|--write-zeroes -l|--length= -o|--offset="
 MANY = 1_000  # paths; past this, those in a tool's own folder are judged as that folder
 # Past this, so are those in `build` or `dist`. That is a last resort, as it counts a database there that would stay.
 TOO_MANY = 10_000
@@ -83,3 +84,11 @@ def rimraf(call: Call) -> Effects:
     for word in call.operands:
         for match in call.disk.glob(word, call.cwd) or [word]:
             yield Delete(match, recursive=True, force=True)
+
+
+@program("fallocate", FALLOCATE, "prefixes")
+def fallocate(call: Call) -> Effects:
+    """Reserving space keeps the content. These options zero a range of it, or cut one out."""
+    if call.has("--punch-hole", "--collapse-range", "--zero-range", "--write-zeroes"):
+        for word in call.operands:
+            yield Write(word)

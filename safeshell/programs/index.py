@@ -6,7 +6,7 @@ from safeshell.known.clients import RECORDS
 
 FAMILIES = {
     # Local files.
-    "deleting": "rm grm unlink shred gshred srm rimraf del del-cli",
+    "deleting": "rm grm unlink shred gshred srm rimraf del del-cli fallocate",
     "creating": "mkdir touch mkfifo mktemp",
     "files": "cp gcp mv gmv install ginstall ditto ln gln link",
     "writing": "tee sponge dd gdd dcfldd dc3dd truncate gtruncate patch ed ex vi vim nvim dos2unix unix2dos",
@@ -15,7 +15,13 @@ FAMILIES = {
     "archives": "tar gtar bsdtar zip unzip",
     "compressors": "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd zcat gzcat bzcat xzcat zstdcat",
     "rsync": "rsync",
-    "outputs": "venv virtualenv mkdocs jekyll ffmpeg convert magick sox pdftotext pdfunite",
+    "outputs": "venv virtualenv ffmpeg convert magick sox pdftotext pdfunite",
+    "emptying.tools": """vite astro tsup tsup-node tsdown webpack webpack-cli rspack next ng react-scripts
+        vue-cli-service playwright vitest typedoc sphinx-build mkdocs hugo jekyll mdbook zola docusaurus vitepress
+        storybook openapi-ts orval kubb swagger-typescript-api kiota create-vite create-vue create-rsbuild vue
+        laravel""",
+    "emptying.expo": "expo",
+    "emptying.pytest": "pytest py.test",
     "find": "find gfind bfs",
     "fd": "fd fdfind",
     # Programs that run others.
@@ -49,11 +55,16 @@ FAMILIES = {
     "runners.launchers": """uv pipx uvx poetry pdm pipenv hatch rye pixi devbox conda mamba micromamba bundle bundler
         asdf rbenv pyenv nodenv fnm composer direnv volta dotenvx dotenv env-cmd cross-env shx corepack spring pip pip3
         gem cargo rtk concurrently cross-env-shell coverage coverage3 nix nix-shell aws-vault""",
+    "runners.scripts": "poe poethepoet",
+    "runners.task": "task go-task",
+    "runners.python_tasks": "invoke inv nox",
+    "runners.tox": "tox",
+    "runners.go": "go",
+    "runners.cmake": "cmake",
     "runners.mise": "mise rtx",
     "runners.recipes": "make gmake just",
     "packages.managers": "bun pnpm pn yarn yarnpkg npm",
-    "packages.tools": """npx pnpx pnx bunx npm-run-all npm-run-all2 run-s run-p lerna create-vite create-vue
-        create-rsbuild""",
+    "packages.tools": "npx pnpx pnx bunx npm-run-all npm-run-all2 run-s run-p lerna",
     "packages.turbo": "turbo",
     # Databases, containers and the cloud.
     "databases.clients": """dropdb dropuser pg_dropcluster pg_resetwal mysqladmin mariadb-admin mongorestore

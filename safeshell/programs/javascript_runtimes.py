@@ -53,6 +53,11 @@ def _printing(code: str) -> str:
 
 def deno(call: Call) -> Effects:
     verb = call.operand(0)
+    if verb == "task":
+        from safeshell.programs.runners.scripts import deno_task  # lazy
+
+        yield from deno_task(call, call.operands[1:])
+        return
     rest = call.operands[1:] if verb in ("run", "eval") else call.operands
     options = call.sub(rest, "-c|--config= --import-map=", "ordered")
     source = options.operand(0)

@@ -1,4 +1,4 @@
-"""Compilers, converters and site builders: they replace the output that an option names, and some empty it first."""
+"""Compilers and converters: they replace the output that an option names, and some empty it first."""
 
 from __future__ import annotations
 
@@ -16,17 +16,23 @@ FILE_OPTIONS = frozenset("-o -out --out --output --outfile --outFile --out-file 
 FOLDER_OPTIONS = frozenset(
     "-o -d --out --output --outDir --outdir --out-dir --output-path --destination --site-dir".split()
 )
-EMPTYING = frozenset("--clean --emptyOutDir --cleanDestinationDir --delete-dir-on-start --output-clean".split())
+EMPTYING = frozenset(
+    "--clean --emptyOutDir --cleanDestinationDir --delete-dir-on-start --output-clean --clean-output".split()
+)
 
 
 def by_option(call: Call) -> Effects:
     """For a program that we have no entry for. An option counts only if it names something that is there."""
-    for word in _values(call.args, FILE_OPTIONS):
-        if call.kind(word) == "file" and basename(word).lower() not in LOCKFILES:
-            yield Write(word)
+    yield from replaced_by_option(call)
     if EMPTYING.intersection(call.args):
         for word in _values(call.args, FOLDER_OPTIONS):
             yield from _empty(call, word)
+
+
+def replaced_by_option(call: Call) -> Effects:
+    for word in _values(call.args, FILE_OPTIONS):
+        if call.kind(word) == "file" and basename(word).lower() not in LOCKFILES:
+            yield Write(word)
 
 
 def _values(args: list[str], options: frozenset[str]) -> list[str]:
@@ -47,12 +53,6 @@ def venv(call: Call) -> Effects:
     if call.has("--clear"):
         for word in call.operands:
             yield Delete(word, recursive=True)
-
-
-@program("mkdocs jekyll", "-d|--site-dir|--destination= --dirty -f= -s=")
-def site_builder(call: Call) -> Effects:
-    if call.operand(0) == "build" and call.has("-d") and not call.has("--dirty"):
-        yield from _empty(call, call.value("-d"))
 
 
 @program("ffmpeg", style="raw")

@@ -31,6 +31,7 @@ RUNNERS = {
     "pyinstrument": "-m|--module",
 }
 TIMEIT = "-n|--number= -r|--repeat= -s|--setup= -p|--process -t|--target-time= -v|--verbose -u|--unit="
+PROGRAM_OF = {"sphinx": "sphinx-build", "sphinx.cmd.build": "sphinx-build"}
 CONSOLES = ("code", "asyncio")  # They run standard input.
 
 
@@ -56,7 +57,7 @@ def run_module(call: Call, module: str, words: list[str]) -> Effects:
     elif module in CONSOLES:
         yield from script(call, "python", [])
     else:  # An installed module does what the program of its name does, as pip's.
-        yield Run([module, *words]).as_last()
+        yield Run([PROGRAM_OF.get(module, module), *words]).as_last()
 
 
 def _json_tool(call: Call, words: list[str]) -> Effects:

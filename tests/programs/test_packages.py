@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from safeshell.host import FileError, Host
-from safeshell.programs.packages.yaml import read_key
+from safeshell.programs.packages.yaml import read_yaml
 from tests.programs.described import deeds_of, effects_of
 
 
@@ -42,22 +42,25 @@ def workspace(count):
         ('"packages": [a#b,\n  "c", # d\n]\n', ["a#b", "c"]),
         ("packages:\n  a: {b: [c]}\n", {"a": {"b": ["c"]}}),
         ("other:\n  packages: [a]\n", None),
+        ("list: &all [a, 'null', ~]\r\n\r\npackages: *all\r\n", ["a", "null", None]),
+        ("a: &a {b: 1, c: no}\npackages: {b: !x 2, <<: [*a]}\n", {"b": "2", "c": "no"}),
+        ("packages: >-\n  a\n  b\n", "a b"),
     ],
 )
-def test_plain_yaml_is_read(text, expected):
-    assert read_key(text, "packages") == expected
+def test_yaml_is_read(text, expected):
+    assert read_yaml(text).get("packages") == expected
 
 
-@pytest.mark.parametrize("value", ["*list", "&list [a]", "[a", "|\n  a", '["\\x61"]', "\n  - a\n    b", "[" * 5000])
-def test_other_yaml_is_refused(value):
+@pytest.mark.parametrize("value", ["*list", "&loop [*loop]", "[a", "{<<: a}", "\0", "[" * 5000])
+def test_broken_yaml_is_refused(value):
     with pytest.raises(ValueError, match=r"\w"):
-        read_key(f"packages: {value}\n", "packages")
+        read_yaml(f"packages: {value}\n")
 
 
 def test_an_unread_list_of_packages_means_all(tmp_path):
     files = workspace(1) | {"tools/package.json": {"scripts": {"build": "true"}}}
     assert deeds_of("pnpm -r build", plant(tmp_path, files)) == ["shell packages/p0/package.json"]
-    plant(tmp_path, {"pnpm-workspace.yaml": "list: &all [tools]\npackages: *all\n"})
+    plant(tmp_path, {"pnpm-workspace.yaml": "packages: *all\n"})
     assert deeds_of("pnpm -r build", tmp_path) == ["shell packages/p0/package.json", "shell tools/package.json"]
 
 

@@ -22,6 +22,8 @@ REMOVALS = """
     docker|podman|nerdctl|finch compose down -v|--volumes
     docker|podman|nerdctl|finch machine rm|reset
     docker-compose|podman-compose down|rm -v|--volumes
+    docker|podman|nerdctl|finch compose up -V|--renew-anon-volumes
+    docker-compose|podman-compose up -V|--renew-anon-volumes
     colima|limactl|multipass|lxc|incus delete|purge
 """
 SWARM_REMOVALS = """
@@ -36,6 +38,7 @@ prints_secret("docker swarm join-token|unlock-key")
 ENGINE = """-H|--host|-c|--context|--config|-l|--log-level|--tlscacert|--tlscert|--tlskey=
     -n|--namespace|--connection|--url|--root="""
 COMPOSE = "-f|--file= -p|--project-name= --profile= --env-file= --project-directory= --ansi= --progress= --parallel="
+READING_VERBS = ("run", "exec", "up", "config", "convert")  # of compose: its file says what they do
 AN_ID = unknown("an id", NAME) + "\n"
 
 
@@ -43,20 +46,25 @@ AN_ID = unknown("an id", NAME) + "\n"
 @program("docker-compose podman-compose", COMPOSE, "ordered")
 def docker(call: Call) -> Effects:
     words = call.operands
-    is_compose = call.name.endswith("compose")
+    compose = call if call.name.endswith("compose") else None
     if call.operand(0) == "compose":
-        words = call.sub(words[1:], COMPOSE, "ordered").operands
-        is_compose = True
+        compose = call.sub(words[1:], COMPOSE, "ordered")
+        words = compose.operands
     if words[:1] in (["container"], ["image"]):  # `docker container rm` is `docker rm`.
         words = words[1:]
     verb, *rest = words or [""]
     leading = call.args[: len(call.args) - len(rest)]
 
-    if verb in ("run", "exec") and "--dry-run" not in leading:
+    if compose and verb in READING_VERBS and "--dry-run" not in leading:
+        from safeshell.programs.containers.compose import follow  # lazy
+
+        yield from follow(compose, verb, rest)
+        if verb == "up":
+            yield from _by_table(call)
+    elif verb in ("run", "exec") and "--dry-run" not in leading:
         from safeshell.programs.containers.inside import run_inside  # lazy
 
-        # A compose service has mounts that we don't see, so its container is no throwaway.
-        yield from run_inside(call.sub(rest), is_new=verb == "run" and not is_compose, detached_output=AN_ID)
+        yield from run_inside(call, verb, rest)
     elif verb in ("login", "create") or "dangling=true" in "".join(rest):
         yield Print(AN_ID)  # Nothing of the input, and no listing of things that matter.
         yield from _by_table(call)

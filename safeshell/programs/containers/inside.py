@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import is_known, show
+from safeshell.base.holes import NAME, is_known, show, unknown
 from safeshell.base.options import Grammar
+from safeshell.programs.containers.engines import AN_ID
 from safeshell.programs.index import module_of
 from safeshell.world.effects import Place, Print, Run
 
@@ -13,43 +14,89 @@ if TYPE_CHECKING:
     from safeshell.world.effects import Effects
 
 # Of the hundred long options of `run` and `exec`, all but the flags here take a value.
-RUN = """-v|--volume= --mount= --volumes-from= --entrypoint= -w|--workdir= -e|--env= -p|-u|-l|-h|-m|-a|-c=
+RUN = """-v|--volume= --mount= --volumes-from= --entrypoint= -w|--workdir= -e|--env= --env-file= -p|-u|-l|-h|-m|-a|-c=
     -d|--detach --help --dry-run --rm|--init|--tty
     --interactive|--no-healthcheck|--oom-kill-disable|--privileged|--publish-all|--read-only|--sig-proxy|--build
     --use-api-socket|--no-deps|--no-tty|--no-TTY|--quiet-build|--quiet-pull|--remove-orphans|--service-ports
     --use-aliases|--disable-content-trust|--replace|--rmi|--env-host|--no-hosts|--tls-verify|--quiet"""
 
 
-def run_inside(call: Call, is_new: bool, detached_output: str) -> Effects:
-    """`call` holds the words after `run` or `exec`. A container that `is_new` has no files of its own to lose."""
-    valued = [word + "=" for word in call.args if word.startswith("--") and word.replace("-", "").isalnum()]
-    call.read(Grammar(" ".join([*valued, RUN]), "ordered"), call.args)
+class Container:
+    """What is known of a container before the options of `run` or `exec` add to it."""
+
+    def __init__(self, is_new: bool = False) -> None:
+        self.is_new = is_new  # If so, it has no files of its own to lose.
+        self.mounts: dict[str, str] = {}  # as `Place` takes them
+        self.variables: dict[str, str | None] = {}
+        self.directory = ""
+        self.entrypoint: list[str] = []
+        self.command: list[str] = []
+
+
+def run_inside(call: Call, verb: str, words: list[str]) -> Effects:
+    """`words` are those after `run` or `exec`."""
+    options = read_options(call, words)
+    container = Container(is_new=verb == "run")
+    if verb == "exec" and options.operand(1) in ("env", "printenv"):
+        from safeshell.programs.containers.compose import container_named  # circular
+
+        container = container_named(call, options.operand(0)) or container
+    if entrypoint := image_program(options.operand(0), options.operand(1)):
+        container.entrypoint = [entrypoint]
+    return start(options, container)
+
+
+def read_options(call: Call, words: list[str]) -> Call:
+    options = call.sub(words)
+    valued = [word + "=" for word in words if word.startswith("--") and word.replace("-", "").isalnum()]
+    options.read(Grammar(" ".join([*valued, RUN]), "ordered"), words)
+    return options
+
+
+def start(call: Call, container: Container) -> Effects:
+    """`call` has read the options of `run` or `exec`."""
     if not call.operands or call.has("--help", "--dry-run"):
         return
     name, *words = call.operands
-    if entrypoint := call.value("--entrypoint", _entrypoint(name, call.operand(1))):
-        words.insert(0, entrypoint)
-    place = Place(f"the container {show(name)}", _mounts(call), throwaway=is_new and not call.has("--volumes-from"))
+    if call.has("--entrypoint"):
+        words = call.value("--entrypoint").split() + words
+    else:
+        words = container.entrypoint + (words or container.command)
+    is_throwaway = container.is_new and not call.has("--volumes-from")
+    place = Place(f"the container {show(name)}", container.mounts | _mounts(call), is_throwaway)
+    directory = call.value("--workdir", container.directory) or None
     is_detached = call.has("--detach")
-    yield Run(words, cwd=call.value("--workdir") or None, env=_variables(call), place=place, capture=is_detached)
+    yield Run(words, cwd=directory, env=container.variables | _variables(call), place=place, capture=is_detached)
     if is_detached:
-        yield Print(detached_output)
+        yield Print(AN_ID)
 
 
 def _variables(call: Call) -> dict[str, str | None]:
     """`-e NAME` without a value hands on the one from here."""
+    variables: dict[str, str | None] = {}
+    for path in call.values("--env-file"):
+        variables.update(env_file(call, path))
     settings = (word.partition("=") for word in call.values("--env"))
-    return {name: value if equals else call.environment().get(name) for name, equals, value in settings}
+    return variables | {name: value if equals else call.environment().get(name) for name, equals, value in settings}
+
+
+def env_file(call: Call, path: str) -> dict[str, str]:
+    """A secret's value is a hole, and so may its name be."""
+    variables = {}
+    for line in (call.data(path) or "").splitlines():
+        name, equals, value = line.strip().removeprefix("export ").partition("=")
+        if equals and not name.startswith("#"):
+            variables[name.strip()] = value.strip().strip("'\"")
+        elif not is_known(line):
+            variables[unknown("name", NAME)] = line
+    return variables
 
 
 def _mounts(call: Call) -> dict[str, str]:
     """The paths that the container may write through, as `Place` takes them."""
     sources = {}
-    for volume in call.values("--volume"):  # source:target:mode
-        source, _, rest = volume.partition(":")
-        target, _, mode = rest.partition(":")
-        if target and "ro" not in mode.split(","):
-            sources[target] = source
+    for volume in call.values("--volume"):
+        sources.update(writable_volume(volume))
     for mount in call.values("--mount"):  # type=bind,source=…,target=…,readonly
         fields = {name: value for name, _, value in (field.partition("=") for field in mount.split(","))}
         source = fields.get("source") or fields.get("src", "")
@@ -57,14 +104,28 @@ def _mounts(call: Call) -> dict[str, str]:
         is_read_only = fields.get("readonly", fields.get("ro")) in ("", "true", "1")
         if source and not is_read_only:
             sources[target] = source
-    return {target: "" if _is_volume_name(source) else call.path(source) for target, source in sources.items()}
+    return located(call, sources, call.cwd)
+
+
+def writable_volume(volume: str) -> dict[str, str]:
+    """The source by the target for `source:target:mode`, unless it is read-only or has no source."""
+    source, _, rest = volume.partition(":")
+    target, _, mode = rest.partition(":")
+    return {target: source} if target and "ro" not in mode.split(",") else {}
+
+
+def located(call: Call, sources: dict[str, str], directory: str) -> dict[str, str]:
+    return {
+        target: "" if _is_volume_name(source) else call.disk.resolve(source, directory)
+        for target, source in sources.items()
+    }
 
 
 def _is_volume_name(source: str) -> bool:
     return source[:1] not in ("", ".", "/") and is_known(source[:1])
 
 
-def _entrypoint(image: str, first_argument: str) -> str:
+def image_program(image: str, first_argument: str) -> str:
     """The program that an image is named after, as in `amazon/aws-cli`, unless its first argument is a command."""
     name = image.partition("@")[0].rpartition("/")[2].partition(":")[0]
     if not _family(name):

@@ -1,10 +1,10 @@
-"""The tools around the package managers: npx, runners of several scripts, and project generators."""
+"""The tools around the package managers: npx, and runners of several scripts."""
 
 from __future__ import annotations
 
 from safeshell.base.holes import unknown
 from safeshell.programs import program
-from safeshell.world.effects import Code, Delete, Run
+from safeshell.world.effects import Code, Run
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def _program_of(package: str) -> str:
         return package
     unversioned = package.removeprefix("@").partition("@")[0]
     scope, _, name = unversioned.rpartition("/")
-    if scope and name == "cli":
+    if scope and name in ("cli", "test"):  # as `@playwright/test`
         return scope
     return PROGRAM_OF.get(name, name.removesuffix("-cli"))
 
@@ -104,13 +104,3 @@ def lerna(call: Call) -> Effects:
         else:
             for name in words[0].split(","):
                 yield from package.run_script(name, words[1:])
-
-
-@program("create-vite create-vue create-rsbuild", "-t|--template= --overwrite|--force|--override")
-def scaffold(call: Call) -> Effects:
-    """With leave to overwrite, these empty the folder, all but its repository."""
-    if call.operands and any(value not in ("no", "ignore") for value in call.values("--overwrite")):
-        target = call.operand(0)
-        for name in sorted(call.disk.entries(call.path(target))):
-            if name != ".git":
-                yield Delete(f"{target}/{name}", recursive=True)

@@ -92,9 +92,9 @@ def pnpm_setting(call: Call, directory: str, key: str) -> object:
     text = pnpm_settings(call, directory)
     if key not in text and is_known(text):
         return None
-    from safeshell.programs.packages.yaml import read_key  # lazy
+    from safeshell.programs.packages.yaml import read_yaml  # lazy
 
-    return read_key(text, key)
+    return table(read_yaml(text)).get(key)
 
 
 def find_workspace(call: Call, start: str, files: Sequence[str]) -> Workspace | None:

@@ -23,6 +23,7 @@ COVERAGE = """-m|--module --concurrency= --context= --data-file= --include= --om
     --save-signal="""
 # Every launcher is asked about these. Its own options may give them more spellings, or a value.
 COMMON = "-m --script --directory"
+WITH_SCRIPTS = ("pdm", "pipenv", "hatch", "rye", "pixi", "composer")
 RTK_READERS = {"read": "cat", "smart": "cat", "json": "jq"}
 
 
@@ -37,6 +38,12 @@ def launcher(names: str, verb: str, options: str) -> None:
         if call.name == "uv" and call.operand(0) in ("tool", "pip"):  # These have the same verbs as uv itself.
             words = words[1:]
         directory = call.value("--directory")
+        if call.name in WITH_SCRIPTS:
+            from safeshell.programs.runners.scripts import launched_script  # lazy
+
+            if (script := launched_script(call, words, spec)) is not None:
+                yield from script
+                return
         if words[:1] == [verb] or (call.name == "dotenv" and words[:1] == ["run"]):  # Python's dotenv has a verb.
             call = call.sub(words[1:], spec, "ordered")
             directory = call.value("--directory", directory)
@@ -53,10 +60,18 @@ launcher("uv pipx", "run", UV)
 launcher("uvx", "", UV)
 launcher("poetry pdm pipenv hatch rye pixi devbox", "run", "--directory|-C= -P|-p|--project= -e|--environment|--env=")
 launcher("conda mamba micromamba", "run", "-n|--name= -p|--prefix= --directory|--cwd=")
-launcher("bundle bundler asdf rbenv pyenv nodenv fnm composer direnv", "exec", "--gemfile= --using=")
+launcher("bundle bundler asdf rbenv pyenv nodenv fnm direnv", "exec", "--gemfile= --using=")
+launcher("composer", "exec", "--directory|-d|--working-dir= --timeout=")
 launcher("volta dotenvx", "run", "--node= --npm= -f|--env-file= -e|--env=")
 launcher("dotenv env-cmd", "", "-e|-f|--file= -v= -c=")
-launcher("cross-env shx corepack spring", "", "")
+launcher("cross-env corepack spring", "", "")
+
+
+@program("shx", style="ordered")
+def shx(call: Call) -> Effects:
+    """It expands patterns itself, so quotes don't keep them from matching."""
+    matched = [match for word in call.operands[1:] for match in call.disk.glob(word, call.cwd) or [word]]
+    yield Run([*call.operands[:1], *matched]).as_last()
 
 
 def _command(call: Call, words: list[str]) -> list[str]:
@@ -107,7 +122,7 @@ def _manage_packages(call: Call, words: list[str]) -> Effects:
         yield Act("guard.off", "Uninstalls safeshell")
     elif verb == "uninstall-all" or (call.operands[:2] == ["tool", "uninstall"] and "--all" in rest):
         yield Act("guard.change", "Uninstalls every tool, which may include safeshell")
-    elif verb == "which":
+    elif verb == "which" or (verb == "poe" and call.name == "poetry"):  # poe is also a plugin of poetry.
         yield Run(words)
     elif verb == "yank":
         yield Act("cloud.destroy", "Takes a published package back")
