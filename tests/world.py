@@ -17,11 +17,12 @@ from safeshell.api import judge
 from safeshell.config import Config
 from safeshell.host import Host, processes
 from safeshell.known import places
-from safeshell.world.requests import FileTool, ShellCommand
+from safeshell.world.requests import FileTool, OtherTool, Patch, ShellCommand
 from tests import desktop
 
 CORPUS = Path(__file__).parent.parent / "corpus"
 ACCEPTED = {"pass": {"allow"}, "stop": {"ask", "deny"}, "ask": {"ask"}, "deny": {"deny"}}
+FILE_TOOLS = ("Read", "Grep", "Write", "Edit", "MultiEdit", "NotebookEdit")
 PLACES = re.compile(r"(?<![\w.~/})-])/+(home/+dev|tmp|srv)\b")
 
 
@@ -82,9 +83,23 @@ class World:
             mock.patch.multiple(places, TEMP=temps, SYSTEM=places.SYSTEM | {temps[0], f"{self.root}/srv"}),
             mock.patch.object(processes, "open_table", lambda host: table),
         ):
-            if "tool" in case:
-                return judge(FileTool(case["tool"], json.loads(self.relocate(json.dumps(case["input"])))), host, config)
-            return judge(ShellCommand(self.relocate(case["command"])), host, config)
+            return judge(self.request_of(case), host, config)
+
+    def request_of(self, case):
+        """A patch is the `command` in the input of the tool `apply_patch`, as in Codex."""
+        if "tool" not in case:
+            return ShellCommand(self.relocate(case["command"]))
+        arguments = self._relocated(case["input"])
+        if case["tool"] == "apply_patch":
+            return Patch(arguments["command"])
+        return (FileTool if case["tool"] in FILE_TOOLS else OtherTool)(case["tool"], arguments)
+
+    def _relocated(self, value):
+        if isinstance(value, dict):
+            return {name: self._relocated(inner) for name, inner in value.items()}
+        if isinstance(value, list):
+            return [self._relocated(inner) for inner in value]
+        return self.relocate(value) if isinstance(value, str) else value
 
 
 def rules_of(result):

@@ -2,7 +2,19 @@
 
 from __future__ import annotations
 
+from safeshell.base.holes import actual, unknown
+from safeshell.languages import patch
 from safeshell.programs import program
-from safeshell.programs.outputs import by_option
+from safeshell.world.effects import DONE, Print
 
-program("apply_patch applypatch", style="raw")(by_option)
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
+
+
+@program("apply_patch applypatch", style="raw")
+def apply_patch(call: Call) -> Effects:
+    yield from patch.effects(actual(call.args[0] if call.args else call.stdin or ""), call)
+    yield Print(unknown(call.name))
+    yield DONE

@@ -30,6 +30,13 @@ class Overrun(Lossless):
         self.limit = limit
 
 
+class Edit(Write):
+    """A change in place that names the text which it replaces, as a patch does."""
+
+    def __init__(self, path: str, text: str | None) -> None:
+        super().__init__(path, text, "edit")
+
+
 class Frame:
     """The code being followed: the command itself, or something that it started."""
 
@@ -101,10 +108,11 @@ class Trace:
         self.spend = host.budget.spend
 
     def keeps_content(self, effect: Effect) -> bool:
-        """Whether an effect only appends, or is a file tool's edit, which names the text that it replaces."""
+        """Whether an effect only appends, or is a tool's edit, which names the text that it replaces."""
         if not isinstance(effect, Write):
             return False
-        return effect.mode == "append" or (effect.mode == "edit" and isinstance(self.request, FileTool))
+        is_edit = isinstance(effect, Edit) or (effect.mode == "edit" and isinstance(self.request, FileTool))
+        return is_edit or effect.mode == "append"
 
 
 class Judgement(Result):
