@@ -23,7 +23,7 @@ from safeshell.evaluate.state import (
 )
 from safeshell.known.secrets import is_secret_variable
 from safeshell.world.disk import Disk
-from safeshell.world.effects import Print, Send
+from safeshell.world.effects import Lossless, Print, Send
 from safeshell.world.trace import Context, Frame
 
 TYPE_CHECKING = False
@@ -228,6 +228,10 @@ class Process:
         """Hands an effect to the policy."""
         self.trace.spend("EFFECTS")
         effect.at = self.context()
+        journal = self.trace.journal
+        if journal.settings_texts and self.frame.origin and not isinstance(effect, Lossless):
+            # A committed script doesn't answer for what it gets from a settings file, any more than for its arguments.
+            effect.at.frame = self.frame.but(given=self.frame.given + journal.hidden.all_holes)
         self.trace.effects.append(effect)
 
     def write(self, text: str, fd: str = "1") -> None:

@@ -63,6 +63,7 @@ NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 RUN = re.compile(r"[^\W_]+")
 WORD = re.compile(r"(?P<letters>[A-Z]+|[A-Z]?[a-z]++(?:[A-Z][a-z]{2,}+)*+[A-Z]{0,3})[0-9]{0,4}|[0-9]++[a-z]{0,7}")
 REFERENCE = re.compile(r"\$\{\w+\}|\$[A-Z_][A-Z_0-9]*\b|\$\{\{[\w. ]+\}\}")
+COMMAND = re.compile(r"\$\((?!echo|printf)(?P<line>[a-z]+ [^|<=]*)\)")  # as `$(gh auth token)`
 DEFAULTED = re.compile(r"\$\{\w+:?[-=](?P<default>[^{}]*)\}")
 BLANK = re.compile(r"<[A-Za-z _-]+>|(?:[a-z]{2,4}[-_]){0,2}(?:[xX]{3,}|\*{3,}|\.{3})")
 AMOUNT = re.compile(rf"-?[0-9]{{1,{LONGEST_BARE_NUMBER}}}(?:\.[0-9]{{1,3}}){{0,3}}(?:ms|[smhd%]|[kKmMgG][bB]?)?")
@@ -122,6 +123,8 @@ def _is_placeholder(words: list[str], value: str) -> bool:
     lower = value.strip().lower()
     if not lower or lower in SWITCHES or value == SECRET_MASK or BLANK.fullmatch(value):
         return True
+    if command := COMMAND.fullmatch(value):
+        return is_plain(command["line"])
     if REFERENCE.fullmatch(value):
         return all(map(_is_word, RUN.findall(value)))
     parts = set(WORDS_AND_DIGITS.findall(lower))

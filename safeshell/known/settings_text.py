@@ -40,6 +40,7 @@ MENTION = re.compile(
 )
 URL_IN_TEXT = re.compile(r"(?<![a-z0-9+])[a-z0-9+]++://\S++")
 JSON_TOKEN = re.compile(r'"(?P<string>(?:[^"\\\n]|\\.)*+)"(?P<colon>\s*+:)?|[^\s\[\]{},:]++')
+JSON_LITERAL = re.compile(r"true|false|null|-?[0-9.]+")
 PIECE = re.compile(r"\S(?:[^\n]*\S)?")  # a line without the blanks around it
 ESCAPE = re.compile(r"\\(.)")
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t", '"': '"', "\\": "\\", "$": "$"}
@@ -187,8 +188,10 @@ def _json_parts(text: str) -> Iterator[_Part]:
         if token["colon"]:
             name = "" if keys_in(token["string"]) else token["string"]
             yield _Part("", *token.span("string"), is_comment=True)
+        elif token["string"] is not None:
+            yield _Part(name, *token.span("string"))
         else:
-            yield _Part(name, *token.span(0 if token["string"] is None else "string"))
+            yield _Part(name if JSON_LITERAL.fullmatch(token[0]) else "", *token.span())
 
 
 def _in_comment(comment: str, offset: int) -> list[Secret]:

@@ -137,12 +137,7 @@ def _targets_in_sight(judge: Judge, effect: OnPath) -> list[str]:
         _review_unknown(judge, effect)
         return []
     is_a_guess = paths and isinstance(effect, Delete) and not is_known(fill(effect.path, "", NAME))
-    return [] if is_a_guess and _is_vouched_for(judge, effect) else paths
-
-
-def _is_vouched_for(judge: Judge, effect: OnPath) -> bool:
-    """A committed script doesn't answer for a value that it gets from a settings file."""
-    return not judge.trace.journal.hides_in(effect.path) and judge.is_vouched_for(effect.at, effect.path)
+    return [] if is_a_guess and judge.is_vouched_for(effect.at, effect.path) else paths
 
 
 def _review_unset(judge: Judge, effect: OnPath) -> None:
@@ -157,7 +152,7 @@ def _review_unknown(judge: Judge, effect: OnPath) -> None:
     path = effect.path
     keeps_content = isinstance(effect, Write) and effect.mode in ("append", "edit")
     is_partly_named = not isinstance(effect, Delete) and bool(fill(basename(path), ""))
-    if not keeps_content and not is_partly_named and not _is_vouched_for(judge, effect):
+    if not keeps_content and not is_partly_named and not judge.is_vouched_for(effect.at, path):
         reason = f"{_verb(effect)} a path that can't be worked out: {judge.zones.name(path)}"
         judge.flag("files.unknown", effect, reason)
 

@@ -46,6 +46,7 @@ class Hidden:
         self._decoys: dict[str, str] = {}  # by hole
         self._holes: dict[tuple[str, str, str], str] = {}  # by path, name and value
         self._counts: dict[str, int] = {}  # of the holes that would have had this label
+        self.all_holes = ""  # one after another
         self.paths: dict[str, str] = {}  # the file that a hole's label is about
 
     def hide(self, path: str, text: str) -> str:
@@ -61,6 +62,7 @@ class Hidden:
         count = self._counts[label] = self._counts.get(label, 0) + 1
         label = label if count == 1 else f"{label} ({count})"
         hole = unknown(label, SECRET)
+        self.all_holes += hole
         self._values[hole] = value
         self._decoys[hole] = decoy
         self.paths[labels(hole)[0]] = path

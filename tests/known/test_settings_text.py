@@ -15,6 +15,7 @@ API_KEY=your-api-key-here
 STRIPE_SECRET_KEY=sk_test_xxx
 TOKEN=<your token>
 PASSWORD=${DB_PASSWORD}
+GH_TOKEN=$(gh auth token)
 TOKEN_TTL=3600
 MAX_TOKENS=4096
 AUTH_PROVIDER=github
@@ -56,6 +57,8 @@ SECRETS = [
         "DB_CONNECTION=«Server=db;Password=hunter»\nDB=«root:hunter@tcp(db)/shop»\nPASSWORD=${PASSWORD:-«hunter»}",
     ),
     (".env", "PASSWORD=«hunter22»\nAPP_NAME=my-«hunter22»"),
+    (".envrc", f"TOKEN=«$(echo hunter)»\nTOKEN=«$(vault login {KEY})»"),
+    ("secrets.json", '{"host": "db" «//» «hunter»\n}'),
     (".npmrc", "registry=https://registry.npmjs.org/\n//registry.npmjs.org/:_authToken=«abc»"),
     (".my.cnf", "[client]\nuser = app\npassword = «one #two»\n; note"),
     ("secrets.toml", '[db]\nport = 5432\nkey = """\n«host = x»\n"""\nalice = «1234»'),
