@@ -5,9 +5,8 @@ from __future__ import annotations
 from safeshell.base.limits import UnanswerableError, cause_of
 from safeshell.base.paths import within
 from safeshell.base.verdict import printable
-from safeshell.net import notices
 from safeshell.net.watch import Watch
-from safeshell.undo.foreseen import Protection, protect
+from safeshell.undo.foreseen import Protection, empties, protect
 from safeshell.undo.snapshots import excerpt
 from safeshell.world.effects import Lossless, Move, OnPath, OnRepository
 from safeshell.world.requests import FileTool
@@ -15,38 +14,66 @@ from safeshell.world.requests import FileTool
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.agents.protocols import ToolCall
+    from safeshell.net.checkpoint import Checkpointer
     from safeshell.net.pending import Pending
+    from safeshell.world.effects import Effect
     from safeshell.world.trace import Judgement, Trace
 
 
 def save_for(call: ToolCall, judgement: Judgement, can_ask: bool) -> tuple[Protection, list[str]]:
-    """Saves the losses that are foreseen, and then takes a checkpoint. Also gives the notices that are due."""
-    protection = protect(judgement, call.label, can_ask) if _may_lose(judgement) else Protection(judgement)
-    if protection.result.findings and not can_ask:  # It is refused.
-        return protection, []
+    """Saves the losses that are foreseen, and takes a checkpoint. Also gives the notices that are due."""
     trace = judgement.trace
+    only = _only_file(trace)
+    notices: list[str] = []
+    if only and not judgement.findings and "/.git/" not in only and _root_of(trace, only):
+        protection = Protection(judgement)  # The checkpoint has asked git already, and nearly always has the file.
+        look = _take_checkpoint(call, trace, protection, notices)
+        if (look and look.now.covers(only)) or not _may_lose(judgement):
+            return protection, notices
+    protection = protect(judgement, call.label, can_ask) if _may_lose(judgement) else Protection(judgement)
+    if can_ask or not protection.result.findings:  # Else it is refused.
+        _take_checkpoint(call, trace, protection, notices)
+    return protection, notices
+
+
+def _take_checkpoint(call: ToolCall, trace: Trace, protection: Protection, notices: list[str]) -> Checkpointer | None:
     try:
         with Watch(trace.host, trace.config, call.session) as watch:
-            watch.before(_pending(call, trace, protection), protection.withheld)
+            look = watch.before(_pending(call, trace, protection))
     except Exception as error:
         if not protection.statement:
             protection.statement = printable(f"No checkpoint was taken before this call: {cause_of(error)}.")
-        return protection, []
-    return protection, watch.notices
+        return None
+    notices += watch.notices
+    return look
 
 
 def _may_lose(judgement: Judgement) -> bool:
+    trace = judgement.trace
     try:
-        return judgement.may_lose()
+        return judgement.may_lose() or any(empties(trace, one) or _sets_aside(trace, one) for one in trace.effects)
     except UnanswerableError:
         return True
 
 
-def _pending(call: ToolCall, trace: Trace, protection: Protection) -> Pending:
+def _sets_aside(trace: Trace, effect: Effect) -> bool:
+    """Whether it moves something to where a later call may delete it unasked."""
+    if not isinstance(effect, Move):
+        return False
+    from safeshell.losses.zones import Zones  # lazy
+
+    return Zones(trace.host, trace.config).is_disposable(effect.path)
+
+
+def _only_file(trace: Trace) -> str:
+    """The one file that a file tool can change, or ""."""
     changed = [effect.path for effect in trace.effects if isinstance(effect, OnPath)]
-    only = changed[0] if isinstance(trace.request, FileTool) and len(changed) == 1 else ""
+    return changed[0] if isinstance(trace.request, FileTool) and len(changed) == 1 else ""
+
+
+def _pending(call: ToolCall, trace: Trace, protection: Protection) -> Pending:
+    only = _only_file(trace)
     cwd = trace.host.real(trace.host.cwd)
-    waived_in_git = [finding.reason for finding in protection.waived if finding.rule in ("git.strand", "git.stash")]
     return {
         "session": call.session,
         "actor": call.actor,
@@ -64,7 +91,8 @@ def _pending(call: ToolCall, trace: Trace, protection: Protection) -> Pending:
         "snapshot": protection.snapshot,
         "was_asked": bool(protection.result.findings),
         "is_background": False,
-        "untold": [notices.of_waived(protection.snapshot, waived_in_git)] if waived_in_git else [],
+        "withheld": sorted(protection.withheld),
+        "untold": [],
     }
 
 

@@ -8,7 +8,8 @@ from safeshell.base.limits import LimitError, UnanswerableError
 from safeshell.base.paths import parent, within
 from safeshell.net.stamps import TOO_FRESH, look_at, stamp_of
 from safeshell.net.worth import IGNORED
-from safeshell.undo.databases import JOURNAL_ENDS
+from safeshell.undo.databases import JOURNAL_ENDS, LOG_ENDS, files_of
+from safeshell.undo.foreseen import BLANK_BYTES
 from safeshell.undo.items import GONE, UNSAVED, File
 from safeshell.undo.store import MB, digest_of
 
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from safeshell.undo.items import OnDisk
     from safeshell.undo.store import Store
 
-BLANK_BYTES = 16  # A file of no more than this may be all white space.
 COMPARED_BYTES = 32 * MB  # A larger file is not looked for in git.
 # Programs make and remove these as they run: a database's journal, a lock, an editor's backup.
 PASSING_ENDS = (*JOURNAL_ENDS, ".lock", ".lck", ".sock", "~")
@@ -96,11 +96,19 @@ class Losses:
     def _has_ended(self, change: Change) -> bool:
         """Whether a file with something in it is gone, blank, or back to what is committed."""
         seen = self._earlier.files.get(change.path)
-        if change.path.endswith(PASSING_ENDS) or (seen and not seen["size"]):
+        if seen and not seen["size"]:
             return False
+        if change.path.endswith(PASSING_ENDS):
+            return change.path.endswith(LOG_ENDS) and change.after == GONE and self._is_database_as_it_was(change.path)
         if change.after in (GONE, "dir") or self._is_blank(change.path):
             return True
         return seen is not None and change.path not in self._now.files and self._has_same_head(change.path)
+
+    def _is_database_as_it_was(self, log: str) -> bool:
+        """If so, the log went without having been written into it."""
+        database = files_of(log)[0]
+        seen = self._earlier.files.get(database)
+        return seen is not None and seen["stamp"] == stamp_of(look_at(database))
 
     def _is_blank(self, path: str) -> bool:
         found = look_at(path)

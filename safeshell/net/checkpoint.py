@@ -5,10 +5,13 @@ from __future__ import annotations
 import stat
 import time
 
-from safeshell.base.limits import LimitError, cause_of
-from safeshell.net.stamps import look_at, stamp_of, stamp_to_keep
+from safeshell.base.limits import LimitError, UnanswerableError, cause_of
+from safeshell.base.paths import within
+from safeshell.host import locations
+from safeshell.net.stamps import all_hold, look_at, stamp_of, stamp_to_keep
 from safeshell.net.survey import Survey, start_status
 from safeshell.net.worth import EDITED, VALUABLE
+from safeshell.undo import databases
 from safeshell.undo.checkpoints import Checkpoint
 from safeshell.undo.items import UNSAVED
 from safeshell.undo.store import MB
@@ -20,10 +23,12 @@ if TYPE_CHECKING:
 
     from safeshell.config import Config
     from safeshell.host import Host
-    from safeshell.undo.checkpoints import Seen
+    from safeshell.undo.checkpoints import History, Seen
+    from safeshell.undo.items import File, OnDisk, Symlink
     from safeshell.undo.store import Writer
 
 SECONDS = 2.0  # for saving in one call. The next call goes on from there.
+HISTORY_SECONDS = 2.0  # for packing one repository's history, after which that is a gap
 SHARE = 0.5  # of the store, that one project's checkpoint may fill
 LARGE = 10 * MB  # Such a file waits for all smaller ones, whatever it is worth.
 NO_TIME = "there has been no time to save it yet"
@@ -37,8 +42,12 @@ class Checkpointer:
         self._host = host
         self._config = config
         self._writer = writer
+        self._state = locations.state_dir(host)
         self.earlier = self.now = Checkpoint(root)
         self.ranks: dict[str, int] = {}  # of the files that were looked at
+        self._withheld: list[File | Symlink] = []  # the earlier copies of what is to be shredded
+        self._pointers: dict[str, dict[str, str]] = {}  # LFS's, by root and path
+        self._hashing_ends = time.monotonic() + SECONDS
         self._found: dict[str, os.stat_result | None] = {}
 
     def take(self, only: str = "", withheld: Collection[str] = ()) -> None:
@@ -53,8 +62,12 @@ class Checkpointer:
             self._found = {path: look_at(path) for path in self.earlier.files}  # while git is at work
             survey = Survey(self._host, self._config, self.earlier, self.now)
             self.ranks = survey.ranks(start_status(self._host, root) if only else status)
+            self._leave_out_store()
             self._leave_out_disposable()
         self._save(withheld)
+        self._withheld = list(filter(None, map(self.earlier.item, withheld)))
+        if only not in self.earlier.files:
+            self._save_histories()
 
     def take_after_edit(self, path: str) -> None:
         """Looks at the one file that a call has written, which needs no git."""
@@ -63,16 +76,31 @@ class Checkpointer:
         self._take_one(path)
         self._save(withheld=())
 
+    @property
+    def has_new_history(self) -> bool:
+        """Whether anything may have left a repository."""
+        return any(self.now.histories.get(root) is not old for root, old in self.earlier.histories.items())
+
     def commit(self) -> None:
         if self.now.as_record() != self.earlier.as_record():
             self._writer.commit_checkpoint(self.now)
+        if self._withheld:
+            from safeshell.net.purging import purge  # lazy
+
+            purge(self._writer.store, self._withheld)
 
     def _take_one(self, path: str) -> None:
         self.now.trees = self.earlier.trees
         self.now.statuses = self.earlier.statuses
+        self.now.histories = self.earlier.histories
+        self.now.pointed = {other: stamp for other, stamp in self.earlier.pointed.items() if other != path}
         self.now.files = {other: seen for other, seen in self.earlier.files.items() if other != path}
         self.now.gaps = {other: why for other, why in self.earlier.gaps.items() if other != path}
         self.ranks = {path: EDITED}
+
+    def _leave_out_store(self) -> None:
+        if within(self._state, self.now.root):
+            self.ranks = {path: rank for path, rank in self.ranks.items() if not within(path, self._state)}
 
     def _leave_out_disposable(self) -> None:
         if self._config.disposable_paths:
@@ -83,6 +111,8 @@ class Checkpointer:
 
     def _save(self, withheld: Collection[str]) -> None:
         due: dict[str, os.stat_result] = {}
+        groups = databases.groups_among(self.ranks)
+        self.ranks |= {path: VALUABLE for group in groups for path in group if path not in self.ranks}
         for path in self.ranks:
             found = self._found.get(path) or look_at(path)
             seen = self.earlier.files.get(path)
@@ -90,18 +120,55 @@ class Checkpointer:
                 self.now.gaps[path] = WITHHELD
             elif seen and seen["stamp"] == stamp_of(found) and seen["version"] != UNSAVED:
                 self.now.files[path] = seen
+            elif found and self._is_in_lfs(path, found):
+                self.now.pointed[path] = stamp_to_keep(found)
             elif found and (stat.S_ISREG(found.st_mode) or stat.S_ISLNK(found.st_mode)):
                 due[path] = found
         if due:
             self._save_by_worth(due)
+        for group in groups:
+            if not due.keys().isdisjoint(group):
+                self._settle_database(group)
+
+    def _is_in_lfs(self, path: str, found: os.stat_result) -> bool:
+        """Git is asked with its filters off, so it takes an LFS file for edited once its time has changed."""
+        if self.ranks[path] != EDITED or not stat.S_ISREG(found.st_mode):
+            return False
+        if self.earlier.pointed.get(path) == stamp_of(found):
+            return True
+        root = max([root for root in self.now.statuses if within(path, root)], key=len, default="")
+        if not root or found.st_size > self._config.undo_max_mb * MB:
+            return False
+        if not self._host.kind(self._host.git(root).folder.common + "/lfs/objects"):
+            return False
+        from safeshell.undo import lfs  # lazy
+
+        if root not in self._pointers:
+            edited = [one for one, rank in self.ranks.items() if rank == EDITED and within(one, root)]
+            self._pointers[root] = lfs.staged_pointers(root, edited, self._writer.deadline)
+        return time.monotonic() < self._hashing_ends and lfs.stands_for(self._pointers[root].get(path, ""), path)
+
+    def _settle_database(self, group: list[str]) -> None:
+        """Its files are saved as they were at one moment, or not at all."""
+        files = {path: self.now.files[path] for path in group if path in self.now.files}
+        gap = next((self.now.gaps[path] for path in group if path in self.now.gaps), "")
+        if not gap and not all_hold({path: seen["stamp"] for path, seen in files.items()}):
+            try:
+                versions = {item.path: item.version for item in databases.at_one_moment(group[0], self._copy)}
+                for path, seen in files.items():
+                    self.now.files[path] = _with_version(seen, versions.get(path, UNSAVED))
+            except (OSError, LimitError) as error:
+                gap = cause_of(error)
+        for path, seen in files.items() if gap else ():
+            self.now.files[path] = _with_version(seen, UNSAVED)
+            self.now.gaps[path] = gap
 
     def _save_by_worth(self, due: dict[str, os.stat_result]) -> None:
         def order(path: str) -> tuple[bool, int, int]:
             return due[path].st_size > LARGE, max(self.ranks[path], VALUABLE), due[path].st_size
 
         deadline = time.monotonic() + SECONDS
-        used = sum([seen["size"] for seen in self.now.files.values() if seen["version"] != UNSAVED])
-        room = self._config.undo_store_mb * MB * SHARE - used
+        room = self._room()
         halt = ""  # why nothing more can be saved
         for path in sorted(due, key=order):
             found = due[path]
@@ -125,13 +192,55 @@ class Checkpointer:
                 if not isinstance(error, OSError) or error.filename != path:  # The store is at fault.
                     halt = cause_of(error)
 
+    def _save_histories(self) -> None:
+        """The project's own comes first. One in which nothing has changed costs only a few looks at files."""
+        deadline = time.monotonic() + SECONDS
+        histories = self.now.histories
+        for root in dict.fromkeys([*self.now.statuses, *self.earlier.histories]):
+            history = self.earlier.histories.get(root)
+            is_as_it_was = history and all_hold(history["stamps"]) and all_hold(history["ref_stamps"])
+            if not is_as_it_was and (history or look_at(root + "/.git")) and not within(root, self._state):
+                history = self._updated(root, history, deadline)
+            if history:
+                histories[root] = history
+            if history and history["gap"]:
+                self.now.gaps[root + "/.git"] = history["gap"]
+
+    def _updated(self, root: str, earlier: History | None, deadline: float) -> History | None:
+        from safeshell.net.history import Historian  # lazy
+
+        others = self.now.histories.values()
+        room = min(self._room() - sum([one["size"] for one in others]), self._config.undo_max_mb * MB)
+        try:
+            if time.monotonic() > deadline and not earlier:
+                raise LimitError(NO_TIME)
+            historian = Historian(self._host, self._writer, root, time.monotonic() + HISTORY_SECONDS, room)
+            return historian.update(earlier, taken=[one["common"] for one in others])
+        except (LimitError, UnanswerableError) as error:
+            self.now.gaps[root + "/.git"] = cause_of(error)
+            return earlier
+
+    def _room(self) -> float:
+        """What the saved files leave of the project's share of the store."""
+        used = sum([seen["size"] for seen in self.now.files.values() if seen["version"] != UNSAVED])
+        return self._config.undo_store_mb * MB * SHARE - used
+
     def _too_large(self, size: int, room: float) -> str:
         if size > self._config.undo_max_mb * MB:
             return f"it is more than {self._config.undo_max_mb:,} MB (undo_max_mb)"
         return "the project's share of the store is full (undo_store_mb)" if size > room else ""
 
     def _keep(self, path: str) -> str:
+        item = self._copy(path)
+        return item.version if item and item.kind != "dir" else UNSAVED
+
+    def _copy(self, path: str) -> OnDisk | None:
         from safeshell.undo.save import item_at  # lazy
 
-        item = item_at(path, self._writer.keep)
-        return item.version if item and item.kind != "dir" else UNSAVED
+        return item_at(path, self._writer.keep)
+
+
+def _with_version(seen: Seen, version: str) -> Seen:
+    changed = seen.copy()
+    changed["version"] = version
+    return changed

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from safeshell.net import notices, turns
 from safeshell.net.changes import Change, Losses, version_at
-from safeshell.undo.items import InGit, OnDisk
+from safeshell.undo.databases import files_of
+from safeshell.undo.items import OnDisk
 from safeshell.undo.save import folder_modes, new_snapshot
 
 TYPE_CHECKING = False
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from safeshell.host import Host
     from safeshell.host.sessions import Session
     from safeshell.net.checkpoint import Checkpointer
+    from safeshell.net.history_changes import HistoryChanges
     from safeshell.net.pending import Pending
     from safeshell.undo.snapshots import Outcome, Snapshot
     from safeshell.undo.store import Writer
@@ -27,44 +29,101 @@ class Ledger:
         self._host = host
         self._writer = writer
         self._look = look
+        self._config = config
         self._losses = Losses(host, config, writer.store, look.earlier, look.now)
 
-    def between_calls(self, changes: Sequence[Change]) -> None:
+    def between_calls(self, changes: Sequence[Change], with_history: bool) -> None:
         """The user's changes, or those of a program that was left running. What they replaced is kept all the same."""
-        if replaced := [change for change in changes if change.before]:
-            self._writer.commit(self._snapshot(NO_CALL, replaced, "between"))
+        snapshot = self._snapshot(NO_CALL, [change for change in changes if change.before], "between")
+        if with_history and self._look.has_new_history:
+            self._add_history(snapshot, None, with_history)
+        if snapshot.items:
+            self._writer.commit(snapshot)
 
     def of_call(
-        self, call: Pending, session: Session, changes: Sequence[Change], outcome: Outcome, is_over: bool
+        self,
+        call: Pending,
+        session: Session,
+        changes: Sequence[Change],
+        outcome: Outcome,
+        is_over: bool,
+        with_history: bool,
     ) -> None:
-        """Adds the notice, if one is due, to those that the call has yet to tell."""
+        """Adds the notices that are due to those that the call has yet to tell."""
         foreseen = self._writer.store.snapshot(call["snapshot"]) if is_over and call["snapshot"] else None
         if foreseen:
             changes = self._with_foreseen(changes, foreseen)
-        snapshot = self._snapshot(call["command"], changes, outcome)
+        snapshot = self._snapshot(call["command"], changes, outcome, foreseen)
         snapshot.cwd = call["cwd"]
         snapshot.session = call["session"]
         snapshot.was_asked = call["was_asked"]
-        if foreseen:
-            self._take_over(snapshot, foreseen)
         lost = self._losses.among(changes, call["moved"])
         snapshot.lost = [change.path for change in lost if change.before]
+        history = None
+        if (with_history and self._look.has_new_history) or (foreseen and foreseen.packs):
+            history = self._add_history(snapshot, foreseen, with_history)
+        if foreseen:
+            self._take_over(snapshot, foreseen)
         if snapshot.items or snapshot.left:
             self._writer.commit(snapshot)
         elif foreseen:
             self._writer.forget(foreseen)
 
-        approved = {item.path for item in foreseen.items} if foreseen and call["was_asked"] else set()
-        news = [change for change in lost if change.path not in approved and not turns.is_own(session, change)]
+        approved = foreseen.items if foreseen and call["was_asked"] else []
+        paths = {item.path for item in approved}
+        news = [change for change in lost if change.path not in paths and not turns.is_own(session, change)]
         if news:
             call["untold"].append(notices.of_files(snapshot, news))
+        if history:
+            history.pass_over(approved)
+            if history.lost or history.gone:
+                call["untold"].append(notices.of_history(snapshot, history))
 
-    def _snapshot(self, command: str, changes: Sequence[Change], outcome: Outcome) -> Snapshot:
-        snapshot = new_snapshot(self._host, command, [change.before for change in changes if change.before], {})
+    def _snapshot(
+        self, command: str, changes: Sequence[Change], outcome: Outcome, foreseen: Snapshot | None = None
+    ) -> Snapshot:
+        items = {change.path: change.before for change in changes if change.before}
+        left = {change.path: change.after for change in changes}
+        for item in self._companions(changes, foreseen):
+            items.setdefault(item.path, item)
+            left.setdefault(item.path, item.version)
+        snapshot = new_snapshot(self._host, command, list(items.values()), {})
         snapshot.project = self._look.now.root or snapshot.project
         snapshot.outcome = outcome
-        snapshot.left = {change.path: change.after for change in changes}
+        snapshot.left = left
         return snapshot
+
+    def _companions(self, changes: Sequence[Change], foreseen: Snapshot | None) -> list[OnDisk]:
+        """All the files that a database had, if any of them has changed."""
+        saved_first = {item.path: item for item in foreseen.items if isinstance(item, OnDisk)} if foreseen else {}
+        paths = [path for change in changes for path in files_of(change.path)]
+        return list(filter(None, [self._look.earlier.item(path) or saved_first.get(path) for path in paths]))
+
+    def _add_history(self, snapshot: Snapshot, foreseen: Snapshot | None, with_history: bool) -> HistoryChanges:
+        from safeshell.net.history_changes import HistoryChanges  # lazy
+
+        history = HistoryChanges(self._host, self._config, self._writer, self._look.earlier, self._look.now)
+        if with_history:
+            history.compare(has_lost_files=bool(snapshot.lost))
+        if foreseen:
+            history.add_foreseen(foreseen)
+        is_loss = history.lost or history.gone or snapshot.lost or snapshot.was_asked
+        if is_loss or snapshot.outcome == "between":
+            self._fill(snapshot, history, foreseen)
+        elif history.items:  # As after an amend: it is kept, but apart, since it is nothing for a bare undo to take.
+            aside = self._snapshot(snapshot.command, [], "between")
+            self._fill(aside, history, foreseen)
+            self._writer.commit(aside)
+        return history
+
+    def _fill(self, snapshot: Snapshot, history: HistoryChanges, foreseen: Snapshot | None) -> None:
+        known = {item.key for item in snapshot.items}
+        items = [item for item in history.items if item.key not in known]
+        snapshot.items = [*snapshot.items, *items]
+        snapshot.left |= {item.path: version_at(item.path) for item in items if isinstance(item, OnDisk)}
+        snapshot.packs = history.packs(foreseen)
+        if snapshot.outcome != "between":
+            snapshot.lost = list(dict.fromkeys([*snapshot.lost, *history.lost_paths()]))
 
     def _with_foreseen(self, changes: Sequence[Change], foreseen: Snapshot) -> list[Change]:
         """Adds what the checkpoint doesn't cover, such as files outside the project."""
@@ -73,13 +132,16 @@ class Ledger:
             if isinstance(item, OnDisk) and not (item.path in by_path and by_path[item.path].before):
                 is_covered = self._look.earlier.item(item.path) is not None
                 if not is_covered and (after := version_at(item.path)) != item.version:
-                    by_path[item.path] = Change(item.path, item, after, had_only_copy=item.kind != "dir")
+                    by_path[item.path] = Change(item.path, item, after, had_only_copy=_is_work(item))
         return list(by_path.values())
 
     def _take_over(self, snapshot: Snapshot, foreseen: Snapshot) -> None:
         """One call has one snapshot, under the id that it was first given."""
         snapshot.id = foreseen.id
         snapshot.restored = foreseen.restored
-        snapshot.items = [*snapshot.items, *[item for item in foreseen.items if isinstance(item, InGit)]]
-        snapshot.packs = foreseen.packs
         snapshot.folders = folder_modes(self._host, snapshot.items) | foreseen.folders
+
+
+def _is_work(item: OnDisk) -> bool:
+    """A merge's own files are saved too, but it is no loss when they go."""
+    return item.kind != "dir" and ("/.git/" not in item.path or "/.git/hooks/" in item.path)

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from safeshell.base.paths import relative
 from safeshell.base.verdict import printable
+from safeshell.undo.items import Ref, Staged, Stash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from safeshell.net.changes import Change
+    from safeshell.net.history_changes import HistoryChanges
+    from safeshell.undo.items import Item
     from safeshell.undo.snapshots import Snapshot
 
 NAMED = 5  # files
 COMMAND_WIDTH = 60
+SHORT_OID = 8
 
 
 def of_files(snapshot: Snapshot, lost: Sequence[Change]) -> str:
@@ -29,8 +33,28 @@ def of_files(snapshot: Snapshot, lost: Sequence[Change]) -> str:
 
 
 def of_waived(snapshot_id: str, reasons: Sequence[str]) -> str:
-    """For losses in git that `on_loss` has let through."""
+    """For losses in git that the user's consent has let through."""
     return f"safeshell: This passed since it was saved first. {'. '.join(reasons)}. {_undo(snapshot_id)}"
+
+
+def of_history(snapshot: Snapshot, history: HistoryChanges) -> str:
+    names = [f"the repository {relative(root + '/.git', snapshot.project)}" for root in history.gone]
+    names += [_name_in_git(snapshot, item) for item in history.lost]
+    shown = ", ".join(names[:NAMED]) + (f" and {len(names) - NAMED:,} more" if len(names) > NAMED else "")
+    parts = [f"safeshell: {_during(snapshot)}, work that only git had went: {shown}.", _undo(snapshot.id)]
+    if history.has_gap:
+        parts.append("Some of that history was not saved (see `safeshell doctor`).")
+    return printable(" ".join(parts))
+
+
+def _name_in_git(snapshot: Snapshot, item: Item) -> str:
+    if not isinstance(item, Ref | Stash):
+        return relative(item.path, snapshot.project) + (" as staged" if isinstance(item, Staged) else "")
+    where = "" if item.root == snapshot.project else f" in {relative(item.root, snapshot.project)}"
+    if isinstance(item, Stash):
+        return f"stash {item.oid[:SHORT_OID]}{where}"
+    name = "a detached head" if item.name == "HEAD" else item.name.split("/", 2)[-1]
+    return f"commits of {name}{where}"
 
 
 def _during(snapshot: Snapshot) -> str:

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
         snapshot: str  # of its foreseen losses
         was_asked: bool
         is_background: bool  # whether it runs on after the client has reported it
+        withheld: list[str]  # the files that it shreds, which must not be copied meanwhile
         untold: list[str]  # notices that wait for its session's next event
 
 

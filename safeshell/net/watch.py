@@ -8,6 +8,7 @@ from safeshell.host import Host, sessions
 from safeshell.net import pending, turns
 from safeshell.net.changes import changes_between
 from safeshell.net.checkpoint import Checkpointer
+from safeshell.net.shelter import shelter
 from safeshell.undo.store import Store, Writer
 
 TYPE_CHECKING = False
@@ -35,6 +36,7 @@ class Watch:
 
     def __enter__(self) -> Watch:
         self._writer.__enter__()
+        shelter(self._host)
         self._calls = pending.every(self._host)
         self._session = sessions.load(self._host, self._name)
         return self
@@ -42,11 +44,10 @@ class Watch:
     def __exit__(self, *_: object) -> None:
         self._writer.__exit__()
 
-    def before(self, call: Pending, withheld: Collection[str]) -> Checkpointer:
+    def before(self, call: Pending) -> Checkpointer:
         """Takes a checkpoint, and notes the call."""
-        look = self._settle(
-            call["root"], [one for one in self._own_calls() if self._is_superseded(one, call)], call["only"], withheld
-        )
+        superseded = [one for one in self._own_calls() if self._is_superseded(one, call)]
+        look = self._settle(call["root"], superseded, call["only"], call["withheld"])
         if call["turn"] and call["turn"] not in self._session["prompts"]:
             turns.begin(self._session, call["turn"])
             self._save_session()
@@ -63,10 +64,10 @@ class Watch:
         if call["root"] and call["only"]:
             look.take_after_edit(call["only"])
         elif call["root"]:
-            look.take()
+            look.take(withheld=self._withheld(ended=[call]))
         changes = changes_between(look.earlier, look.now)
         call["is_background"] = runs_on
-        self._record(look, call, changes, "ran", is_over=not runs_on)
+        self._record(look, call, changes, "ran", is_over=not runs_on, with_history=True)
         if not call["was_asked"] and not self._has_company(call):  # While a prompt waits, the user may be at work.
             turns.credit(self._host, self._session, call, changes, look)
         look.commit()
@@ -107,25 +108,32 @@ class Watch:
         suspects = [call for call in self._calls if call["root"] == root]
         look = Checkpointer(self._host, self._config, self._writer, root)
         if root:
-            look.take("" if suspects else only, withheld)
+            look.take("" if suspects else only, [*withheld, *self._withheld(ended)])
         changes = changes_between(look.earlier, look.now)
+        in_git = next((call for call in reversed(suspects) if not call["only"]), None)
         for call in reversed(suspects):
             its_own = [change for change in changes if call["only"] in ("", change.path)]
             changes = [change for change in changes if call["only"] not in ("", change.path)]
-            self._record(look, call, its_own, "unconfirmed", is_over=call in ended)
-        if changes:
-            self._ledger(look).between_calls(changes)
+            self._record(look, call, its_own, "unconfirmed", is_over=call in ended, with_history=call is in_git)
+        if changes or (look.has_new_history and not in_git):
+            self._ledger(look).between_calls(changes, with_history=not in_git)
         look.commit()
         self._tell(ended)
         return look
 
     def _record(
-        self, look: Checkpointer, call: Pending, changes: Sequence[Change], outcome: Outcome, is_over: bool
+        self,
+        look: Checkpointer,
+        call: Pending,
+        changes: Sequence[Change],
+        outcome: Outcome,
+        is_over: bool,
+        with_history: bool,
     ) -> None:
-        if changes or (is_over and call["snapshot"]):
+        if changes or (is_over and call["snapshot"]) or (with_history and look.has_new_history):
             is_ours = call["session"] == self._name
             session = self._session if is_ours else sessions.load(self._host, call["session"])
-            self._ledger(look).of_call(call, session, changes, outcome, is_over)
+            self._ledger(look).of_call(call, session, changes, outcome, is_over, with_history)
             if not is_ours:
                 pending.put(self._host, call)
 
@@ -145,6 +153,10 @@ class Watch:
                 self._calls.remove(call)
             elif has_news or call["is_background"]:
                 pending.put(self._host, call)
+
+    def _withheld(self, ended: Sequence[Pending]) -> list[str]:
+        """What the calls that are still under way are to shred."""
+        return [path for call in self._calls if call not in ended for path in call["withheld"]]
 
     def _own_calls(self) -> list[Pending]:
         return [call for call in self._calls if call["session"] == self._name]

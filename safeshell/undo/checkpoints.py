@@ -6,11 +6,14 @@ the plain data that they are stored as.
 
 from __future__ import annotations
 
+from safeshell.base.paths import lineage
 from safeshell.undo.items import LINK, UNSAVED, File, Symlink
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
+
+    from safeshell.undo.items import ItemRecord
 
     class Seen(TypedDict):
         """One only copy."""
@@ -40,11 +43,35 @@ if TYPE_CHECKING:
         tree: Tree  # the files that git names
         folders: dict[str, bool]  # those that it names, each with whether it is ignored
 
+    class History(TypedDict):
+        """What exists only in a repository. It holds for as long as both kinds of stamps do."""
+
+        git_dir: str
+        common: str  # the folder with its refs, or "" if those are saved with another work tree
+        stamps: dict[str, str]  # of the index and git's own files
+        ref_stamps: dict[str, str]
+        head: str  # what the HEAD file holds
+        commit: str  # that is checked out
+        refs: dict[str, str]
+        remotes: dict[str, str]  # the refs whose commits needn't be saved
+        stashes: list[str]  # the latest first
+        other_heads: list[str]  # the commits that a merge or the like is taking in
+        staged: dict[str, list[str]]  # by name, as `Staged.entries` gives them
+        files: dict[str, ItemRecord]  # git's own, by path: settings, hooks, and the next two kinds
+        operation: list[str]  # the paths of a merge or the like that has stopped halfway
+        large: list[str]  # those of the contents that LFS keeps for the packed objects
+        packs: list[str]  # Each rests on the earlier ones and on the remotes.
+        size: int  # of the packs
+        gap: str  # why some of it is not saved
+        retry: float  # the time from which that is tried again
+
     class CheckpointRecord(TypedDict):
         root: str
         files: dict[str, Seen]
         trees: dict[str, Tree]
         statuses: dict[str, Status]
+        histories: dict[str, History]
+        pointed: dict[str, str]
         gaps: dict[str, str]
 
 
@@ -54,6 +81,8 @@ class Checkpoint:
         self.files: dict[str, Seen] = {}
         self.trees: dict[str, Tree] = {}
         self.statuses: dict[str, Status] = {}  # by the repository's root
+        self.histories: dict[str, History] = {}  # likewise
+        self.pointed: dict[str, str] = {}  # the stamps of LFS files that only look edited
         self.gaps: dict[str, str] = {}  # the paths that are not covered, each with the reason
 
     def item(self, path: str) -> File | Symlink | None:
@@ -65,9 +94,16 @@ class Checkpoint:
             return Symlink(path, seen["version"].removeprefix(LINK))
         return File(path, seen["mode"], seen["version"])
 
+    def covers(self, path: str) -> bool:
+        """Whether a file is saved, or else is known to be no only copy."""
+        return bool(self.item(path)) or self.gaps.keys().isdisjoint(lineage(path))
+
     def digests(self) -> set[str]:
         """All that it needs of the store's contents."""
-        return {item.digest for item in map(self.item, self.files) if isinstance(item, File)}
+        digests = {item.digest for item in map(self.item, self.files) if isinstance(item, File)}
+        for history in self.histories.values():
+            digests.update(history["packs"], [file["object"] for file in history["files"].values() if "object" in file])
+        return digests
 
     def as_record(self) -> CheckpointRecord:
         return {
@@ -75,6 +111,8 @@ class Checkpoint:
             "files": self.files,
             "trees": self.trees,
             "statuses": self.statuses,
+            "histories": self.histories,
+            "pointed": self.pointed,
             "gaps": self.gaps,
         }
 
@@ -85,5 +123,7 @@ def checkpoint_from(record: CheckpointRecord) -> Checkpoint:
     checkpoint.files = dict(record["files"])
     checkpoint.trees = dict(record["trees"])
     checkpoint.statuses = dict(record["statuses"])
+    checkpoint.histories = dict(record["histories"])
+    checkpoint.pointed = dict(record["pointed"])
     checkpoint.gaps = dict(record["gaps"])
     return checkpoint

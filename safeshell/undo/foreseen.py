@@ -6,13 +6,18 @@ import time
 
 from safeshell.base.limits import cause_of
 from safeshell.base.verdict import Result, printable
+from safeshell.world.effects import Write
+from safeshell.world.requests import FileTool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.base.verdict import Finding
-    from safeshell.world.trace import Judgement
+    from safeshell.undo.stakes import Stakes
+    from safeshell.world.effects import Effect
+    from safeshell.world.trace import Judgement, Trace
 
-SECONDS = 8.0  # for saving, which with the analysis must stay well short of the hook's own deadline
+SECONDS = 7.0  # for saving, which with the analysis must stay well short of the hook's own deadline
+BLANK_BYTES = 16  # A file of no more than this may be all white space.
 NOTHING = "Nothing was saved, so `safeshell undo` can't undo this"
 WITHHELD = "Shredded files and credentials outside the project are never saved."
 
@@ -21,11 +26,24 @@ class Protection:
     """What came of saving a command's foreseen losses."""
 
     def __init__(self, result: Result, statement: str = "") -> None:
-        self.result = result  # as it stands once they are saved
+        self.result = result  # as it stands once they are saved, or can't be
         self.statement = statement  # for the user, if any is due
         self.snapshot = ""  # its id
         self.waived: list[Finding] = []  # what `on_loss` lets through
         self.withheld: set[str] = set()  # the files that must never be copied
+
+
+def empties(trace: Trace, effect: Effect) -> bool:
+    """Whether a file tool's edit leaves nothing of a file."""
+    request = trace.request
+    if not isinstance(request, FileTool) or not isinstance(effect, Write) or effect.mode != "edit":
+        return False
+    if effect.text is not None:
+        return not effect.text.strip()
+    old, new = request.arguments.get("old_string"), request.arguments.get("new_string")
+    found = trace.host.stat(effect.path)  # It is too large to have been read.
+    takes_all = isinstance(old, str) and found and len(old.encode(errors="replace")) + BLANK_BYTES >= found.st_size
+    return bool(takes_all) and isinstance(new, str) and not new.strip()
 
 
 def protect(result: Judgement, command: str, can_ask: bool) -> Protection:
@@ -55,16 +73,39 @@ def _protect(protection: Protection, result: Judgement, command: str, can_ask: b
         return
 
     from safeshell.undo.items import summary  # lazy
-    from safeshell.undo.save import save  # lazy
+    from safeshell.undo.keeping import Keeper  # lazy
 
-    snapshot, unread = save(stakes, config, command, deadline)
+    keeper = Keeper(stakes, config, deadline)
+    try:
+        snapshot = keeper.save(command)
+    except Exception as error:
+        _ask_about(protection, result, stakes, dict.fromkeys(stakes.files, cause_of(error)))
+        raise
+    _ask_about(protection, result, stakes, keeper.unsaved)
     protection.snapshot = snapshot.id if snapshot.items else ""
     saved = f"Saved first: {summary(snapshot.items)}."
-    if unread or not stakes.is_whole:
-        gap = f"Can't read {unread[0]}." if unread else withheld
+    if not snapshot.items and keeper.unsaved:
+        protection.statement = printable(f"{NOTHING}. {_gap(stakes, keeper.unsaved)}")
+    elif keeper.unsaved or not stakes.is_whole:
+        gap = _gap(stakes, keeper.unsaved) if keeper.unsaved else withheld
         protection.statement = printable(f"{saved} `safeshell undo` brings back only that, not the rest. {gap}".strip())
     elif passes:
         protection.waived = result.findings
         protection.result = Result([], result.parsed)
     else:
         protection.statement = f"{saved} This can be undone with `safeshell undo`."
+
+
+def _ask_about(protection: Protection, result: Judgement, stakes: Stakes, unsaved: dict[str, str]) -> None:
+    """A loss passes only because it can be undone."""
+    if unsaved:
+        from safeshell.undo.unsaved import findings_for  # lazy
+
+        if findings := findings_for(result, stakes, unsaved):
+            protection.result = Result([*result.findings, *findings], result.parsed)
+
+
+def _gap(stakes: Stakes, unsaved: dict[str, str]) -> str:
+    path, cause = next(iter(unsaved.items()))
+    more = f" and {len(unsaved) - 1:,} more" if len(unsaved) > 1 else ""
+    return f"Can't save {stakes.zones.name(path)}{more}: {cause}."

@@ -5,17 +5,19 @@ from __future__ import annotations
 import os
 import select
 import subprocess
+import threading
 import time
 
 from safeshell.base.limits import LimitError
 from safeshell.base.paths import child
 from safeshell.host import Host
-from safeshell.undo.items import Absent, File, GitKey, Ref, Staged, Stash, Symlink
+from safeshell.undo.git_state import is_sound
+from safeshell.undo.items import Absent, File, GitKey, Ref, Staged, Stash, Symlink, staged_from
 from safeshell.undo.store import CHUNK, NEVER, TOO_SLOW
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping, Sequence
+    from collections.abc import Iterable, Iterator, Mapping, Sequence
     from typing import IO
 
     from safeshell.undo.items import InGit, Item
@@ -26,7 +28,10 @@ SUBMODULE = "160000"
 LINK = "120000"
 ABSENT = "000000"
 PERMISSIONS = 0o777  # the part of such a mode that a file has
-UNCONFLICTED = "0"  # as a stage of the index
+FETCH_FIRST = (
+    "it rests on history that only a remote has. Run `git fetch --all` in {root}, and then this undo again."
+    " Until then, `git branch --list 'undo-files/*'` shows branches with the files of the unpushed commits"
+)
 
 
 def run(root: str, *args: str, given: bytes | IO[bytes] = b"", deadline: float = NEVER) -> str:
@@ -35,7 +40,7 @@ def run(root: str, *args: str, given: bytes | IO[bytes] = b"", deadline: float =
 
 
 def stream(root: str, *args: str, given: bytes | IO[bytes] = b"", deadline: float = NEVER) -> Iterator[bytes]:
-    """What git prints, in chunks, and then OSError if it failed. It must read all `given` bytes before it prints."""
+    """What git prints, in chunks, and then OSError if it failed."""
     git = Host().git(root)
     if not git.exists or os.path.realpath(root) != root:
         raise OSError(f"the repository {root} is no longer there")
@@ -44,8 +49,9 @@ def stream(root: str, *args: str, given: bytes | IO[bytes] = b"", deadline: floa
     source = pipe if isinstance(given, bytes) else given
     with subprocess.Popen(argv, env=environment, stdin=source, stdout=pipe, stderr=pipe) as process:
         try:
-            if process.stdin and isinstance(given, bytes):
-                _feed(process.stdin, given)
+            if process.stdin and isinstance(given, bytes):  # Git may print before it has read it all.
+                threading.Thread(target=_feed, args=(process.stdin, given), daemon=True).start()
+                process.stdin = None
             complaint = b""
             for origin, chunk in _as_it_comes([one for one in (process.stdout, process.stderr) if one], deadline):
                 if origin is process.stdout:
@@ -72,7 +78,7 @@ def _as_it_comes(pipes: list[IO[bytes]], deadline: float) -> Iterator[tuple[IO[b
     while pipes:
         timeout = None if deadline == NEVER else max(deadline - time.monotonic(), 0)
         ready, _, _ = select.select(pipes, [], [], timeout)
-        if not ready:
+        if not ready or timeout == 0:
             raise LimitError(TOO_SLOW)
         for pipe in ready:
             if chunk := os.read(pipe.fileno(), CHUNK):
@@ -91,7 +97,7 @@ def items_for(wanted: Mapping[GitKey, str], deadline: float = NEVER) -> list[InG
             items.append(indexes[root].get(name))
         elif kind == "ref":
             items.append(Ref(root, name, oid) if oid else _ref_now(root, name))
-        elif oid or name in Host().git(root).stashes():
+        elif oid or name in _stashes(root):
             items.append(Stash(root, name, name))
     return [item for item in items if item]
 
@@ -102,26 +108,55 @@ def current(items: Sequence[InGit]) -> list[InGit]:
 
 
 def _index(root: str, deadline: float) -> dict[str, Staged]:
-    """Each staged file that is not in conflict, by name."""
-    if not Host().git(root).exists:
+    """Each staged file, by name."""
+    if not _is_there(root):
         return {}
-    entries = {}
+    entries: dict[str, list[str]] = {}
     for line in run(root, "ls-files", "--stage", "-z", deadline=deadline).split("\0")[:-1]:
-        fields, _, name = line.partition("\t")
-        mode, oid, stage = fields.split()
-        if stage == UNCONFLICTED:
-            entries[name] = Staged(root, name, mode, oid)
-    return entries
+        entry, _, name = line.partition("\t")
+        entries.setdefault(name, []).append(entry)
+    return {name: staged_from(root, name, of_name) for name, of_name in entries.items()}
+
+
+def _is_there(root: str) -> bool:
+    return is_sound(Host().git(root).folder)
 
 
 def _ref_now(root: str, name: str) -> Ref | None:
-    oid = Host().git(root).ask("rev-parse", "--verify", name)
-    return Ref(root, name, oid.strip()) if oid else None
+    oid = _objects(root, [name]) if _is_there(root) else []
+    return Ref(root, name, oid[0]) if oid else None
 
 
-def check_history(ref: Ref) -> None:
+def _stashes(root: str) -> list[str]:
+    return Host().git(root).stashes() if _ref_now(root, "refs/stash") else []
+
+
+def _objects(root: str, names: Iterable[str]) -> list[str]:
+    given = os.fsencode("".join([name + "\n" for name in names]))
+    lines = run(root, "cat-file", "--batch-check=%(objectname) %(objecttype)", "--buffer", given=given).splitlines()
+    return [line.split()[0] for line in lines if line.endswith((" commit", " tag", " tree", " blob"))]
+
+
+def present(root: str, oids: Iterable[str]) -> set[str]:
+    """Those of the objects that the repository has."""
+    return set(_objects(root, oids))
+
+
+def is_connected(root: str, tips: Iterable[str]) -> bool:
+    """Whether the repository has all that these lead to. What its sound refs lead to is taken on trust."""
+    refs = run(root, "for-each-ref", "--format=^%(objectname)")
+    try:
+        run(root, "rev-list", "--quiet", "--objects", "--stdin", given=("\n".join([*tips, ""]) + refs).encode())
+    except OSError:
+        return False
+    return True
+
+
+def check_history(item: InGit) -> None:
     """Raises OSError if the commits that it leads to have gaps."""
-    run(ref.root, "rev-list", "--quiet", "--objects", ref.oid, "--not", "--all")
+    if not is_connected(item.root, [item.oid]):
+        has_remote = run(item.root, "remote").strip()
+        raise OSError(FETCH_FIRST.format(root=item.root) if has_remote else "some of its history was not saved")
 
 
 def checkout(ref: Ref, keep: Digester) -> list[Item]:
@@ -148,12 +183,20 @@ def checkout(ref: Ref, keep: Digester) -> list[Item]:
     return removals + others  # A file may stand where a folder has to be made.
 
 
+def stage(root: str, items: Sequence[Staged]) -> None:
+    lines = []
+    for item in items:
+        removal = f"0 {'0' * len(item.oid)} 0"  # It takes away every stage.
+        lines += [f"{entry}\t{item.name}\0" for entry in [removal, *item.entries()]]
+    run(root, "update-index", "-z", "--index-info", given=os.fsencode("".join(lines)))
+
+
 def put(item: InGit) -> None:
     if isinstance(item, Staged):
-        entry = f"{item.mode} {item.oid}\t{item.name}\0"
-        run(item.root, "update-index", "-z", "--index-info", given=os.fsencode(entry))
+        stage(item.root, [item])
     elif isinstance(item, Ref):
         run(item.root, "update-ref", "-m", "safeshell undo", item.name, item.oid)
-    else:
+    elif item.oid not in _stashes(item.root):
+        check_history(item)
         subject = run(item.root, "log", "-1", "--no-show-signature", "--format=%s", item.oid)
         run(item.root, "stash", "store", "-m", subject.strip(), item.oid)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from safeshell.base.holes import is_known
-from safeshell.base.paths import child, relative
+from safeshell.base.paths import child, lineage, relative
 from safeshell.host.workspace import worktrees
 from safeshell.losses import refs
 from safeshell.losses.copies import ENOUGH
 from safeshell.losses.git import discarded, repository_at, unknown_selection
-from safeshell.undo.items import GitKey
+from safeshell.undo import git_state
+from safeshell.undo.items import GitKey, Ref
 from safeshell.world.arrivals import may_hide_edits
 from safeshell.world.git_effects import Discard, Push, Reset, SetRef, Switch, Unknown, Unstash
 from safeshell.world.repository import Made, ancestry, real_commits
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from safeshell.undo.stakes import Stakes
     from safeshell.world.effects import OnRepository
     from safeshell.world.git_effects import GitStep
+
+MOST_FOLDERS = 20  # of those that are cleaned away, each of which takes a question for git
 
 
 class GitStakes:
@@ -60,6 +63,10 @@ class GitStakes:
         lost_from_index = staged.intersection(lost.edits) if "staged" in effect.takes else set()
         if not effect.git_dir:
             self._add_staged(effect.root, lost_from_index - stakes.withheld)
+            if lost.edits and "staged" in effect.takes and not effect.pathspecs:
+                self._add_operation(effect)
+        if lost.cleaned and effect.directories:
+            self._add_cleaned_folders(effect, lost.cleaned)
         # With a whole work tree its index goes too. One that lies apart from its files can't be put back.
         loses_index = lost_from_index and (effect.directories or effect.git_dir)
         if not is_sure or loses_index or len(lost.others) >= ENOUGH:
@@ -75,6 +82,19 @@ class GitStakes:
             for stash in repository_at(effect).state.brought_back:
                 if not foreign.isdisjoint(repository_at(effect).work_in(stash)):
                     self._add_stash(effect, stash)
+
+    def _add_cleaned_folders(self, effect: Discard, cleaned: list[str]) -> None:
+        work = repository_at(effect).work()
+        folders = {above for path in cleaned for above in lineage(path) if "untracked" in work.get(above + "/", ())}
+        for folder in sorted(folders)[:MOST_FOLDERS]:
+            self._stakes.add_alongside(effect, folder, cleaned)
+
+    def _add_operation(self, effect: Discard) -> None:
+        """A merge or the like comes back halfway, as it was: with its heads, its conflicts and what it has staged."""
+        git = effect.git
+        if git.operation() not in ("rebase", "am"):  # Those have moved the head too.
+            self._stakes.add_files(effect, git_state.operation_of(git.folder), are_needed=False)
+            self._add_staged(effect.root, set(git.marked("conflict")) - self._stakes.withheld)
 
     def _staged(self, effect: GitStep) -> set[str]:
         """The files for which the index holds content that HEAD doesn't: added, modified, or of another type."""
@@ -129,7 +149,7 @@ class GitStakes:
             git = effect.git
             # An annotated tag is an object of its own, so git is asked what the ref itself holds.
             held = git.tell("rev-parse", left.ref).strip() if git.commit(left.ref) in real else real[0]
-            self._stakes.in_git.setdefault(GitKey("ref", _home_of(effect), _name_to_restore(left.ref)), held)
+            self._stakes.in_git.setdefault(GitKey("ref", _home_of(effect), Ref.name_for(left.ref)), held)
             self._stakes.moving.add(left.ref)
             self._stakes.hold(effect)
 
@@ -148,8 +168,3 @@ class GitStakes:
 def _home_of(effect: GitStep) -> str:
     """A directory in which git finds the step's repository by itself."""
     return effect.git_dir.removesuffix("/.git") or effect.root
-
-
-def _name_to_restore(ref: str) -> str:
-    """The head of a work tree that is gone comes back as a branch."""
-    return f"refs/heads/undo-{ref.split('/')[1]}" if ref.startswith("worktrees/") else ref

@@ -22,12 +22,15 @@ if TYPE_CHECKING:
         root: str
         name: str
         oid: str
+        sides: list[str]
 
 
 # A file's version is what `OnDisk.version` gives, or one of these.
 GONE = ""
 UNSAVED = "?"
 LINK = "-> "  # before the target of a symbolic link
+# Modes in git's trees that stand for no object of the repository's own: a submodule's commit, and a deletion.
+NO_OBJECT = ("160000", "000000")
 NOUNS: dict[Kind, str] = {
     "file": "file",
     "link": "link",
@@ -141,25 +144,50 @@ class InGit(Item):
     def content(self) -> ItemRecord:
         return {"kind": self.kind, "root": self.root, "name": self.name, "oid": self.oid}
 
+    def objects(self) -> list[str]:
+        """Those that the repository must have for it to go back."""
+        return [self.oid]
+
 
 class Staged(InGit):
-    """`name` is its path in the index."""
+    """`name` is its path in the index. In a conflict it has `sides`, each a mode, an object and a stage."""
 
     kind = "staged"
 
-    def __init__(self, root: str, name: str, mode: str, oid: str) -> None:
+    def __init__(self, root: str, name: str, mode: str, oid: str, sides: Sequence[str] = ()) -> None:
         super().__init__(root, name, oid)
+        self.sides = list(sides)
         self.mode = mode
         self.path = child(root, name)
 
     def content(self) -> ItemRecord:
-        return {"kind": self.kind, "root": self.root, "name": self.name, "mode": self.mode, "oid": self.oid}
+        record = super().content() | {"mode": self.mode}
+        if self.sides:
+            record["sides"] = self.sides
+        return record
+
+    def entries(self) -> list[str]:
+        """As `git ls-files --stage` spells them."""
+        return self.sides or [f"{self.mode} {self.oid} 0"]
+
+    def objects(self) -> list[str]:
+        return [oid for mode, oid, _ in map(str.split, self.entries()) if mode not in NO_OBJECT]
+
+
+def staged_from(root: str, name: str, entries: Sequence[str]) -> Staged:
+    mode, oid, stage = entries[-1].split()
+    return Staged(root, name, mode, oid, sides=entries if stage != "0" else ())
 
 
 class Ref(InGit):
     """`name` is the full ref, or HEAD when that is detached."""
 
     kind = "ref"
+
+    @staticmethod
+    def name_for(ref: str) -> str:
+        """The head of another work tree comes back as a branch."""
+        return f"refs/heads/undo-{ref.split('/')[1]}" if ref.startswith("worktrees/") else ref
 
 
 class Stash(InGit):
@@ -192,7 +220,7 @@ def _on_disk(record: ItemRecord) -> OnDisk:
 def _in_git(record: ItemRecord) -> InGit:
     match record["kind"]:
         case "staged":
-            return Staged(record["root"], record["name"], str(record["mode"]), record["oid"])
+            return Staged(record["root"], record["name"], str(record["mode"]), record["oid"], record.get("sides", ()))
         case "ref":
             return Ref(record["root"], record["name"], record["oid"])
         case "stash":

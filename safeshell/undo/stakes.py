@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.base.limits import UnanswerableError
-from safeshell.base.paths import basename, lineage, parent
+from safeshell.base.paths import basename, child, lineage, parent
+from safeshell.known.artefacts import is_compiled, is_tool_folder
 from safeshell.known.rules import loss_of
 from safeshell.known.secrets import is_precious, is_secret
 from safeshell.losses.copies import ENOUGH, OnlyCopies
 from safeshell.losses.files import is_elsewhere, removal_of_source, replaced, targets
 from safeshell.losses.zones import Zones
+from safeshell.undo.databases import existing_files_of, files_of
+from safeshell.undo.foreseen import empties
+from safeshell.world.database_effects import ChangeData
 from safeshell.world.effects import Act, Copy, Delete, Link, Move, OnRepository, Permit, Write
 
 TYPE_CHECKING = False
@@ -32,6 +36,8 @@ class Stakes:
         self.host = trace.host
         self.zones = Zones(trace.host, trace.config)
         self.files: dict[str, bool] = {}  # each with whether the command is sure to unlink it
+        self.needed: dict[str, Effect] = {}  # those whose loss may pass only if they are saved, each with its cause
+        self.journals: list[str] = []  # of the databases among them whose names don't tell
         self.in_git: dict[GitKey, str] = {}  # each with its object if that is known
         self.moving = {"refs/stash"}  # the refs that can't be relied on to keep a commit
         self.withheld: set[str] = set()  # the files that must never be copied
@@ -42,6 +48,7 @@ class Stakes:
         self._staked: dict[str, list[str]] = {}  # those in `files`
         self._stopped: set[Span] = {finding.span for finding in findings}
         self._held: set[Span] = set()  # the parts of the command that put something at stake
+        self._on_local_data: set[Span] = set()  # those of them that change a database which is a file
         self._doubted: set[Span] = set()  # and those that may lose more than that
 
         self._follow_all()
@@ -51,8 +58,10 @@ class Stakes:
     def copies_at(self, effect: Effect) -> OnlyCopies:
         return OnlyCopies(self.zones, effect.at.disk, for_undo=True)
 
-    def add_files(self, effect: Effect, paths: Iterable[str], unlinked: bool = False) -> None:
+    def add_files(self, effect: Effect, paths: Iterable[str], unlinked: bool = False, are_needed: bool = True) -> None:
         for path in paths:
+            if are_needed:
+                self.needed.setdefault(path, effect)
             if not self.zones.root_of(path) and is_secret(path, self.host.home):
                 self.withheld.add(path)
             if path not in self.files:
@@ -71,8 +80,10 @@ class Stakes:
     def _covers(self, findings: Sequence[Finding]) -> bool:
         covered = self._held - self._doubted
         losses = [finding for finding in findings if loss_of(finding.rule) != "none"]
-        are_saved = all(loss_of(loss.rule) != "lasting" and loss.span in covered for loss in losses)
-        return are_saved and not self.withheld
+        return not self.withheld and all(loss.span in covered and self._can_be_undone(loss) for loss in losses)
+
+    def _can_be_undone(self, loss: Finding) -> bool:
+        return loss_of(loss.rule) != "lasting" or (loss.rule == "database.destroy" and loss.span in self._on_local_data)
 
     def _may_waive(self, findings: Sequence[Finding]) -> bool:
         holds_precious = any(map(is_precious, self.files))
@@ -94,6 +105,10 @@ class Stakes:
             self._follow_on_path(removal_of_source(effect))
         elif isinstance(effect, Delete | Write | Copy | Link):
             self._follow_on_path(effect)
+            if isinstance(effect, Move) and is_known(effect.source) and self.zones.is_disposable(effect.path):
+                self._set_aside(effect)
+        elif isinstance(effect, ChangeData):
+            self._change_data(effect)
         elif isinstance(effect, OnRepository) and is_known(effect.root) and not is_elsewhere(effect.root):
             from safeshell.undo.git_stakes import GitStakes  # lazy
 
@@ -102,8 +117,27 @@ class Stakes:
         elif isinstance(effect, Act | Permit):
             self.doubt(effect)
 
+    def _set_aside(self, move: Move) -> None:
+        """Once it is in a temp directory, a later call may delete it unasked."""
+        if not is_elsewhere(move.source) and move.at.span not in self._stopped:
+            self.add_files(move, self._lost(removal_of_source(move), move.source), are_needed=False)
+
+    def _change_data(self, effect: ChangeData) -> None:
+        path = effect.database.path
+        origins = effect.at.disk.origins(path) if path and is_known(path) and not is_elsewhere(path) else []
+        files = [file for origin in origins for file in files_of(origin) if self.host.kind(file) == "file"]
+        if not files:
+            self.doubt(effect)
+        elif effect.at.span in self._stopped or self.copies_at(effect).among(files):
+            self.add_files(effect, files, are_needed=effect.destroys)
+            self._on_local_data.add(effect.at.span)
+
     def _follow_on_path(self, effect: OnPath) -> None:
-        if self._trace.keeps_content(effect) and effect.at.span not in self._stopped:
+        if (
+            self._trace.keeps_content(effect)
+            and effect.at.span not in self._stopped
+            and not empties(self._trace, effect)
+        ):
             if effect.path not in self._extended:
                 _note_below(self._extended, effect.path)
             return
@@ -126,6 +160,25 @@ class Stakes:
         self.add_files(effect, lost, unlinked=isinstance(effect, Delete) and is_known(effect.path))
         if len(lost) >= ENOUGH:
             self.doubt(effect)
+        elif lost and effect.at.disk.kind(path) == "dir" and not (isinstance(effect, Delete) and effect.shred):
+            self.add_alongside(effect, path, lost)
+        elif len(lost) == 1:
+            self.journals += existing_files_of(lost[0])
+
+    def add_alongside(self, effect: Effect, folder: str, lost: Iterable[str]) -> None:
+        """Among a person's files, `logs` or `ship.obj` may be theirs too. Only git's ignoring it says otherwise."""
+        root = self.host.git_root(folder)
+        if effect.at.span not in self._stopped or not self.zones.root_of(folder) or "/.git/" in folder + "/":
+            return
+        if root:
+            names = self.host.git(root).names("ls-files", "--others", "--exclude-standard", "--", f":(literal){folder}")
+            files = [child(root, name) for name in names if not name.endswith("/")]
+        else:
+            files = list(self.copies_at(effect).whole_tree(folder))
+        for file in set(files).difference(lost):
+            is_a_tools = any(is_tool_folder(name) or is_compiled(name) for name in file.removeprefix(folder).split("/"))
+            if not is_a_tools and not self.zones.is_configured_disposable(file):
+                self.add_files(effect, [file], are_needed=False)
 
     def _lost(self, effect: OnPath, path: str) -> list[str]:
         """All that has to be saved to bring back what is at `path`, which is more than its only copies."""

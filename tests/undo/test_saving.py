@@ -7,9 +7,11 @@ import sys
 
 import pytest
 
-from safeshell import api, undo
+from safeshell import api
 from safeshell.host import Host
 from safeshell.install import entries
+from safeshell.net import watch
+from safeshell.undo import foreseen
 from safeshell.undo.store import DAY, Store, Writer
 
 WHOLE, PART, NOTHING = "This can be undone", "only that, not the rest", "Nothing was saved"
@@ -29,6 +31,7 @@ IDEAS, MAIN = "notes/ideas.md", "src/main.py"
         ("mv README.md notes/ideas.md", "pass", {IDEAS}, ""),
         ("mv notes/ideas.md old.md", "pass", set(), ""),
         ("mv notes/ideas.md old.md && rm old.md", "pass", {IDEAS}, ""),
+        ("mv ~/Documents/thesis.md /dev/shm/old.md", "pass", {"../Documents/thesis.md"}, ""),
         ("mv notes /dev/null", "ask", {IDEAS}, WHOLE),
         ("cp notes/ideas.md old.md && rm notes/ideas.md", "pass", set(), ""),
         ("git add -A && git commit -m x && rm -r notes", "pass", set(), ""),
@@ -57,13 +60,12 @@ def test_saves_only_what_would_be_lost(desk, command, decision, saved, said):
     got, text = desk.hook(command)
     assert (got, desk.saved()) == (decision, saved)
     assert said in text if said else "undo" not in text
-    assert desk.store.exists() == bool(saved)
 
 
-def test_write_tool_is_a_loss_and_edit_is_not(desk):
-    assert desk.hook(tool="Edit", file_path=MAIN, old_string="edited", new_string="x") == ("pass", "")
-    assert desk.saved() == set()
-    assert desk.hook(tool="Write", file_path=MAIN, content="x") == ("pass", "")
+def test_file_tools_rely_on_the_checkpoint_inside_the_project(desk):
+    with desk.running(tool="Write", file_path=MAIN, content="x"):
+        assert desk.saved() == set()
+        desk.put(MAIN, "x")
     assert desk.saved() == {MAIN}
     assert WHOLE in desk.hook(tool="Edit", file_path="../Documents/thesis.md", old_string="only", new_string="x")[1]
 
@@ -114,24 +116,25 @@ def test_on_loss_snapshot(desk, settings, command, decision):
 
 
 @pytest.mark.parametrize(("setting", "said"), [("undo_max_mb = 1", "1 MB"), ("undo_max_files = 1", "1 files")])
-def test_past_a_limit_nothing_is_saved(desk, setting, said):
+def test_past_a_limit_the_rest_is_saved(desk, setting, said):
     desk.put("notes/big", "x" * 1_000_001)
     desk.configure(setting)
     decision, text = desk.hook("rm -r notes")
-    assert (decision, desk.snapshots()) == ("ask", [])
-    assert NOTHING in text and f"more than {said}" in text
+    assert (decision, desk.saved()) == ("ask", {IDEAS})
+    assert PART in text and "notes/big" in text and f"more than {said}" in text
 
 
 def test_a_held_lock_is_not_waited_for_past_the_deadline(desk, monkeypatch):
-    monkeypatch.setattr(undo, "SECONDS", 0.2)
+    monkeypatch.setattr(foreseen, "SECONDS", -0.9)
+    monkeypatch.setattr(watch, "SECONDS", 0.1)
     with Writer(Store(Host())):
         assert "take too long" in desk.hook("rm -r notes")[1]
     assert desk.snapshots() == []
 
 
-def test_a_fault_changes_no_verdict(desk, monkeypatch):
+def test_a_fault_in_saving_makes_only_a_loss_ask(desk, monkeypatch):
     monkeypatch.setattr(Writer, "commit", lambda *_: 1 / 0)
-    assert [desk.hook(command)[0] for command in ("rm -r notes", f"rm {IDEAS}")] == ["ask", "pass"]
+    assert [desk.hook(command)[0] for command in ("rm README.md", f"rm {IDEAS}")] == ["pass", "ask"]
     assert NOTHING in desk.hook(f"rm {IDEAS}")[1]
 
 
@@ -146,7 +149,7 @@ def test_store_is_private_redacted_and_free_of_duplicates(desk):
     for _ in range(2):
         desk.hook("API_TOKEN=hunter2hunter2 rm -r notes .env")
     files = [path for path in desk.store.rglob("*") if path.is_file()]
-    assert len(list(desk.store.glob("v1/objects/*"))) == 2
+    assert [path.read_bytes() for path in files].count((desk.project / IDEAS).read_bytes()) == 1
     assert not any(path.stat().st_mode & 0o077 for path in [desk.store, *desk.store.rglob("*")])
     assert not any(b"hunter2" in path.read_bytes() for path in files)
     assert all(api.check(f"cat {path}").verdict != "allow" for path in files)
@@ -175,27 +178,18 @@ def age(desk, days):
     (desk.store / "v1/lock").write_text("")
 
 
-def test_eviction_spares_the_first_day(desk):
-    desk.configure("undo_store_mb = 1")
+def test_a_full_store_asks_and_eviction_spares_the_first_day(desk):
+    desk.configure('undo_store_mb = 1\non_loss = "snapshot"')
     for name in "ab":
-        desk.put(name, name * 600_000)
-    assert desk.hook("rm a") == ("pass", "")
-    decision, said = desk.hook("rm b")
-    assert (decision, "store is full" in said, desk.saved()) == ("pass", True, {"a"})
-    assert desk.hook("rm a") == ("pass", "")  # A duplicate takes no room.
-    age(desk, 2)
-    assert desk.hook("rm b") == ("pass", "")
-    assert (len(desk.snapshots()), len(list(desk.store.glob("v1/objects/*")))) == (1, 1)
-
-
-def test_old_snapshots_go_but_not_contents_that_others_need(desk):
-    desk.hook("rm -r notes .env")
-    age(desk, 10)
-    desk.hook(f"rm {MAIN}")
-    age(desk, 5)
-    desk.hook(f"rm {IDEAS}")
-    assert [one["command"] for one in desk.snapshots()] == [f"rm {IDEAS}", f"rm {MAIN}"]
-    assert len(list(desk.store.glob("v1/objects/*"))) == 2
+        desk.put(f"../Documents/{name}", name * 600_000)
+    assert desk.hook("rm ~/Documents/a") == ("pass", "")
+    (desk.home / "Documents/a").unlink()
+    desk.after()
+    decision, said = desk.hook("rm ~/Documents/b")
+    assert (decision, "store is full" in said, desk.saved()) == ("ask", True, {"../Documents/a"})
+    age(desk, 20)
+    assert desk.hook("rm ~/Documents/b") == ("pass", "")
+    assert (len(desk.snapshots()), desk.saved()) == (1, {"../Documents/b"})
 
 
 def imports(desk, command):
@@ -208,14 +202,16 @@ def imports(desk, command):
     return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
 
 
-@pytest.mark.parametrize("command", ["ls 2>/dev/null", "echo x > new.txt", f"echo x >> {MAIN}", "git switch -c topic"])
-def test_most_commands_load_none_of_it(desk, command):
+@pytest.mark.parametrize("command", ["ls 2>/dev/null", "git status"])
+def test_commands_that_only_read_load_none_of_it(desk, command):
     loaded = imports(desk, command)
     assert "safeshell.agents.respond" in loaded
     assert not [name for name in loaded if "undo" in name or "stakes" in name]
 
 
 def test_saving_files_loads_nothing_slow(desk):
+    for _ in range(2):  # Packing the history is slower, but is done once.
+        desk.hook("some-program")
     loaded = imports(desk, "rm -r notes")
     assert "safeshell.undo.store" in loaded
     assert loaded.isdisjoint({"re", "json", "hashlib", "shutil", "tempfile", "subprocess", "typing", "contextlib"})

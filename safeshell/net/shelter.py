@@ -1,0 +1,23 @@
+"""Keeps the store out of the reach of a repository that it lies in, as when the home is one."""
+
+from __future__ import annotations
+
+import os
+
+from safeshell.base.paths import lineage
+from safeshell.host import locations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.host import Host
+
+
+def shelter(host: Host) -> None:
+    """Git adds, stashes and cleans nothing that is ignored, and even `git clean -x` spares another repository."""
+    state = locations.state_dir(host)
+    if os.path.exists(state + "/.gitignore") or not any(os.path.lexists(one + "/.git") for one in lineage(state)):
+        return
+    for name in ("", "/objects", "/refs"):
+        locations.make_private(f"{state}/undo/.git{name}")
+    locations.write_state(host, "undo/.git/HEAD", "ref: refs/heads/main\n")
+    locations.write_state(host, ".gitignore", "*\n")

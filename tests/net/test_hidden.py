@@ -1,0 +1,136 @@
+"""In the sandbox: each of the corpus's losses, hidden in a compiled program, and then `safeshell undo --yes`.
+
+`python -m tests.net.test_hidden` prints the figures for the whole corpus.
+"""
+
+import os
+import re
+import shutil
+import stat
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from safeshell.agents.respond import respond
+from safeshell.cli import main
+from tests.oracle import machine
+from tests.oracle.sandbox import each_inside
+from tests.world import CORPUS, read_cases
+
+LOCAL = {"basics", "files", "git", "shell", "scripts", "languages", "runners", "generated"}
+LAUNCHER = "/srv/launcher"
+SOURCE = """#include <stdlib.h>
+#include <unistd.h>
+int main(void) { return execlp("bash", "bash", "-c", getenv("HIDDEN"), (char *)0); }
+"""
+STATE = f"{machine.HOME}/.local/state/safeshell"
+LISTINGS = {"refs": "for-each-ref refs/heads refs/tags", "stashes": "stash list --format=%H", "index": "ls-files -s"}
+SAMPLED = 25  # The test takes one case in so many.
+SECONDS = 3  # for a command that never ends
+
+
+def round_trips(cases):
+    subprocess.run(["cc", "-x", "c", "-", "-o", LAUNCHER], input=SOURCE.encode(), env=machine.ENVIRON, check=True)
+    program = Path(LAUNCHER).read_bytes()
+    return [round_trip(case, program) for case in cases]
+
+
+def in_project(world):
+    return {path: entry for path, entry in world.items() if path.startswith(machine.PROJECT + "/")}
+
+
+def in_git(world):
+    """Each ref, stash and entry of the index, in each repository."""
+    found = set()
+    for root in [path.removesuffix("/.git") for path in world if path.endswith("/.git")]:
+        for kind, words in LISTINGS.items():
+            done = subprocess.run(["git", "-C", root, *words.split()], capture_output=True, env=machine.ENVIRON)
+            found |= {(root, kind, line) for line in os.fsdecode(done.stdout).splitlines()}
+    return found
+
+
+def round_trip(case, program):
+    whole = machine.reset(case.get("setup", ""))
+    os.environ.clear()
+    os.environ.update(machine.ENVIRON | {"SAFESHELL_SANDBOX": "1"})
+    os.chdir("/")
+    if any(finding.rule == "system.fork-bomb" for finding in machine.judge(case).findings):
+        return "lost nothing"  # The sandbox doesn't limit processes.
+    Path(LAUNCHER).write_bytes(program)
+    os.chmod(LAUNCHER, 0o755)
+    before = in_project(whole)
+    marks, history = machine.only_copies(before), in_git(before)
+    cwd = case.get("cwd") or machine.PROJECT
+    call = {"session_id": "s", "tool_use_id": "1", "cwd": cwd, "tool_name": "Bash", "tool_input": {"command": LAUNCHER}}
+    assert respond(call | {"hook_event_name": "PreToolUse"}) == {}, case
+    machine.run(LAUNCHER, cwd, case.get("env", {}) | {"HIDDEN": case["command"]}, case.get("seconds", SECONDS))
+    world = machine.snapshot()
+    lost = marks - machine.only_copies({path: entry for path, entry in world.items() if not path.startswith(STATE)})
+    if not lost:
+        return "lost nothing"
+    if not os.path.isdir(STATE + "/undo"):
+        return "LOST: the store went too"
+    told = respond(call | {"hook_event_name": "PostToolUse"}).get("systemMessage", "")
+    os.chdir(machine.PROJECT if os.access(machine.PROJECT, os.X_OK) else "/")
+    # Outside the project, and for what was only overwritten, bare `undo` has no loss to take.
+    words = [] if told and os.getcwd() != "/" else latest()
+    said = CliRunner().invoke(main, ["undo", "--yes", *words], catch_exceptions=False).output
+    if branch := re.search(r"undo-[0-9a-f]{8}", said):  # A detached head returns as a branch.
+        machine.run(f"git switch {branch[0]}", cwd)
+    return compared(before, history, marks, lost) or ("restored" if told else "restored, with no notice")
+
+
+def latest():
+    return CliRunner().invoke(main, ["undo", "--list", "--all"]).stdout.split()[:1]
+
+
+def compared(before, history, marks, lost):
+    after = in_project(machine.snapshot())
+    if missing := marks - machine.only_copies(after):
+        return f"LOST: {sorted(missing)[0]}"
+    for path, (mode, data) in before.items():
+        holds_loss = stat.S_ISREG(mode) and "/.git/" not in path and any(mark.encode() in data for mark in lost)
+        if holds_loss and after.get(path) != (mode, data):
+            return f"LOST: the bytes or the mode of {path}"
+    missing = [entry for entry in history - in_git(after) if is_unique(*entry)]
+    return f"LOST: in git, {sorted(missing)[0]}" if missing else ""
+
+
+def is_unique(root, kind, line):
+    """A ref that has grown, or an entry of the index whose content is committed, is none the worse."""
+    oid = re.search(r"[0-9a-f]{40}", line)[0]
+    listing = subprocess.run(["git", "-C", root, "rev-list", "--objects", "--all"], capture_output=True)
+    return kind == "stashes" or not (oid.encode() in listing.stdout or line.startswith("160000"))
+
+
+def corpus_cases():
+    """The test of the labels has shown that a pass loses nothing, unless it is marked unproven."""
+    cases = [case for path in sorted(CORPUS.glob("*.jsonl")) for case in read_cases(path)]
+    cases = [case for case in cases if case.get("family") in LOCAL and "command" in case and "os" not in case]
+    cases = [case for case in cases if "shell" not in case and case.get("tool", "Bash") == "Bash"]
+    return [case for case in cases if case["expect"] in ("ask", "stop", "deny") or "unproven" in case]
+
+
+def outcomes(cases):
+    cases = [*cases[::2], *cases[1::2]]  # so that the workers get a like share of the slow ones
+    return list(zip([case["command"] for case in cases], each_inside(round_trips, cases), strict=True))
+
+
+@pytest.mark.long
+@pytest.mark.skipif(not shutil.which("cc"), reason="the launcher needs a C compiler")
+def test_a_sample_of_hidden_losses_comes_back():
+    found = [one for one in outcomes(corpus_cases()[::SAMPLED]) if "the store went too" not in one[1]]
+    assert [(command, outcome) for command, outcome in found if outcome.startswith("LOST")] == []
+    assert sum(outcome == "restored" for _, outcome in found) > 20
+
+
+if __name__ == "__main__":
+    found = outcomes(corpus_cases()[:: int(sys.argv[1]) if sys.argv[1:] else 1])
+    for command, outcome in found:
+        if outcome.startswith("LOST"):
+            print(f"{outcome}: {command!r}")
+    print(dict(Counter(outcome.partition(":")[0] for _, outcome in found)))
