@@ -43,7 +43,7 @@ row("vite", Emptier(
     options="""-m|--mode|--base|--target|--assetsDir|--assetsInlineLimit|-l|--logLevel|--configLoader=
         --ssr=? --minify=? --sourcemap=? --manifest=? --ssrManifest=? --debug=?"""))
 row("astro", Emptier(
-    "build", "--outDir outDir", root="--root", files="astro.config.*", config="--config", spares=".git", makes=SITE,
+    "build", "--outDir outDir", root="--root", files="astro.config.*", config="--config", makes=SITE,
     marker="index.html"))
 row("tsup tsup-node", Emptier(
     "", "-d|--out-dir|--outDir outDir", when="if switched on", switch="--clean clean",
