@@ -18,14 +18,12 @@ if TYPE_CHECKING:
 
     from safeshell.agents.protocols import ToolCall
     from safeshell.base.verdict import Finding
-    from safeshell.host import Host
     from safeshell.host.grants import Ask, Grant, Target
     from safeshell.undo.foreseen import Protection
     from safeshell.world.trace import Trace
 
 TOGETHER = 10  # seconds within which the entries of one client all judge a call
 REASONS = 10  # that are remembered of an ask
-TOLD = 50  # sessions that are remembered to have had a notice
 IN_GIT = ("git.strand", "git.stash")  # losses that no checkpoint sees
 
 
@@ -47,7 +45,7 @@ def excuse(call: ToolCall, judgement: Judgement) -> Judgement:
 def _use_up(call: ToolCall, judgement: Judgement, given: Sequence[Grant], is_paused: bool) -> Judgement:
     identity = grants.digest([call.session, call.id, call.label])
     entry = grants.digest(sys.argv)
-    has_id = bool(call.fields.get("tool_use_id"))
+    has_id = call.id == call.fields.get("tool_use_id")
 
     def is_open(grant: Grant) -> bool:
         """Where calls have no ids, an entry that has seen these words before is looking at a new call."""
@@ -122,16 +120,3 @@ def _ask(call: ToolCall, trace: Trace, findings: Sequence[Finding]) -> Ask:
         "targets": list(targets.values()),
         "obstacle": next(filter(None, obstacles), ""),
     }
-
-
-def is_news(host: Host, notice: str) -> bool:
-    """Whether this session has yet to be told. From now on it has been."""
-    mark = grants.digest([host.session, notice])
-    if mark in grants.load(host)["told"]:
-        return False
-    try:
-        with grants.Changing(host) as consent:
-            consent["told"] = [*consent["told"], mark][-TOLD:]
-    except (OSError, FileError):
-        pass  # It is told again.
-    return True

@@ -91,7 +91,7 @@ def _respond_before(call: ToolCall, protocol: Protocol) -> Json:
     for problem in config.problems:
         notices.append(f"safeshell is guarding, but its configuration is wrong: {printable(problem)}")
     if config.lapsed and call.session != audit.DOCTOR:
-        from safeshell.agents.consent import is_news  # lazy
+        from safeshell.host.grants import is_news  # lazy
 
         if is_news(host, config.lapsed):
             notices.append(printable(f"safeshell: {config.lapsed}"))

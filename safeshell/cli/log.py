@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from typing import NotRequired
 
 import click
 
@@ -19,15 +20,21 @@ class Entry(PastCall):
     """A line of the log."""
 
     session: str
+    waived: NotRequired[list[str]]  # the rules that `on_loss` let through
+    allowed: NotRequired[list[str]]  # those that the user has said yes to
+    allowed_by: NotRequired[list[str]]
+    event: NotRequired[str]  # if it is not a call, but a step such as `safeshell pause`
 
 
 SHOWN = 20  # lines of text, unless -n is given
 FIELDS = {"time": str, "session": str, "cwd": str, "tool": str, "command": str, "verdict": str, "rules": list}
+VERDICTS = {"stop": ("ask", "deny")}  # that a word stands for
+LISTS = ("rules", "waived", "allowed", "allowed_by")  # the fields that are lists of text
 # Each option that narrows the log, and whether an entry passes it.
 FILTERS: dict[str, Callable[[Entry, str], bool]] = {
     "since": lambda entry, start: entry["time"] >= start,
-    "verdict": lambda entry, verdict: entry["verdict"] in (("ask", "deny") if verdict == "stop" else (verdict,)),
-    "rule": lambda entry, start: any(rule.startswith(start) for rule in entry["rules"]),
+    "verdict": lambda entry, verdict: "event" not in entry and entry["verdict"] in VERDICTS.get(verdict, (verdict,)),
+    "rule": lambda entry, start: any(rule.startswith(start) for rule in _all_rules(entry)),
     "session": lambda entry, start: entry["session"].startswith(start),
     "tool": lambda entry, start: entry["tool"].lower().startswith(start.lower()),
     "cwd": lambda entry, folder: Path(entry["cwd"]).resolve().is_relative_to(folder),
@@ -47,7 +54,7 @@ FILTERS: dict[str, Callable[[Entry, str], bool]] = {
 @click.option("--summary", is_flag=True, help="Count the calls by verdict and by rule.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON lines.")
 def log(last: int | None, summary: bool, as_json: bool, **filters: str | None) -> None:
-    """Show the calls that the hook has judged, the latest last.
+    """Show the calls that the hook has judged, and your grants and pauses, the latest last.
 
     \b
     Examples:
@@ -59,7 +66,7 @@ def log(last: int | None, summary: bool, as_json: bool, **filters: str | None) -
     tests = [(FILTERS[name], wanted) for name, wanted in filters.items() if wanted]
     entries = [entry for entry in _entries(host) if all(test(entry, wanted) for test, wanted in tests)]
     if summary:
-        totals = tally(entries)
+        totals = tally([entry for entry in entries if "event" not in entry])
         click.echo(json.dumps(totals) if as_json else summarise(totals))
     elif not entries:
         _, current_file = audit.files(host)
@@ -86,14 +93,23 @@ def _entry(line: str) -> Entry:
     if fields["v"] != audit.FORMAT or not all(isinstance(fields[key], kind) for key, kind in FIELDS.items()):
         raise ValueError("not of this format")
     entry: Entry = fields
-    if not all(isinstance(rule, str) for rule in entry["rules"]):
-        raise ValueError("a rule's id is not text")
+    lists = [fields.get(key, []) for key in LISTS]
+    if not all(isinstance(items, list) and all(isinstance(item, str) for item in items) for items in lists):
+        raise ValueError("not a list of text")
     datetime.fromisoformat(entry["time"])
     return entry
+
+
+def _all_rules(entry: Entry) -> list[str]:
+    return [*entry["rules"], *entry.get("waived", ()), *entry.get("allowed", ())]
 
 
 def _line(entry: Entry) -> str:
     when = paint(f"{datetime.fromisoformat(entry['time']).astimezone():%Y-%m-%d %H:%M:%S}", dim=True)
     tool = "" if entry["tool"] == "Bash" else paint(entry["tool"], bold=True) + " "
-    rules = paint("".join(f"  [{rule}]" for rule in entry["rules"]), dim=True)
-    return f"{when}  {badge(entry['verdict'], aligned=True)}  {tool}{brief(entry['command'])}{rules}"
+    notes = [*entry["rules"], *[f"{rule} waived: saved first" for rule in entry.get("waived", ())]]
+    if allowed := entry.get("allowed"):
+        notes.append(f"{', '.join(allowed)} allowed by {', '.join(entry.get('allowed_by', ()))}")
+    rules = paint("".join(f"  [{note}]" for note in notes), dim=True)
+    verdict = "user" if "event" in entry else entry["verdict"]
+    return f"{when}  {badge(verdict, aligned=True)}  {tool}{brief(entry['command'])}{rules}"

@@ -1,46 +1,32 @@
 """`safeshell replay`."""
 
 import json
-import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 
-from safeshell.agents.protocols import FILE_TOOLS, SHELL_TOOLS
+from safeshell.agents.protocols import SHELL_TOOLS
 from safeshell.api import judge
+from safeshell.base.verdict import Result
+from safeshell.cli import hindsight
 from safeshell.cli.history import PastCall, since_option, summarise, tally
 from safeshell.cli.inputs import Checker, with_checker
 from safeshell.cli.output import badge, brief, counted, paint, warn
+from safeshell.cli.transcripts import ToolUse, uses_in
 from safeshell.host import Host
 from safeshell.install.registration import user_folder
 from safeshell.known.clients import CLAUDE
 from safeshell.known.redact import redact
 from safeshell.world.requests import FileTool, ShellCommand
 
-# Each tool that the hook judges, and the argument that stands for a call of it.
-SUBJECTS = dict.fromkeys(SHELL_TOOLS, "command") | FILE_TOOLS | {"Grep": "pattern"}
-
-
-class ToolUse(NamedTuple):
-    """A call as a transcript has it."""
-
-    id: str
-    time: str
-    project: str  # where its session began
-    cwd: str
-    tool: str
-    subject: str
-    arguments: Mapping[str, object]
-
 
 class Replayed(PastCall):
     """Its `command` and `reason` are empty unless it is a stop."""
 
     reason: str
+    uncertain: bool  # whether the verdict rests on what the files were like then
 
 
 @click.command()
@@ -63,7 +49,7 @@ def replay(checker: Checker, paths: tuple[Path, ...], since: str | None, last: i
         checker.check_config()
     transcripts = _transcripts(paths or [_default_folder()])
     # A resumed session repeats the earlier calls, under the same ids.
-    by_id = {use.id: use for transcript in transcripts for use in _uses(transcript) if not since or use.time >= since}
+    by_id = {use.id: use for transcript in transcripts for use in uses_in(transcript) if not since or use.time >= since}
     uses = sorted(by_id.values(), key=lambda use: use.time)
     with click.progressbar(uses, label="Judging", file=sys.stderr, hidden=not sys.stderr.isatty()) as progress:
         calls = [_judge(checker, use) for use in progress]
@@ -73,7 +59,15 @@ def replay(checker: Checker, paths: tuple[Path, ...], since: str | None, last: i
         click.echo(line)
     click.echo(summarise(tally(calls)), err=as_json)
     source = counted(len(transcripts), "transcript")
-    warn([f"From {source}, judged against the files as they are now, not as they were."])
+    doubts = [call["verdict"] for call in calls if call["uncertain"]]
+    passes = doubts.count("allow")
+    warn(
+        [
+            f"From {source}, judged against the files as they are now. Replay can't know how they were then.",
+            f"So {counted(len(doubts) - passes, 'stop')} might have passed, and {counted(passes, 'other call')} that"
+            " removed files or edits might have been stopped.",
+        ]
+    )
 
 
 def _default_folder() -> Path:
@@ -89,34 +83,19 @@ def _transcripts(paths: Sequence[Path]) -> list[Path]:
     return files
 
 
-def _uses(transcript: Path) -> Iterator[ToolUse]:
-    """The format is the client's own, so whatever has another shape is passed over."""
-    project = ""
-    with transcript.open("rb") as lines:
-        for line in lines:
-            if project and b'"tool_use"' not in line:  # Most lines are long, and not worth parsing.
-                continue
-            with suppress(ValueError, TypeError, KeyError):
-                event = json.loads(line)
-                cwd = os.fspath(event["cwd"])
-                project = project or cwd
-                for block in event["message"]["content"]:
-                    if block["type"] == "tool_use" and (key := SUBJECTS.get(block["name"])) in block["input"]:
-                        yield ToolUse(
-                            id=str(block["id"]),
-                            time=str(event.get("timestamp", "")),
-                            project=project,
-                            cwd=cwd,
-                            tool=block["name"],
-                            subject=str(block["input"][key]),
-                            arguments=block["input"],
-                        )
-
-
 def _judge(checker: Checker, use: ToolUse) -> Replayed:
     host = Host(use.cwd, workspace=[use.project])
     request = ShellCommand(use.subject) if use.tool in SHELL_TOOLS else FileTool(use.tool, use.arguments)
-    result = judge(request, host, checker.config(host, lenient=True))
+    config = checker.config(host, lenient=True)
+    config.drop_personal_consent()
+    judgement = judge(request, host, config)
+    trace = judgement.trace
+    result = Result([one for one in judgement.findings if not hindsight.is_own_work(one, use.turn, trace)])
+    if result.findings:
+        is_uncertain = all(finding.rule in hindsight.BY_STATE for finding in result.findings)
+    else:
+        is_uncertain = not judgement.findings and not judgement.allowed and hindsight.may_have_lost(use.turn, trace)
+    hindsight.note_made(use, trace)
     return Replayed(
         time=use.time,
         cwd=use.cwd,
@@ -125,6 +104,7 @@ def _judge(checker: Checker, use: ToolUse) -> Replayed:
         rules=list(dict.fromkeys(finding.rule for finding in result.findings)),
         command=redact(use.subject) if result.findings else "",
         reason=redact(result.findings[0].reason) if result.findings else "",
+        uncertain=is_uncertain,
     )
 
 

@@ -11,9 +11,18 @@ from safeshell.cli.inputs import Checker, with_checker
 from safeshell.cli.output import paint
 from safeshell.config.document import read
 from safeshell.config.schema import by_key
-from safeshell.host import Host, locations
+from safeshell.config.trust import pins_of_other_trees
+from safeshell.host import Host, grants, locations
+from safeshell.known.redact import redact
 
 DIFF_HEADING = 3  # lines: the two names, and the place of the first change
+STATES: "dict[configuration.Authority, str]" = {
+    "managed": "read, as the floor",
+    "user": "read",
+    "trusted project": "read",
+    "untrusted project": "untrusted",
+    "changed project": "untrusted, since it has changed",
+}
 
 
 @click.command()
@@ -32,16 +41,21 @@ def config(checker: Checker) -> None:
     lines = _assignments(by_key(settings) | verdicts)
     for rule in settings.custom:
         lines += ["", "[[custom]]", *_assignments(vars(rule))]
+    for entry in settings.allow:
+        target = {"paths": entry.paths} if entry.paths else {"command": redact(entry.command), "cwd": entry.cwd or "."}
+        lines += ["", "[[allow]]", *_assignments({"rule": entry.rule, **target})]
+    if settings.locked:
+        lines += ["", f"# Fixed by the managed configuration: {', '.join(settings.locked)}"]
     click.echo("\n".join(map(paint, lines)))
 
 
 def _files(checker: Checker) -> dict[str, str]:
     """Each file that was looked for, and what became of it."""
     host = checker.host()
-    usual = [configuration.user_file(host), configuration.project_file(host)]
+    usual = [configuration.MANAGED_FILE, configuration.user_file(host), configuration.project_file(host)]
     states = {path: "absent" for path in usual if path and not checker.file}
     for layer in configuration.find_layers(host, checker.file):
-        states[layer.path] = "untrusted" if layer.authority == "untrusted project" else "read"
+        states[layer.path] = STATES[layer.authority]
     return states
 
 
@@ -55,7 +69,8 @@ def _assignments(values: Mapping[str, object]) -> list[str]:
 def trust(directory: str, revoke: bool) -> None:
     """Let a project's .safeshell.toml loosen the policy.
 
-    Until then it can only tighten. Trust covers the file as it is now, and lapses when it changes.
+    Until then it can only tighten. Trust covers the file as it is now, in all the repository's work trees, and lapses
+    when it changes.
 
     \b
     Examples:
@@ -67,14 +82,19 @@ def trust(directory: str, revoke: bool) -> None:
         raise click.ClickException("Run this in a project: the home directory is never one.")
     path = configuration.project_file(host)
     pins = configuration.pins(host)
-    before = pins.pop(path, None)
+    others = pins_of_other_trees(host, pins)
+    before = next((pins[one] for one in (path, *others) if one in pins), None)
     if revoke:
+        pins = {one: text for one, text in pins.items() if one not in (path, *others)}
         lines = [f"{path} {'was not' if before is None else 'is no longer'} trusted. It can only tighten."]
     else:
         pins[path] = _valid_text(host, path)
         diff = list(unified_diff((before or "").splitlines(), pins[path].splitlines(), lineterm=""))
         lines = [*diff[DIFF_HEADING:], f"Trusted {path}, until it changes."]
     locations.write_state(host, configuration.PINS, json.dumps(pins))
+    if grants.load(host)["told"]:
+        with grants.Changing(host) as consent:
+            consent["told"] = []  # The next lapse is news again.
     click.echo("\n".join(map(paint, lines)))
 
 

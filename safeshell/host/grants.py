@@ -59,6 +59,7 @@ if TYPE_CHECKING:
 FOLDER = "consent"  # in the state directory
 SIZE = 20_000_000  # bytes of one project's record
 DIGEST_SIZE = 16  # bytes
+TOLD = 50  # sessions that are remembered to have had a notice
 USED_SECONDS = 60  # for which a used grant is kept, for the other entries that judge the same call
 
 
@@ -88,6 +89,19 @@ def load(host: Host) -> Consent:
 
 def unused(consent: Consent) -> list[Grant]:
     return [grant for grant in consent["grants"] if not grant["use"]]
+
+
+def is_news(host: Host, notice: str) -> bool:
+    """Whether this session has yet to be told. From now on it has been."""
+    mark = digest([host.session, notice])
+    if mark in load(host)["told"]:
+        return False
+    try:
+        with Changing(host) as consent:
+            consent["told"] = [*consent["told"], mark][-TOLD:]
+    except (OSError, FileError):
+        pass  # It is told again.
+    return True
 
 
 def _is_kept(grant: Grant, now: float) -> bool:

@@ -12,11 +12,12 @@ from safeshell.host.grants import digest
 from safeshell.known.redact import redact
 from safeshell.losses.zones import Zones
 from safeshell.world.effects import Delete
-from safeshell.world.requests import FileTool
+from safeshell.world.requests import FileTool, OtherTool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.base.verdict import Finding
+    from safeshell.host import Host
     from safeshell.host.grants import Target
     from safeshell.world.call import Call
     from safeshell.world.trace import Trace
@@ -50,6 +51,11 @@ def shown(text: str) -> str:
     return masked if len(masked) <= SHOWN else masked[:SHOWN] + "…"
 
 
+def path_of(name: str, host: Host) -> str:
+    """The file that a finding's item names."""
+    return normal(host.home + name[1:] if name.startswith("~/") else name, host.project or "/")
+
+
 def _paths(rule: str, paths: list[str], trace: Trace) -> list[Target]:
     zones = Zones(trace.host, trace.config)
     return [{"rule": rule, "kind": "path", "key": path, "shown": zones.name(path)} for path in dict.fromkeys(paths)]
@@ -57,12 +63,11 @@ def _paths(rule: str, paths: list[str], trace: Trace) -> list[Target]:
 
 def _files_or_folders(finding: Finding, trace: Trace) -> list[str]:
     """For each file, the folder that it is deleted with, or else itself."""
-    host = trace.host
     deletes = [effect for effect in trace.effects if isinstance(effect, Delete) and effect.at.span == finding.span]
     folders = {effect.path for effect in deletes if effect.recursive}
     paths = []
     for name in finding.items:
-        file = normal(host.home + name[1:] if name.startswith("~/") else name, host.project or "/")
+        file = path_of(name, trace.host)
         paths.append(next((above for above in reversed(lineage(file)) if above in folders), file))
     return paths
 
@@ -70,14 +75,10 @@ def _files_or_folders(finding: Finding, trace: Trace) -> list[str]:
 def _printed_files(finding: Finding, trace: Trace) -> list[str]:
     """A secret is labelled without its folder, so this is empty unless the call names each file outright."""
     host = trace.host
-    if isinstance(trace.request, FileTool):
-        word = str(trace.request.arguments.get("file_path") or trace.request.arguments.get("path") or "")
-        paths = [host.real(normal(word, host.cwd))]
-    else:
-        calls = _calls_in(finding, trace)
-        if len(calls) != 1 or calls[0].stdin or not all(map(is_known, calls[0].args)) or _is_elsewhere(finding, trace):
-            return []
-        paths = [calls[0].path(word) for word in calls[0].operands]
+    calls = _calls_in(finding, trace)
+    if len(calls) != 1 or calls[0].stdin or not all(map(is_known, calls[0].args)) or _is_elsewhere(finding, trace):
+        return []
+    paths = [calls[0].path(word) for word in calls[0].operands]
     if any(host.kind(path) == "dir" for path in paths):
         return []
     files = [path for path in paths if host.kind(path) == "file"]
@@ -104,18 +105,17 @@ def _call(finding: Finding, trace: Trace) -> list[Target]:
     texts = [text for call in calls for text in (call.name, call.cwd, call.stdin or "", *call.args)]
     is_plain = all(map(is_known, texts)) and not any(sign in word for word in assignments for sign in "$`'\"\\")
     identity: list[object]
-    if calls and is_plain and finding.rule not in UNKNOWING and not trace.loads_settings:
+    cwd = trace.host.cwd
+    if isinstance(request, FileTool | OtherTool):
+        identity = [request.name, sorted(request.arguments.items()), cwd]
+        label = f"{request.name} with these very arguments"
+    elif calls and is_plain and finding.rule not in UNKNOWING and not trace.loads_settings:
         identity = [assignments, *[[call.name, _words(call), call.stdin or "", call.cwd] for call in calls]]
         label = " ".join([*assignments, calls[0].name, *calls[0].args])
         cwd = calls[0].cwd
-    elif isinstance(request, FileTool):
-        identity = [request.name, dict(request.arguments), trace.host.cwd]
-        label = f"this very call of {request.name}"
-        cwd = trace.host.cwd
     elif request.text:
-        identity = [request.text.strip(), texts, trace.host.cwd]
+        identity = [request.text.strip(), texts, cwd]
         label = request.text.strip()
-        cwd = trace.host.cwd
     else:
         return []
     if finding.rule != "system.kill":  # Its reason names processes, which are new each time.

@@ -84,3 +84,39 @@ def test_replay(run, project):
     broken = run("replay")
     assert (broken.exit_code, broken.stdout, broken.stderr.count(".safeshell.toml: Expected")) == (0, shown, 1)
     assert run("replay", "--config", project / ".safeshell.toml").exit_code == 3
+
+
+def test_replay_credits_what_a_turn_made_and_counts_its_doubts(run, project):
+    def event(kind, content):
+        return {"type": kind, "cwd": str(project), "message": {"content": content}}
+
+    def call(id, tool, result="", **arguments):
+        return [
+            event("assistant", [{"type": "tool_use", "id": id, "name": tool, "input": arguments}]),
+            event("user", [{"type": "tool_result", "tool_use_id": id, "content": result}]),
+        ]
+
+    def replay(*earlier):
+        events = [*earlier, *call("2", "Bash", command="rm -r notes"), *call("3", "Bash", command="rm -r gone")]
+        events += call("4", "Bash", command="rm -rf node_modules")
+        transcript = project.parent / "one.jsonl"
+        transcript.write_text("".join(json.dumps(one) + "\n" for one in events))
+        return run("replay", transcript).stderr.splitlines()[-1]
+
+    def write(result):
+        return call("1", "Write", result, file_path=str(project / "notes/ideas.md"), content="x" * 40)
+
+    created = write("File created successfully at: notes/ideas.md")
+    assert replay(*created).startswith("So 0 stops might have passed, and 1 other call ")
+    assert replay(*created, event("user", "<task-notification>")).startswith("So 0 stops")
+    assert replay(*created, event("user", "Thanks")).startswith("So 1 stop ")
+    assert replay(*write("The file has been updated")).startswith("So 1 stop ")
+    folder = call("1", "Bash", command="mkdir notes")
+    assert replay(*folder).startswith("So 0 stops")
+    assert replay(*folder, *call("5", "Bash", command="mv src/main.py notes/")).startswith("So 1 stop ")
+    assert replay(*call("1", "Bash", command="mkdir -p notes")).startswith("So 1 stop ")
+
+
+def test_the_log_shows_what_was_waived(run):
+    audit.record(Host(), Config(), "a", "Bash", "rm", Result([]), [Finding("files.unsaved", "ask", "", "", (0, 0))])
+    assert "rm  [files.unsaved waived: saved first]" in run("log", "--rule", "files").stdout
