@@ -52,9 +52,10 @@ def uses_in(transcript: Path) -> Iterator[ToolUse]:
                 cwd = os.fspath(event["cwd"])
                 project = project or cwd
                 content = event["message"]["content"]
-                blocks = [{"type": "text", "text": content}] if isinstance(content, str) else content
+                if isinstance(content, str):
+                    content = [{"type": "text", "text": content}]
                 is_users = event.get("type") == "user" and not any(map(event.get, NOT_THE_USER))
-                for block in blocks:
+                for block in content:
                     if block["type"] == "tool_result":
                         _note_result(turn, block)
                     elif block["type"] == "tool_use" and (key := SUBJECTS.get(block["name"])) in block["input"]:

@@ -28,6 +28,12 @@ NAMING_FILES = (*LOSING_FILES, "files.protected", "system.config", "secret.permi
 UNKNOWING = ("files.unknown", "files.unset", "shell.unread", "shell.limit", "network.code", "internal.error")
 # These change nothing about what the call that they start acts on.
 TRANSPARENT = frozenset({"bash", "sh", "zsh", "dash", "env", "time", "timeout", "nice", "nohup", "stdbuf", "command"})
+# With one of these words, a command may point a later call at another host, cluster or account.
+AIMING = frozenset(
+    {"source", ".", "eval", "read", "unset", "kubectx", "kubens", "use-context", "set-context", "context", "workspace"}
+    | {"config", "account", "stack", "login", "link"}
+)
+SEPARATORS = str.maketrans(";&|()", "     ")
 SHOWN = 300  # characters of a target
 REDACTED = 4_000  # characters that are searched for secrets to give those
 
@@ -101,20 +107,24 @@ def _call(finding: Finding, trace: Trace) -> list[Target]:
     """The calls' words, input, directory and variables, with what the rule makes of them. Or else the whole request."""
     request = trace.request
     calls = _calls_in(finding, trace)
-    assignments = _assignments(request.text)
+    code = [request.text, *[text for _, at in trace.calls if at.span == finding.span for text in at.frame.sources]]
+    words = " ".join(dict.fromkeys(code)).translate(SEPARATORS).split()
+    assignments = [word for word in words if "=" in word and _is_variable(word.lstrip("'\"").partition("=")[0])]
     texts = [text for call in calls for text in (call.name, call.cwd, call.stdin or "", *call.args)]
-    is_plain = all(map(is_known, texts)) and not any(sign in word for word in assignments for sign in "$`'\"\\")
+    is_expanded = any(sign in word for word in assignments for sign in "$`'\"\\")
+    may_aim_elsewhere = is_expanded or trace.loads_settings or not AIMING.isdisjoint(words)
+    is_plain = all(map(is_known, texts)) and not may_aim_elsewhere
     identity: list[object]
     cwd = trace.host.cwd
     if isinstance(request, FileTool | OtherTool):
         identity = [request.name, sorted(request.arguments.items()), cwd]
         label = f"{request.name} with these very arguments"
-    elif calls and is_plain and finding.rule not in UNKNOWING and not trace.loads_settings:
+    elif calls and is_plain and finding.rule not in UNKNOWING:
         identity = [assignments, *[[call.name, _words(call), call.stdin or "", call.cwd] for call in calls]]
         label = " ".join([*assignments, calls[0].name, *calls[0].args])
         cwd = calls[0].cwd
     elif request.text:
-        identity = [request.text.strip(), texts, cwd]
+        identity = [request.text.strip(), assignments, texts, cwd]
         label = request.text.strip()
     else:
         return []
@@ -123,12 +133,6 @@ def _call(finding: Finding, trace: Trace) -> list[Target]:
         identity += [reason, sorted(finding.items)]
     where = "" if cwd == trace.host.project else f" (in {Zones(trace.host, trace.config).name(cwd)})"
     return [{"rule": finding.rule, "kind": "call", "key": digest(identity), "shown": shown(label) + where}]
-
-
-def _assignments(command: str) -> list[str]:
-    """The words that may set a variable which a program reads, such as the host of its database."""
-    words = command.translate(str.maketrans(";&|()", "     ")).split()
-    return [word for word in words if "=" in word and _is_variable(word.lstrip("'\"").partition("=")[0])]
 
 
 def _is_variable(name: str) -> bool:
