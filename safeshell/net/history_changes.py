@@ -7,6 +7,7 @@ import os
 from safeshell.base.limits import LimitError, UnanswerableError
 from safeshell.base.paths import child, parent
 from safeshell.undo.items import File, InGit, OnDisk, Ref, Staged, Stash, item_from, staged_from
+from safeshell.undo.store import MB, digest_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 NAMED_REFS = ("refs/heads/", "refs/tags/")
 USERS_REFS = (*NAMED_REFS, "refs/notes/", "HEAD")  # The rest are tools' own.
+MOST_PRUNED = 3  # remote-tracking refs that are looked into, of those that went in one call
 
 
 class HistoryChanges:
@@ -34,6 +36,7 @@ class HistoryChanges:
         self._writer = writer
         self._earlier = earlier
         self._now = now
+        self._pruned: set[str] = set()  # the roots that have lost a remote's branch, whose commits were never packed
         self.items: list[Item] = []
         self.lost: list[Item] = []
         self.gone: list[str] = []  # the roots of the repositories that were lost whole
@@ -96,12 +99,25 @@ class HistoryChanges:
         in_git = [item for item in self.items if isinstance(item, InGit)]
         for root in {item.root for item in in_git}.intersection(self._earlier.histories):
             kit = self._kit(self._earlier.histories[root], [item for item in in_git if item.root == root], root)
-            if root in packs:
-                saved_first = kit_of(self._writer.store, packs[root])
-                kit["packs"] += saved_first["packs"]
-                kit["files"] += saved_first["files"]
+            for digest in filter(None, [packs.get(root), self._pack_now(root, in_git)]):
+                more = kit_of(self._writer.store, digest)
+                kit["packs"] += more["packs"]
+                kit["files"] += more["files"]
             packs |= keep_kit(root, kit, self._writer)
         return packs if in_git else {}
+
+    def _pack_now(self, root: str, items: Sequence[InGit]) -> str:
+        """What a remote used to have is not in the checkpoint, but the repository may still have it on no ref."""
+        from safeshell.undo.packs import keep_packs  # lazy
+
+        if root not in self._pruned:
+            return ""
+        try:
+            in_root = [item for item in items if item.root == root]
+            return keep_packs(in_root, (), self._writer, room=self._config.undo_max_mb * MB)[root]
+        except (OSError, LimitError):
+            self.has_gap = True
+            return ""
 
     def _kit(self, old: History, items: Sequence[InGit], root: str) -> Kit:
         is_gone = root not in self._now.histories
@@ -136,8 +152,12 @@ class HistoryChanges:
         staying = {*new["refs"].values(), *new["remotes"].values(), *new["stashes"]}
         if old["commit"] != new["commit"] and any("/rebase-" in path for path in new["operation"]):
             staying |= {old["refs"].get("HEAD", "")}  # The branch still has what is being rebased.
-        for item in [*_refs_in(root, old), *_stashes_in(root, old)]:
-            fate = "kept" if item.oid in staying else self._fate(item, list(old["remotes"].values()))
+        pushed = [oid for name, oid in old["remotes"].items() if name in new["remotes"]]
+        pruned = [Ref(root, name, oid) for name, oid in old["remotes"].items() if name not in new["remotes"]]
+        if pruned:
+            self._pruned.add(root)
+        for item in [*_refs_in(root, old), *_stashes_in(root, old), *pruned[:MOST_PRUNED]]:
+            fate = "kept" if item.oid in staying else self._fate(item, pushed)
             if fate != "kept":
                 self.items.append(item)
             if fate == "lost" and (isinstance(item, Stash) or item.name.startswith(USERS_REFS)):
@@ -171,7 +191,6 @@ class HistoryChanges:
     def _is_filtered(self, item: Staged) -> bool:
         """Whether the file is as git would write this blob, with its line ends changed or from LFS."""
         from safeshell.undo import git  # lazy
-        from safeshell.undo.store import digest_of  # lazy
 
         if not self._host.git(item.root).folder.may_set("autocrlf") and not self._host.kind(
             child(item.root, ".gitattributes")
