@@ -198,8 +198,8 @@ class Checkpointer:
         histories = self.now.histories
         for root in dict.fromkeys([*self.now.statuses, *self.earlier.histories]):
             history = self.earlier.histories.get(root)
-            is_as_it_was = history and all_hold(history["stamps"]) and all_hold(history["ref_stamps"])
-            if not is_as_it_was and (history or look_at(root + "/.git")) and not within(root, self._state):
+            is_due = _is_due(history) if history else look_at(root + "/.git")
+            if is_due and not within(root, self._state):
                 history = self._updated(root, history, deadline)
             if history:
                 histories[root] = history
@@ -238,6 +238,11 @@ class Checkpointer:
         from safeshell.undo.save import item_at  # lazy
 
         return item_at(path, self._writer.keep)
+
+
+def _is_due(history: History) -> bool:
+    is_worth_retrying = bool(history["gap"]) and time.time() > history["retry"]
+    return is_worth_retrying or not all_hold(history["stamps"]) or not all_hold(history["ref_stamps"])
 
 
 def _with_version(seen: Seen, version: str) -> Seen:

@@ -7,11 +7,12 @@ import time
 from safeshell.base.limits import LimitError, UnanswerableError, cause_of
 from safeshell.base.paths import child
 from safeshell.host.git import revision_list
-from safeshell.net.stamps import TOO_FRESH, all_hold, look_at, stamp_of, stamp_to_keep
+from safeshell.net.stamps import all_hold, look_at, stamp_of, stamp_to_keep
 from safeshell.undo import git_state
+from safeshell.undo.checkpoints import TOO_LARGE
 from safeshell.undo.items import staged_from
 from safeshell.undo.save import item_at
-from safeshell.undo.store import MB
+from safeshell.undo.store import MB, TOO_SLOW
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +24,8 @@ if TYPE_CHECKING:
 
 MOST_PACKS = 50  # after which a small history is packed afresh, which drops what has been rewritten
 SMALL = 2 * MB
-RETRY = 3_600  # seconds, after which a history that could not be saved is tried again
+RETRY = 60  # seconds, after which a history that could not be saved is tried again
+RETRY_HUGE = 3_600  # where each attempt takes up the whole budget
 
 
 class Historian:
@@ -106,10 +108,8 @@ class Historian:
             self._add_pack(now, self._tips(now), packed, self._deadline)
         except (OSError, LimitError) as error:
             now["gap"] = f"its unpushed history can't be saved: {cause_of(error)}"
-            now["retry"] = time.time() + RETRY
-            if isinstance(error, OSError) and error.errno:  # The disk is at fault, which is quick to try again.
-                now["retry"] = 0
-                now["stamps"][now["git_dir"]] = TOO_FRESH
+            is_huge = str(error) in (TOO_SLOW, TOO_LARGE)
+            now["retry"] = time.time() + (RETRY_HUGE if is_huge else RETRY)
             self._pack_latest(now)
 
     def _pack_latest(self, now: History) -> None:
@@ -164,7 +164,7 @@ class Historian:
                 now["files"][path] = earlier["files"][path]
             elif room < 0:
                 now["gap"] = now["gap"] or "its unpushed LFS files are too large (undo_max_mb, undo_store_mb)"
-                now["retry"] = now["retry"] or time.time() + RETRY
+                now["retry"] = now["retry"] or time.time() + RETRY_HUGE
             else:
                 self._keep_file(now, path)
 
@@ -174,6 +174,7 @@ class Historian:
                 now["files"][path] = item.as_record()
         except (OSError, LimitError) as error:
             now["gap"] = now["gap"] or f"{path} can't be saved: {cause_of(error)}"
+            now["retry"] = now["retry"] or time.time() + RETRY
 
 
 def _without_work_tree(root: str, earlier: History | None) -> History | None:

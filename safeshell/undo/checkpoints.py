@@ -75,6 +75,9 @@ if TYPE_CHECKING:
         gaps: dict[str, str]
 
 
+TOO_LARGE = "it is too large (undo_max_mb, undo_store_mb)"  # as the cause of a history's gap
+
+
 class Checkpoint:
     def __init__(self, root: str) -> None:
         self.root = root

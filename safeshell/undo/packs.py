@@ -9,6 +9,7 @@ from safeshell.base import jsontext
 from safeshell.base.limits import LimitError
 from safeshell.host.git import revision_list
 from safeshell.undo import git, lfs
+from safeshell.undo.checkpoints import TOO_LARGE
 from safeshell.undo.save import item_at
 
 TYPE_CHECKING = False
@@ -38,7 +39,6 @@ if TYPE_CHECKING:
 SIGNATURE = b"PACK"
 EMPTY_SIZE = 44  # bytes, that a pack with no object has at most: its header and its checksum
 ANY_SIZE = float("inf")
-TOO_LARGE = "it is too large (undo_max_mb, undo_store_mb)"
 
 
 class Pack:

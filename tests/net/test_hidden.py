@@ -28,7 +28,7 @@ SOURCE = """#include <stdlib.h>
 int main(void) { return execlp("bash", "bash", "-c", getenv("HIDDEN"), (char *)0); }
 """
 STATE = f"{machine.HOME}/.local/state/safeshell"
-LISTINGS = {"refs": "for-each-ref refs/heads refs/tags", "stashes": "stash list --format=%H", "index": "ls-files -s"}
+LISTINGS = {"refs": "for-each-ref refs/heads refs/tags", "stashes": "stash list --format=%T", "index": "ls-files -s"}
 SAMPLED = 25  # The test takes one case in so many.
 SECONDS = 3  # for a command that never ends
 
@@ -76,8 +76,10 @@ def round_trip(case, program):
     if not os.path.isdir(STATE + "/undo"):
         return "the store was deleted too"
     told = respond(call | {"hook_event_name": "PostToolUse"}).get("systemMessage", "")
-    os.chdir(machine.PROJECT if os.access(machine.PROJECT, os.X_OK) else "/")
-    # Outside the project, and for what was only overwritten, bare `undo` has no loss to take.
+    is_in_a_work_tree = os.path.isfile(cwd + "/.git")
+    project = cwd if is_in_a_work_tree else machine.PROJECT
+    os.chdir(project if os.access(project, os.X_OK) else "/")
+    # From outside the project, and for what was only overwritten, the user picks the snapshot from the list.
     words = [] if told and os.getcwd() != "/" else latest()
     said = CliRunner().invoke(main, ["undo", "--yes", *words], catch_exceptions=False).output
     if branch := re.search(r"undo-[0-9a-f]{8}", said):  # A detached head returns as a branch.

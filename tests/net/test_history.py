@@ -129,6 +129,18 @@ def test_everyday_git_gives_no_notice(desk, origin, agent, steps):
 
 
 @pytest.mark.long
+def test_a_pushed_branch_is_lost_only_with_the_remotes_copy(desk, origin, agent):
+    git(desk, "tag -d v1", "push -q origin wip")()
+    tip = desk.git("rev-parse", "wip")
+    assert agent.program(git(desk, "branch -D wip")) == ""
+    git(desk, "branch wip origin/wip", f"-C {origin} branch -D wip")()
+    assert "commits of wip" in agent.program(git(desk, "fetch -p", "branch -D wip"))
+    git(desk, *PRUNE)()
+    desk.undo("--yes")
+    assert desk.git("rev-parse", "wip") == tip
+
+
+@pytest.mark.long
 def test_a_merge_in_progress_comes_back(desk, origin, agent):
     for command in ("some-program", "git merge --abort"):
         git(desk, "reset -q --hard", "switch -qC ours main")()
