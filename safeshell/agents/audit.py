@@ -40,8 +40,10 @@ def record(
 ) -> None:
     """Logs one call; for a tool other than the shell, `command` is its path or its arguments. Never raises."""
     try:
-        if config.audit and session != DOCTOR and (config.audit_mcp or not tool.startswith(MCP_PREFIX)):
-            entry = _entry(host, session, tool, command, result.verdict, _rules(result.findings))
+        # Of such calls only those with a finding are logged, and without their arguments.
+        is_private = tool.startswith(MCP_PREFIX) and not config.audit_mcp
+        if config.audit and session != DOCTOR and (not is_private or result.findings or result.allowed or waived):
+            entry = _entry(host, session, tool, "" if is_private else command, result.verdict, _rules(result.findings))
             if waived:
                 entry["waived"] = _rules(waived)
             if result.allowed:

@@ -8,6 +8,7 @@ import time
 from safeshell import api
 from safeshell.base.verdict import Result, printable
 from safeshell.host import FileError, grants
+from safeshell.net import pending
 from safeshell.policy.consent import by_grant, known_targets, obstacle
 from safeshell.policy.targets import shown
 from safeshell.world.trace import Judgement
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 
 TOGETHER = 10  # seconds within which the entries of one client all judge a call
 REASONS = 10  # that are remembered of an ask
-IN_GIT = ("git.strand", "git.stash")  # losses that no checkpoint sees
 
 
 def excuse(call: ToolCall, judgement: Judgement) -> Judgement:
@@ -66,21 +66,21 @@ def _use_up(call: ToolCall, judgement: Judgement, given: Sequence[Grant], is_pau
 
 
 def save_allowed(call: ToolCall, judgement: Judgement, can_ask: bool) -> tuple[Protection, list[str]]:
-    """Saves as much as for an ask. But a call that then runs unasked is a passing loss, and gets its notice."""
+    """Saves as much as for an ask, and gives what is left to ask. With nothing left, it is a passing loss."""
     from safeshell.agents.saving import save_for  # lazy
-    from safeshell.net import notices, pending  # lazy
 
-    host = judgement.trace.host
-    whole = Judgement([*judgement.findings, *judgement.allowed], judgement.trace)
+    trace = judgement.trace
+    whole = Judgement([*judgement.findings, *judgement.allowed], trace)
     protection, losses = save_for(call, whole, can_ask or not judgement.findings)
-    protection.result = Result([one for one in protection.result.findings if not one.allowed_by], judgement.parsed)
-    awaited = pending.find(host, call.session, call.id)
-    if awaited and awaited["was_asked"] and not protection.result.findings:
-        awaited["was_asked"] = False
-        reasons = [finding.reason for finding in judgement.allowed if finding.rule in IN_GIT]
-        if reasons and protection.snapshot:
-            awaited["untold"].append(notices.of_waived(protection.snapshot, reasons))
-        pending.put(host, awaited)
+    left = Judgement([one for one in protection.result.findings if not one.allowed_by], trace)
+    if len(left.findings) > len(judgement.findings):  # A copy could not be made.
+        left = excuse(call, left)
+    protection.result = Result(left.findings, judgement.parsed)
+    protection.result.allowed = [*judgement.allowed, *left.allowed]
+    awaited = pending.find(trace.host, call.session, call.id)
+    if awaited and awaited["was_asked"] and not left.findings:
+        awaited["was_asked"] = False  # So its losses get their notice.
+        pending.put(trace.host, awaited)
     return protection, losses
 
 

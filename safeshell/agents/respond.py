@@ -114,7 +114,8 @@ def judge(call: ToolCall, host: Host, config: Config, can_ask: bool) -> Answer:
     judgement = api.judge(request, host, config, lambda ask: _excused(call, ask))
     answer = _saved(call, judgement, can_ask) if config.undo else Answer(judgement)
     _remember(call, judgement.trace, answer)
-    audit.record(host, config, call.session, call.tool, call.subject or "", answer.result, answer.waived)
+    if not call.is_other or call.tool.startswith(audit.MCP_PREFIX) or judgement.findings or judgement.allowed:
+        audit.record(host, config, call.session, call.tool, call.subject or "", answer.result, answer.waived)
     return answer
 
 
@@ -140,8 +141,13 @@ def _saved(call: ToolCall, judgement: Judgement, can_ask: bool) -> Answer:
         from safeshell.agents.saving import save_for  # lazy
 
         protection, losses = save_for(call, judgement, can_ask)
+        if protection.result.findings and not judgement.findings:  # It asks since a copy could not be made.
+            excused = _excused(call, Judgement(protection.result.findings, trace))
+            if not excused.findings:
+                answer = _saved(call, excused, can_ask)
+                answer.losses += losses
+                return answer
     answer = Answer(protection.result)
-    answer.result.allowed = judgement.allowed
     answer.statement = protection.statement
     answer.waived = protection.waived
     answer.losses = losses
