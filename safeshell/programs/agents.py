@@ -21,20 +21,36 @@ CLIENT_OF = {name: client for client in RECORDS for name in client.programs}
 # Subcommands that start no session, and the words with which they take the guard out.
 MANAGING = ("plugin", "plugins", "mcp", "config", "extensions", "auth", "login", "doctor", "update", "install")
 REMOVALS = ("... disable|uninstall|remove|rm ... safeshell*", "... disable -a|--all")
+USERS_OWN = ("uninstall", "trust", "allow", "pause", "resume")  # of our subcommands
+OWN_NAMES = "safeshell safeshell-guard safeshell.__main__"  # as a command, a distribution and a module
 
 
-@program("safeshell", "--agent|--scope|--cwd|--profile|--parser|--config= -h --dry-run --list --purge")
+@program(
+    OWN_NAMES,
+    """--agent|--scope|--cwd|--profile|--parser|--config= --to= --since= --for= --revoke=
+    -h --dry-run --list --purge --diff --session -y|--yes --all""",
+)
 def safeshell(call: Call) -> Effects:
     verb = call.operand(0)
-    if call.has("-h", "--dry-run", "--list"):
+    if call.has("-h") or (verb == "uninstall" and call.has("--dry-run")):
         return
-    if verb in ("uninstall", "trust") or (verb == "undo" and call.has("--purge")):
+    only_lists = verb == "allow" and call.has("--list") and not call.has("--revoke")
+    if (verb in USERS_OWN and not only_lists) or (verb == "undo" and call.has("--purge")):
         spoken = "undo --purge" if verb == "undo" else verb
         yield Act("guard.off", f"Runs safeshell {spoken}, which is for the user to do")
-    elif verb == "install" and call.environment().get("PATH") != call.disk.host.environ.get("PATH"):
+    elif verb == "install" and not call.has("--dry-run") and _has_other_path(call):
         yield Act("guard.change", "Runs safeshell install with another PATH, which chooses the git that the guard runs")
-    elif verb == "undo":
-        yield Act("guard.change", "Restores files from the guard's store")
+    elif verb == "redo":
+        yield Act("guard.change", "Takes back an undo, which replaces or removes the files that it brought back")
+    elif verb == "undo" and not call.has("--list"):
+        from safeshell.programs.undoing import objection_to  # lazy
+
+        if objection := objection_to(call):
+            yield Act("guard.change", objection)
+
+
+def _has_other_path(call: Call) -> bool:
+    return call.environment().get("PATH") != call.disk.host.environ.get("PATH")
 
 
 @program(" ".join(CLIENT_OF), "--settings= --setting-sources= --disable= -c=? --version|-v|-V|-h")

@@ -111,7 +111,9 @@ FAMILIES = {
     "credentials": """security secret-tool keyring kwallet-query pass gopass op bw lpass rbw vault bao
         docker-credential-osxkeychain docker-credential-desktop docker-credential-pass gpg gpg2 age rage sops openssl
         ssh-keygen uudecode b64encode b64decode base58 basez qrencode rot13 colrm pygmentize highlight glow""",
-    "agents": " ".join(["safeshell", *[name for client in RECORDS for name in client.programs]]),
+    "agents": " ".join(
+        ["safeshell safeshell-guard safeshell.__main__", *[name for client in RECORDS for name in client.programs]]
+    ),
 }
 
 VERSIONED = ("python", "pypy", "pip", "ruby", "perl", "php", "node", "bash", "zsh", "ksh", "gpg")  # as python3.12

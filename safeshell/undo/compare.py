@@ -1,16 +1,19 @@
 """Compares a snapshot with what is there now."""
 
 import os
+import stat
 from collections.abc import Sequence
 from contextlib import suppress
 
 from safeshell.base.paths import parent
 from safeshell.host import Host
 from safeshell.undo import git
-from safeshell.undo.items import InGit, Item, OnDisk, Ref
+from safeshell.undo.items import GONE, UNSAVED, Absent, InGit, Item, OnDisk, Ref
 from safeshell.undo.save import item_at, stamp_of
 from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.store import digest_of
+
+BLANK_BYTES = 16  # A file of no more than this may be all white space.
 
 
 def is_behind_link(path: str) -> bool:
@@ -27,7 +30,8 @@ def pending(snapshot: Snapshot, items: Sequence[Item]) -> list[Item]:
     changed = []
     for item in filter(None, needed):
         now = _on_disk_now(item.path) if isinstance(item, OnDisk) else in_git.get(item.key)
-        if now is None or now.content() != item.content():
+        is_as_saved = now.content() == item.content() if now else isinstance(item, Absent)
+        if not is_as_saved:
             changed.append(item)
     return changed
 
@@ -52,13 +56,44 @@ def _ref_to_set(snapshot: Snapshot, ref: Ref) -> Ref | None:
     return ref
 
 
-def has_run(snapshot: Snapshot, changed: Sequence[Item]) -> bool:
-    """Whether the changes are the command's. An edit to a file that it would have unlinked is later work."""
-    spared = _never_unlinked(snapshot)
-    return any(item.path not in spared for item in changed)
+def version_now(path: str) -> str:
+    if is_behind_link(path):
+        return UNSAVED
+    try:
+        item = item_at(path, digest_of)
+    except OSError:
+        return UNSAVED
+    return item.version if item else GONE
 
 
-def _never_unlinked(snapshot: Snapshot) -> set[str]:
+def is_missing(item: Item) -> bool:
+    """Whether putting it back would replace nothing."""
+    if not isinstance(item, InGit):
+        return not os.path.lexists(item.path)
+    try:
+        return not git.current([item])
+    except OSError:
+        return True
+
+
+def is_wiped(item: Item) -> bool:
+    """Whether a file is missing, or holds nothing but white space."""
+    try:
+        found = os.lstat(item.path)
+        if not stat.S_ISREG(found.st_mode) or found.st_size > BLANK_BYTES:
+            return False
+        with open(item.path, "rb") as file:
+            return not file.read().strip()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+
+
+def dropped_by(ref: Ref) -> list[str]:
+    """The commits that moving a ref there would take off it, each as its short id and its subject."""
+    return git.run(ref.root, "log", "--no-show-signature", "--format=%h %s", ref.name, f"^{ref.oid}", "--").splitlines()
+
+
+def never_unlinked(snapshot: Snapshot) -> set[str]:
     """Of the files that the command was sure to unlink, those that it plainly didn't."""
     present = set()
     edited_in_place = set()

@@ -1,18 +1,18 @@
-"""Puts items of a snapshot back, having first saved what they replace."""
+"""Carries out a plan, having first saved what it replaces."""
 
 import os
 import stat
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from safeshell.base.paths import basename, lineage, parent
+from safeshell.base.paths import basename, lineage, parent, within
 from safeshell.host import Host
 from safeshell.undo import git
 from safeshell.undo.compare import is_behind_link
-from safeshell.undo.items import Absent, File, Folder, InGit, Item, OnDisk, Ref, Symlink
-from safeshell.undo.packs import keep_packs, unpack
+from safeshell.undo.history import label
+from safeshell.undo.items import GONE, Absent, File, Folder, InGit, Item, OnDisk, Ref, Symlink
+from safeshell.undo.packs import keep_packs
+from safeshell.undo.plans import Failure, Plan, give_back_objects
 from safeshell.undo.save import item_at, new_snapshot
 from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.store import Store, Writer, write_all
@@ -22,71 +22,98 @@ DRAFT = ".safeshell-draft.env"  # A crash can leave one behind, so it has a name
 AS_FOLDER = getattr(os, "O_PATH", os.O_RDONLY) | os.O_DIRECTORY | os.O_NOFOLLOW
 
 
-class Failure(NamedTuple):
-    item: Item
-    error: OSError
+def restore(host: Host, store: Store, plan: Plan) -> Snapshot:
+    """Gives the record of what it replaced, and adds to the plan's failures.
 
-
-@dataclass
-class Outcome:
-    replaced: Snapshot | None = None  # what was there before, if anything was
-    failures: list[Failure] = field(default_factory=list)
-
-
-def restore(host: Host, snapshot: Snapshot, items: Sequence[Item], is_all: bool) -> Outcome:
-    """Raises OSError, having replaced nothing, if what is there now can't be saved."""
-    outcome = Outcome()
-    store = Store(host)
+    Raises OSError, having replaced nothing, if what is there now can't be saved.
+    """
     with Writer(store) as writer:
-        steps = _plan(snapshot, items, writer, outcome.failures)
-        outcome.replaced = _save_replaced(host, snapshot, steps, writer)
+        _prepare_repositories(plan, writer)
+        plan.follow_refs(writer.keep)
+        # Refs go last: until one moves, a rerun finds it all.
+        steps = sorted([*plan.following, *plan.items], key=lambda item: isinstance(item, Ref))
+        record = _save_replaced(host, plan, steps, writer)
+        done = []
         for item in steps:
             try:
-                _put(item, store, snapshot.folders)
+                _put(item, store, plan.folders)
+                done.append(item)
             except OSError as error:
-                outcome.failures.append(Failure(item, error))
-        if is_all and not outcome.failures:
-            snapshot.restored = True
-            with suppress(OSError):  # The work is back, and this is only a mark in the list.
-                writer.commit(snapshot, durable=True)
-    return outcome
+                plan.failures.append(Failure(item, error))
+        with suppress(OSError):  # The work is back, and the rest is bookkeeping.
+            _mark(record, plan, done, writer)
+            _update_checkpoints(plan, done, writer)
+    return record
 
 
-def _plan(snapshot: Snapshot, items: Sequence[Item], writer: Writer, failures: list[Failure]) -> list[Item]:
-    """All that is to be put, in order. Gives each repository its objects back, and notes the items that can't be."""
+def _prepare_repositories(plan: Plan, writer: Writer) -> None:
+    """Gives each its objects back, and takes the items that can't return out of the plan."""
     ready = []
-    checkouts: list[Item] = []
-    unpacked = set()
-    for item in items:
+    prepared = set()
+    for version in plan.versions:
+        snapshot, item = version
         try:
-            if isinstance(item, InGit) and item.root not in unpacked:
-                unpack(writer.store, snapshot.packs[item.root], item.root)
-                unpacked.add(item.root)
+            if isinstance(item, InGit) and (snapshot, item.root) not in prepared:
+                give_back_objects(snapshot, item.root, writer)
+                prepared.add((snapshot, item.root))
             if isinstance(item, Ref):
                 git.check_history(item)
-                checkouts += git.checkout(item, writer.keep)
-            ready.append(item)
+            ready.append(version)
         except OSError as error:
-            failures.append(Failure(item, error))
-    saved = {item.key for item in snapshot.items}  # These are newer than what a commit holds.
-    steps = [item for item in checkouts if item.key not in saved] + ready
-    return sorted(steps, key=lambda item: isinstance(item, Ref))  # Refs last: until one moves, a rerun finds it all.
+            plan.failures.append(Failure(item, error))
+    plan.versions = ready
 
 
-def _save_replaced(host: Host, snapshot: Snapshot, steps: Sequence[Item], writer: Writer) -> Snapshot | None:
-    paths = [item.path for item in steps if isinstance(item, OnDisk) and not is_behind_link(item.path)]
-    found = [item_at(path, writer.keep) for path in paths]
+def _save_replaced(host: Host, plan: Plan, steps: Sequence[Item], writer: Writer) -> Snapshot:
+    reachable = [item for item in steps if isinstance(item, OnDisk) and not is_behind_link(item.path)]
+    found = [item_at(item.path, writer.keep) for item in reachable]
     on_disk = [item for item in found if isinstance(item, File | Symlink)]  # A folder is never replaced.
     in_git = git.current([item for item in steps if isinstance(item, InGit)])
-    if not on_disk and not in_git:
-        return None
     moving = {item.name for item in in_git if isinstance(item, Ref)} | {"refs/stash"}
-    packs = keep_packs(in_git, moving, writer)
-    replaced = new_snapshot(host, f"safeshell undo {snapshot.id}", [*on_disk, *in_git], packs)
-    replaced.undoes = snapshot.id
-    replaced.project = snapshot.project
-    writer.commit(replaced, durable=True)
-    return replaced
+    command = "safeshell redo" if plan.is_redo else f"safeshell undo {plan.source.id}"
+    record = new_snapshot(host, command, [*on_disk, *in_git], keep_packs(in_git, moving, writer))
+    record.outcome = "redo" if plan.is_redo else "undo"
+    record.undoes = plan.source.id
+    record.project = plan.source.project
+    above = {folder for nearest in {parent(item.path) for item in reachable} for folder in lineage(nearest)}
+    record.left = {folder: Folder(folder).version for folder in above if not os.path.lexists(folder)}
+    record.left |= {item.path: GONE if isinstance(item, Absent) else item.version for item in reachable}
+    if record.items:
+        writer.commit(record, durable=True)
+    return record
+
+
+def _mark(record: Snapshot, plan: Plan, done: Sequence[Item], writer: Writer) -> None:
+    """Only now is anything taken back, so that after a crash the same command goes on with the job."""
+    if not plan.is_redo and not plan.is_elsewhere:
+        put = set(done)
+        record.rewound = {label(item): snapshot.time for snapshot, item in plan.versions if item in put}
+    if done or plan.is_redo:
+        writer.commit(record, durable=True)
+
+
+def _update_checkpoints(plan: Plan, done: Sequence[Item], writer: Writer) -> None:
+    """Else the next look would lay these changes at the door of some call, or of the user."""
+    store = writer.store
+    for root in {version.snapshot.project for version in plan.versions}:
+        checkpoint = store.checkpoint(root)
+        if not os.path.exists(store.checkpoint_path(root)):
+            continue
+        for item in done:
+            if isinstance(item, File | Symlink) and within(item.path, root):
+                if isinstance(item, File):
+                    writer.loosen(item.digest)
+                found = os.lstat(item.path)
+                mode = stat.S_IMODE(found.st_mode)
+                checkpoint.files[item.path] = {
+                    "stamp": "",
+                    "version": item.version,
+                    "mode": mode,
+                    "size": found.st_size,
+                }
+            elif isinstance(item, Absent):
+                checkpoint.files.pop(item.path, None)
+        writer.commit_checkpoint(checkpoint)
 
 
 def _put(item: Item, store: Store, folder_modes: Mapping[str, int]) -> None:
@@ -95,10 +122,19 @@ def _put(item: Item, store: Store, folder_modes: Mapping[str, int]) -> None:
         return
     with _opened(item.path if isinstance(item, Folder) else parent(item.path), folder_modes) as folder:
         if isinstance(item, Absent):
-            with suppress(FileNotFoundError):
-                os.unlink(basename(item.path), dir_fd=folder)
+            _remove(item.path, folder)
         elif isinstance(item, File | Symlink):
             _replace(item, store, folder)
+
+
+def _remove(path: str, folder: int) -> None:
+    """A folder that holds anything stays."""
+    if os.path.isdir(path) and not os.path.islink(path):
+        with suppress(OSError):
+            os.rmdir(basename(path), dir_fd=folder)
+    else:
+        with suppress(FileNotFoundError):
+            os.unlink(basename(path), dir_fd=folder)
 
 
 def _replace(item: File | Symlink, store: Store, folder: int) -> None:

@@ -1,9 +1,9 @@
-"""What one call changed, with all that brings it back. docs/undo.md gives the format."""
+"""What one call changed, with all that brings it back. docs/undo-store.md gives the format."""
 
 from __future__ import annotations
 
 from safeshell.known.redact import redact
-from safeshell.undo.items import File, item_from
+from safeshell.undo.items import File, OnDisk, item_from
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     #   ran          the client said that it ran, so the changes are its own
     #   unconfirmed  the changes came while it may have been running, so some may be the user's
     #   between      there is none: the changes came while no call was under way
-    Outcome = Literal["awaited", "ran", "unconfirmed", "between"]
+    #   undo, redo   it was that command of ours, and the items are what it replaced
+    Outcome = Literal["awaited", "ran", "unconfirmed", "between", "undo", "redo"]
 
     class SnapshotRecord(TypedDict):
         version: int
@@ -36,9 +37,11 @@ if TYPE_CHECKING:
         was_asked: NotRequired[bool]
         left: NotRequired[dict[str, str]]
         lost: NotRequired[list[str]]
+        foreseen: NotRequired[list[str]]
+        rewound: NotRequired[dict[str, float]]
 
 
-VERSION = 1
+VERSION = 2
 COMMAND_SIZE = 500  # characters kept
 REDACTED_SIZE = 4_000  # More is redacted than is kept, since half a secret would not be recognised.
 
@@ -58,6 +61,7 @@ class Snapshot:
         undoes: str = "",
         restored: bool = False,
     ) -> None:
+        self.version = VERSION
         self.id = id
         self.time = time
         self.project = project
@@ -67,13 +71,27 @@ class Snapshot:
         self.folders = folders  # the mode of each folder above an item
         self.packs = packs  # for each repository's root, the digest of its pack
         self.undoes = undoes  # the snapshot whose restoring made this one
-        self.restored = restored  # in full
+        self.restored = restored  # in full. Only version 1 marked that.
         # These are filled in once the call is over.
         self.session = ""
         self.outcome: Outcome = "awaited"
         self.was_asked = False
         self.left: dict[str, str] = {}  # each changed path's next version. One with no item had no only copy before.
         self.lost: list[str] = []  # the paths whose only copy was deleted, emptied or discarded
+        self.foreseen: list[str] = []  # the changed paths that the analysis had expected the call to destroy
+        self.rewound: dict[str, float] = {}  # of an undo: for each item's label, the time that it went back to
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.id}.json"
+
+    def follow_on(self, awaited: Snapshot) -> None:
+        """Takes over what was noted before its call."""
+        noted = {item.path: item for item in awaited.items if isinstance(item, OnDisk)}
+        self.foreseen = [path for path in self.left if path in noted]
+        for item in self.items:
+            if isinstance(item, OnDisk) and item.path in noted:
+                item.stamp = noted[item.path].stamp
 
     def digests(self) -> set[str]:
         """All that it needs of the store's contents."""
@@ -81,7 +99,7 @@ class Snapshot:
 
     def as_record(self) -> SnapshotRecord:
         record: SnapshotRecord = {
-            "version": VERSION,
+            "version": self.version,
             "id": self.id,
             "time": self.time,
             "project": self.project,
@@ -101,6 +119,9 @@ class Snapshot:
             record["was_asked"] = self.was_asked
             record["left"] = self.left
             record["lost"] = self.lost
+            record["foreseen"] = self.foreseen
+        if self.rewound:
+            record["rewound"] = self.rewound
         return record
 
 
@@ -118,12 +139,15 @@ def snapshot_from(record: SnapshotRecord) -> Snapshot:
         undoes=record.get("undoes", ""),
         restored=record.get("restored", False),
     )
+    snapshot.version = record["version"]
+    snapshot.rewound = dict(record.get("rewound", {}))
     if "outcome" in record:
         snapshot.session = record["session"]
         snapshot.outcome = record["outcome"]
         snapshot.was_asked = record["was_asked"]
         snapshot.left = dict(record["left"])
         snapshot.lost = list(record["lost"])
+        snapshot.foreseen = list(record["foreseen"])
     return snapshot
 
 

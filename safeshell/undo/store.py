@@ -1,4 +1,4 @@
-"""The store: a record for each snapshot, and contents named by their digest. docs/undo.md gives the format.
+"""The store: a record for each snapshot, and contents named by their digest. docs/undo-store.md gives the format.
 
 Contents pass through in chunks, so memory doesn't grow with their size. Writers hold one lock. A file appears by a
 rename, and a record only after all that it names, so a crash leaves at worst contents that nothing names, which the
@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import fcntl
 import os
+import sys
 import time
 
 from safeshell.base import jsontext
@@ -16,6 +17,7 @@ from safeshell.base.limits import LimitError
 from safeshell.base.paths import parent
 from safeshell.host import locations
 from safeshell.undo.checkpoints import Checkpoint, checkpoint_from
+from safeshell.undo.shelves import BLOCK, DamageError, Shelf, on_disk, remove, size_of
 from safeshell.undo.snapshots import VERSION, snapshot_from
 
 try:  # `hashlib` loads OpenSSL, which is slow. What it wraps is private, so it may go.
@@ -33,19 +35,26 @@ if TYPE_CHECKING:
 
 DAY = 86_400  # seconds
 MB = 1_000_000
-BLOCK = 4_096  # bytes that the smallest file takes on a disk
 CHUNK = 1 << 20  # bytes read at a time
 DIGEST_SIZE = 32  # bytes
 NEVER = float("inf")  # as a deadline
 LOCK_POLL = 0.003  # seconds; `flock` has no timeout of its own
-REFILL = 0.9  # A sweep leaves the store at most this full, which spares the next save another.
-TALLY = b"%20d %20d"  # the lock file's text: of one width, so that each write covers the last
+TALLY = b"%20d %20d %20d"  # the lock file's text: of one width, so that each write covers the last
+BUNDLE_EVERY = 128  # new files
+CLONED_FROM = 1 << 16  # bytes. A smaller file is as quickly copied.
+FICLONE = 0x40049409  # Linux's request to share a file's blocks, which Python names only from 3.12
 TOO_SLOW = "saving it would take too long"
 
 
-def chunks_of(descriptor: int) -> Iterator[bytes]:
-    while chunk := os.read(descriptor, CHUNK):
-        yield chunk
+class FileChunks:
+    """An open file's bytes. Given these, a writer may share the file's blocks and copy nothing."""
+
+    def __init__(self, descriptor: int) -> None:
+        self.descriptor = descriptor
+
+    def __iter__(self) -> Iterator[bytes]:
+        while chunk := os.read(self.descriptor, CHUNK):
+            yield chunk
 
 
 def digest_of(chunks: Iterable[bytes]) -> str:
@@ -75,45 +84,66 @@ class Store:
     """Reading needs no lock. Every change is made through a `Writer`."""
 
     def __init__(self, host: Host) -> None:
-        self.folder = f"{locations.state_dir(host)}/undo/v{VERSION}"
-        self.records = self.folder + "/snapshots"
-        self.objects = self.folder + "/objects"
+        self.state = locations.state_dir(host)
+        self.folder = f"{self.state}/undo/v{VERSION}"
+        self.records = Shelf(self.folder + "/snapshots")
+        self.objects = Shelf(self.folder + "/objects")
         self.checkpoints = self.folder + "/checkpoints"
+        self.checkpoint_shelf = Shelf(self.checkpoints)
+        # Nothing is added to version 1, whose sweep knows nothing of checkpoints and may still be running.
+        self.old_folder = f"{self.state}/undo/v1"
+        self.old_records = Shelf(self.old_folder + "/snapshots")
+        self.old_objects = Shelf(self.old_folder + "/objects")
 
     def record_path(self, snapshot: Snapshot) -> str:
-        return f"{self.records}/{snapshot.id}.json"
+        return self.records.path(snapshot.file_name)
 
     def object_path(self, digest: str) -> str:
-        return f"{self.objects}/{digest}"
+        """It is there while a checkpoint names it, and after `Writer.keep` or `Writer.loosen`."""
+        return self.objects.path(digest)
 
     def checkpoint_path(self, root: str) -> str:
-        return f"{self.checkpoints}/{digest_of([os.fsencode(root)])}.json"
+        return self.checkpoint_shelf.path(f"{digest_of([os.fsencode(root)])}.json")
 
     def checkpoint(self, root: str) -> Checkpoint:
-        """An empty one if the project has none, or a damaged one."""
-        return _read_checkpoint(self.checkpoint_path(root)) or Checkpoint(root)
+        """An empty one if the project has none, or a damaged one. It counts as used, which puts off its expiry."""
+        path = self.checkpoint_path(root)
+        try:
+            os.utime(path)
+        except OSError:
+            pass
+        return read_checkpoint(path) or Checkpoint(root)
 
     def snapshot(self, id: str) -> Snapshot | None:
-        return _read_snapshot(f"{self.records}/{id}.json")
+        return read_snapshot(self.records, f"{id}.json")
 
     def snapshots(self, deadline: float = NEVER) -> list[Snapshot]:
-        """The latest first. A damaged record is passed over."""
-        found = []
-        for path in _files_in(self.records):
-            check_deadline(deadline)
-            if snapshot := _read_snapshot(path):
-                found.append(snapshot)
+        """Those of both versions, the latest first."""
+        found = snapshots_on(self.old_records, deadline) + snapshots_on(self.records, deadline)
         return sorted(found, key=lambda snapshot: -snapshot.time)
+
+    def digests(self) -> set[str]:
+        """Of all the contents that are there. A full store keeps records whose contents it has dropped."""
+        return {*self.objects.names(), *self.old_objects.names()}
 
     def read(self, digest: str) -> Iterator[bytes]:
         """Raises OSError after the last chunk if they are damaged, so put none of them to use before then."""
         hasher = blake2b(digest_size=DIGEST_SIZE)
-        with open(self.object_path(digest), "rb", buffering=0) as file:
-            for chunk in chunks_of(file.fileno()):
-                hasher.update(chunk)
-                yield chunk
+        for chunk in self._chunks(digest):
+            hasher.update(chunk)
+            yield chunk
         if hasher.hexdigest() != digest:
-            raise OSError("its saved copy is damaged")
+            raise DamageError
+
+    def _chunks(self, digest: str) -> Iterator[bytes]:
+        for shelf in (self.objects, self.old_objects):
+            try:
+                with open(shelf.path(digest), "rb", buffering=0) as file:
+                    yield from FileChunks(file.fileno())
+                return
+            except FileNotFoundError:
+                continue
+        yield self.objects.read_bundled(digest)
 
     def verify(self, digest: str) -> None:
         """Raises OSError if these contents are missing or damaged."""
@@ -121,11 +151,28 @@ class Store:
             pass
 
 
+class Tally:
+    """What spares a writer from looking over the whole store. One that is damaged brings on a sweep."""
+
+    def __init__(self, text: bytes) -> None:
+        self.used = 0  # bytes, at most
+        self.last_sweep = 0
+        self.new_files = 0  # since the last bundling
+        try:
+            self.used, self.last_sweep, self.new_files = map(int, text.split())
+        except ValueError:
+            pass
+
+    @property
+    def is_sweep_due(self) -> bool:
+        return abs(time.time() - self.last_sweep) > DAY
+
+
 class Writer:
     """Changes the store, inside `with`. On leaving, it takes back the new contents that no record has come to name.
 
-    The hook's writer keeps to the `bounds` of a configuration. That of an undo has none, as it must always be able to
-    save what it replaces.
+    The hook's writer keeps to the `bounds` of a configuration, and does the upkeep. That of an undo has none, as it
+    must always be able to save what it replaces.
     """
 
     def __init__(self, store: Store, bounds: Config | None = None, deadline: float = NEVER) -> None:
@@ -134,35 +181,37 @@ class Writer:
         self._bounds = bounds
         self._draft = store.folder + "/draft"
         self._size = 0  # of all that was given to `keep`
-        self._kept: set[str] = set()  # the paths of those contents, which a sweep must spare
+        self._kept: set[str] = set()  # the digests of those contents, which a sweep must spare
         self._unclaimed: set[str] = set()  # those of them that are new and that no record names yet
 
     def __enter__(self) -> Writer:
-        versions = parent(self.store.folder)
-        for folder in (
-            parent(versions),
-            versions,
-            self.store.folder,
-            self.store.objects,
-            self.store.records,
-            self.store.checkpoints,
-        ):
+        store = self.store
+        shelves = [store.objects.folder, store.records.folder, store.checkpoints]
+        for folder in (store.state, parent(store.folder), store.folder, *shelves):
             locations.make_private(folder)
-        self._lock = open(os.open(self.store.folder + "/lock", os.O_RDWR | os.O_CREAT, 0o600), "r+b", buffering=0)
+        self._lock = open(os.open(store.folder + "/lock", os.O_RDWR | os.O_CREAT, 0o600), "r+b", buffering=0)
         while True:
             try:
                 fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                return self
+                break
             except BlockingIOError:
                 check_deadline(self.deadline)
                 time.sleep(LOCK_POLL)
+        self._tally = Tally(os.pread(self._lock.fileno(), BLOCK, 0))
+        return self
 
     def __exit__(self, *_: object) -> None:
         with self._lock:  # On a full disk, half a snapshot must not keep the last of the space.
-            _remove([*self._unclaimed, self._draft])
+            remove([*map(self.store.object_path, self._unclaimed), self._draft])
+            try:
+                self._keep_up()
+            except (OSError, LimitError):
+                pass  # The work is done, and the upkeep stays due.
 
     def keep(self, chunks: Iterable[bytes]) -> str:
         """Stores these contents, unless they are there already, and gives their digest."""
+        if isinstance(chunks, FileChunks) and self._clone(chunks.descriptor):
+            return self._keep_clone()
         hasher = blake2b(digest_size=DIGEST_SIZE)
         size = 0
         latest = b""  # One chunk is held back, so a small file that is stored already is never written.
@@ -174,41 +223,77 @@ class Writer:
             size += len(chunk)
             latest = chunk
         digest = hasher.hexdigest()
-        path = self.store.object_path(digest)
-        self._kept.add(path)
-        if _size_of(path) != size:
-            self._reserve(size)
+        if self._make_room_for(digest, size):
             self._write_draft(latest, offset=size - len(latest))
-            os.rename(self._draft, path)
-            self._unclaimed.add(path)
+            self._shelve_draft(digest)
         return digest
 
+    def loosen(self, digest: str) -> None:
+        """Puts stored contents at their `object_path`, until the writer is left. Raises OSError."""
+        if not os.path.exists(self.store.object_path(digest)):
+            self.keep(self.store.read(digest))
+
     def commit(self, snapshot: Snapshot, *, durable: bool = False) -> None:
-        """Writes its record, after `keep` has had its contents. If `durable`, all of it outlasts a power cut."""
+        """Writes its record, after `keep` has had its contents. If `durable`, all of it outlasts a power cut.
+
+        A full store still takes records, which are small, and without which a file's history would have gaps.
+        """
+        path = self.store.record_path(snapshot)
+        if os.path.exists(path) and (earlier := self.store.snapshot(snapshot.id)) and earlier.outcome == "awaited":
+            snapshot.follow_on(earlier)
         record = jsontext.dumps(snapshot.as_record()).encode()
-        contents = [self.store.object_path(digest) for digest in snapshot.digests()]
-        self._reserve(len(record))
+        contents = snapshot.digests()
+        self._add_to_tally(len(record))
         self._write_draft(record, offset=0)
         if durable:
-            for path in [*self._kept.intersection(contents), self._draft]:
-                with open(path, "rb") as file:
+            for written in [*map(self.store.object_path, self._kept & contents), self._draft]:
+                with open(written, "rb") as file:
                     os.fsync(file)
-        os.rename(self._draft, self.store.record_path(snapshot))
-        self._unclaimed.difference_update(contents)
+        os.rename(self._draft, path)
+        self._unclaimed -= contents
 
     def forget(self, snapshot: Snapshot) -> None:
-        """Drops a record. The next sweep takes its contents."""
-        _remove([self.store.record_path(snapshot)])
+        """Drops the record of a call that is still awaited. The next sweep takes its contents."""
+        remove([self.store.record_path(snapshot)])
 
     def commit_checkpoint(self, checkpoint: Checkpoint) -> None:
         """Replaces the project's last one, after `keep` has had its contents."""
         self._write_draft(jsontext.dumps(checkpoint.as_record()).encode(), offset=0)
         os.rename(self._draft, self.store.checkpoint_path(checkpoint.root))
-        self._unclaimed.difference_update(map(self.store.object_path, checkpoint.digests()))
+        if self._unclaimed:
+            self._unclaimed -= checkpoint.digests()
 
     def purge(self) -> None:
-        _remove(self._everything())
+        from safeshell.undo.upkeep import purge  # lazy
+
+        purge(self.store)
         self._lock.truncate(0)
+
+    def _clone(self, descriptor: int) -> bool:
+        """Makes the draft share a file's blocks, if the file system can."""
+        if sys.platform != "linux" or os.fstat(descriptor).st_size < CLONED_FROM:
+            return False
+        self._write_draft(b"", offset=0)
+        with open(self._draft, "wb") as draft:
+            try:
+                fcntl.ioctl(draft.fileno(), FICLONE, descriptor)
+            except OSError:
+                return False
+        return True
+
+    def _keep_clone(self) -> str:
+        """The draft is what is read, since the file may have changed again."""
+        hasher = blake2b(digest_size=DIGEST_SIZE)
+        size = 0
+        with open(self._draft, "rb", buffering=0) as draft:
+            for chunk in FileChunks(draft.fileno()):
+                self._count(len(chunk))
+                hasher.update(chunk)
+                size += len(chunk)
+        digest = hasher.hexdigest()
+        if self._make_room_for(digest, size):
+            self._shelve_draft(digest)
+        return digest
 
     def _count(self, size: int) -> None:
         """A file can grow while it is read, and a pack's size is not known beforehand."""
@@ -225,86 +310,72 @@ class Writer:
         finally:
             os.close(descriptor)
 
-    def _reserve(self, size: int) -> None:
-        """Adds to the tally before a file takes its place, so that it is never too low. Sweeps if that is due."""
-        used, last_sweep = self._tally()
-        needed = _on_disk(size)
+    def _shelve_draft(self, digest: str) -> None:
+        os.rename(self._draft, self.store.object_path(digest))
+        self._unclaimed.add(digest)
+
+    def _make_room_for(self, digest: str, size: int) -> bool:
+        """False if these contents are there already. Raises LimitError if the store is full."""
+        self._kept.add(digest)
+        if size_of(self.store.object_path(digest)) == size:
+            return False
         if self._bounds:
-            room = self._bounds.undo_store_mb * MB - needed
-            if used > room or abs(time.time() - last_sweep) > DAY:
-                used = self._sweep(room, self._bounds.undo_days)
-                last_sweep = int(time.time())
-            if used > room:
+            room = self._bounds.undo_store_mb * MB - on_disk(size)
+            if self._tally.used > room or self._tally.is_sweep_due:
+                self._sweep(self._bounds, room)
+            if self._tally.used > room:
                 capacity = self._bounds.undo_store_mb
                 raise LimitError(f"the store is full ({capacity:,} MB; see `safeshell undo --purge`)")
-        os.pwrite(self._lock.fileno(), TALLY % (used + needed, last_sweep), 0)
+        self._add_to_tally(size)
+        return True
 
-    def _tally(self) -> tuple[int, int]:
-        """The bytes used at most, and the time of the last sweep. Zeros, if it is damaged, bring on a sweep."""
-        try:
-            used, last_sweep = os.pread(self._lock.fileno(), BLOCK, 0).split()
-            return int(used), int(last_sweep)
-        except ValueError:
-            return 0, 0
+    def _add_to_tally(self, size: int) -> None:
+        """Before a file takes its place, so that the tally is never too low."""
+        self._tally.used += on_disk(size)
+        self._tally.new_files += 1
+        self._write_tally()
 
-    def _sweep(self, room: int, days: int) -> int:
-        """Evicts the oldest snapshots until the rest are young enough and fit in `room`, and gives their size."""
-        sizes = {path: _on_disk(_size_of(path) or 0) for path in self._everything()}
-        staying = set(self._kept)
-        for path in _files_in(self.store.checkpoints):
-            if checkpoint := _read_checkpoint(path):
-                staying |= {path, *map(self.store.object_path, checkpoint.digests())}
-        used = sum([sizes.get(path, 0) for path in staying])
-        for snapshot in self.store.snapshots(self.deadline):
-            own = {self.store.record_path(snapshot), *map(self.store.object_path, snapshot.digests())} - staying
-            size = sum([sizes.get(path, 0) for path in own])
-            age = time.time() - snapshot.time
-            is_due = age > days * DAY or used + size > room * REFILL
-            if is_due and age > DAY:
-                break
-            used += size
-            staying |= own
-        _remove([path for path in sizes if path not in staying])
-        return used
+    def _write_tally(self) -> None:
+        os.pwrite(self._lock.fileno(), TALLY % (self._tally.used, self._tally.last_sweep, self._tally.new_files), 0)
 
-    def _everything(self) -> list[str]:
-        """Records first: removing files in this order never leaves a record without its contents."""
-        return _files_in(self.store.records) + _files_in(self.store.checkpoints) + _files_in(self.store.objects)
+    def _keep_up(self) -> None:
+        if self._bounds and self._tally.is_sweep_due:
+            self._sweep(self._bounds, self._bounds.undo_store_mb * MB)
+        if self._bounds and self._tally.new_files >= BUNDLE_EVERY:
+            from safeshell.undo.upkeep import bundle  # lazy
+
+            self._tally.new_files = 0
+            self._write_tally()
+            bundle(self.store, self.deadline)
+
+    def _sweep(self, bounds: Config, room: int) -> None:
+        from safeshell.undo.upkeep import sweep  # lazy
+
+        self._tally.used = sweep(self.store, self._kept, room, bounds.undo_days, self.deadline)
+        self._tally.last_sweep = int(time.time())
+        self._write_tally()
 
 
-def _read_snapshot(path: str) -> Snapshot | None:
+def snapshots_on(shelf: Shelf, deadline: float = NEVER) -> list[Snapshot]:
+    """A damaged record is passed over."""
+    found = []
+    for name in shelf.names():
+        check_deadline(deadline)
+        if snapshot := read_snapshot(shelf, name):
+            found.append(snapshot)
+    return found
+
+
+def read_snapshot(shelf: Shelf, name: str) -> Snapshot | None:
     try:
-        with open(path, "rb") as file:
-            return snapshot_from(jsontext.loads(file.read().decode()))
-    except (FileNotFoundError, KeyError, TypeError, ValueError):
+        return snapshot_from(jsontext.loads(shelf.read(name).decode()))
+    except (FileNotFoundError, DamageError, KeyError, TypeError, ValueError):
         return None
 
 
-def _read_checkpoint(path: str) -> Checkpoint | None:
+def read_checkpoint(path: str) -> Checkpoint | None:
     try:
         with open(path, "rb") as file:
             return checkpoint_from(jsontext.loads(file.read().decode()))
     except (FileNotFoundError, KeyError, TypeError, ValueError):
         return None
-
-
-def _files_in(folder: str) -> list[str]:
-    return [f"{folder}/{name}" for name in os.listdir(folder)] if os.path.isdir(folder) else []
-
-
-def _size_of(path: str) -> int | None:
-    try:
-        return os.lstat(path).st_size
-    except FileNotFoundError:
-        return None
-
-
-def _on_disk(size: int) -> int:
-    """Rounded up to whole blocks."""
-    return (size + BLOCK - 1) // BLOCK * BLOCK
-
-
-def _remove(paths: Iterable[str]) -> None:
-    for path in paths:
-        if os.path.lexists(path):
-            os.unlink(path)

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import time
 import tomllib
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from tests.released.machine import STATE, STORE, copy_store
 
 RELEASE = Path(__file__).parent / "0.1.0"
 RECORDS = sorted(RELEASE.glob("store*/snapshots/*"))
+FOR_EVER = 99_999  # days
 
 
 def mode(path):
@@ -53,9 +55,14 @@ def test_the_log_is_read_and_carried_on(machine, name):
     assert line.endswith("ask    API_TOKEN=[redacted] rm -r notes  [files.unsaved]")
 
 
+def keep_for(machine, days):
+    machine.put(machine.home / ".config/safeshell/config.toml", f"undo_days = {days}\n")
+
+
 @pytest.fixture
 def after_the_loss(machine):
     """The project has only what was committed on main."""
+    keep_for(machine, FOR_EVER)
     machine.git("pull", "-q", RELEASE / "history.bundle", "main")
     shutil.rmtree(machine.project / "notes")
     machine.put(machine.project / "draft.md", "the user's\n")
@@ -86,7 +93,23 @@ def test_an_undo_is_remembered_and_can_be_taken_back(after_the_loss):
     assert (machine.project / "draft.md").read_text() == "the agent's\n"
 
 
+def test_old_snapshots_expire_and_the_rest_are_purged(after_the_loss):
+    machine = after_the_loss
+    store = machine.home / STORE
+    old, *young = sorted(store.glob("snapshots/*"))
+    for path in [old, *young]:
+        path.write_text(json.dumps(json.loads(path.read_text()) | {"time": 0 if path == old else time.time()}))
+    contents = set(store.glob("objects/*"))
+    keep_for(machine, 14)
+    machine.safeshell("undo", "--list")
+    assert sorted(store.glob("snapshots/*")) == young
+    assert set() < set(store.glob("objects/*")) < contents
+    machine.safeshell("undo", "--purge", "--yes")
+    assert [path.name for path in store.rglob("*") if path.is_file()] == ["lock"]
+
+
 def test_a_pack_that_rests_on_no_history(machine):
+    keep_for(machine, FOR_EVER)
     shutil.rmtree(machine.project / "notes")
     copy_store(RELEASE / "store-without-history", machine.home / STORE, machine.concrete)
     machine.safeshell("undo", "--yes")

@@ -91,9 +91,8 @@ class Desk:
         }
 
 
-@pytest.fixture
-def desk(tmp_path, monkeypatch):
-    desk = Desk(tmp_path.resolve())
+def new_desk(folder: Path, monkeypatch: pytest.MonkeyPatch) -> Desk:
+    desk = Desk(folder.resolve())
     for name in list(os.environ):
         if name.startswith(("XDG_", "CLAUDE", "GIT_")):
             monkeypatch.delenv(name)
@@ -108,3 +107,8 @@ def desk(tmp_path, monkeypatch):
         desk.put(name)
     monkeypatch.chdir(desk.project)
     return desk
+
+
+@pytest.fixture
+def desk(tmp_path, monkeypatch):
+    return new_desk(tmp_path, monkeypatch)

@@ -19,8 +19,10 @@ from click.testing import CliRunner
 from safeshell.agents.respond import respond
 from safeshell.cli import main
 from safeshell.host import Host
+from safeshell.undo import store as storing
+from safeshell.undo import upkeep
 from safeshell.undo.restore import DRAFT
-from safeshell.undo.store import Store
+from safeshell.undo.store import Store, read_checkpoint
 from tests.oracle import machine
 from tests.oracle.sandbox import each_inside, inside
 from tests.world import CORPUS, read_cases
@@ -74,6 +76,10 @@ def event(command, cwd=machine.PROJECT):
     return {"cwd": cwd, "tool_name": "Bash", "tool_input": {"command": command}}
 
 
+def ended(command, cwd=machine.PROJECT):
+    return event(command, cwd) | {"hook_event_name": "PostToolUse"}
+
+
 def undo(*words):
     return CliRunner().invoke(main, ["undo", "--yes", *words], catch_exceptions=False)
 
@@ -94,6 +100,8 @@ def round_trip(case):
         return "denied"
     said = json.dumps(respond(event(case["command"], cwd)))
     machine.run(case["command"], cwd, case.get("env"))
+    if len(case["command"]) % 2:  # The rest stand for an entry that sends no later events.
+        respond(ended(case["command"], cwd))
     if not (lost := marks - machine.only_copies(users())):
         return "lost nothing"
     os.chdir(machine.PROJECT if os.path.isdir(machine.PROJECT) else "/")
@@ -136,9 +144,9 @@ def assert_sound():
     """Every record is whole, and all that it names is there and undamaged."""
     store = Store(Host())
     snapshots = store.snapshots()
-    assert len(snapshots) == len(list(Path(store.folder).glob("snapshots/*")))
-    names = {digest for one in snapshots for digest in one.digests()}
-    for name in names | {path.name for path in Path(store.folder).glob("objects/*")}:
+    assert len(snapshots) == len(store.records.names())
+    checkpoints = [read_checkpoint(store.checkpoint_shelf.path(name)) for name in store.checkpoint_shelf.names()]
+    for name in {digest for one in [*snapshots, *checkpoints] for digest in one.digests()} | store.digests():
         store.verify(name)
     return snapshots
 
@@ -167,6 +175,11 @@ def killed_at(call, count, action):
     return os.WIFSIGNALED(status)
 
 
+def end_and_bundle(command):
+    storing.BUNDLE_EVERY = upkeep.RECENT = 1
+    respond(ended(command))
+
+
 def kill_everywhere(phase):
     """Gives the number of points at which it was killed."""
     command = "rm -r notes; git branch -D wip; git stash drop; git reset --hard"
@@ -174,19 +187,29 @@ def kill_everywhere(phase):
     points = 0
     for call in CALLS.split():
         for count in range(1, 1000):
-            before = settle({"setup": setup})
-            marks = machine.only_copies(before)
+            settle({"setup": setup})
             respond(event("rm .env"))
+            machine.run("rm .env")
+            respond(ended("rm .env"))
+            machine.run("echo more >> notes/ideas.md")
+            before = users()
+            marks = machine.only_copies(before)
             if phase == "saving":  # There is something to sweep too.
-                Path(f"{STATE}/undo/v1/lock").write_text("")
+                Path(f"{STATE}/undo/v2/lock").write_text("")
                 old = Store(Host()).snapshots()[0].as_record() | {"id": "old", "time": 0}
-                Path(f"{STATE}/undo/v1/snapshots/old.json").write_text(json.dumps(old))
+                Path(f"{STATE}/undo/v2/snapshots/old.json").write_text(json.dumps(old))
                 was_killed = killed_at(call, count, lambda: respond(event(command)))
                 assert users() == before, (call, count)
                 assert "rm .env" in [one.command for one in assert_sound() if one.id != "old"]
             assert "can be undone" in json.dumps(respond(event(command)))
-            name = assert_sound()[0].id
-            machine.run(f"{command}; echo '# ONLY-COPY later' > src/main.py")
+            name = next(one.id for one in assert_sound() if one.outcome == "awaited")
+            machine.run(command)
+            if phase == "noticing":
+                was_killed = killed_at(call, count, lambda: end_and_bundle(command))
+                assert "rm .env" in [one.command for one in assert_sound()]
+            else:
+                respond(ended(command))
+            machine.run("echo '# ONLY-COPY later' > src/main.py")
             if phase == "restoring":
                 lost = users()
                 was_killed = killed_at(call, count, undo)
@@ -198,7 +221,7 @@ def kill_everywhere(phase):
             after = users()
             assert all("/.git" in path for path in machine.changed(before, after)), (call, count)
             assert marks <= machine.only_copies(after) and machine.run("git fsck --strict") == 0
-            assert any(b"ONLY-COPY later" in path.read_bytes() for path in Path(STATE).glob("undo/v1/objects/*"))
+            assert storing.digest_of([b"# ONLY-COPY later\n"]) in Store(Host()).digests()
             if not was_killed:
                 break
             points += 1
@@ -207,7 +230,7 @@ def kill_everywhere(phase):
 
 @pytest.mark.long
 @pytest.mark.skipif(not shutil.which("strace"), reason="killing at a system call needs strace")
-@pytest.mark.parametrize("phase", ["saving", "restoring"])
+@pytest.mark.parametrize("phase", ["saving", "noticing", "restoring"])
 def test_a_kill_at_any_point_damages_nothing(phase):
     points = inside(kill_everywhere, phase)
     print(f"killed at {points} points")
@@ -234,15 +257,16 @@ def fill_the_disk():
     for refusals in range(100):
         leave_free(refusals)
         said = json.dumps(respond(event(command)))
-        if assert_sound():
+        assert_sound()
+        if "can be undone" in said:
             break
-        assert "Nothing was saved" in said and "No space left" in said and '"ask"' in said
-        assert list(Path(STATE).glob("undo/v1/objects/*")) == []
+        assert "No space left" in said and '"ask"' in said
     assert "can be undone" in said
-    name = assert_sound()[0].id
+    name = next(one.id for one in assert_sound() if one.outcome == "awaited")
     machine.run(f"{command}; echo later > src/main.py")
     for failures in range(100):
         leave_free(failures)
+        respond(ended(command))
         status = undo(name).exit_code
         assert_sound()
         assert paths[0].read_bytes() in (before[0], b"later\n") and not list(Path().rglob(DRAFT))
@@ -259,26 +283,35 @@ def test_a_full_disk_damages_nothing():
     assert refusals > 5 and failures > 2
 
 
-def twenty_at_once():
-    before = settle({"setup": "for n in $(seq 20); do mkdir d$n; seq -$n 9000 >d$n/own; seq 9000 > d$n/same; done"})
+def at_once(events):
+    """What each hook says."""
     argv = [sys.executable, "-c", "from safeshell.agents.hook import main; main()"]
     environ = machine.ENVIRON | {"PYTHONPATH": "/code:/site", "LD_LIBRARY_PATH": "/python/lib"}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    hooks = [subprocess.Popen(argv, env=environ, **pipes) for _ in range(20)]
-    for number, hook in enumerate(hooks, 1):
-        hook.stdin.write(json.dumps(event(f"rm -r d{number}")))
+    hooks = [subprocess.Popen(argv, env=environ, **pipes) for _ in events]
+    for hook, one in zip(hooks, events, strict=True):
+        hook.stdin.write(json.dumps(one))
     for hook in hooks:
         hook.stdin.close()
-    said = [hook.stdout.read() for hook in hooks]
-    snapshots = assert_sound()
+    return [hook.stdout.read() for hook in hooks]
+
+
+def twenty_at_once():
+    """Each of twenty sessions deletes a folder, and every other one does so unforeseen."""
+    before = settle({"setup": "for n in $(seq 20); do mkdir d$n; seq -$n 9000 >d$n/own; seq 9000 > d$n/same; done"})
+    commands = {f"s{number}": f"rm -r d{number}" if number % 2 else "some-tool" for number in range(1, 21)}
+    said = at_once([event(command) | {"session_id": name} for name, command in commands.items()])
+    assert_sound()
     machine.run("rm -r d[0-9]*")
-    statuses = {undo().exit_code for _ in range(20)}
-    objects = len(os.listdir(f"{STATE}/undo/v1/objects"))
-    return sum("can be undone" in text for text in said), len(snapshots), objects, list(statuses), users() == before
+    said += at_once([ended(command) | {"session_id": name} for name, command in commands.items()])
+    assert_sound()
+    while undo().exit_code == 0:
+        assert_sound()
+    return sum("can be undone" in text for text in said), "could not" in "".join(said), users() == before
 
 
 def test_twenty_hooks_at_once():
-    assert inside(twenty_at_once) == [20, 20, 21, [0], True]
+    assert inside(twenty_at_once) == [10, False, True]
 
 
 def unreadable():

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -35,14 +36,6 @@ def test_shows_and_asks_first(desk, typed, restored):
     done = desk.undo(typed=typed)
     assert f"restore {IDEAS}" in done.output
     assert (os.path.exists(IDEAS), done.exit_code == 0) == (restored, restored)
-
-
-def test_an_undo_can_be_undone(desk):
-    desk.hook(f"echo new > {MAIN}")
-    path = desk.put(MAIN, "new")
-    for expected in ("edited", "new", "edited"):
-        assert "What that replaced is saved" in desk.undo("--yes").output
-        assert path.read_text() == expected
 
 
 @pytest.mark.parametrize("declined", ["git checkout .", "rm -r src"])
@@ -98,7 +91,7 @@ def test_never_writes_through_a_link(desk):
     assert (done.exit_code, "is now a symbolic link" in done.output) == (1, True)
     assert [path.read_text()[:8] for path in (desk.home / "Documents").iterdir()] == ["the only"]
     assert (os.path.islink(MAIN), Path(MAIN).read_text()) == (False, "edited")
-    desk.undo("--yes")
+    desk.redo()
     assert os.path.islink(MAIN)
 
 
@@ -112,8 +105,8 @@ def test_a_folder_in_the_way_is_kept(desk):
 def test_damage_is_never_restored(desk):
     desk.hook(f"echo new > {MAIN}")
     path = desk.put(MAIN, "new")
-    next(desk.store.glob("v1/objects/*")).write_text("EDITED")
-    (desk.store / "v1/snapshots/torn.json").write_text('{"version": 1, "i')
+    next(path for path in desk.store.glob("v2/objects/*") if path.read_bytes() == b"edited").write_text("EDITED")
+    (desk.store / "v2/snapshots/torn.json").write_text('{"version": 1, "i')
     done = desk.undo("--yes")
     assert (done.exit_code, "damaged" in done.output, path.read_text()) == (1, True, "new")
 
@@ -153,9 +146,10 @@ def test_a_hard_reset_is_undone_and_redone(desk, detached):
     status = desk.git("status", "--short")
     desk.hook("git reset --hard HEAD~")
     desk.git("reset", "--hard", "HEAD~")
-    for head, expected in [(tip, status), (base, "?? notes/\n"), (tip, status)]:
+    undo = partial(desk.undo, "--yes")
+    for step, head, expected in [(undo, tip, status), (desk.redo, base, "?? notes/\n"), (undo, tip, status)]:
         prune(desk)
-        assert desk.undo("--yes").exit_code == 0
+        assert step().exit_code == 0
         assert (desk.git("rev-parse", "HEAD"), desk.git("status", "--short")) == (head, expected)
 
 

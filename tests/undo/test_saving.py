@@ -172,10 +172,10 @@ def test_saving_leaves_the_repository_alone(desk):
 
 
 def age(desk, days):
-    for path in desk.store.glob("v1/snapshots/*"):
+    for path in desk.store.glob("v2/snapshots/*"):
         record = json.loads(path.read_text())
         path.write_text(json.dumps(record | {"time": record["time"] - days * DAY}))
-    (desk.store / "v1/lock").write_text("")
+    (desk.store / "v2/lock").write_text("")
 
 
 def test_a_full_store_asks_and_eviction_spares_the_first_day(desk):

@@ -1,8 +1,10 @@
 """Contents of any size pass through the store in chunks."""
 
+import fcntl
 import json
 import os
 import random
+import time
 import tracemalloc
 from hashlib import blake2b
 
@@ -11,13 +13,15 @@ import pytest
 from safeshell.base.limits import LimitError
 from safeshell.config import Config
 from safeshell.host import Host
-from safeshell.undo.store import CHUNK, Store, Writer
+from safeshell.undo import store as storing
+from safeshell.undo.holdings import what_is_kept
+from safeshell.undo.store import CHUNK, DAY, FICLONE, FileChunks, Store, Writer
 
 BIG = 16 * CHUNK
 
 
 def objects(desk):
-    return {path.name for path in desk.store.glob("v1/objects/*")}
+    return {path.name for path in desk.store.glob("v2/objects/*")}
 
 
 def peak_of(action):
@@ -37,8 +41,8 @@ def test_contents_come_back_whatever_their_size(desk, size):
     for name, content in zip(names, contents, strict=True):
         desk.put(name).write_bytes(content)
     desk.hook(f"rm {' '.join(names)}")
-    assert objects(desk) == {blake2b(content, digest_size=32).hexdigest() for content in contents}
-    assert not (desk.store / "v1/draft").exists()
+    assert objects(desk) >= {blake2b(content, digest_size=32).hexdigest() for content in contents}
+    assert not (desk.store / "v2/draft").exists()
     for name in names:
         os.unlink(name)
     assert desk.undo("--yes").exit_code == 0
@@ -58,6 +62,7 @@ def test_a_big_file_is_never_in_memory(desk):
 
 def test_nor_is_a_big_commit(desk):
     data = random.Random(0).randbytes(8 * CHUNK)
+    desk.configure('[rules]\n"git.strand" = "allow"\n"git.discard" = "allow"')  # Only saving is measured.
     desk.git("config", "core.compression", "0")
     desk.put("big").write_bytes(data)
     desk.git("add", "big")
@@ -68,7 +73,6 @@ def test_nor_is_a_big_commit(desk):
     desk.git("reset", "--hard", "HEAD~")
     assert peak_of(lambda: desk.undo("--yes")) < len(data) / 2
     assert (desk.project / "big").read_bytes() == data
-    assert objects(desk) == {digest for one in Store(Host()).snapshots() for digest in one.digests()}
 
 
 def test_contents_without_an_end_are_cut_off_and_taken_back(desk):
@@ -93,5 +97,63 @@ def test_a_failed_save_leaves_what_another_snapshot_needs(desk):
 def test_a_record_with_a_damaged_field_is_passed_over(desk, damage):
     desk.hook("rm .env")
     [record] = desk.snapshots()
-    (desk.store / "v1/snapshots/other.json").write_text(json.dumps(record | {"id": "other"} | damage))
+    (desk.store / "v2/snapshots/other.json").write_text(json.dumps(record | {"id": "other"} | damage))
     assert desk.snapshots() == [record]
+
+
+def test_a_clone_is_what_is_named_and_kept(desk, monkeypatch):
+    path = desk.put("notes/big", "x" * CHUNK)
+
+    def clone_and_race(draft, request, source):
+        assert request == FICLONE
+        os.write(draft, os.pread(source, CHUNK, 0))
+        path.write_text("changed meanwhile")
+
+    monkeypatch.setattr(fcntl, "ioctl", clone_and_race)
+    monkeypatch.setattr("sys.platform", "linux")
+    with Writer(Store(Host())) as writer, path.open("rb") as file:
+        digest = writer.keep(FileChunks(file.fileno()))
+        assert b"".join(writer.store.read(digest)) == b"x" * CHUNK
+
+
+def rewrite(desk, name, texts):
+    for text in texts:
+        with desk.running(tool="Write", file_path=name, content="x"):
+            desk.put(name, text)
+
+
+def test_bundled_versions_come_back(desk, monkeypatch):
+    monkeypatch.setattr(storing, "BUNDLE_EVERY", 6)
+    monkeypatch.setattr("safeshell.undo.upkeep.RECENT", 1)
+    rewrite(desk, "src/main.py", ["one", "two", "one", "three", "four", "five", "six"])
+    assert list(desk.store.glob("v2/objects-bundled/*")) and list(desk.store.glob("v2/snapshots-bundled/*"))
+    assert len(desk.snapshots()) == 7
+    desk.undo("--yes", "--session")
+    assert (desk.project / "src/main.py").read_text() == "edited"
+
+
+def test_a_full_store_drops_passing_versions_and_keeps_first_ones(desk):
+    desk.configure("undo_store_mb = 1")
+    texts = [random.Random(seed).randbytes(70_000).hex() for seed in range(10)]
+    desk.prompt()
+    rewrite(desk, "notes/long.md", texts[:2])
+    desk.put("notes/long.md", texts[2])  # The user's.
+    rewrite(desk, "notes/long.md", texts[3:])
+    assert "dropped to make room" in desk.undo("--list", "notes/long.md").output
+    assert sum(path.stat().st_size for path in desk.store.rglob("*") if path.is_file()) < 1_000_000
+    desk.undo("--yes", "--session")
+    assert (desk.project / "notes/long.md").read_text() == texts[2]
+
+
+@pytest.mark.parametrize(("days", "is_kept"), [(13, True), (15, False)])
+@pytest.mark.parametrize("event", ["prompt", "undo"])
+def test_expiry_needs_no_save(desk, monkeypatch, days, is_kept, event):
+    with desk.running("rm notes/ideas.md"):
+        os.unlink("notes/ideas.md")
+    assert "undo --purge" in what_is_kept(Host())
+    later = time.time() + days * DAY
+    monkeypatch.setattr(time, "time", lambda: later)
+    monkeypatch.chdir(desk.home)
+    desk.prompt() if event == "prompt" else desk.undo("--list")
+    assert bool(what_is_kept(Host())) == bool(objects(desk)) == is_kept
+    assert bool(list(desk.store.parent.glob("sessions/*"))) == is_kept

@@ -1,0 +1,69 @@
+"""`safeshell undo --list`."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+import click
+
+from safeshell.cli.output import counted, paint, warn
+from safeshell.cli.undo.preview import heading
+from safeshell.undo.choosing import is_below
+from safeshell.undo.compare import pending
+from safeshell.undo.harm import harm_of
+from safeshell.undo.history import History, Version, is_ours
+from safeshell.undo.items import File, Item, summary
+from safeshell.undo.snapshots import Snapshot
+
+State = Literal["ran", "edit", "not run", "restored", "between", "undo", "redo"]
+ORDINARY = ("edit", "between")
+SHOWN_IN_A_ROW = 2  # of the ordinary changes between two losses
+SHORT_SESSION = 8  # characters
+
+
+class Row(NamedTuple):
+    snapshot: Snapshot
+    items: list[Item]
+    state: State
+
+
+def show(history: History, snapshots: Sequence[Snapshot], paths: Sequence[str], everywhere: bool) -> None:
+    """The latest first. Unless paths are named, a run of ordinary changes is cut short."""
+    rows = []
+    for snapshot in snapshots:
+        if items := [item for item in snapshot.items if is_below(item, paths)]:
+            rows.append(Row(snapshot, items, _state(history, snapshot, items)))
+    for is_ordinary, run in groupby(rows, key=lambda row: row.state in ORDINARY and not paths):
+        alike = list(run)
+        shown = alike[:SHOWN_IN_A_ROW] if is_ordinary else alike
+        for row in shown:
+            click.echo(_line(history, row))
+        if hidden := len(alike) - len(shown):
+            click.echo(paint(f"  and {counted(hidden, 'more edit')}: see --list PATH", dim=True))
+    if not rows:
+        warn(["No snapshots." if everywhere else "No snapshots here. For those of every project, add --all."])
+
+
+def _state(history: History, snapshot: Snapshot, items: Sequence[Item]) -> State:
+    if is_ours(snapshot):
+        return "redo" if snapshot.outcome == "redo" else "undo"
+    harm = harm_of(history, snapshot)
+    listed = set(items)
+    lost = [item for item in harm.lost if item in listed]
+    if all(history.is_taken_back(Version(snapshot, item)) for item in lost or items):
+        return "restored"
+    if snapshot.outcome == "between":
+        return "between"
+    if lost and (snapshot.outcome == "ran" or snapshot.lost or pending(snapshot, lost)):
+        return "ran"
+    return "edit" if harm.edited and snapshot.outcome != "awaited" else "not run"
+
+
+def _line(history: History, row: Row) -> str:
+    notes = [summary(row.items)]
+    if not all(history.is_stored(item.digest) for item in row.items if isinstance(item, File)):
+        notes.append("dropped to make room")
+    if row.snapshot.session:  # Some clients begin their ids with the time, so the end tells them apart.
+        notes.append(f"session {row.snapshot.session[-SHORT_SESSION:]}")
+    contents = paint(f"({'; '.join(notes)})", dim=True)
+    return f"{heading(row.snapshot, f'{row.state:8}  ')}  {contents}"

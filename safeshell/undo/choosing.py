@@ -1,0 +1,123 @@
+"""What each form of `undo`, and `redo`, is to put back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from safeshell.base.paths import within
+from safeshell.undo.compare import is_wiped, pending, version_now
+from safeshell.undo.harm import Harm, harm_of
+from safeshell.undo.history import History, Version, is_ours
+from safeshell.undo.items import Absent, File, Item, OnDisk
+from safeshell.undo.snapshots import Snapshot
+
+CHANGED_SINCE = "changed since"
+NOT_STORED = "no longer in the store"
+
+Picker = Callable[[Snapshot, Harm], Sequence[Item]]
+
+
+@dataclass
+class Choice:
+    versions: list[Version] = field(default_factory=list)
+    left: list[tuple[Item, str]] = field(default_factory=list)  # what stays as it is, each with the reason
+    edits: int = 0  # the files that the same call only edited, which stay too
+    redoes: Snapshot | None = None  # the undo that it takes back
+
+    @property
+    def snapshots(self) -> list[Snapshot]:
+        return [self.redoes] if self.redoes else list(dict.fromkeys(version.snapshot for version in self.versions))
+
+
+def latest(history: History) -> Choice:
+    """The latest loss, or the latest edit if there has been no loss."""
+    return _latest(history, lambda _, harm: harm.lost) or _latest(history, lambda _, harm: harm.edited) or Choice()
+
+
+def of_paths(history: History, paths: Sequence[str]) -> Choice:
+    choice = Choice()
+    for path in paths:
+        choice.versions += _of_path(history, path).versions
+    return choice
+
+
+def of_snapshot(history: History, snapshot: Snapshot, paths: Sequence[str]) -> Choice:
+    """What its call lost, or all that it changed if that is nothing or if paths are named."""
+    if snapshot.outcome == "undo" and not paths:
+        return of_undo(snapshot, leaves_changes=False)
+    if paths or snapshot.outcome == "awaited":
+        return Choice(_changed(snapshot, [item for item in snapshot.items if is_below(item, paths)]))
+    harm = harm_of(history, snapshot)
+    return Choice(_changed(snapshot, harm.lost or snapshot.items), edits=len(harm.edited) if harm.lost else 0)
+
+
+def of_undo(undo: Snapshot, leaves_changes: bool = True) -> Choice:
+    """Takes an undo back: what it replaced returns, and what it made goes."""
+    replaced = {item.path for item in undo.items if isinstance(item, OnDisk)}
+    made = [Absent(path) for path in sorted(undo.left, reverse=True) if path not in replaced]
+    choice = Choice(redoes=undo)
+    for item in pending(undo, [*made, *undo.items]):
+        is_recorded = isinstance(item, OnDisk) and item.path in undo.left
+        if leaves_changes and is_recorded and version_now(item.path) != undo.left[item.path]:
+            choice.left.append((item, CHANGED_SINCE))
+        else:
+            choice.versions.append(Version(undo, item))
+    return choice
+
+
+def is_below(item: Item, paths: Sequence[str]) -> bool:
+    """With no paths, everything is."""
+    return not paths or any(within(item.path, path) for path in paths)
+
+
+def _of_path(history: History, path: str) -> Choice:
+    """A file goes back by one change. A folder gets back its latest loss."""
+
+    def lost_below(_: Snapshot, harm: Harm) -> list[Item]:
+        return [item for item in harm.lost if item.path != path]
+
+    def changed(snapshot: Snapshot, harm: Harm) -> Sequence[Item]:
+        if history.may_have_run(snapshot) and snapshot.outcome != "awaited":
+            return snapshot.items
+        return [*harm.lost, *harm.edited]
+
+    found = _latest(history, lost_below, path) or _latest(history, changed, path, steps_back=True)
+    return found or _last_seen(history, path)
+
+
+def _latest(history: History, pick: Picker, path: str = "", steps_back: bool = False) -> Choice | None:
+    """Passes over what has been taken back, and unless it `steps_back`, what is known to have come back otherwise."""
+    paths = [path] if path else []
+    seen_later = set()
+    for snapshot in history.snapshots:
+        items = [item for item in snapshot.items if is_below(item, paths) and _can_return(history, item)]
+        standing = {item for item in items if not history.is_taken_back(Version(snapshot, item))}
+        if is_ours(snapshot) or not standing:
+            continue
+        harm = harm_of(history, snapshot)
+        picked = [item for item in pick(snapshot, harm) if item in standing]
+        if versions := _changed(snapshot, [item for item in picked if _identity(item) not in seen_later]):
+            return Choice(versions, edits=0 if path else len(standing.intersection(harm.edited).difference(picked)))
+        if not steps_back:
+            seen_later |= set(map(_identity, standing))
+    return None
+
+
+def _last_seen(history: History, path: str) -> Choice:
+    """What is missing or emptied comes back for those who name it, whoever's doing that was."""
+    for snapshot in history.snapshots:
+        below = [item for item in snapshot.items if isinstance(item, OnDisk) and within(item.path, path)]
+        if versions := _changed(snapshot, [item for item in below if _can_return(history, item) and is_wiped(item)]):
+            return Choice(versions)
+    return Choice()
+
+
+def _identity(item: Item) -> str:
+    return repr(item.content())
+
+
+def _can_return(history: History, item: Item) -> bool:
+    return not isinstance(item, File) or history.is_stored(item.digest)
+
+
+def _changed(snapshot: Snapshot, items: Sequence[Item]) -> list[Version]:
+    return [Version(snapshot, item) for item in pending(snapshot, items)] if items else []

@@ -1,0 +1,111 @@
+"""Tells the changes that lost something from ordinary edits, and both from what may be the user's own doing."""
+
+import os
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from safeshell.undo.compare import is_missing, is_wiped, never_unlinked
+from safeshell.undo.history import History, is_ours
+from safeshell.undo.items import GONE, File, InGit, Item, OnDisk
+from safeshell.undo.snapshots import Snapshot
+from safeshell.undo.store import CHUNK, digest_of
+
+EMPTY = digest_of([])
+SURVIVING = 0.5  # An overwrite that keeps less of a file's words than this has replaced it.
+WORD = re.compile(rb"[\w\x80-\xff]+")
+IN_PLACE = ("Edit ", "NotebookEdit ")  # how the calls of the tools that only edit begin
+
+
+class Harm(NamedTuple):
+    """A snapshot's items, without those that its call is not known to have changed."""
+
+    lost: list[Item]
+    edited: list[Item]
+
+
+def harm_of(history: History, snapshot: Snapshot) -> Harm:
+    harm = Harm([], [])
+    if is_ours(snapshot) or snapshot.outcome == "between":
+        return harm
+    may_have_run = history.may_have_run(snapshot)
+    spared = set() if snapshot.outcome == "ran" else never_unlinked(snapshot)
+    lost = set(snapshot.lost)
+    foreseen = set(snapshot.foreseen)
+    for item in snapshot.items:
+        if isinstance(item, InGit):
+            if may_have_run or (item.path or f"{item.root}/.git/{item.name}") in lost or is_missing(item):
+                harm.lost.append(item)
+        elif item.path in lost or (item.path not in snapshot.left and is_wiped(item)):
+            harm.lost.append(item)
+        elif may_have_run and item.path not in spared:
+            is_foreseen = snapshot.outcome == "awaited" or item.path in foreseen
+            if _is_loss(history, snapshot, item, is_foreseen):
+                harm.lost.append(item)
+            elif snapshot.outcome == "ran" or not snapshot.was_asked:
+                harm.edited.append(item)
+    return _with_deleted(snapshot, harm) if lost else harm
+
+
+def _with_deleted(snapshot: Snapshot, harm: Harm) -> Harm:
+    """What was deleted along with a loss returns with it, even if it was empty or has a twin, unless it was moved."""
+    arrived = set(snapshot.left.values()) - {EMPTY}
+    deleted = [item for item in snapshot.items if isinstance(item, OnDisk) and snapshot.left.get(item.path) == GONE]
+    lost = dict.fromkeys([*harm.lost, *[item for item in deleted if item.version not in arrived]])
+    return Harm(list(lost), [item for item in harm.edited if item not in lost])
+
+
+def is_agents(snapshot: Snapshot, path: str) -> bool:
+    """Whether a change is surely the call's own. While a prompt waits, the user may be at work on other files."""
+    return snapshot.outcome == "ran" and (not snapshot.was_asked or path in snapshot.foreseen or path in snapshot.lost)
+
+
+def _is_loss(history: History, snapshot: Snapshot, item: Item, is_foreseen: bool) -> bool:
+    """For an item that was neither deleted nor emptied, or whose content is elsewhere too."""
+    if snapshot.version == 1:  # It saved nothing but losses.
+        return True
+    if snapshot.was_asked and snapshot.outcome == "ran":
+        return is_foreseen or not (snapshot.foreseen or snapshot.lost)
+    if snapshot.was_asked and not is_foreseen:
+        return False
+    after = snapshot.left.get(item.path)
+    if after == GONE:
+        return snapshot.was_asked
+    if snapshot.command.startswith(IN_PLACE) and not snapshot.was_asked:
+        return False
+    if not isinstance(item, File):
+        return is_foreseen
+    return _is_replaced(_start_of(history, item.digest), _start_of_next(history, item, after), is_foreseen)
+
+
+def _is_replaced(old: bytes | None, new: bytes | None, is_foreseen: bool) -> bool:
+    if old is None or new is None:
+        return is_foreseen
+    if b"\0" in old:  # Programs change their own data all the time.
+        return is_foreseen or len(new) < len(old) * SURVIVING
+    words = set(WORD.findall(old))
+    return _length(list(words.intersection(WORD.findall(new)))) < _length(list(words)) * SURVIVING
+
+
+def _length(words: Sequence[bytes]) -> int:
+    return sum(map(len, words))
+
+
+def _start_of(history: History, digest: str) -> bytes | None:
+    try:
+        return next(history.store.read(digest), b"")
+    except OSError:
+        return None
+
+
+def _start_of_next(history: History, file: File, version: str | None) -> bytes | None:
+    """Of what took a file's place. A version that was never stored may still be there."""
+    if version and history.is_stored(version):
+        return _start_of(history, version)
+    if os.path.islink(file.path) or not os.path.isfile(file.path):
+        return None
+    try:
+        with open(file.path, "rb") as present:
+            return present.read(CHUNK)
+    except OSError:
+        return None

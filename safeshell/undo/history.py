@@ -1,0 +1,138 @@
+"""A repository's snapshots as one story: which call each belongs to, and what has been taken back since."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from typing import NamedTuple
+
+from safeshell.base.paths import within
+from safeshell.host import Host, sessions
+from safeshell.host.workspace import worktrees
+from safeshell.undo.items import InGit, Item
+from safeshell.undo.snapshots import Snapshot
+from safeshell.undo.store import Store
+
+
+class Version(NamedTuple):
+    """An item, as it was before the call of that snapshot."""
+
+    snapshot: Snapshot
+    item: Item
+
+
+class OpenCall(NamedTuple):
+    """What an awaited snapshot doesn't say of its call."""
+
+    session: str
+    was_asked: bool
+    time: float  # by when the calls before it had been settled
+
+
+def label(item: Item) -> str:
+    """The same for all versions of one thing."""
+    return " ".join(item.key) if isinstance(item, InGit) else item.path
+
+
+def is_ours(snapshot: Snapshot) -> bool:
+    """Whether an undo or a redo made it."""
+    return bool(snapshot.undoes)
+
+
+def roots_here(host: Host) -> list[str]:
+    """The project that the user is in, with the other work trees of its repository."""
+    return list(dict.fromkeys([host.project, *worktrees(host, host.project)])) if host.project else []
+
+
+def belonging_here(host: Host, snapshots: Sequence[Snapshot]) -> list[Snapshot]:
+    roots = {host.project, *roots_here(host)}
+    here = host.real(host.cwd)
+    is_in_git = bool(host.git_root(here))
+
+    def is_here(snapshot: Snapshot) -> bool:
+        if snapshot.project in roots or (host.project and host.project == host.git_root(snapshot.cwd)):
+            return True
+        if is_in_git:  # A work tree that has been removed is no longer among its repository's.
+            is_gone = bool(snapshot.project) and not os.path.lexists(snapshot.project)
+            return is_gone and bool(host.project) and within(snapshot.project, host.project)
+        return bool(snapshot.project) and within(here, snapshot.project)  # Without git, no root shows from inside.
+
+    return [snapshot for snapshot in snapshots if is_here(snapshot)]
+
+
+class History:
+    def __init__(
+        self, host: Host, store: Store, snapshots: Sequence[Snapshot], open_calls: Mapping[str, OpenCall]
+    ) -> None:
+        """`snapshots` come latest first, and `open_calls` by their snapshots' ids."""
+        self.store = store
+        self._host = host
+        self._stored = store.digests()
+        self._reports_ends: dict[str, bool] = {}
+        self._by_id: dict[str, Snapshot] = {}
+        self.snapshots = self._joined(snapshots, open_calls)
+        self._undos_of: dict[str, list[Snapshot]] = defaultdict(list)  # by label
+        for undo in self.undos():
+            for name in undo.rewound:
+                self._undos_of[name].append(undo)
+
+    def find(self, id: str) -> Snapshot | None:
+        return self._by_id.get(id)
+
+    def undos(self) -> Iterator[Snapshot]:
+        """Those that have not been taken back, the latest first."""
+        redone = {snapshot.undoes for snapshot in self.snapshots if snapshot.outcome == "redo"}
+        for snapshot in self.snapshots:
+            if is_ours(snapshot) and snapshot.outcome != "redo" and snapshot.id not in redone and not snapshot.restored:
+                yield snapshot
+
+    def is_taken_back(self, version: Version) -> bool:
+        """An undo takes back the change that it was given, and with it all later ones to the same thing."""
+        snapshot = version.snapshot
+        name = label(version.item)
+        return snapshot.restored or any(
+            undo.undoes == snapshot.id or undo.rewound[name] <= snapshot.time < undo.time
+            for undo in self._undos_of.get(name, ())
+        )
+
+    def is_stored(self, digest: str) -> bool:
+        return digest in self._stored
+
+    def may_have_run(self, snapshot: Snapshot) -> bool:
+        """A client that reports the end of calls has shown by its silence that this one was declined or cut short."""
+        if snapshot.outcome not in ("awaited", "unconfirmed"):
+            return snapshot.outcome == "ran"
+        if snapshot.session not in self._reports_ends:
+            self._reports_ends[snapshot.session] = sessions.load(self._host, snapshot.session)["has_later_events"]
+        return snapshot.version == 1 or not self._reports_ends[snapshot.session]
+
+    def _joined(self, snapshots: Sequence[Snapshot], open_calls: Mapping[str, OpenCall]) -> list[Snapshot]:
+        """Until its call is over, what was foreseen and what has been seen since are two records. They become one."""
+        story: list[Snapshot] = []
+        awaited: dict[tuple[str, str], Snapshot] = {}  # by command and directory
+        for stored in reversed(snapshots):
+            snapshot = self._by_id[stored.id] = copy(stored)
+            if snapshot.id in open_calls and snapshot.outcome == "awaited":
+                snapshot.session, snapshot.was_asked, snapshot.time = open_calls[snapshot.id]
+        for snapshot in sorted(self._by_id.values(), key=lambda snapshot: snapshot.time):
+            call = (snapshot.command, snapshot.cwd)
+            if snapshot.id in open_calls and snapshot.outcome == "awaited":
+                awaited[call] = snapshot
+            elif snapshot.outcome == "unconfirmed" and call in awaited and awaited[call].session == snapshot.session:
+                earlier = awaited.pop(call)
+                story.remove(earlier)
+                _absorb(snapshot, earlier)
+                self._by_id[earlier.id] = snapshot
+            story.append(snapshot)
+        return story[::-1]
+
+
+def _absorb(seen: Snapshot, awaited: Snapshot) -> None:
+    seen.follow_on(awaited)
+    known = {item.key for item in seen.items}
+    unseen = [item for item in awaited.items if item.key not in known]
+    seen.id = awaited.id
+    seen.items = [*seen.items, *unseen]
+    seen.foreseen += [item.path for item in unseen]
+    seen.folders = seen.folders | awaited.folders
+    seen.packs = awaited.packs | seen.packs

@@ -1,0 +1,140 @@
+"""All that putting a choice back would change: the items themselves, a database's journals, a moved branch's files."""
+
+import os
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from safeshell.base.paths import child, relative
+from safeshell.host import Host
+from safeshell.undo import git
+from safeshell.undo.choosing import CHANGED_SINCE, Choice
+from safeshell.undo.compare import dropped_by, is_missing, pending
+from safeshell.undo.databases import files_of
+from safeshell.undo.history import History, Version, label
+from safeshell.undo.items import Absent, File, Item, OnDisk, Ref
+from safeshell.undo.packs import unpack
+from safeshell.undo.snapshots import Snapshot
+from safeshell.undo.store import Store, Writer, digest_of
+
+if TYPE_CHECKING:
+    from safeshell.undo.save import Digester
+
+SQLITE = b"SQLite format 3\0"
+DUCKDB = b"DUCK"  # after a checksum
+CHECKSUM_SIZE = 8  # bytes
+
+
+class Failure(NamedTuple):
+    item: Item
+    error: OSError
+
+
+@dataclass
+class Plan:
+    source: Snapshot  # the latest that it draws on
+    is_redo: bool = False
+    is_elsewhere: bool = False  # whether it only makes copies, which takes nothing back
+    versions: list[Version] = field(default_factory=list)
+    following: list[Item] = field(default_factory=list)  # what goes with the move of a branch that is checked out
+    dropped: list[str] = field(default_factory=list)  # the commits that moved refs would lose
+    folders: dict[str, int] = field(default_factory=dict)  # the modes of those that may have to be made
+    failures: list[Failure] = field(default_factory=list)
+
+    @property
+    def items(self) -> list[Item]:
+        return [version.item for version in self.versions]
+
+    @property
+    def only_adds(self) -> bool:
+        """Whether it brings back what is missing, and does nothing else."""
+        is_plain = not self.is_redo and not self.is_elsewhere and not self.following
+        return is_plain and all(map(is_missing, self.items))
+
+    def follow_refs(self, keep: "Digester") -> None:
+        """Fills in `following`. What was saved is newer than what a commit holds."""
+        self.following = []
+        for snapshot, ref in self.versions:
+            if isinstance(ref, Ref) and not is_missing(ref):
+                saved = {item.key for item in [*snapshot.items, *self.items]}
+                self.following += [item for item in git.checkout(ref, keep) if item.key not in saved]
+
+
+def plan_for(history: History, choice: Choice, spares_later_work: bool) -> Plan:
+    """Where a ref would move, its saved commits return to the repository already, on no ref, to be compared."""
+    plan = Plan(max(choice.snapshots, key=lambda snapshot: snapshot.time), is_redo=choice.redoes is not None)
+    by_label = {label(version.item): version for version in choice.versions}
+    latest_first = sorted(choice.versions, key=lambda version: -version.snapshot.time)
+    for snapshot, item in [] if plan.is_redo else latest_first:
+        if parts := _whole_database(history.store, snapshot, item):
+            for part in parts:
+                by_label.pop(part.path, None)
+            by_label |= {part.path: Version(snapshot, part) for part in pending(snapshot, parts)}
+    for version in by_label.values():
+        item = version.item
+        try:
+            if isinstance(item, Ref) and not is_missing(item):
+                with Writer(history.store) as writer:
+                    give_back_objects(version.snapshot, item.root, writer)
+                git.check_history(item)
+                dropped = dropped_by(item)
+                if spares_later_work and (dropped or _would_overwrite(item, choice)):
+                    choice.left.append((item, CHANGED_SINCE))
+                    continue
+                plan.dropped += dropped
+            plan.versions.append(version)
+        except OSError as error:
+            plan.failures.append(Failure(item, error))
+    for snapshot in choice.snapshots:
+        plan.folders |= snapshot.folders
+    plan.follow_refs(digest_of)
+    return plan
+
+
+def plan_elsewhere(choice: Choice, folder: str) -> Plan:
+    """As if the files had been lost from below `folder`."""
+    source = max(choice.snapshots, key=lambda snapshot: snapshot.time)
+    plan = Plan(source, is_elsewhere=True, folders={folder: 0o700})  # The files may have relied on a private folder.
+    for snapshot, item in choice.versions:
+        if isinstance(item, OnDisk) and not isinstance(item, Absent):
+            moved = item.at(child(folder, relative(item.path, snapshot.project).lstrip("/")))
+            plan.versions += [Version(snapshot, one) for one in pending(snapshot, [moved])]
+    return plan
+
+
+def give_back_objects(snapshot: Snapshot, root: str, writer: Writer) -> None:
+    """Raises OSError."""
+    for digest in snapshot.packs.values():
+        writer.loosen(digest)
+    unpack(writer.store, snapshot.packs[root], root)
+
+
+def _would_overwrite(ref: Ref, choice: Choice) -> bool:
+    """Whether the work tree's following this ref would touch an uncommitted file that is not going back anyway."""
+    touched = {item.path for item in git.checkout(ref, digest_of)} - {version.item.path for version in choice.versions}
+    return bool(touched) and any(child(ref.root, name) in touched for name in Host().git(ref.root).status())
+
+
+def _whole_database(store: Store, snapshot: Snapshot, item: Item) -> list[Item]:
+    """If this is one of a database's files, all of them. A journal of another time would corrupt it."""
+    if not isinstance(item, File):
+        return []
+    paths = files_of(item.path)
+    if item.path == paths[0] and not _is_database(store, item):
+        return []
+    saved = {one.path: one for one in snapshot.items if isinstance(one, File)}
+    if paths[0] not in saved or not _is_database(store, saved[paths[0]]):
+        return []
+    return [saved.get(path) or Absent(path) for path in paths if path in saved or not _was_left_out(path, snapshot)]
+
+
+def _was_left_out(journal: str, snapshot: Snapshot) -> bool:
+    """Version 1 saved no journal that the command didn't name. One that is still as it was then belongs."""
+    return snapshot.version == 1 and os.path.lexists(journal) and os.lstat(journal).st_ctime < snapshot.time
+
+
+def _is_database(store: Store, file: File) -> bool:
+    try:
+        start = next(store.read(file.digest), b"")
+    except OSError:
+        return False
+    return start.startswith(SQLITE) or start.startswith(DUCKDB, CHECKSUM_SIZE)

@@ -1,0 +1,159 @@
+"""Keeps the store small: bundles small files, expires what is old, and makes room. The caller holds the lock."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import time
+
+from safeshell.host import sessions
+from safeshell.undo.items import File
+from safeshell.undo.shelves import names_in, remove, size_of
+from safeshell.undo.store import CHUNK, DAY, check_deadline, read_checkpoint, read_snapshot, snapshots_on
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable, Sequence
+
+    from safeshell.undo.shelves import Shelf
+    from safeshell.undo.snapshots import Snapshot
+    from safeshell.undo.store import Store
+
+SMALL = 1 << 17  # bytes. A larger file wastes little of its last block.
+BUNDLE_BYTES = 2 * CHUNK  # before compression
+BUNDLED_AT_ONCE = 2_000  # files, so that no one call pays for a large deletion
+RECENT = 8  # records stay loose, where the policy can read them
+REFILL = 0.9  # A sweep leaves the store at most this full, which spares the next save another.
+
+
+def bundle(store: Store, deadline: float) -> None:
+    """What a checkpoint or a call under way may need stays loose."""
+    records = [snapshot for name in store.records.loose() if (snapshot := read_snapshot(store.records, name))]
+    records.sort(key=lambda snapshot: snapshot.time)
+    in_use = _in_checkpoints(store) | _digests([one for one in records if one.outcome == "awaited"])
+    _bundle(store.records, [one.file_name for one in records[:-RECENT] if one.outcome != "awaited"], deadline)
+    _bundle(store.objects, [digest for digest in store.objects.loose() if digest not in in_use], deadline)
+
+
+def _bundle(shelf: Shelf, names: Sequence[str], deadline: float) -> None:
+    sizes = {name: size for name in names if (size := size_of(shelf.path(name))) is not None and size <= SMALL}
+    batches: list[list[str]] = [[]]
+    filled = 0
+    for name in list(sizes)[:BUNDLED_AT_ONCE]:
+        if filled > BUNDLE_BYTES:
+            batches.append([])
+            filled = 0
+        batches[-1].append(name)
+        filled += sizes[name]
+    for batch in batches:
+        check_deadline(deadline)
+        shelf.bundle(batch)
+
+
+def sweep(store: Store, spared: Collection[str], room: int, days: int, deadline: float) -> int:
+    """Drops what is older than `days`, and then what is worth least until the rest fits. Gives the bytes used."""
+    expiry = time.time() - days * DAY
+    _remove_unused(store.checkpoints, expiry)
+    _remove_unused(f"{store.state}/{sessions.FOLDER}", expiry)
+    _expire_version_1(store, expiry)
+
+    snapshots = [snapshot for snapshot in snapshots_on(store.records, deadline) if snapshot.time >= expiry]
+    stock = _Stock(store, sorted(snapshots, key=lambda snapshot: snapshot.time), {*spared, *_in_checkpoints(store)})
+    stock.shrink_to(room * REFILL)
+    # Records go first, so that none is left to name contents that went with it.
+    store.records.keep_only({snapshot.file_name for snapshot in stock.snapshots})
+    store.objects.keep_only(stock.contents)
+    return sum([shelf.size() for shelf in (store.records, store.objects, store.checkpoint_shelf)])
+
+
+class _Stock:
+    """What is to stay. The snapshots come oldest first."""
+
+    def __init__(self, store: Store, snapshots: list[Snapshot], needed: set[str]) -> None:
+        self.snapshots = snapshots
+        self.contents = needed | _digests(snapshots)
+        self._needed = needed
+        self._sizes = store.objects.sizes() | store.records.sizes()
+        staying = [*self.contents, *[snapshot.file_name for snapshot in snapshots]]
+        self._used = sum([self._sizes.get(name, 0) for name in staying]) + store.checkpoint_shelf.size()
+
+    def shrink_to(self, room: float) -> None:
+        """Passing versions go at any age. Their records stay, which show whose each change was."""
+        if self._used <= room:
+            return
+        for digest in _passing_versions(self.snapshots):
+            if self._used > room:
+                self._drop(digest)
+        last_use = {digest: snapshot for snapshot in self.snapshots for digest in snapshot.digests()}
+        while self._used > room and self.snapshots and time.time() - self.snapshots[0].time > DAY:
+            oldest = self.snapshots.pop(0)
+            self._used -= self._sizes.get(oldest.file_name, 0)
+            for digest in oldest.digests():
+                if last_use[digest] is oldest:
+                    self._drop(digest)
+
+    def _drop(self, digest: str) -> None:
+        if digest in self.contents and digest not in self._needed:
+            self.contents.remove(digest)
+            self._used -= self._sizes.get(digest, 0)
+
+
+def _passing_versions(snapshots: Sequence[Snapshot]) -> list[str]:
+    """The contents that a session made and replaced itself, or that were replaced between calls.
+
+    They come oldest first, but those that were deleted or emptied after the others.
+    """
+    edited = []
+    lost = []
+    lasting = set()
+    made: dict[tuple[str, str], str] = {}  # by session and path, the version that it left
+    for snapshot in snapshots:
+        lasting |= set(snapshot.packs.values())
+        lost_paths = set(snapshot.lost)
+        for file in [item for item in snapshot.items if isinstance(item, File)]:
+            is_own = made.get((snapshot.session, file.path)) == file.digest and not snapshot.was_asked
+            if not is_own and snapshot.outcome != "between":
+                lasting.add(file.digest)
+            elif file.path in lost_paths or not snapshot.left.get(file.path):
+                lost.append(file.digest)
+            else:
+                edited.append(file.digest)
+        # While a prompt waits or a call is in doubt, a change may be the user's.
+        is_sure = snapshot.outcome == "ran" and not snapshot.was_asked
+        for path, version in snapshot.left.items():
+            made[snapshot.session, path] = version if is_sure else ""
+    return [digest for digest in edited + lost if digest not in lasting]
+
+
+def purge(store: Store) -> None:
+    for shelf in (store.records, store.checkpoint_shelf, store.objects, store.old_records, store.old_objects):
+        shelf.keep_only(())
+    remove([store.old_folder + "/draft"])
+
+
+def _expire_version_1(store: Store, expiry: float) -> None:
+    """Left for another day if a 0.1.0 is saving just now."""
+    if not os.path.isdir(store.old_folder):
+        return
+    with open(os.open(store.old_folder + "/lock", os.O_RDWR | os.O_CREAT, 0o600), "rb") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return
+        staying = [snapshot for snapshot in snapshots_on(store.old_records) if snapshot.time >= expiry]
+        store.old_records.keep_only({snapshot.file_name for snapshot in staying})
+        store.old_objects.keep_only(_digests(staying))
+
+
+def _remove_unused(folder: str, expiry: float) -> None:
+    paths = [f"{folder}/{name}" for name in names_in(folder)]
+    remove([path for path in paths if os.lstat(path).st_mtime < expiry])
+
+
+def _in_checkpoints(store: Store) -> set[str]:
+    checkpoints = [read_checkpoint(store.checkpoint_shelf.path(name)) for name in store.checkpoint_shelf.loose()]
+    return {digest for checkpoint in checkpoints if checkpoint for digest in checkpoint.digests()}
+
+
+def _digests(snapshots: Iterable[Snapshot]) -> set[str]:
+    return {digest for snapshot in snapshots for digest in snapshot.digests()}
