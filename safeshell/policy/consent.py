@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from safeshell.base.limits import LimitError, UnanswerableError
-from safeshell.base.paths import lineage
+from safeshell.base.paths import lineage, parent, within
+from safeshell.config import MANAGED_FILE
 from safeshell.losses.zones import Zones
 from safeshell.policy.targets import LOSING_FILES, targets_of
 from safeshell.world.trace import Judgement
@@ -29,11 +30,16 @@ def obstacle(finding: Finding, config: Config) -> str:
     """Why no grant or pause lets a finding through, or ""."""
     if finding.verdict != "ask":
         return f"{finding.rule} is a deny"
-    if finding.rule.startswith("guard."):
-        return f"{finding.rule} protects the guard itself"
+    if _is_about_the_guard(finding):
+        return f"{finding.rule} protects the guard itself here"
     if finding.rule in config.locked:
         return f"the managed configuration fixes {finding.rule}"
     return ""
+
+
+def _is_about_the_guard(finding: Finding) -> bool:
+    is_managed = any(within(item, parent(MANAGED_FILE)) or within(MANAGED_FILE, item) for item in finding.items if item)
+    return is_managed or finding.rule.startswith("guard.")
 
 
 def known_targets(finding: Finding, trace: Trace) -> list[Target]:
@@ -73,7 +79,7 @@ class _Consent:
 
     def sources_for(self, finding: Finding) -> list[str]:
         """What lets all of it through. Empty if any of its targets is left."""
-        if finding.verdict != "ask" or finding.rule.startswith("guard."):
+        if finding.verdict != "ask" or _is_about_the_guard(finding):
             return []
         is_free = not obstacle(finding, self._config)
         if is_free and self._is_paused:
@@ -83,7 +89,7 @@ class _Consent:
 
     def _source_for(self, target: Target, is_free: bool) -> str:
         # To allow a loss is also to take back its refusal.
-        rules = LOSING_FILES if target["rule"] == "files.refused" else (target["rule"],)
+        rules = LOSING_FILES if target["rule"] == "files.refused" and is_free else (target["rule"],)
         keys = lineage(target["key"]) if target["kind"] == "path" else [target["key"]]
         for entry in self._config.allow:
             if entry.rule in rules and self._is_in(entry, target, keys):

@@ -5,7 +5,7 @@ Where we can't be sure that two spellings mean one thing, they have two targets,
 
 from __future__ import annotations
 
-from safeshell.base.holes import is_known, show
+from safeshell.base.holes import is_known, quote, show
 from safeshell.base.options import Options
 from safeshell.base.paths import basename, lineage, normal
 from safeshell.host.grants import digest
@@ -121,7 +121,7 @@ def _call(finding: Finding, trace: Trace) -> list[Target]:
         label = f"{request.name} with these very arguments"
     elif calls and is_plain and finding.rule not in UNKNOWING:
         identity = [assignments, *[[call.name, _words(call), call.stdin or "", call.cwd] for call in calls]]
-        label = " ".join([*assignments, calls[0].name, *calls[0].args])
+        label = " ".join([*assignments, "; ".join(dict.fromkeys(map(_spelling, calls)))])
         cwd = calls[0].cwd
     elif request.text:
         identity = [request.text.strip(), assignments, texts, cwd]
@@ -138,6 +138,10 @@ def _call(finding: Finding, trace: Trace) -> list[Target]:
 def _is_variable(name: str) -> bool:
     """Programs read upper-case names, as `PGHOST`, and compound ones, as `npm_config_registry`."""
     return name.isidentifier() and (name.isupper() or "_" in name)
+
+
+def _spelling(call: Call) -> str:
+    return " ".join([quote(word) if " " in word else word for word in (call.name, *call.args)])
 
 
 def _words(call: Call) -> list[object]:

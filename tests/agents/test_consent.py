@@ -102,6 +102,12 @@ def test_denies_and_the_guard_are_never_allowed(world):
     assert "protects the guard" in world.cli("allow", "-y").output
     world.cli("pause", "1m")
     assert [decide(world, one) for one in (change, "rm -rf ~", "dropdb billing")] == ["ask", "deny", "pass"]
+    assert decide(world, "echo > /etc/safeshell/config.toml") != "pass"
+
+
+def test_all_that_will_be_allowed_is_shown(world):
+    decide(world, "for name in shop billing; do dropdb $name; done")
+    assert "on dropdb shop; dropdb billing" in world.cli("allow", "-y").output
 
 
 def test_once_is_one_call(world, monkeypatch):
