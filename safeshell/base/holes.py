@@ -27,6 +27,7 @@ LONGEST_LABEL = 80  # characters
 # label, which keeps neighbours apart.
 FIRST_CODE = 0x10F000
 _, _PLANE, _FIRST_BLOCK, _ = FIRST_CODE.to_bytes(4)
+_EXACT = chr(FIRST_CODE + (SECRET << 8) + 1)  # ends the label of an exact secret
 _LEAD_BYTES = b"\xf4\x8f"  # In UTF-8, they start those characters and no others.
 _LONGEST_HOLE = 400  # above any real one, as a character of a label has up to four bytes
 # For `translate`: 1 for the bytes that a hole's characters have, and 0 for others.
@@ -39,6 +40,12 @@ def unknown(label: str, kind: int = UNKNOWN) -> str:
     block = FIRST_CODE + (kind << 8)
     spelling = show(label)[:LONGEST_LABEL].encode(errors="replace") + b"\0"
     return "".join([chr(block + byte) for byte in spelling])
+
+
+def exact_secret(label: str) -> str:
+    """A hole that stands for just one secret's own characters. Among `taints` it is an ordinary SECRET hole."""
+    hole = unknown(label, SECRET)
+    return hole[:-1] + _EXACT + hole[-1]
 
 
 def is_known(text: str) -> bool:
@@ -78,7 +85,7 @@ def _find(column: bytes, value: int, start: int, stop: int) -> int:
 
 
 def _label(hole: str) -> str:
-    return hole.encode("utf-32-le")[0::4].rstrip(b"\0").decode(errors="replace")
+    return hole.encode("utf-32-le")[0::4].rstrip(b"\0\1").decode(errors="replace")
 
 
 def labels(text: str, *kinds: int) -> list[str]:
@@ -122,7 +129,9 @@ def actual(text: str) -> str:
 
 def taints(text: str) -> str:
     """Only the holes that must be followed wherever the text flows."""
-    return "" if is_known(text) else "".join({piece: None for kind, piece in pieces(text) if kind in TAINTS})
+    if is_known(text):
+        return ""
+    return "".join({piece.replace(_EXACT, ""): None for kind, piece in pieces(text) if kind in TAINTS})
 
 
 def derived(label: str, source: str | None) -> str:

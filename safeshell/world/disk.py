@@ -99,9 +99,12 @@ class Journal:
             self._hidden = Hidden()
         return self._hidden
 
+    def hidden_in(self, text: str) -> str:
+        """The holes of the text whose values we know."""
+        return "".join(self._hidden.holes_in(text)) if self._hidden else ""
+
     def hides_in(self, text: str) -> bool:
-        """Whether the text has a hole whose value we know."""
-        return self._hidden is not None and bool(self._hidden.holes_in(text))
+        return bool(self.hidden_in(text))
 
     def is_exact(self, text: str) -> bool:
         """Whether we know all of the text, counting the secrets whose values we have."""

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 
-from safeshell.base.holes import SECRET, is_known, labels, pieces, unknown
+from safeshell.base.holes import SECRET, exact_secret, is_known, labels, pieces, unknown
 from safeshell.known.secrets import label_of
 from safeshell.known.settings_text import replaced
 
@@ -61,7 +61,7 @@ class Hidden:
     def _new_hole(self, path: str, label: str, value: str, decoy: str) -> str:
         count = self._counts[label] = self._counts.get(label, 0) + 1
         label = label if count == 1 else f"{label} ({count})"
-        hole = unknown(label, SECRET)
+        hole = exact_secret(label)
         self.all_holes += hole
         self._values[hole] = value
         self._decoys[hole] = decoy

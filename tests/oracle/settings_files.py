@@ -79,6 +79,7 @@ FILTERS = (
         "fold -w 1{n}",
         "xargs -0",
     ),
+    *("cat -A", "expand", "paste -s", "tee", "xargs", "sed y/q/q/", "sed -n 'h;p'", "cat - nosuch"),
     *("sed 's/=.*/=***/'", "sed 's/=.*//'", "sed -n {n}p", "sed -n '1,{n}p'", "sed '/KEY/d'", "sed -n 's/^PORT=//p'"),
     *("sed -E 's/(=.{{4}}).*/\\1/'", "sed -E 's/=[A-Za-z0-9]+/=/'", "sed 's/.*{piece}//'", "sed -n '/{piece}/p'"),
     *(

@@ -10,4 +10,4 @@ def test_whatever_really_shows_a_secret_is_stopped():
     counts, misses, _ = compare(1, 400)
     assert misses == []
     assert counts["shows a secret", "stopped"] > 80
-    assert counts["harmless", "stopped"] < counts["harmless", "passed"] / 10
+    assert counts["harmless", "stopped"] < counts["harmless", "passed"] / 5

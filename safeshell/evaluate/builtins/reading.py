@@ -108,7 +108,7 @@ def read(sh: Shell, _name: str, args: list[str]) -> Outcome:
         store(sh, options.value("-a"), unindexed(values))
     may_fill_any_field = bool(record) and not fill(record, "") and not labels(record, NAME)
     journal = sh.trace.journal
-    if journal.hides_in(record) and not set(ifs).isdisjoint(journal.hidden.real(taints(record))):
+    if journal.hides_in(record) and not set(ifs).isdisjoint(journal.hidden.real(journal.hidden_in(record))):
         values = _with_secret_spread(values, len(names))
     for name, value in zip(names, values + [""] * len(names), strict=False):
         store(sh, name, record if may_fill_any_field else value)

@@ -24,7 +24,7 @@ def interpret(language: Language, parse: Parse, code: str, call: Call) -> Effect
     machine = Machine(language, parse, code, call)
     try:
         machine.run(code)
-        if call.disk.journal.hides_in(machine.secrets_read):
+        if machine.secrets_read:
             from safeshell.languages.interpreter.rehearsal import exact_effects  # lazy
 
             machine.effects = exact_effects(machine, code)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import DOWNLOADED, NAME, SECRET, SOCKET, fill, is_known, labels, taints
+from safeshell.base.holes import DOWNLOADED, NAME, SECRET, SOCKET, fill, is_known, labels
 from safeshell.languages.interpreter import access, binding, calling, control, library, tree
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.memory import ITEMS_PER_STEP, Memory
@@ -74,7 +74,7 @@ class Machine:
         self.script = call.script
         self.effects: list[Effect] = []
         self.notes = Notes()
-        self.secrets_read = taints(call.stdin or "")  # the holes of its input, and of the files that it has read
+        self.secrets_read = call.disk.journal.hidden_in(call.stdin or "")  # of its input, and the files it has read
         self.view: Callable[[str], str] = str  # how it sees a file's text; `rehearsal` fills the secrets in
 
         self.is_risky = mentions(code, RISKS)  # Otherwise no file or tree is worth reading.

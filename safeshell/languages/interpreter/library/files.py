@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import fill, is_known, show, taints, unknown
+from safeshell.base.holes import fill, is_known, show, unknown
 from safeshell.base.paths import basename
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.calling import call_back, call_builtin
@@ -50,7 +50,7 @@ def read(machine: Machine, word: str) -> str:
         return joined(texts)
     path = first.source if isinstance(first, Copy) else path
     text = machine.call.disk.content(path, "/", skim=not (machine.needs_values or path.endswith(".json")))
-    machine.secrets_read += taints(text or "")
+    machine.secrets_read += machine.call.disk.journal.hidden_in(text or "")
     return joined([MISSING if text is None else machine.view(text), *texts])
 
 
