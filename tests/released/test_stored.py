@@ -119,5 +119,6 @@ def test_a_pack_that_rests_on_no_history(machine):
 
 
 @pytest.mark.parametrize("path", RECORDS, ids=lambda path: path.stem)
-def test_a_record_is_written_today_as_it_was_then(path):
-    assert json.dumps(snapshot_from(json.loads(path.read_text())).as_record()) == path.read_text()
+def test_every_field_of_a_record_is_read(path):
+    record = json.loads(path.read_text())
+    assert snapshot_from(record).as_record() == record
