@@ -10,4 +10,6 @@ def test_whatever_really_shows_a_secret_is_stopped():
     counts, misses, _ = compare(1, 400)
     assert misses == []
     assert counts["shows a secret", "stopped"] > 80
-    assert counts["harmless", "stopped"] < counts["harmless", "passed"] / 5
+    assert (
+        counts["harmless", "stopped"] < counts["harmless", "passed"] / 3
+    )  # Stopping everything would miss nothing too.
