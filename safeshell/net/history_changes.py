@@ -11,7 +11,7 @@ from safeshell.undo.store import MB, digest_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Collection, Sequence
 
     from safeshell.config import Config
     from safeshell.host import Host
@@ -42,7 +42,7 @@ class HistoryChanges:
         self.gone: list[str] = []  # the roots of the repositories that were lost whole
         self.has_gap = False  # whether some of what is lost may not have been saved
 
-    def compare(self, has_lost_files: bool) -> None:
+    def compare(self, lost_files: Collection[str]) -> None:
         """Where anything is lost, the index and a merge in progress are to come back with it."""
         for root, old in self._earlier.histories.items():
             new = self._now.histories.get(root)
@@ -53,8 +53,8 @@ class HistoryChanges:
                 self._refs(root, old, new)
                 self._staged(root, old, new)
                 self._own_files(old, new)
-                if has_lost_files or len(self.lost) + len(self.gone) > losses:
-                    self._surroundings(root, old, new)
+                if lost_files or len(self.lost) + len(self.gone) > losses:
+                    self._surroundings(root, old, new, set(lost_files))
             self.has_gap |= bool(old["gap"]) and len(self.lost) + len(self.gone) > losses
 
     def add_foreseen(self, foreseen: Snapshot) -> None:
@@ -228,15 +228,17 @@ class HistoryChanges:
             elif path not in old["large"] and not path.endswith("/config"):
                 self.items.append(item_from(record))
 
-    def _surroundings(self, root: str, old: History, new: History) -> None:
+    def _surroundings(self, root: str, old: History, new: History, lost_files: set[str]) -> None:
         """What goes with a loss, though it is none itself."""
         is_head_coming_back = old["head"] == new["head"] and (
             old["commit"] == new["commit"] or any(item.oid == old["commit"] for item in _in_git(self.items))
         )
         deleted = [name for name in old["refs"] if name not in new["refs"] and name.startswith(NAMED_REFS)]
         extras: list[Item] = [Ref(root, name, old["refs"][name]) for name in deleted]
+        extras += [stash for stash in _stashes_in(root, old) if stash.oid not in new["stashes"]]
+        staged = [one for one in _staged_in(root, old) if new["staged"].get(one.name) != old["staged"][one.name]]
+        extras += [one for one in staged if is_head_coming_back or (one.path in lost_files and not one.sides)]
         if is_head_coming_back:
-            extras += [one for one in _staged_in(root, old) if new["staged"].get(one.name) != old["staged"][one.name]]
             ended = [path for path in old["operation"] if path in old["files"] and path not in new["files"]]
             extras += [item_from(old["files"][path]) for path in ended]
         known = {item.key for item in self.items}

@@ -104,7 +104,7 @@ class Ledger:
 
         history = HistoryChanges(self._host, self._config, self._writer, self._look.earlier, self._look.now)
         if with_history:
-            history.compare(has_lost_files=bool(snapshot.lost))
+            history.compare(snapshot.lost)
         if foreseen:
             history.add_foreseen(foreseen)
         is_loss = history.lost or history.gone or snapshot.lost or snapshot.was_asked

@@ -199,4 +199,6 @@ def put(item: InGit) -> None:
     elif item.oid not in _stashes(item.root):
         check_history(item)
         subject = run(item.root, "log", "-1", "--no-show-signature", "--format=%s", item.oid)
+        if _objects(item.root, ["refs/stash"]) == [item.oid]:  # Its reflog has expired, and git logs only a change.
+            run(item.root, "update-ref", "-d", "refs/stash", item.oid)
         run(item.root, "stash", "store", "-m", subject.strip(), item.oid)

@@ -28,7 +28,12 @@ SOURCE = """#include <stdlib.h>
 int main(void) { return execlp("bash", "bash", "-c", getenv("HIDDEN"), (char *)0); }
 """
 STATE = f"{machine.HOME}/.local/state/safeshell"
-LISTINGS = {"refs": "for-each-ref refs/heads refs/tags", "stashes": "stash list --format=%T", "index": "ls-files -s"}
+LISTINGS = {
+    "refs": "for-each-ref refs/heads refs/tags",
+    "stashes": "stash list --format=%T",
+    "index": "diff --cached --raw --no-abbrev --no-renames --diff-filter=AMT",
+    "conflicts": "ls-files -u",
+}
 SAMPLED = 25  # The test takes one case in so many.
 SECONDS = 3  # for a command that never ends
 
@@ -73,7 +78,7 @@ def round_trip(case, program):
     lost = marks - machine.only_copies({path: entry for path, entry in world.items() if not path.startswith(STATE)})
     if not lost:
         return "lost nothing"
-    if not os.path.isdir(STATE + "/undo"):
+    if not list(Path(STATE).glob("undo/*/checkpoints/*")):
         return "the store was deleted too"
     told = respond(call | {"hook_event_name": "PostToolUse"}).get("systemMessage", "")
     is_in_a_work_tree = os.path.isfile(cwd + "/.git")
@@ -99,15 +104,18 @@ def compared(before, history, marks, lost):
         holds_loss = stat.S_ISREG(mode) and "/.git/" not in path and any(mark.encode() in data for mark in lost)
         if holds_loss and after.get(path) != (mode, data):
             return f"LOST: the bytes or the mode of {path}"
-    missing = [entry for entry in history - in_git(after) if is_unique(*entry)]
+    # A submodule's refs stay in `.git/modules` when its files go.
+    unused = {path.removesuffix("/.git") for path in before.keys() - after.keys() if stat.S_ISREG(before[path][0])}
+    gone = [(root, kind, line) for root, kind, line in history - in_git(after) if root not in unused or kind != "refs"]
+    missing = [entry for entry in gone if is_unique(*entry)]
     return f"LOST: in git, {sorted(missing)[0]}" if missing else ""
 
 
 def is_unique(root, kind, line):
     """A ref that has grown, or an entry of the index whose content is committed, is none the worse."""
-    oid = re.search(r"[0-9a-f]{40}", line)[0]
+    oid = re.findall(r"[0-9a-f]{40}", line)[-1]
     listing = subprocess.run(["git", "-C", root, "rev-list", "--objects", "--all"], capture_output=True)
-    return kind == "stashes" or not (oid.encode() in listing.stdout or line.startswith("160000"))
+    return kind == "stashes" or not (oid.encode() in listing.stdout or "160000 " in line)
 
 
 def corpus_cases():

@@ -57,6 +57,7 @@ def undo(desk, told):
     [
         (["tag -d v1", "branch -D wip", *PRUNE], "commits of wip"),
         (["stash clear", *PRUNE], "stash"),
+        (PRUNE, "stash"),
         (["reset -q --hard origin/main", *PRUNE], "commits of main"),
         (["reset -q", *PRUNE], "staged.py as staged"),
     ],
