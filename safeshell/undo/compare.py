@@ -5,6 +5,7 @@ import stat
 from collections.abc import Sequence
 from contextlib import suppress
 
+from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import parent
 from safeshell.host import Host
 from safeshell.undo import git
@@ -25,7 +26,7 @@ def pending(snapshot: Snapshot, items: Sequence[Item]) -> list[Item]:
     """What has to be put back for these items to be as they were saved."""
     needed = [_ref_to_set(snapshot, item) if isinstance(item, Ref) else item for item in items]
     in_git = {}
-    with suppress(OSError):  # A broken repository may be what an undo has to mend.
+    with suppress(OSError, UnanswerableError):  # A broken repository may be what an undo has to mend.
         in_git = {one.key: one for one in git.current([item for item in needed if isinstance(item, InGit)])}
     changed = []
     for item in filter(None, needed):
@@ -46,7 +47,7 @@ def _on_disk_now(path: str) -> OnDisk | None:
 def _ref_to_set(snapshot: Snapshot, ref: Ref) -> Ref | None:
     """The ref that would bring the saved commits back, or None if they were never lost."""
     repository = Host().git(ref.root)
-    if not repository.exists:
+    if not repository.exists or is_missing(ref):
         return ref
     has_only_grown = repository.ask("merge-base", "--is-ancestor", ref.oid, ref.name) is not None
     if has_only_grown and not snapshot.undoes:  # Taking back an undo does move a ref backwards.
@@ -72,7 +73,7 @@ def is_missing(item: Item) -> bool:
         return not os.path.lexists(item.path)
     try:
         return not git.current([item])
-    except OSError:
+    except (OSError, UnanswerableError):
         return True
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from safeshell.base.paths import within
 from safeshell.host import Host, sessions
 from safeshell.host.workspace import worktrees
-from safeshell.undo.items import InGit, Item
+from safeshell.undo.items import InGit, Item, OnDisk
 from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.store import Store
 
@@ -70,7 +70,7 @@ class History:
         self._stored = store.digests()
         self._reports_ends: dict[str, bool] = {}
         self._by_id: dict[str, Snapshot] = {}
-        self.snapshots = self._joined(snapshots, open_calls)
+        self.snapshots = _without_echoes(self._joined(snapshots, open_calls))[::-1]
         self._undos_of: dict[str, list[Snapshot]] = defaultdict(list)  # by label
         for undo in self.undos():
             for name in undo.rewound:
@@ -107,7 +107,10 @@ class History:
         return snapshot.version == 1 or not self._reports_ends[snapshot.session]
 
     def _joined(self, snapshots: Sequence[Snapshot], open_calls: Mapping[str, OpenCall]) -> list[Snapshot]:
-        """Until its call is over, what was foreseen and what has been seen since are two records. They become one."""
+        """Until its call is over, what was foreseen and what has been seen since are two records. They become one.
+
+        The oldest comes first.
+        """
         story: list[Snapshot] = []
         awaited: dict[tuple[str, str], Snapshot] = {}  # by command and directory
         for stored in reversed(snapshots):
@@ -124,7 +127,37 @@ class History:
                 _absorb(snapshot, earlier)
                 self._by_id[earlier.id] = snapshot
             story.append(snapshot)
-        return story[::-1]
+        return story
+
+
+def _without_echoes(story: Sequence[Snapshot]) -> list[Snapshot]:
+    """A call that stays open finds at its end that its foreseen files are gone, even if another call took them."""
+    last: dict[str, Snapshot] = {}  # to have changed each path
+    replaced: set[tuple[str, str]] = set()  # paths, each with a version
+    result = []
+    for snapshot in story:
+        versions = {item.path: item.version for item in snapshot.items if isinstance(item, OnDisk)}
+        echoes = {
+            path
+            for path in snapshot.foreseen
+            if (path, versions.get(path)) in replaced
+            and last[path].left.get(path) == snapshot.left.get(path)
+            and (last[path].session, last[path].command) != (snapshot.session, snapshot.command)
+            and last[path].time > snapshot.foreseen_at
+        }
+        own = _without(snapshot, echoes) if echoes else snapshot
+        result.append(own)
+        last |= dict.fromkeys(own.left, own)
+        replaced |= {(path, version) for path, version in versions.items() if path in own.left}
+    return result
+
+
+def _without(snapshot: Snapshot, paths: set[str]) -> Snapshot:
+    rest = copy(snapshot)
+    rest.items = [item for item in snapshot.items if isinstance(item, InGit) or item.path not in paths]
+    rest.left = {path: version for path, version in snapshot.left.items() if path not in paths}
+    rest.lost = [path for path in snapshot.lost if path not in paths]
+    return rest
 
 
 def _absorb(seen: Snapshot, awaited: Snapshot) -> None:

@@ -38,6 +38,7 @@ if TYPE_CHECKING:
         left: NotRequired[dict[str, str]]
         lost: NotRequired[list[str]]
         foreseen: NotRequired[list[str]]
+        foreseen_at: NotRequired[float]
         rewound: NotRequired[dict[str, float]]
 
 
@@ -79,6 +80,7 @@ class Snapshot:
         self.left: dict[str, str] = {}  # each changed path's next version. One with no item had no only copy before.
         self.lost: list[str] = []  # the paths whose only copy was deleted, emptied or discarded
         self.foreseen: list[str] = []  # the changed paths that the analysis had expected the call to destroy
+        self.foreseen_at = 0.0  # when those were saved
         self.rewound: dict[str, float] = {}  # of an undo: for each item's label, the time that it went back to
 
     @property
@@ -89,6 +91,7 @@ class Snapshot:
         """Takes over what was noted before its call."""
         noted = {item.path: item for item in awaited.items if isinstance(item, OnDisk)}
         self.foreseen = [path for path in self.left if path in noted]
+        self.foreseen_at = awaited.time
         for item in self.items:
             if isinstance(item, OnDisk) and item.path in noted:
                 item.stamp = noted[item.path].stamp
@@ -120,6 +123,7 @@ class Snapshot:
             record["left"] = self.left
             record["lost"] = self.lost
             record["foreseen"] = self.foreseen
+            record["foreseen_at"] = self.foreseen_at
         if self.rewound:
             record["rewound"] = self.rewound
         return record
@@ -148,6 +152,7 @@ def snapshot_from(record: SnapshotRecord) -> Snapshot:
         snapshot.left = dict(record["left"])
         snapshot.lost = list(record["lost"])
         snapshot.foreseen = list(record["foreseen"])
+        snapshot.foreseen_at = float(record.get("foreseen_at", 0))
     return snapshot
 
 

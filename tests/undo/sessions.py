@@ -157,11 +157,12 @@ class Story:
         return "brought back in doubt" if is_earlier and (chain or is_unclear) else ""
 
     def _is_owed(self, changes: list[Change]) -> bool:
-        """Whether an interrupted call of ours, and nothing else that is in doubt, has wiped an only copy."""
+        """Whether an interrupted call of ours, and nothing else that is in doubt, has wiped the user's only copy."""
         doubted = [change for change in changes if change.is_in_doubt]
         if len(doubted) != 1 or doubted[0] is not changes[-1] or self._others_were_open():
             return False
-        return doubted[0].author == OURS and doubted[0].before not in (None, "", COMMITTED)
+        was_users = all(change.author != OURS for change in changes[:-1])
+        return was_users and doubted[0].author == OURS and doubted[0].before not in (None, "", COMMITTED)
 
     def _others_were_open(self) -> bool:
         return f"{OTHER}: declined" in self.told or f"{OTHER}: interrupted" in self.told

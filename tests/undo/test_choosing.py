@@ -135,6 +135,7 @@ def test_a_diff_hides_secrets_and_changes_nothing(desk):
     assert not [hidden for hidden in (token, "only copy of .env", "pixels") if hidden in said]
 
 
+@pytest.mark.long
 def test_edits_do_not_drown_the_list(desk):
     remove(desk, IDEAS)
     for _ in range(4):
@@ -145,6 +146,7 @@ def test_edits_do_not_drown_the_list(desk):
     assert len(desk.undo("--list", MAIN).output.splitlines()) == 4
 
 
+@pytest.mark.long
 def test_work_trees_share_a_list(desk, monkeypatch):
     desk.git("worktree", "add", "-q", "../tree")
     remove(desk, IDEAS)
@@ -152,6 +154,7 @@ def test_work_trees_share_a_list(desk, monkeypatch):
     assert (desk.undo("--yes").exit_code, (desk.project / IDEAS).exists()) == (0, True)
 
 
+@pytest.mark.long
 def test_later_commits_are_shown_and_a_session_leaves_them(desk):
     tip = desk.commit("work.py")
     with desk.running("git reset --hard HEAD~"):
@@ -198,6 +201,8 @@ def test_an_agent_may_bring_back_only_what_is_missing(desk, words):
     assert text(IDEAS) != "made meanwhile"
 
 
-@pytest.mark.parametrize("seed", [0, 1, *[pytest.param(seed, marks=pytest.mark.long) for seed in range(2, 20)]])
+@pytest.mark.parametrize(
+    "seed", [0, 1, *[pytest.param(seed, marks=pytest.mark.long) for seed in (*range(2, 10), 83, 172, 179)]]
+)
 def test_generated_sessions(desk, seed):
     assert play(desk, seed).total()

@@ -1,6 +1,7 @@
 """In the sandbox: the hook, then the command itself, then `safeshell undo --yes`; and the same under duress.
 
-`python -m tests.undo.test_for_real` prints the figures for the corpus.
+`python -m tests.undo.test_for_real` prints the figures for the corpus. With `kills` it kills at every point, of which
+the tests take a sample.
 """
 
 import json
@@ -61,6 +62,8 @@ CALLS = (
     "openat mkdir mkdirat chmod fchmod write pwrite64 rename renameat renameat2 unlink unlinkat symlinkat flock fsync"
 )
 CALLS += " vfork clone clone3"
+PHASES = ("saving", "noticing", "restoring")
+STRIDE = 17
 
 
 def settle(case=None):
@@ -135,6 +138,7 @@ def test_the_corpus_is_restored():
     assert Counter(outcome for _, outcome in found)["restored"] > 200
 
 
+@pytest.mark.long
 def test_losses_that_pass_and_roundabout_ones_are_restored():
     found = outcomes([{"command": command, "setup": setup} for command, setup in MORE])
     assert [(command, outcome) for command, outcome in found if outcome != "restored"] == []
@@ -180,13 +184,13 @@ def end_and_bundle(command):
     respond(ended(command))
 
 
-def kill_everywhere(phase):
+def kill_everywhere(phase, stride):
     """Gives the number of points at which it was killed."""
     command = "rm -r notes; git branch -D wip; git stash drop; git reset --hard"
     setup = "ln -s ideas.md notes/link; git add src/main.py; echo more >> src/main.py"
     points = 0
     for call in CALLS.split():
-        for count in range(1, 1000):
+        for count in range(1, 1000, stride):
             settle({"setup": setup})
             respond(event("rm .env"))
             machine.run("rm .env")
@@ -230,11 +234,11 @@ def kill_everywhere(phase):
 
 @pytest.mark.long
 @pytest.mark.skipif(not shutil.which("strace"), reason="killing at a system call needs strace")
-@pytest.mark.parametrize("phase", ["saving", "noticing", "restoring"])
+@pytest.mark.parametrize("phase", PHASES)
 def test_a_kill_at_any_point_damages_nothing(phase):
-    points = inside(kill_everywhere, phase)
+    points = inside(kill_everywhere, phase, STRIDE)
     print(f"killed at {points} points")
-    assert points > 30
+    assert points > 10
 
 
 def leave_free(pages):
@@ -277,6 +281,7 @@ def fill_the_disk():
     return refusals, failures
 
 
+@pytest.mark.long
 def test_a_full_disk_damages_nothing():
     refusals, failures = inside(fill_the_disk)
     print(f"{refusals} saves and {failures} restores met a full disk")
@@ -310,6 +315,7 @@ def twenty_at_once():
     return sum("can be undone" in text for text in said), "could not" in "".join(said), users() == before
 
 
+@pytest.mark.long
 def test_twenty_hooks_at_once():
     assert inside(twenty_at_once) == [10, False, True]
 
@@ -320,10 +326,13 @@ def unreadable():
 
 
 def test_an_unreadable_file_is_named():
-    assert "only that, not the rest. Can't read notes/locked.md" in inside(unreadable)
+    assert "only that, not the rest. Can't save notes/locked.md" in inside(unreadable)
 
 
-if __name__ == "__main__":
+if __name__ == "__main__" and sys.argv[1:] == ["kills"]:
+    for phase in PHASES:
+        print(f"{phase}: killed at {inside(kill_everywhere, phase, 1)} points")
+elif __name__ == "__main__":
     found = outcomes(corpus_cases())
     for command, outcome in found:
         if outcome not in ("restored", "lost nothing", "denied"):

@@ -60,6 +60,7 @@ def test_a_big_file_is_never_in_memory(desk):
     assert path.stat().st_size == BIG
 
 
+@pytest.mark.long
 def test_nor_is_a_big_commit(desk):
     data = random.Random(0).randbytes(8 * CHUNK)
     desk.configure('[rules]\n"git.strand" = "allow"\n"git.discard" = "allow"')  # Only saving is measured.
@@ -132,6 +133,7 @@ def test_bundled_versions_come_back(desk, monkeypatch):
     assert (desk.project / "src/main.py").read_text() == "edited"
 
 
+@pytest.mark.long
 def test_a_full_store_drops_passing_versions_and_keeps_first_ones(desk):
     desk.configure("undo_store_mb = 1")
     texts = [random.Random(seed).randbytes(70_000).hex() for seed in range(10)]
