@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import is_known
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -20,4 +18,10 @@ def from_home(word: str, call: Call) -> str:
 def after_edit(disk: Disk, word: str, cwd: str, edit: Callable[[str], str | None]) -> str | None:
     """What `edit` makes of a file's text, or None if we can't tell."""
     text = disk.content(word, cwd)
-    return edit(text) if text is not None and is_known(text) else None
+    journal = disk.journal
+    if text is None or not journal.is_exact(text):
+        return None
+    if not journal.hides_in(text):
+        return edit(text)
+    edited = edit(journal.hidden.real(text))  # The edit may reach into a secret.
+    return edited and journal.hidden.hide(disk.resolve(word, cwd, follow=False), edited)

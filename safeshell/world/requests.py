@@ -12,12 +12,16 @@ class Request:
 
 
 class ShellCommand(Request):
-    """A bash command. It `is_live` if a client is about to run it. `has_holes` says that the caller put holes in."""
+    """A bash command. It `is_live` if a client is about to run it. `has_holes` says that the caller put holes in.
 
-    def __init__(self, text: str, *, is_live: bool = False, has_holes: bool = False) -> None:
+    With `takes_keys`, the client can type into the running command, and no hook sees what.
+    """
+
+    def __init__(self, text: str, *, is_live: bool = False, has_holes: bool = False, takes_keys: bool = False) -> None:
         self.text = text
         self.is_live = is_live
         self.has_holes = has_holes
+        self.takes_keys = takes_keys
 
 
 class FileTool(Request):

@@ -77,7 +77,7 @@ def _results(section: Section, path: str, call: Call, before: Disk) -> list[str 
 
 
 def _move(path: str, destination: str, texts: list[str | None], call: Call) -> Effects:
-    """A client writes the new file, through a link if one is there, and then deletes the old one."""
+    """A client writes the new file, through a link if one is there, and deletes the old one even if it is the same."""
     source = call.path(path, follow=False)
     target = call.path(destination)
     yield from _folder_for(target, call)
@@ -87,5 +87,5 @@ def _move(path: str, destination: str, texts: list[str | None], call: Call) -> E
         if texts != [old]:
             yield from [Edit(target, text) for text in texts]
     else:
-        yield from [Write(target, text) for text in texts]
         yield Delete(path)
+        yield from [Write(target, text) for text in texts]

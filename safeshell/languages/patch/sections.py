@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 HEADERS: dict[str, Action] = {"*** Add File:": "add", "*** Delete File:": "delete", "*** Update File:": "update"}
 MARK = "***"
 MOVE = "*** Move to:"
+END_OF_PATCH = "*** End Patch"
 END_OF_FILE = "*** End of File"
 # What Rust or JavaScript trims, which is not quite what Python does.
 BLANKS = " \t\n\v\f\r\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
@@ -47,7 +48,16 @@ def sections_of(patch: str) -> list[Section]:
         elif sections:
             sections[-1].body.append(line)
             is_in_hunk = sections[-1].action == "update" and not marker.startswith(MARK)
+    if sections:
+        _drop_ending(sections[-1].body)
     return sections
+
+
+def _drop_ending(body: list[str]) -> None:
+    """The last marker may be indented like a line of context, and a here-document's end may follow it."""
+    ends = [index for index, line in enumerate(body) if line.strip(BLANKS) == END_OF_PATCH]
+    if ends:
+        del body[ends[-1] :]
 
 
 def _opened_by(marker: str, span: tuple[int, int]) -> Section | None:

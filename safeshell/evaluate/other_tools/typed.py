@@ -1,0 +1,40 @@
+"""Tools that type into a running process. We don't know its language, so the text's own form decides."""
+
+from __future__ import annotations
+
+from safeshell.known.tool_words import TYPED_KEYS
+from safeshell.syntax import parse
+from safeshell.world.effects import Code
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.evaluate.other_tools.uses import Use
+    from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
+
+SQL_STARTS = ("DROP ", "TRUNCATE ", "DELETE FROM ", "UPDATE ", "ALTER ")
+# What earlier lines may have set up.
+PYTHON_NAMES = "import os, shutil, subprocess; from pathlib import Path\n"
+JAVASCRIPT_NAMES = "var fs = require('fs');\n"
+
+
+def effects(use: Use, _call: Call) -> Effects:
+    text = use.text(*TYPED_KEYS)
+    if any(part.lstrip().upper().startswith(SQL_STARTS) for part in text.split(";")):
+        yield Code().of("sql", text)
+    if not parse(text).error:
+        yield Code().of("shell", text)
+    elif "fs." in text or "require(" in text:
+        yield Code().of("javascript", JAVASCRIPT_NAMES + text)
+    elif _is_python(text):
+        yield Code().of("python", PYTHON_NAMES + text)
+
+
+def _is_python(text: str) -> bool:
+    import ast  # lazy
+
+    try:
+        ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True
