@@ -44,7 +44,8 @@ CONSOLES = {
     "heroku": ("pg:psql",),
     "tmux": ("attach", "attach-session", "a", "new", "new-session"),
 }
-SSH_ERRANDS = ["-O", "-Q", "-W"]
+CONNECTING_OPTIONS = ("-p", "-u", "-U", "-h", "-d", "-D")  # What follows in the same word is a value.
+SSH_ERRANDS = ["-n", "-N", "-G", "-O", "-Q", "-W"]
 CONTAINER_TOOLS = ("docker", "podman", "nerdctl", "kubectl", "oc")
 REASON = "Opens a prompt, and what is typed into it can't be checked"
 HINT = "Give it its work in the command itself: as an argument, with -c or the like, or in a here-document."
@@ -67,9 +68,7 @@ def _opens_prompt(call: Call) -> bool:
         return not call.has("-c", "-n", "-D") and (call.has("-s") or not call.operands)
     if name in ("ssh", "autossh"):
         is_forge = any(word.startswith("git@") for word in call.args)
-        return bool(call.args) and not (
-            call.operands or is_forge or call.has("-n", "-N") or _has_option(call, SSH_ERRANDS)
-        )
+        return bool(call.args) and not (call.operands or is_forge or _has_option(call, SSH_ERRANDS))
     if name == "su":
         return not call.has("-c")
     if name in WITH_WORK:
@@ -83,9 +82,15 @@ def _opens_prompt(call: Call) -> bool:
 
 
 def _has_option(call: Call, options: list[str]) -> bool:
-    """As they stand, or for the long ones also as the call's grammar read them, so that `-Atc` counts."""
-    long_ones = [option for option in options if option.startswith("--")]
-    return call.has(*long_ones) or any(word.partition("=")[0] in options for word in call.args)
+    """As the words stand, since a grammar takes the options that it needn't tell apart for one."""
+    return any(word.partition("=")[0] in options or _short_option(word) in options for word in call.args)
+
+
+def _short_option(word: str) -> str:
+    """The one that has its value attached, as in `-fa.sql`, or else the last of a bundle such as `-Atc`."""
+    if not word.startswith("-") or word.startswith(("--", *CONNECTING_OPTIONS)):
+        return ""
+    return "-" + word[-1] if word[1:].isalpha() else word[:2]
 
 
 def _gets_keys(call: Call, at: Context, outer: Call | None) -> bool:
