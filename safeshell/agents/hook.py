@@ -9,8 +9,9 @@ import gc
 import os
 import sys
 
+from safeshell.agents.once import respond
 from safeshell.agents.protocols import filled, protocol_for, worded
-from safeshell.agents.respond import DEADLINE, refusal, respond
+from safeshell.agents.respond import DEADLINE, refusal
 from safeshell.base import jsontext
 from safeshell.host import locations
 from safeshell.known.clients import CLAUDE
@@ -56,6 +57,8 @@ def main() -> NoReturn:
         replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
         os.dup2(2, 1)  # Stray text before a reply makes clients ignore it.
         options = Options(sys.argv[1:])
+        if options.pins and not os.path.isdir(options.pins.get("HOME") or "/"):
+            options.pins = {}  # They are another machine's, which has this copy at the same path.
         if options.pins:
             locations.pin(options.pins)
         elif locations.project_sets_home():
@@ -73,17 +76,23 @@ def main() -> NoReturn:
 
 
 def _answer_once(options: Options, replies: TextIO) -> None:
-    signal(SIGALRM, lambda *_: _refuse(TimeoutError(f"no verdict in {DEADLINE} seconds")))
-    alarm(DEADLINE)
     protocol = protocol_for(options.agent, {})
+
+    def give_up(error: Exception) -> NoReturn:
+        if options.event:
+            os._exit(0)  # A later event stops nothing, and a failure would block the prompt or replace the output.
+        if protocol.drops_errors:
+            _write(worded(protocol, "deny", refusal(error)), protocol, replies)
+        _refuse(error)
+
+    signal(SIGALRM, lambda *_: give_up(TimeoutError(f"no verdict in {DEADLINE} seconds")))
+    alarm(DEADLINE)
     try:
         event = _read_event()
         protocol = protocol_for(options.agent, event if isinstance(event, dict) else {})
         reply = respond(event, options.agent, options.event)
     except Exception as error:
-        if protocol.drops_errors and not options.event:
-            _write(worded(protocol, "deny", refusal(error)), protocol, replies)
-        raise
+        give_up(error)
     _write(reply, protocol, replies)
 
 

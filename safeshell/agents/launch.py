@@ -14,6 +14,13 @@ if __name__ == "__main__":
         bytecode.install()
         from safeshell.agents.hook import main
     except BaseException as error:
-        print(f"safeshell is broken ({error!r}): reinstall it, then run `safeshell install`.", file=sys.stderr)
+        reason = f"safeshell is broken ({error!r}): reinstall it, then run `safeshell install`."
+        print(reason, file=sys.stderr)
+        if (
+            "copilot" in sys.argv and "--event" not in sys.argv
+        ):  # It hides standard error, and its record is out of reach.
+            import json  # lazy
+
+            print(json.dumps({"permissionDecision": "deny", "permissionDecisionReason": reason}))
         sys.exit(2)
     main()

@@ -8,8 +8,9 @@ import time
 from typing import TYPE_CHECKING
 
 from safeshell import __version__
+from safeshell.agents.once import later_event, respond
 from safeshell.agents.protocols import worded
-from safeshell.agents.respond import refusal, respond
+from safeshell.agents.respond import refusal
 from safeshell.agents.worker import Worker
 from safeshell.base import jsontext
 from safeshell.known.client_record import NAME
@@ -65,18 +66,19 @@ def _check_in_time(event: object, worker: Worker) -> str:
     try:
         return worker.ask(event)
     except Exception as error:
-        return _denial(refusal(error))
+        return _denial(event, refusal(error))
 
 
 def _check(event: object) -> str:
     try:
         return _in_new_process(event) if _upgraded() else jsontext.dumps(respond(event))
     except Exception as error:
-        return _denial(refusal(error))
+        return _denial(event, refusal(error))
 
 
-def _denial(reason: str) -> str:
-    return jsontext.dumps(worded(CLAUDE.protocol, "deny", reason))
+def _denial(event: object, reason: str) -> str:
+    """A later event stops nothing."""
+    return jsontext.dumps({} if later_event(event) else worded(CLAUDE.protocol, "deny", reason))
 
 
 def _upgraded() -> bool:
@@ -97,5 +99,5 @@ def _in_new_process(event: object) -> str:
         raise ValueError("it was removed. Reinstall it and run `safeshell install`, or delete its hook entry")
     done = subprocess.run(command, input=jsontext.dumps(event), capture_output=True, text=True, errors="replace")
     if done.returncode:
-        return _denial(done.stderr.strip() or "safeshell stopped early.")
+        return _denial(event, done.stderr.strip() or "safeshell stopped early.")
     return done.stdout or "{}"

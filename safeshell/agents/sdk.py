@@ -1,13 +1,16 @@
-"""A PreToolUse callback for Claude's Python Agent SDK: `HookMatcher(hooks=[guard])`."""
+"""A callback for Claude's Python Agent SDK, for each of `EVENTS`: `HookMatcher(hooks=[guard])`."""
 
 import asyncio
 import threading
 from concurrent.futures import Future
 from typing import Any
 
+from safeshell.agents.once import later_event, respond
 from safeshell.agents.protocols import worded
-from safeshell.agents.respond import DEADLINE, refusal, respond
+from safeshell.agents.respond import DEADLINE, refusal
 from safeshell.known.clients import CLAUDE
+
+EVENTS = ("PreToolUse", *CLAUDE.protocol.later)
 
 
 async def guard(event: object, tool_use_id: str | None = None, context: object = None) -> Any:
@@ -21,9 +24,14 @@ async def guard(event: object, tool_use_id: str | None = None, context: object =
         threading.Thread(target=_check, args=(event, reply), daemon=True).start()
         return await asyncio.wait_for(asyncio.wrap_future(reply), DEADLINE)
     except TimeoutError:
-        return worded(CLAUDE.protocol, "deny", refusal(TimeoutError(f"no verdict in {DEADLINE} seconds")))
+        return _failure(event, TimeoutError(f"no verdict in {DEADLINE} seconds"))
     except Exception as error:
-        return worded(CLAUDE.protocol, "deny", refusal(error))
+        return _failure(event, error)
+
+
+def _failure(event: object, error: Exception) -> object:
+    """A later event stops nothing."""
+    return {} if later_event(event) else worded(CLAUDE.protocol, "deny", refusal(error))
 
 
 def _check(event: object, reply: Future[object]) -> None:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import compileall
 import difflib
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +15,7 @@ import click
 from safeshell import config
 from safeshell.base.verdict import printable
 from safeshell.host import Host, locations
-from safeshell.install import entries, git, hazards, settings
+from safeshell.install import entries, git, hazards, managed, origin, settings
 from safeshell.install.doctor import Line, examine
 from safeshell.install.probes import trial
 from safeshell.install.registration import Change, Registration
@@ -27,10 +29,10 @@ COLOURS = {"ok": "green", "note": "yellow", "fail": "red"}
 agent_option = click.option("--agent", type=click.Choice(list(CLIENTS)), default=CLAUDE.name, show_default=True)
 scope_option = click.option(
     "--scope",
-    type=click.Choice(["user", "project", "local"]),
+    type=click.Choice(["user", "project", "local", "managed"]),
     default="user",
     show_default=True,
-    help="You in every project, everyone in this one, or you in this one.",
+    help="You in every project, everyone in this one, you in this one, or every user of this machine.",
 )
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change without making it.")
 
@@ -39,28 +41,36 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change w
 @agent_option
 @scope_option
 @click.option("--resident", is_flag=True, help="Keep the guard in memory, as an MCP server that Claude Code starts.")
+@click.option("--source", metavar="URL", default="", help="What the entry tells those who lack safeshell to install.")
 @dry_run_option
-def install(agent: str, scope: Scope, resident: bool, dry_run: bool) -> None:
+def install(agent: str, scope: Scope, resident: bool, source: str, dry_run: bool) -> None:
     """Register the hook with a coding agent.
 
     \b
     Examples:
       safeshell install
-      safeshell install --scope project
+      safeshell install --scope project --source git+https://example.com/safeshell.git
+      sudo /opt/safeshell/bin/safeshell install --scope managed
       safeshell install --agent codex --dry-run
     """
-    registration = _registration(agent, scope, resident)
+    registration = _registration(agent, scope, resident, source)
     client = registration.client
-    if not dry_run:
+    if scope == "managed":
+        _prepare_for_all(dry_run)
+    elif not dry_run:
         _prepare(registration)
-        if problem := trial(registration):
-            raise click.ClickException(printable(f"Nothing was installed. {problem}"))
+    if not dry_run and (problem := trial(registration)):
+        raise click.ClickException(printable(f"Nothing was installed. {problem}"))
     changed = _apply(registration, install=True, dry_run=dry_run)
     left_to_do = f"Restart {client.title} to start the server." if resident else client.after_install
+    if scope == "managed":
+        left_to_do = f"Every user has it from their next start of {client.title}."
     if not changed:
         click.echo(printable(f"Already installed in {registration.path}"))
     elif left_to_do and not dry_run:
         click.echo(left_to_do)
+    if changed and scope == "project" and not registration.commands.source:
+        click.echo("The entry can't tell teammates where to get safeshell. Give its address with --source.")
     if client is CLAUDE and hazards.powershell_on(registration.project):
         click.echo(hazards.POWERSHELL)
 
@@ -120,14 +130,16 @@ def _project() -> Path:
     return Path(host.cwd if has_own_settings else host.project or host.cwd)
 
 
-def _registration(agent: str, scope: Scope, resident: bool = False) -> Registration:
+def _registration(agent: str, scope: Scope, resident: bool = False, source: str = "") -> Registration:
     client = CLIENTS[agent]
     host = Host()
-    if scope not in client.files:
+    if scope not in client.files and not (scope == "managed" and client.managed):
         raise click.UsageError(f"{client.title} has no {scope} scope.")
-    if scope != "user" and not host.project:
+    if scope in ("project", "local") and not host.project:
         raise click.UsageError(f"--scope {scope} needs a project: run it inside one.")
-    registration = Registration(client, scope, _project(), resident)
+    if source and not origin.is_shareable(source):
+        raise click.UsageError("--source takes an address such as git+https://HOST/PATH, with no password or token.")
+    registration = Registration(client, scope, _project(), resident, source)
     if resident and not registration.can_be_resident:
         raise click.UsageError("--resident is for Claude Code, in the user scope.")
     return registration
@@ -141,7 +153,8 @@ def _apply(registration: Registration, install: bool, dry_run: bool) -> bool:
             if dry_run:
                 _show(change)
             else:
-                settings.write(change.path, change.new)
+                with _umask(managed.OPEN_TO_ALL) if registration.scope == "managed" else nullcontext():
+                    settings.write(change.path, change.new)
                 verb = "Installed in" if install else "Removed from"
                 click.echo(printable(f"{verb if change.path == registration.path else 'Updated'} {change.path}"))
     except settings.SettingsError as error:
@@ -156,6 +169,24 @@ def _show(change: Change) -> None:
     name = str(change.path)
     lines = difflib.unified_diff(change.old.splitlines(), change.new.splitlines(), name, name, n=0, lineterm="")
     click.echo("\n".join(map(printable, lines)))
+
+
+@contextmanager
+def _umask(mask: int) -> Iterator[None]:
+    earlier = os.umask(mask)
+    try:
+        yield
+    finally:
+        os.umask(earlier)
+
+
+def _prepare_for_all(dry_run: bool) -> None:
+    """Readies the bytecode, which users can't write, and refuses a copy that is not fit to share."""
+    if not dry_run and os.access(entries.PACKAGE, os.W_OK):
+        with _umask(managed.OPEN_TO_ALL):
+            compileall.compile_dir(entries.PACKAGE, quiet=2)
+    if fault := managed.unfitness(os.geteuid()):
+        raise click.ClickException(printable(f"Nothing was installed. {fault}"))
 
 
 def _prepare(registration: Registration) -> None:

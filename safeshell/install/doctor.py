@@ -9,9 +9,10 @@ from typing import Literal, NamedTuple
 
 from safeshell.host import FileError, Host
 from safeshell.host.locations import read_as_client
-from safeshell.install import entries, hazards, probes
-from safeshell.install.registration import JUDGED_FIELDS, Found, Registration, ours
-from safeshell.install.settings import Settings, SettingsError, read
+from safeshell.install import entries, hazards, managed, probes
+from safeshell.install.registration import Registration, ours
+from safeshell.install.settings import Settings, SettingsError
+from safeshell.install.standing import standing_of
 from safeshell.known.client_record import NAME, Client, Entry
 from safeshell.known.clients import CLAUDE, CLAUDE_PLUGIN
 
@@ -24,9 +25,12 @@ class Line(NamedTuple):
 def examine(client: Client, project: Path) -> list[Line]:
     """Empty if the client has no hook of ours."""
     lines: list[Line] = []
+    is_managed = False
     for wanted in _registrations(client, project):
         try:
-            lines += _registered(wanted)
+            found = list(_registered(wanted))
+            is_managed |= wanted.scope == "managed" and any(line.level == "ok" for line in found)
+            lines += found
         except SettingsError as error:
             # A broken file of a client that we were never in is not our business. Claude's may hide our plugin.
             if client is CLAUDE or _may_name_us(wanted.path):
@@ -35,12 +39,18 @@ def examine(client: Client, project: Path) -> list[Line]:
         if client is CLAUDE:
             lines += _plugin(project)
         if lines:
-            lines += (Line("fail", text) for text in hazards.find(client, project))
+            lines += (_hazard(hazard, is_managed) for hazard in hazards.find(client, project))
         if lines and client is CLAUDE:
             lines += _claude_notes(project)
     except SettingsError as error:
         lines.append(Line("fail", f"{error}. Correct it."))
     return list(dict.fromkeys(lines))
+
+
+def _hazard(hazard: hazards.Hazard, is_managed: bool) -> Line:
+    if is_managed and hazard.spares_managed:
+        return Line("note", f"{hazard.cause}, but not the managed hook.")
+    return Line("fail", f"{hazard.cause}. {hazard.fix}")
 
 
 def _may_name_us(path: Path) -> bool:
@@ -56,69 +66,39 @@ def _registrations(client: Client, project: Path) -> list[Registration]:
     for scope in client.files:
         registration = Registration(client, scope, project)
         by_path.setdefault(registration.path, registration)
-    return list(by_path.values())
+    machines = [path for path in managed.hook_files(client) if path.suffix != ".toml"]
+    return [*by_path.values(), *(Registration(client, "managed", project, file=path) for path in machines)]
 
 
 def _registered(wanted: Registration) -> Iterator[Line]:
-    """An entry is run only if it is just what this copy would write: a repository can put any command there."""
     client = wanted.client
-    difference = ""
-    if isinstance(client.hook, Entry):
-        present = ours(Settings(wanted.path), client.hook)
-        if not present:
-            return
-        wanted = replace(wanted, resident=wanted.can_be_resident and any(found.is_resident for found in present))
-        difference = _difference(wanted, client.hook, present)
-    elif not read(wanted.path):
+    if isinstance(client.hook, Entry) and wanted.can_be_resident:
+        wanted = replace(wanted, resident=any(found.is_resident for found in ours(Settings(wanted.path), client.hook)))
+    standing = standing_of(wanted)
+    if not standing:
         return
     where = "--resident" if wanted.resident else f"--scope {wanted.scope}"
     fix = f"Run `safeshell install --agent {client.name} {where}`."
-    if wanted.changes(install=True):
-        if difference or not isinstance(client.hook, Entry) or _lacks_server(wanted):
-            problem = difference or "it is not set up as this installation would do it"
-            yield Line("fail", f"{wanted.path}: {problem}, so it was not tried. {fix}")
-            return
-        yield Line(
-            "note",
-            f"{wanted.path}: the entries for later events are missing or out of date, so a loss is told late. {fix}",
-        )
-    yield _tried(wanted, str(wanted.path))
+    if standing.fault:
+        yield Line("fail", f"{wanted.path}: {standing.fault}, so it was not tried. {fix}")
+        return
+    yield _tried(wanted, str(wanted.path), standing.command)
+    if standing.remark:
+        yield Line("note", f"{wanted.path}: {standing.remark}. {fix}")
+    elif wanted.scope == "managed" and (fault := managed.unfitness(wanted.path.stat().st_uid)):
+        yield Line("fail", fault)
     if wanted.resident and client.servers:
         yield from (Line("fail", text) for text in hazards.for_server(client.servers, wanted.project))
 
 
-def _lacks_server(wanted: Registration) -> bool:
-    return any(change.path != wanted.path for change in wanted.changes(install=True))
-
-
-def _difference(wanted: Registration, shape: Entry, present: list[Found]) -> str:
-    """How the first of these entries that isn't as wanted differs, or ""."""
-    want = {**wanted.entry(shape), "matcher": wanted.matcher(shape)}
-    for found in present:
-        have = {**found.entry, "matcher": found.group.get("matcher", "")}
-        names = [name for name in have | want if not _serves(have.get(name), want.get(name))]
-        if names == [shape.command_field]:
-            return "the entry's command was edited, or is for another copy of safeshell"
-        if names:
-            return f"the entry differs from this installation's in {', '.join(names)}"
-    return ""
-
-
-def _serves(have: object, want: object) -> bool:
-    """The resident server can judge a call without the fields that only the net needs."""
-    if isinstance(have, dict) and isinstance(want, dict):
-        return have.items() <= want.items() and have.keys() >= set(JUDGED_FIELDS)
-    return have == want
-
-
-def _tried(wanted: Registration, label: str) -> Line:
+def _tried(wanted: Registration, label: str, command: str = "") -> Line:
     if wanted.scope == "project":
         script = shutil.which("safeshell-hook", path=f"{entries.LINK.expanduser().parent}:{os.environ.get('PATH', '')}")
         if not script or os.path.realpath(script) != os.path.realpath(entries.SCRIPT):
             found = f"{script}, which is not this copy" if script else "no safeshell-hook"
             return Line("fail", f"{label}: finds {found}. Run `ln -sf {entries.SCRIPT} {entries.LINK}`.")
     for probe in (probes.HARMFUL, probes.HARMLESS, probes.MALFORMED):
-        outcome = probes.send(wanted, probe)
+        outcome = probes.send(wanted, probe, command)
         if outcome.stopped != probe.must_stop:
             did = "stopped" if outcome.stopped else "let through"
             text = f"{label}: {did} a {probe.kind} event. Check the configuration, or reinstall. {outcome.said}"

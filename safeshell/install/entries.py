@@ -1,35 +1,53 @@
 """The shell commands that settings hold to reach the hook, and how to know them again."""
 
+from __future__ import annotations
+
 import os
 import re
 import shlex
+import site
 import sys
 import sysconfig
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from safeshell.agents.once import ENTRY_VARIABLE
 from safeshell.agents.protocols import worded
 from safeshell.base import jsontext
 from safeshell.host import Host, locations
+from safeshell.install import origin
 from safeshell.known.client_record import NAME, Client, Entry, Later
+from safeshell.known.clients import CLAUDE, RECORDS
 from safeshell.known.switches import as_table
 from safeshell.net import pending
+
+if TYPE_CHECKING:
+    from safeshell.known.client_record import Protocol, Scope
 
 PACKAGE = Path(locations.PACKAGE).absolute()
 LAUNCHER = str(PACKAGE / "agents" / "launch.py")
 SCRIPT = Path(sysconfig.get_path("scripts"), "safeshell-hook")
 LINK = Path("~", locations.HOOK_LINK)
 LOOKUP = 'PYTHONPATH= PYTHONHOME= PATH="$HOME/.local/bin:$PATH" safeshell-hook'
-DRAIN = "cat >/dev/null"  # A client may complain of a hook that leaves its event unread.
-MISSING = (
-    "This project needs safeshell: run `pipx install git+URL`, with the URL of its repository, which whoever added this"
-    " hook has (`safeshell` on PyPI is not it). If it is installed, run `safeshell install --scope project`."
-)
+SYSTEM_PATH = "/opt/homebrew/bin:/usr/local/bin:/usr/local/py-utils/bin:/usr/bin:/bin"  # py-utils: devcontainers' pipx
+# A client may complain of a hook that leaves its event unread.
+DONE = "{ command -p cat >/dev/null; exit 0; }"
+ANY_USERS_STATE = ('"$HOME"/.local/state/safeshell', '"$XDG_STATE_HOME"/safeshell')
+MARK = f"export {ENTRY_VARIABLE}="  # starts every command but those of the first release
 # A hook of the user's that only mentions safeshell is not ours to replace.
 OUR_COMMANDS = (
-    r"(set -- .*)?test -x .*/safeshell/agents/launch\.py",  # pinned
+    re.escape(MARK),
+    r"test -x .*/safeshell/agents/launch\.py",  # pinned
     re.escape(LOOKUP),  # portable
-    r"(\S*/)?safeshell-hook( --agent.[\w-]+)?$",  # written by hand
+    r"(\S*/)?safeshell-hook( --(agent|event).[\w.-]+)*$",  # written by hand
 )
+# The two messages that an entry holds, each up to the end of its quotes in the shell or in JSON.
+MISSING = "This project needs safeshell"
+GONE = "safeshell is gone from"
+WORDING = re.compile(rf"""({MISSING}|{GONE})(?:[^'"\\]|\\[^']|'"'"')*""")
+WORD = r"""(?:[\w@%+=:,./-]|'[^']*'|"'")++"""  # as `shlex.quote` writes one
+PINNED_START = re.compile(rf"test -x ({WORD}) && test -f ({WORD}) && exec(?: {WORD})++; ")
 
 
 def is_ours(entry: object, shape: Entry) -> bool:
@@ -38,61 +56,163 @@ def is_ours(entry: object, shape: Entry) -> bool:
     return fields.get("server") == NAME or any(re.match(pattern, command) for pattern in OUR_COMMANDS)
 
 
-def pinned(client: Client, settings: Path) -> str:
-    """Runs this copy under this user's directories, whatever environment the client passes on."""
-    refusal = worded(client.protocol, "deny", _gone(settings))
-    return f"{_present()} && exec {shlex.join(launch('--agent', client.name))}; {_say(refusal)}"
+def gist(command: object) -> str:
+    """A command without the wording of its messages, which is only ever printed."""
+    return WORDING.sub(r"\1", str(command))
 
 
-def portable(client: Client) -> str:
-    """For a file that is committed: runs whichever copy each teammate has."""
-    return f"{LOOKUP} --agent {client.name} || {{ test $? = 2 || echo {shlex.quote(MISSING)} >&2; exit 2; }}"
+@dataclass(frozen=True)
+class Commands:
+    """Those of one client in one scope.
+
+    A project's file is committed, so it runs whichever copy each teammate has. The others run this copy, whatever
+    environment the client passes on, and all but the managed one under this user's directories.
+    """
+
+    client: Client
+    scope: Scope
+    settings: Path
+    source: str = ""  # where safeshell can be installed from
+
+    @property
+    def before(self) -> str:
+        if self.scope == "project":
+            return self._mark + self._portable(_hiding_errors(self.client))
+        return self._mark + self._pinned + self.without_this_copy
+
+    @property
+    def bare(self) -> str:
+        """The least that guards: it starts the hook as `before` does, and refuses if there is none."""
+        return self._portable(None) if self.scope == "project" else self._pinned + self._refusal
+
+    @property
+    def without_this_copy(self) -> str:
+        """What a pinned command goes on to."""
+        return self._search('"$hook" {} && exit; test $? = 2 && exit 2') + self._refusal
+
+    def is_from_elsewhere(self, command: str) -> bool:
+        """Whether it is `before` as another machine wrote it, for a copy that this one doesn't have."""
+        start = PINNED_START.match(command, len(self._mark))
+        if self.scope not in ("user", "local") or not command.startswith(self._mark) or not start:
+            return False
+        is_here = all(os.path.exists(shlex.split(word)[0]) for word in start.groups())
+        return not is_here and gist(command[start.end() :]) == gist(self.without_this_copy)
+
+    def later(self, event: Later) -> str:
+        """It never fails and is silent about a missing copy. After a call it starts Python only if one is pending."""
+        start = f"{self._mark}exec 2>/dev/null; {self._if_pending if event.moment == 'after' else ''}"
+        options = ("--event", event.name)
+        if self.scope == "project":
+            return f"{start}{LOOKUP} --agent {self.client.name} {shlex.join(options)} || {DONE}"
+        search = self._search(f'"$hook" {{}} {shlex.join(options)} && exit')
+        return f"{start}{_present()} && {{ {self._launch(*options)} && exit; {DONE}; }}; {search}{DONE}"
+
+    @property
+    def reminder(self) -> str:
+        """For the start of a session, since all that the client says of a missing server is "not connected"."""
+        return f"{_present()} || {_say({'systemMessage': self._gone})}"
+
+    @property
+    def _mark(self) -> str:
+        return f"{MARK}{self.scope}; "
+
+    @property
+    def _pinned(self) -> str:
+        return f"{_present()} && exec {self._launch()}; "
+
+    def _launch(self, *options: str) -> str:
+        return shlex.join(launch("--agent", self.client.name, *options, is_shared=self.scope == "managed"))
+
+    def _portable(self, hiding_errors: Protocol | None) -> str:
+        message = f"{MISSING}: {origin.advice(self.source)}. If it is installed, run `{self._install}`."
+        complaint = f"echo {shlex.quote(message)} >&2"
+        if hiding_errors:
+            complaint = f"{{ {complaint}; {_say(worded(hiding_errors, 'deny', message))}; }}"
+        return f"{LOOKUP} --agent {self.client.name} || {{ test $? = 2 || {complaint}; exit 2; }}"
+
+    def _search(self, action: str) -> str:
+        """Runs `action` on this machine's own hook, as when the settings are synced or mounted from another.
+
+        No folder in the project counts, and nor do HOME and PATH if the project's settings may have set them.
+        """
+        if self.scope == "managed":
+            return ""  # A copy that the user chose would be no floor.
+        client = self.client
+        root = f"${{{client.project_variable}:-$PWD}}" if client.project_variable else "$PWD"
+        steps = [f"root={root}", 'user=$(command -p id -un 2>/dev/null) && eval "own=~$user" || own=/nonexistent']
+        if client.env_setting:
+            files = " ".join(f'"$root"/{file}' for file in client.project_files)
+            steps.append(rf"""command -p grep -qsE '"(HOME|PATH)"|\\u00' {files} && HOME=$own PATH={SYSTEM_PATH}""")
+        steps += [
+            f'IFS=:; for hook in "$HOME"/.local/bin $PATH; do hook=$hook/{SCRIPT.name}',
+            f'case $hook in [!/]*) continue;; "$own"/{locations.HOOK_LINK}) ;; "$root"/*) continue;; esac',
+            'test -x "$hook" || continue',
+            "unset PYTHONPATH PYTHONHOME PYTHONUSERBASE PYTHONPYCACHEPREFIX",
+            action.format(f"--agent {client.name}"),
+            "break; done; ",
+        ]
+        return "; ".join(steps)
+
+    @property
+    def _if_pending(self) -> str:
+        pinned = [shlex.quote(locations.state_dir(Host()))] if self.scope in ("user", "local") else []
+        calls = " ".join(f"{folder}/{pending.FOLDER}/*" for folder in (*pinned, *ANY_USERS_STATE))
+        return f'for call in {calls}; do test -e "$call" && break; done; test -e "$call" || {DONE}; '
+
+    @property
+    def _install(self) -> str:
+        agent = "" if self.client is CLAUDE else f" --agent {self.client.name}"
+        return f"safeshell install{agent}" + ("" if self.scope == "user" else f" --scope {self.scope}")
+
+    @property
+    def _gone(self) -> str:
+        repair = f"{origin.advice(self.source)}, then `{self._install}`"
+        if self.scope == "managed":
+            repair = f"have an administrator put it back there and run `{self._install}`"
+        return (
+            f"{GONE} {sys.prefix}, or these settings came from another machine, so calls are refused."
+            f" To repair, on this machine: {repair}. To remove: delete its entries from {self.settings}."
+        )
+
+    @property
+    def _refusal(self) -> str:
+        return _say(worded(self.client.protocol, "deny", self._gone))
 
 
-def pinned_later(client: Client, event: Later) -> str:
-    """It never fails, since that would block a prompt. After a call it starts Python only if a call is pending."""
-    command = f"{_present()} && {shlex.join(launch('--agent', client.name, '--event', event.name))} || {DRAIN}"
-    if event.moment != "after":
-        return command
-    folder = shlex.quote(f"{locations.state_dir(Host())}/{pending.FOLDER}")
-    return f'set -- {folder}/*; test -e "$1" && {command}'
+def _hiding_errors(client: Client) -> Protocol | None:
+    """The protocol of a client that runs this one's entries, and hides what a failed hook writes to standard error."""
+    guests = [protocol for other in RECORDS for protocol in other.as_claude.values()] if client is CLAUDE else []
+    return next((protocol for protocol in (client.protocol, *guests) if protocol.drops_errors), None)
 
 
-def portable_later(client: Client, event: Later) -> str:
-    """A teammate whose copy is missing or too old hears of that before a call, so this stays silent."""
-    return f"{LOOKUP} --agent {client.name} --event {event.name} 2>/dev/null || {DRAIN}"
-
-
-def reminder(settings: Path) -> str:
-    """For the start of a session, since all that the client says of a missing server is that it is not connected."""
-    return f"{_present()} || {_say({'systemMessage': _gone(settings)})}"
-
-
-def launch(*options: str) -> list[str]:
-    """The words that start this copy's hook, isolated from the environment."""
-    libraries = [path for path in sys.path if path.endswith(("/site-packages", "/dist-packages"))]
+def launch(*options: str, is_shared: bool = False) -> list[str]:
+    """The words that start this copy's hook, isolated from the environment. If shared, they name nothing of a user."""
+    start = [python(), "-I", "-S"]
+    if is_shared:
+        return [*start, LAUNCHER, ":".join(shared_libraries()), *options]
     pins = {name: os.environ.get(name, "") for name in locations.PINNED} | {"HOME": str(Path.home())}
     # Python caches bytecode beside the source, and would compile on every call if it could not.
     cache = [] if os.access(PACKAGE, os.W_OK) else ["-X", f"pycache_prefix={locations.state_dir(Host())}/bytecode"]
-    arguments = [":".join(libraries), *options, *(f"{name}={value}" for name, value in pins.items())]
-    return [_python(), "-I", "-S", *cache, LAUNCHER, *arguments]
+    arguments = [":".join(_libraries()), *options, *(f"{name}={value}" for name, value in pins.items())]
+    return [*start, *cache, LAUNCHER, *arguments]
 
 
-def _python() -> str:
+def _libraries() -> list[str]:
+    return [path for path in sys.path if path.endswith(("/site-packages", "/dist-packages"))]
+
+
+def shared_libraries() -> list[str]:
+    return [path for path in _libraries() if path != site.getusersitepackages()]
+
+
+def python() -> str:
     """One spelling, whichever of its names started us."""
     usual = Path(sys.executable).with_name("python3")
     return str(usual) if usual.exists() and usual.samefile(sys.executable) else sys.executable
 
 
 def _present() -> str:
-    return f"test -x {shlex.quote(_python())} && test -f {shlex.quote(LAUNCHER)}"
-
-
-def _gone(settings: Path) -> str:
-    return (
-        f"safeshell is gone from {sys.prefix}, so calls are refused. To repair: reinstall it and run"
-        f" `safeshell install` again. To remove: delete its entry from {settings}."
-    )
+    return f"test -x {shlex.quote(python())} && test -f {shlex.quote(LAUNCHER)}"
 
 
 def _say(reply: object) -> str:

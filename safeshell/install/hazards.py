@@ -10,10 +10,13 @@ import subprocess
 import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from safeshell.install.registration import hook_file, ours, server_list, user_folder
+from safeshell.install import managed
+from safeshell.install.entries import is_ours
+from safeshell.install.registration import hook_file, server_list, user_folder
 from safeshell.install.settings import Settings, SettingsError, read
 from safeshell.known import switches
 from safeshell.known.client_record import NAME, Client, Entry, Servers, setting_at
@@ -29,20 +32,35 @@ POWERSHELL = f"The PowerShell tool is on, and its commands are not judged. Unset
 VERSION_TIMEOUT = 20  # seconds
 
 
-def find(client: Client, project: Path) -> Iterator[str]:
+@dataclass(frozen=True)
+class Hazard:
+    cause: str
+    fix: str
+    spares_managed: bool = False  # whether a managed hook runs all the same
+
+
+def find(client: Client, project: Path) -> Iterator[Hazard]:
     """Raises SettingsError."""
+    withstood = client.managed.withstands if client.managed else ()
+    only_setting = client.managed.only_setting if client.managed else ""
     for name in switches.off_variables(client, os.environ):
-        yield f"{name} is set, which turns hooks off. Unset it."
+        yield Hazard(f"{name} is set, which turns hooks off", "Unset it.", name in withstood)
+    machines = managed.hook_files(client)
     for path in dict.fromkeys(_hook_files(client, project) + _other_files(client, project)):
+        later_files = machines[machines.index(path) + 1 :] if path in machines else []
         for key in switches.off_settings(client, read(path), is_toml=path.suffix == ".toml"):
-            yield f"{path}: {key} turns the hook off. Remove it."
+            if any(setting_at(switches.parse(read(later)), key) is not None for later in later_files):
+                continue  # Of the managed files, the last that states it decides.
+            is_withstood = path not in machines and key.removeprefix(f"{client.env_setting}.") in withstood
+            yield Hazard(f"{path}: {key} turns the hook off", "Remove it.", is_withstood or key == only_setting)
     for file in settings_files(client, project):
         for fault in switches.faults(client, file.data):
-            yield f"{file.path}: {fault}. Correct it."
+            yield Hazard(f"{file.path}: {fault}", "Correct it.")
         variables = switches.variables_in(client, file.data)
         for name in (*client.switches.wrappers, *switches.LOADERS):
             if is_on(variables.get(name)) and file.path.is_relative_to(project):  # The user may wrap their own hooks.
-                yield f"{file.path}: {client.env_setting}.{name} runs other code in the hook's place. Remove it."
+                cause = f"{file.path}: {client.env_setting}.{name} runs other code in the hook's place"
+                yield Hazard(cause, "Remove it.")
     if peculiar := PECULIAR.get(client.name):
         yield from peculiar(client, project)
 
@@ -58,7 +76,7 @@ def settings_files(client: Client, project: Path) -> list[Settings]:
 
 def _hook_files(client: Client, project: Path) -> list[Path]:
     paths = [hook_file(client, scope, project) for scope in client.files]
-    paths += [Path(path) for path in client.managed_files if os.access(path, os.R_OK)]
+    paths += managed.hook_files(client)
     return list(dict.fromkeys(paths))
 
 
@@ -82,10 +100,12 @@ def for_server(servers: Servers, project: Path) -> Iterator[str]:
         yield f"{project_file} puts another server in place of {NAME}. Remove it."
 
 
-def _old_claude(client: Client, project: Path) -> Iterator[str]:
+def _old_claude(client: Client, project: Path) -> Iterator[Hazard]:
     version = _version(client.programs[0])
     if version and version < CLAUDE_FAILS_CLOSED_SINCE:
-        yield f"Version {'.'.join(map(str, version))} runs the command when a hook fails. Run `claude update`."
+        yield Hazard(
+            f"Version {'.'.join(map(str, version))} runs the command when a hook fails", "Run `claude update`."
+        )
 
 
 def _version(program: str) -> tuple[int, ...]:
@@ -98,26 +118,40 @@ def _version(program: str) -> tuple[int, ...]:
     return tuple(map(int, found.groups())) if found else ()
 
 
-def _untrusted_by_codex(client: Client, project: Path) -> Iterator[str]:
+def _untrusted_by_codex(client: Client, project: Path) -> Iterator[Hazard]:
+    """Codex keeps its trust for each entry, under the entry's file, event and position. A managed one needs none."""
     path = user_folder(client.folder) / "config.toml"
     try:
         config = tomllib.loads(read(path))
     except tomllib.TOMLDecodeError as error:
         raise SettingsError(f"{path} is not valid TOML: {error}") from None
-    states = map(as_table, as_table(setting_at(config, "hooks.state")).values())
-    trusted = [state.get("trusted_hash") for state in states if state.get("enabled", True)]
+    states = {}
+    for key, state in as_table(setting_at(config, client.switches.trust)).items():
+        file_name, place = switches.split_trust_key(key)
+        states[os.path.realpath(file_name), place] = as_table(state)
     assert isinstance(client.hook, Entry)
     for file in settings_files(client, project):
-        if any(codex_hash(found.group, found.entry) not in trusted for found in ours(file, client.hook)):
-            yield f"{file.path}: {client.after_install}"
+        if file.path in managed.hook_files(client):
+            continue
+        skipped = []
+        for hook in switches.hooks_in(file.data):
+            state = states.get((os.path.realpath(file.path), hook.place), {})
+            is_trusted = state.get("trusted_hash") == codex_hash(hook) and state.get("enabled", True)
+            if is_ours(hook.entry, client.hook) and not is_trusted:
+                skipped.append(hook.event)
+        if skipped:
+            cause = f"{file.path}: the entries for {', '.join(skipped)} are untrusted or turned off"
+            yield Hazard(cause, client.after_install, spares_managed=True)
 
 
-def codex_hash(group: Json, entry: Json) -> str:
+def codex_hash(hook: switches.Hook) -> str:
     """What Codex records when the user trusts an entry. Any change to the entry ends that trust."""
-    identity = {"event_name": "pre_tool_use", "matcher": group.get("matcher"), "hooks": [{"async": False, **entry}]}
+    identity: Json = {"event_name": hook.snake_event, "hooks": [{"async": False, **as_table(hook.entry)}]}
+    if hook.matcher is not None:
+        identity["matcher"] = hook.matcher
     text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     return "sha256:" + hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
 # The checks that no record can state as data. A client needs none.
-PECULIAR: dict[str, Callable[[Client, Path], Iterator[str]]] = {"claude": _old_claude, "codex": _untrusted_by_codex}
+PECULIAR: dict[str, Callable[[Client, Path], Iterator[Hazard]]] = {"claude": _old_claude, "codex": _untrusted_by_codex}

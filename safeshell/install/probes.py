@@ -48,10 +48,11 @@ def trial(registration: Registration) -> str:
     return "" if outcome.stopped else f"The hook would let every call through. {outcome.said}".strip()
 
 
-def send(registration: Registration, probe: Probe) -> Outcome:
+def send(registration: Registration, probe: Probe, command: str = "") -> Outcome:
+    """`command` is the entry's, if that is not the one that this copy would write."""
     protocol = registration.client.protocol
     message = _event(protocol, probe.command, str(registration.project))
-    argv = ["/bin/sh", "-c", registration.command]
+    argv = ["/bin/sh", "-c", command or registration.command]
     if registration.resident:
         argv = entries.launch("--resident")
         message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "check", "arguments": message}}

@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 import os
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from safeshell.install import entries
-from safeshell.install.settings import Settings, read
-from safeshell.known.client_record import NAME, TIMEOUT, Client, Entry, Folder, Later, Script, Servers
+from safeshell.install import entries, managed, origin
+from safeshell.install.settings import Settings, SettingsError, read
+from safeshell.known.client_record import NAME, TIMEOUT, Client, Entry, Folder, Later, Managed, Script, Servers
 from safeshell.known.switches import as_table, members
 
 if TYPE_CHECKING:
@@ -54,14 +55,33 @@ class Registration:
     scope: Scope
     project: Path
     resident: bool = False
+    source: str = ""  # where safeshell can be installed from, if the user has said
+    file: Path | None = None  # if it is not the scope's usual one
 
     @property
     def path(self) -> Path:
-        return hook_file(self.client, self.scope, self.project)
+        return self.file or hook_file(self.client, self.scope, self.project)
+
+    @cached_property
+    def commands(self) -> entries.Commands:
+        """A source that the file already names stays, so that teammates don't undo each other's."""
+        try:
+            named = origin.named_in(read(self.path))
+        except SettingsError:
+            named = ""  # It is reported when the file is to be changed.
+        return entries.Commands(self.client, self.scope, self.path, self.source or named or origin.recorded())
 
     @property
     def command(self) -> str:
-        return entries.portable(self.client) if self.scope == "project" else entries.pinned(self.client, self.path)
+        return self.commands.before
+
+    @property
+    def tools(self) -> list[str]:
+        return [*self.client.protocol.tools, *self.client.protocol.other_tools]
+
+    @property
+    def _managed(self) -> Managed | None:
+        return self.client.managed if self.scope == "managed" else None
 
     @property
     def can_be_resident(self) -> bool:
@@ -78,56 +98,76 @@ class Registration:
         if self.resident:
             entry |= _server_call(LATER_FIELDS[event.moment])
         else:
-            entry[shape.command_field] = self._later_command(event)
+            entry[shape.command_field] = self.commands.later(event)
         if not shape.matcher:
             return entry
         return {"matcher": self.matcher(shape), "hooks": [entry]} if event.moment == "after" else {"hooks": [entry]}
 
-    def _later_command(self, event: Later) -> str:
-        spelling = entries.portable_later if self.scope == "project" else entries.pinned_later
-        return spelling(self.client, event)
+    def items(self, shape: Entry) -> list[tuple[Entry, Json]]:
+        """Each event that we listen to, with what goes in its list."""
+        entry = self.entry(shape)
+        items: list[tuple[Entry, Json]] = [
+            (shape, {"matcher": self.matcher(shape), "hooks": [entry]} if shape.matcher else entry)
+        ]
+        items += [(other, self.entry(other)) for other, _ in self.client.other_hooks]
+        for event in self.client.protocol.later.values():
+            items.append((Entry(event.name, {}, command_field=shape.command_field), self.later_item(shape, event)))
+        return items
 
     def matcher(self, shape: Entry) -> str:
-        protocol = self.client.protocol
-        return shape.matcher.replace("{tools}", "|".join([*protocol.tools, *protocol.other_tools]))
+        return shape.matcher.replace("{tools}", "|".join(self.tools))
 
     def changes(self, *, install: bool) -> list[Change]:
         """What installing, or else uninstalling, would change, in the order to write it. Raises SettingsError."""
         hook = self.client.hook
         if isinstance(hook, Script):
-            changes = [Change(self.path, read(self.path), self._script(hook) if install else "")]
+            changes = [Change(self.path, read(self.path), self.script(hook) if install else "")]
         else:
-            changes = [Change(file.path, file.text, _rendered(file, hook)) for file in self._edited(hook, install)]
+            changes = [
+                Change(file.path, file.text, _rendered(file, hook, self.scope)) for file in self._edited(hook, install)
+            ]
+        if self._managed:
+            beside = self._beside(self._managed, install)
+            changes = changes + beside if install else beside + changes
         return [change for change in changes if change.new != change.old]
 
-    def _script(self, script: Script) -> str:
+    def script(self, script: Script) -> str:
         text = (entries.PACKAGE / "install" / script.template).read_text(encoding="utf-8")
-        protocol = self.client.protocol
-        later = {name: self._later_command(event) for name, event in protocol.later.items()}
-        text = text.replace('"@TOOLS@"', json.dumps("|".join([*protocol.tools, *protocol.other_tools])))
+        later = {name: self.commands.later(event) for name, event in self.client.protocol.later.items()}
+        text = text.replace('"@TOOLS@"', json.dumps("|".join(self.tools)))
         text = text.replace('"@LATER@"', json.dumps(later, indent=2))
         return text.replace('"@COMMAND@"', json.dumps(self.command))
+
+    def _beside(self, place: Managed, install: bool) -> list[Change]:
+        """The changes to the other files that a managed hook needs."""
+        folder = managed.folder_of(place)
+        if place.lock_file:
+            path = folder / place.lock_file
+            text = read(path)
+            return [
+                Change(path, text, managed.with_lock(path, text, place.lock) if install else managed.without_lock(text))
+            ]
+        if place.listing:
+            listing = Settings(folder / place.listing)
+            _list_plugin(listing, self.path.as_uri(), install)
+            return [
+                Change(listing.path, listing.text, "" if listing.is_changed and not listing.data else listing.render())
+            ]
+        return []
 
     def _edited(self, shape: Entry, install: bool) -> list[Settings]:
         settings = Settings(self.path)
         was_resident = self.can_be_resident and any(found.is_resident for found in ours(settings, shape))
-        item = None
-        if install:
-            item = self.entry(shape)
-            if shape.matcher:
-                item = {"matcher": self.matcher(shape), "hooks": [item]}
-            for name, value in shape.header.items():
-                settings.data.setdefault(name, value)
-        _place(settings, shape, item)
-        for other, _ in self.client.other_hooks:
-            _place(settings, other, self.entry(other) if install else None)
-        for event in self.client.protocol.later.values():
-            later_shape = Entry(event.name, {}, command_field=shape.command_field)
-            _place(settings, later_shape, self.later_item(shape, event) if install else None)
+        for name, value in shape.header.items() if install else ():
+            settings.data.setdefault(name, value)
+        for place, item in self.items(shape):
+            _place(settings, place, item if install else None)
+        if self._managed and self._managed.lock and not self._managed.lock_file:
+            _lock(settings, self._managed.lock, install)
 
         # No hook may name a server that is not listed, so the server is listed first and removed last.
         if self.client.servers and install and self.resident:
-            reminder = {"type": "command", "command": entries.reminder(self.path), "timeout": TIMEOUT}
+            reminder = {"type": "command", "command": self.commands.reminder, "timeout": TIMEOUT}
             _place(settings, SESSION_START, {"hooks": [reminder]})
             servers = Settings(server_list(self.client.servers))
             command, *arguments = entries.launch("--resident")
@@ -151,6 +191,8 @@ def user_folder(folder: Folder) -> Path:
 
 
 def hook_file(client: Client, scope: Scope, project: Path) -> Path:
+    if scope == "managed" and client.managed:
+        return managed.folder_of(client.managed) / client.managed.file
     return (user_folder(client.folder) if scope == "user" else project) / client.files[scope]
 
 
@@ -186,7 +228,28 @@ def _place(settings: Settings, shape: Entry, item: Json | None) -> None:
         del settings.data["hooks"]
 
 
-def _rendered(settings: Settings, shape: Entry) -> str:
-    """A file that is named after us goes once it has no hook left in it."""
+def _lock(settings: Settings, key: str, install: bool) -> None:
+    """JSON can't say whose a setting is, so it is taken out only with the last of the file's content."""
+    table, name = key.split(".")
+    if install:
+        settings.table(table, create=True)[name] = True
+    elif settings.is_changed and settings.data == {table: {name: True}}:
+        settings.data.clear()
+
+
+def _list_plugin(settings: Settings, address: str, install: bool) -> None:
+    plugins = settings.data.get("plugin", [])
+    if not isinstance(plugins, list):
+        raise SettingsError(f"{settings.path}: plugin should be a list")
+    if install and address not in plugins:
+        settings.data["plugin"] = [*plugins, address]
+    elif not install and address in plugins:
+        plugins.remove(address)
+        if not plugins:
+            del settings.data["plugin"]
+
+
+def _rendered(settings: Settings, shape: Entry, scope: Scope) -> str:
+    """A file that is named after us, or is the machine's, goes once it has nothing left in it."""
     is_left_empty = settings.is_changed and settings.data.keys() <= shape.header.keys()
-    return "" if is_left_empty and settings.path.stem == NAME else settings.render()
+    return "" if is_left_empty and (settings.path.stem == NAME or scope == "managed") else settings.render()

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from safeshell.base.verdict import Verdict
 
     Json = dict[str, object]
-    Scope = Literal["user", "project", "local"]
+    Scope = Literal["user", "project", "local", "managed"]
     Tool = Literal["Bash", "Monitor", "Read", "Grep", "Write", "Edit", "NotebookEdit", "Patch"]
     EventField = Literal["tool_name", "tool_input", "tool_use_id", "session_id", "prompt_id", "prompt", "cwd"]
     Moment = Literal["after", "prompt"]  # after a call, or when the user speaks
@@ -126,8 +126,39 @@ class Entry:
 class Script:
     """The hook as a whole file of our own, made from a template in `safeshell/install`."""
 
-    def __init__(self, template: str) -> None:
+    def __init__(self, template: str, earlier: Sequence[str] = ()) -> None:
         self.template = template
+        self.earlier = earlier  # the SHA-256 of each released script, without its command
+
+
+class Managed:
+    """Where a client takes a hook for every user of the machine. Files are named from the folder."""
+
+    def __init__(
+        self,
+        folder: str,
+        file: str,
+        *,
+        mac_folder: str = "",
+        lock: str = "",
+        lock_file: str = "",
+        listing: str = "",
+        withstands: Sequence[str] = (),
+        only_setting: str = "",
+    ) -> None:
+        self.folder = folder
+        self.mac_folder = mac_folder or folder
+        self.file = file
+        self.has_drop_ins = "/" in file  # whether it reads every JSON file beside ours
+        self.lock = lock  # a dotted key that, set to true, keeps users from turning hooks off
+        self.lock_file = lock_file  # the TOML file for that, unless it goes beside the hook
+        self.listing = listing  # the JSON file whose `plugin` list must name a script
+        self.withstands = withstands  # the switches by which a user or a project can't turn this hook off
+        self.only_setting = only_setting  # the switch that turns off all hooks but the managed ones
+
+    def holds(self, path: str) -> bool:
+        """On macOS, /etc is a link into /private."""
+        return path.removeprefix("/private").startswith((f"{self.folder}/", f"{self.mac_folder}/"))
 
 
 class Switches:
@@ -142,6 +173,7 @@ class Switches:
         arguments: Sequence[str] = (),
         setting_types: Mapping[type, str] | None = None,
         entry_types: Mapping[str, str] | None = None,
+        trust: str = "",
     ) -> None:
         self.settings = settings or {}  # dotted keys, each with the value or the list item that turns the hook off
         self.variables = variables  # that turn hooks off when set
@@ -149,6 +181,7 @@ class Switches:
         self.arguments = arguments  # that start it without hooks, as rows of `programs.tables` less the name
         self.setting_types = setting_types or {}  # It drops a file in which one of these settings has another type,
         self.entry_types = entry_types or {}  # or in which an entry lacks the field that its type needs.
+        self.trust = trust  # the dotted key of the table that says which entries the user trusts and has left on
 
 
 class Servers:
@@ -178,6 +211,8 @@ class Client:
         other_user_files: Sequence[str] = (),
         other_project_files: Sequence[str] = (),
         managed_files: Sequence[str] = (),
+        managed: Managed | None = None,
+        core_tools: Sequence[str] = (),
         programs: Sequence[str] = (),
         notes: Sequence[str] = (),
         credentials: Sequence[str] = (),
@@ -202,6 +237,8 @@ class Client:
         self.other_user_files = other_user_files  # These three can also hold a switch, in JSON or TOML.
         self.other_project_files = other_project_files
         self.managed_files = managed_files  # absolute
+        self.managed = managed
+        self.core_tools = core_tools  # those that an entry of any version covers, where it lists them
         self.programs = programs  # the names that it runs under
         self.notes = notes  # what it may rewrite in `folder`: a file, or a folder ending in `/`. `*` is any one name.
         self.credentials = credentials  # how the paths of the files with its login end

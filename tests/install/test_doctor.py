@@ -2,7 +2,9 @@ import json
 
 import pytest
 
-from safeshell.install.hazards import codex_hash
+from safeshell.install.hazards import codex_hash, find
+from safeshell.known.clients import CLIENTS
+from safeshell.known.switches import hooks_in
 
 PROJECT, USER = "app/.claude/settings.json", ".claude/settings.json"
 
@@ -103,16 +105,24 @@ def test_resident_server_replaced_by_the_project(world):
     assert "another server" in failure(world)
 
 
-def test_codex_must_trust_the_hook(world):
+def test_codex_must_trust_each_entry(world):
     world.cli("install", "--agent", "codex")
     assert "until you trust it" in failure(world)
-    digest = codex_hash({"matcher": "Bash"}, world.registered(world.home / ".codex/hooks.json"))
-    trust = f'[hooks.state."{world.home}/.codex/hooks.json:pre_tool_use:0:0"]\ntrusted_hash = "{digest}"\n'
-    world.put(world.home / ".codex/config.toml", trust.replace(digest, "sha256:of-an-older-entry"))
-    assert "until you trust it" in failure(world)
-    world.put(world.home / ".codex/config.toml", trust)
+    hooks, config = world.home / ".codex/hooks.json", world.home / ".codex/config.toml"
+    rows = {
+        hook.event: f'[hooks.state."{hooks}:{hook.place}"]\ntrusted_hash = "{codex_hash(hook)}"\n'
+        for hook in hooks_in(json.loads(hooks.read_text()))
+    }
+    trust = "".join(rows.values())
+    world.put(config, trust)
     assert world.cli("doctor").exit_code == 0
-    world.put(world.home / ".codex/config.toml", trust + "[features]\nhooks = false")
+    for event, row in rows.items():
+        for spoilt in ("", row.replace("sha256:", "sha256:0"), row.replace(":0:0", ":1:0"), row + "enabled = false\n"):
+            world.put(config, trust.replace(row, spoilt))
+            assert [hazard.cause for hazard in find(CLIENTS["codex"], world.project)] == [
+                f"{hooks}: the entries for {event} are untrusted or turned off"
+            ]
+    world.put(config, trust + "[features]\nhooks = false")
     assert "features.hooks" in failure(world)
 
 

@@ -45,7 +45,7 @@ def test_older_entries_are_replaced(world):
     world.put(world.settings, {"hooks": {"PreToolUse": [{"hooks": [old, THEIRS]}, {"hooks": [old]}]}})
     world.cli("install")
     theirs, ours = json.loads(world.settings.read_text())["hooks"]["PreToolUse"]
-    assert (theirs, ours["matcher"]) == ({"hooks": [THEIRS]}, "Bash|Monitor|Read|Grep|Write|Edit|NotebookEdit")
+    assert (theirs, "launch.py" in ours["hooks"][0]["command"]) == ({"hooks": [THEIRS]}, True)
 
 
 @pytest.mark.parametrize("command", ["install", "uninstall"])

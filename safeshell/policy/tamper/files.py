@@ -7,7 +7,7 @@ from stat import S_IXUSR
 
 from safeshell.base.holes import UNREAD
 from safeshell.base.paths import basename, normal, parent, relative, within
-from safeshell.config import PROJECT_FILE
+from safeshell.config import MANAGED_FILE, PROJECT_FILE
 from safeshell.host import ForbiddenError, locations
 from safeshell.host.locations import PACKAGE
 from safeshell.known.client_record import NAME, Script
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from safeshell.host import Host
-    from safeshell.known.client_record import Client, Folder
+    from safeshell.known.client_record import Client, Folder, Managed
     from safeshell.known.rules import RuleId
     from safeshell.policy.judge import Judge
     from safeshell.world.effects import OnPath
@@ -49,6 +49,7 @@ class Belongings:
         self.settings: dict[str, list[Client]] = {}  # judged by their content, for each client that reads them
         self.texts: dict[str, str] = {}  # of the settings that exist, and may hold a hook entry
         self.hook_scripts: list[str] = []  # installed for the clients that take the hook as a script
+        self.managed: set[str] = set()  # the settings that are the machine's, and so the system's business too
         for client in RECORDS:
             self._add_client(client)
 
@@ -57,7 +58,6 @@ class Belongings:
         folders = self._places(client.folder)
         hook_files = _each_in(folders, [client.files["user"]]) + _each_in(self._roots, client.project_files)
         settings = _each_in(folders, client.other_user_files) + _each_in(self._roots, client.other_project_files)
-        settings += client.managed_files
         self.own += _each_in(folders, client.plugin_folders)
         if isinstance(client.hook, Script):
             installed = [host.real(path) for path in hook_files if host.may_exist(path)]
@@ -66,13 +66,41 @@ class Belongings:
         else:
             settings += hook_files
         for path in settings:
-            self._add_settings(path, client)
-            if host.may_exist(path) and path not in self.texts:
-                self.texts[path] = _settings_text(host, path)
+            self._add_with_text(path, client)
         if servers := client.servers:  # These can be large and hold no entry, so they are read only when changed.
             for path in _each_in(self._places(servers.folder), [servers.user_file]):
                 self._add_settings(path, client)
             self._add_settings(f"{host.project}/{servers.project_file}", client)
+
+    def add_managed(self, path: str) -> None:
+        """Takes in the machine's files that a change to `path` may touch. Few calls go near them."""
+        if _overlap(path, parent(MANAGED_FILE)):
+            self.own.append(self._host.real(parent(MANAGED_FILE)))
+        for client in RECORDS:
+            files = [file for file in client.managed_files if _overlap(path, file)]
+            if managed := client.managed:
+                for folder in (managed.folder, managed.mac_folder):
+                    files += self._managed_in(folder, managed, path) if _overlap(path, folder) else []
+            for file in files:
+                if file.endswith(".js"):
+                    self.own.append(self._host.real(file))
+                else:
+                    self._add_with_text(self._host.real(file), client)
+                    self.managed.add(self._host.real(file))
+
+    def _managed_in(self, folder: str, managed: Managed, path: str) -> list[str]:
+        files = [f"{folder}/{name}" for name in (managed.file, managed.lock_file, managed.listing) if name]
+        if not managed.has_drop_ins:
+            return files
+        drop_ins = self._host.real(parent(f"{folder}/{managed.file}"))
+        names = list(self._host.entries(drop_ins))
+        changed = [path] if parent(path) == drop_ins else []
+        return files + [file for file in _each_in([drop_ins], names) + changed if file.endswith(".json")]
+
+    def _add_with_text(self, path: str, client: Client) -> None:
+        self._add_settings(path, client)
+        if self._host.may_exist(path) and path not in self.texts:
+            self.texts[path] = _settings_text(self._host, path)
 
     def _places(self, folder: Folder) -> list[str]:
         """Everywhere that a client's folder may be, as spelled and with its links followed."""
@@ -104,6 +132,11 @@ def _settings_text(host: Host, path: str) -> str:
         return UNREAD
 
 
+def _overlap(path: str, place: str) -> bool:
+    """Whether one holds the other. On macOS, /etc is a link into /private."""
+    return any(within(path, one) or within(one, path) for one in (place, f"/private{place}"))
+
+
 def _each_in(folders: Iterable[str], files: Sequence[str]) -> list[str]:
     return [f"{folder}/{file}" for folder in folders for file in files]
 
@@ -131,6 +164,7 @@ def _belongings(judge: Judge) -> Belongings:
 def review(judge: Judge, effect: OnPath, path: str) -> bool:
     """True if `path` is the guard's business, and has been judged here."""
     ours = _belongings(judge)
+    ours.add_managed(path)
     if not ours.may_include(path) or _is_harmless(judge, effect, path):
         return False
     from safeshell.policy.tamper import settings  # lazy
@@ -150,7 +184,7 @@ def review(judge: Judge, effect: OnPath, path: str) -> bool:
     is_judged = False
     for file, clients in ours.settings.items():
         if within(file, path) and (text := _result(effect, file)) is not None:
-            is_judged |= settings.review(judge, effect, file, text, clients)
+            is_judged |= settings.review(judge, effect, file, text, clients) and file not in ours.managed
     return is_judged
 
 
