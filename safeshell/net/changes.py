@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from safeshell.base.limits import LimitError, UnanswerableError
-from safeshell.base.paths import parent, within
+from safeshell.base.paths import parent, relative, within
 from safeshell.net.stamps import TOO_FRESH, look_at, stamp_of
 from safeshell.net.worth import IGNORED
 from safeshell.undo.databases import JOURNAL_ENDS, LOG_ENDS, files_of
@@ -102,7 +102,17 @@ class Losses:
             return change.path.endswith(LOG_ENDS) and change.after == GONE and self._is_database_as_it_was(change.path)
         if change.after in (GONE, "dir") or self._is_blank(change.path):
             return True
-        return seen is not None and change.path not in self._now.files and self._has_same_head(change.path)
+        if seen is not None and change.path not in self._now.files:
+            return self._has_same_head(change.path)
+        return self._is_unwatched_and_clean(change.path)
+
+    def _is_unwatched_and_clean(self, path: str) -> bool:
+        """A file that git was told not to look at stays in the checkpoint, edited or not."""
+        root = next((root for root, status in self._now.statuses.items() if path in status["unwatched"]), "")
+        try:
+            return bool(root) and relative(path, root) not in self._host.git(root).unwatched_edits()
+        except (LimitError, UnanswerableError):
+            return False
 
     def _is_database_as_it_was(self, log: str) -> bool:
         """If so, the log went without having been written into it."""

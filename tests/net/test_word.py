@@ -125,6 +125,14 @@ def test_a_write_asks_git_at_most_once(desk, agent, monkeypatch):
     assert started.count("status") == 1
 
 
+@pytest.mark.long
+def test_discarding_an_edit_that_git_does_not_show_is_a_loss(desk, agent):
+    desk.git("update-index", "--assume-unchanged", "README.md")
+    desk.put("README.md", "hidden")
+    assert agent.program(lambda: desk.put("README.md", "hidden, and more")) == ""
+    assert "README.md" in agent.program(lambda: desk.put("README.md", "committed"))
+
+
 def test_shredding_takes_a_file_out_of_the_checkpoint(desk, agent):
     secret = desk.put("notes/secret.txt").read_bytes()
     agent.program()
