@@ -71,7 +71,7 @@ def test_a_loss_in_git_is_told_and_undone(desk, origin, agent, steps, named):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("name", [".git", ".git/hooks", "."])
+@pytest.mark.parametrize("name", [".git", ".git/objects", ".git/hooks", "."])
 def test_a_repository_is_made_again(desk, origin, agent, name, monkeypatch):
     before = state(desk)
     monkeypatch.chdir(desk.home)
