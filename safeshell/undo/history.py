@@ -123,8 +123,9 @@ class History:
                 awaited[call] = snapshot
             elif snapshot.outcome == "unconfirmed" and call in awaited and awaited[call].session == snapshot.session:
                 earlier = awaited.pop(call)
+                changed_by_others = {path for other in story[story.index(earlier) :] for path in other.left}
                 story.remove(earlier)
-                _absorb(snapshot, earlier)
+                _absorb(snapshot, _without(earlier, changed_by_others - snapshot.left.keys()))
                 self._by_id[earlier.id] = snapshot
             story.append(snapshot)
         return story

@@ -202,7 +202,7 @@ def test_an_agent_may_bring_back_only_what_is_missing(desk, words):
 
 
 @pytest.mark.parametrize(
-    "seed", [0, 1, *[pytest.param(seed, marks=pytest.mark.long) for seed in (*range(2, 10), 83, 172, 179)]]
+    "seed", [0, 1, *[pytest.param(seed, marks=pytest.mark.long) for seed in (*range(2, 10), 83, 172, 179, 894)]]
 )
 def test_generated_sessions(desk, seed):
     assert play(desk, seed).total()
