@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from safeshell.base.holes import is_known
 from safeshell.base.limits import UnanswerableError, cause_of
 from safeshell.base.paths import within
 from safeshell.base.verdict import printable
 from safeshell.net.watch import Watch
 from safeshell.undo.foreseen import Protection, empties, protect
 from safeshell.undo.snapshots import excerpt
-from safeshell.world.effects import Lossless, Move, OnPath, OnRepository
-from safeshell.world.requests import FileTool
+from safeshell.world.effects import Delete, Move, OnPath, OnRepository
+from safeshell.world.requests import FileTool, Patch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from safeshell.net.pending import Pending
     from safeshell.world.effects import Effect
     from safeshell.world.trace import Judgement, Trace
+
+MOST_CREATED = 50  # paths of one call
 
 
 def save_for(call: ToolCall, judgement: Judgement, can_ask: bool) -> tuple[Protection, list[str]]:
@@ -66,9 +69,10 @@ def _sets_aside(trace: Trace, effect: Effect) -> bool:
 
 
 def _only_file(trace: Trace) -> str:
-    """The one file that a file tool can change, or ""."""
-    changed = [effect.path for effect in trace.effects if isinstance(effect, OnPath)]
-    return changed[0] if isinstance(trace.request, FileTool) and len(changed) == 1 else ""
+    """The one file that a file tool or a patch can change, or ""."""
+    changed = list({effect.path for effect in trace.effects if isinstance(effect, OnPath)})
+    changed += [effect.source for effect in trace.effects if isinstance(effect, Move)]
+    return changed[0] if isinstance(trace.request, FileTool | Patch) and len(changed) == 1 else ""
 
 
 def _pending(call: ToolCall, trace: Trace, protection: Protection) -> Pending:
@@ -85,9 +89,8 @@ def _pending(call: ToolCall, trace: Trace, protection: Protection) -> Pending:
         "command": excerpt(call.label),
         "only": only,
         "moved": _moved(trace),
-        "brings_work": any(
-            isinstance(effect, OnRepository) and not isinstance(effect, Lossless) for effect in trace.effects
-        ),
+        "brings_work": any(map(_brings_work, trace.effects)),
+        "creates": _created(trace),
         "snapshot": protection.snapshot,
         "was_asked": bool(protection.result.findings),
         "is_background": False,
@@ -115,3 +118,28 @@ def _moved(trace: Trace) -> list[str]:
     lasting = [move for move in moves if not zones.is_disposable(move.path) and move.path != "/dev/null"]
     final = trace.effects[-1].at.disk
     return [move.source for move in lasting if move is trace.effects[-1] or final.kind(move.path)]
+
+
+def _brings_work(effect: Effect) -> bool:
+    """Whether git writes files that hold work which it had put away."""
+    if not isinstance(effect, OnRepository):
+        return False
+    from safeshell.world.git_effects import Apply, Conclude, Unknown, Unstash  # lazy
+
+    return effect.apply if isinstance(effect, Unstash) else isinstance(effect, Apply | Conclude | Unknown)
+
+
+def _created(trace: Trace) -> list[str]:
+    """What is plainly the call's to fill: paths that it makes, and the agent's own ones outside the project."""
+    if any(isinstance(effect, Move) for effect in trace.effects):
+        return []
+    paths = [effect.path for effect in trace.effects if isinstance(effect, OnPath) and not isinstance(effect, Delete)]
+    paths = [path for path in dict.fromkeys(paths + [call.cwd for call, _ in trace.calls]) if is_known(path)]
+    paths = [path for path in paths if not trace.host.may_exist(path) or not within(path, trace.host.project or "/")]
+    if not paths:
+        return []
+    from safeshell.losses.zones import Zones  # lazy
+
+    zones = Zones(trace.host, trace.config)
+    paths = [path for path in paths[:MOST_CREATED] if not zones.is_disposable(path) or zones.shares_temp(path)]
+    return [path for path in paths if not trace.host.may_exist(path) or zones.own.has_tree(path)]

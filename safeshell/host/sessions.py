@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import stat
+
 from safeshell.base import jsontext
 from safeshell.host import FileError, locations
 
@@ -66,7 +68,7 @@ def save(host: Host, name: str, session: Session) -> None:
 
 def mark_of(found: os.stat_result) -> str:
     """It stays when a file is moved or its mode is changed, and goes when it is written to."""
-    return f"{found.st_size} {found.st_mtime_ns}"
+    return "folder" if stat.S_ISDIR(found.st_mode) else f"{found.st_size} {found.st_mtime_ns}"
 
 
 def identity_of(found: os.stat_result) -> str:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from safeshell.base.paths import basename, parent
+from safeshell.base.limits import UnanswerableError
+from safeshell.base.paths import basename, child, parent
 from safeshell.host import sessions
+from safeshell.known.artefacts import is_generated
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,6 +13,8 @@ if TYPE_CHECKING:
 
     from safeshell.config import Config
     from safeshell.host import Host
+
+MOST_IN_TREE = 2_000  # entries
 
 
 class OwnWork:
@@ -23,11 +27,18 @@ class OwnWork:
 
     def has_file(self, path: str) -> bool:
         """Whether it is just as the agent left it. A repository's history is named by its `.git`."""
-        if basename(path) == ".git":
-            return self._has_history(parent(path))
         made = self._session["made"].get(path)
+        if basename(path) == ".git" and not made:
+            return self._has_history(parent(path))
         found = self._host.stat(path) if made else None
         return made is not None and found is not None and made["mark"] == sessions.mark_of(found)
+
+    def has_tree(self, path: str) -> bool:
+        """Whether the agent made a path outside the project, and all that is in it."""
+        if path not in self._session["made"]:
+            return False
+        paths = tree_at(self._host, path)
+        return bool(paths) and all(map(self.has_file, paths))
 
     def has_commits(self, commits: Iterable[str]) -> bool:
         return set(commits) <= set(self._session["commits"])
@@ -35,3 +46,17 @@ class OwnWork:
     def _has_history(self, root: str) -> bool:
         head = self._session["repositories"].get(root)
         return head is not None and self._host.git(root).commit("HEAD") == head
+
+
+def tree_at(host: Host, path: str) -> list[str]:
+    """A path and all below it, but for what is in tools' folders. Empty if that is too much, or can't be seen."""
+    paths = [path]
+    try:
+        for one in paths:  # The list grows.
+            if len(paths) > MOST_IN_TREE:
+                return []
+            if host.kind(one) == "dir":
+                paths += [child(one, name) for name in host.entries(one) if not is_generated(name)]
+    except UnanswerableError:
+        return []
+    return paths

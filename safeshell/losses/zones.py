@@ -73,16 +73,23 @@ class Zones:
         """Whether a path is in a temp or cache directory, or in one that the configuration says is as good as that."""
         if self.is_configured_disposable(path):
             return True
-        temps = [temp for temp in self._temps if within(path, temp)]
-        if not temps or self.root_of(path):
+        temp = self._temp_of(path)
+        if not temp or self.root_of(path):
             return False
-        temp = max(temps, key=len)
         if within(self.home, temp) and within(path, self.home):
             return False  # A home in a temp directory is still a home.
-        # Beside a project that lives in a temp directory there may be others, so there only a loose file is nothing.
-        if not self.project or not within(self.project, temp):
+        if not self.shares_temp(path):
             return True
-        return not self.host.kind(path) or (parent(path) in places.TEMP and self.host.kind(path) != "dir")
+        # Beside the project there may be others, so only a loose file is nothing.
+        return not self.host.kind(path) or (parent(path) == temp and self.host.kind(path) != "dir")
+
+    def shares_temp(self, path: str) -> bool:
+        """Whether a path is in a temp directory in which the project lives too."""
+        temp = self._temp_of(path)
+        return bool(temp and self.project) and within(self.project, temp)
+
+    def _temp_of(self, path: str) -> str:
+        return max([temp for temp in self._temps if within(path, temp)], key=len, default="")
 
     def critical(self, path: str) -> str:
         """What the path is, if no task needs to remove or re-own it as a whole; else ""."""

@@ -62,7 +62,6 @@ class Checkpointer:
             self._found = {path: look_at(path) for path in self.earlier.files}  # while git is at work
             survey = Survey(self._host, self._config, self.earlier, self.now)
             self.ranks = survey.ranks(start_status(self._host, root) if only else status)
-            self._leave_out_store()
             self._leave_out_disposable()
         self._save(withheld)
         self._withheld = list(filter(None, map(self.earlier.item, withheld)))
@@ -97,10 +96,6 @@ class Checkpointer:
         self.now.files = {other: seen for other, seen in self.earlier.files.items() if other != path}
         self.now.gaps = {other: why for other, why in self.earlier.gaps.items() if other != path}
         self.ranks = {path: EDITED}
-
-    def _leave_out_store(self) -> None:
-        if within(self._state, self.now.root):
-            self.ranks = {path: rank for path, rank in self.ranks.items() if not within(path, self._state)}
 
     def _leave_out_disposable(self) -> None:
         if self._config.disposable_paths:

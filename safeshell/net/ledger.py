@@ -76,6 +76,8 @@ class Ledger:
             call["untold"].append(notices.of_files(snapshot, news))
         if history:
             history.pass_over(approved)
+            history.lost = [item for item in history.lost if not turns.is_own_in_git(session, item)]
+            history.gone = [root for root in history.gone if root not in session["repositories"]]
             if history.lost or history.gone:
                 call["untold"].append(notices.of_history(snapshot, history))
 

@@ -32,11 +32,6 @@ def of_files(snapshot: Snapshot, lost: Sequence[Change]) -> str:
     return printable(" ".join(parts))
 
 
-def of_waived(snapshot_id: str, reasons: Sequence[str]) -> str:
-    """For losses in git that the user's consent has let through."""
-    return f"safeshell: This passed since it was saved first. {'. '.join(reasons)}. {_undo(snapshot_id)}"
-
-
 def of_history(snapshot: Snapshot, history: HistoryChanges) -> str:
     names = [f"the repository {relative(root + '/.git', snapshot.project)}" for root in history.gone]
     names += [_name_in_git(snapshot, item) for item in history.lost]

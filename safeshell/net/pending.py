@@ -29,6 +29,7 @@ if TYPE_CHECKING:
         only: str  # the one file that it can change, for a file tool
         moved: list[str]  # the paths that it moves to somewhere that lasts
         brings_work: bool  # whether files that appear during it may be the user's, as from a stash
+        creates: list[str]  # the paths at which all that it leaves is the agent's own
         snapshot: str  # of its foreseen losses
         was_asked: bool
         is_background: bool  # whether it runs on after the client has reported it

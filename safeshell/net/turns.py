@@ -5,8 +5,9 @@ from __future__ import annotations
 from safeshell.base.limits import LimitError, UnanswerableError
 from safeshell.base.paths import child, within
 from safeshell.host import sessions
+from safeshell.net.changes import version_at
 from safeshell.net.stamps import look_at
-from safeshell.undo.items import GONE, UNSAVED
+from safeshell.undo.items import GONE, UNSAVED, InGit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,8 +19,10 @@ if TYPE_CHECKING:
     from safeshell.net.changes import Change
     from safeshell.net.checkpoint import Checkpointer
     from safeshell.net.pending import Pending
+    from safeshell.undo.items import Item
 
 CLOCK_SLACK = 0.02  # seconds by which a file's time may lag the clock
+HASHED_BYTES = 1_000_000  # of a file outside the project
 MOST_COMMITS = 20  # that one call is credited with
 
 
@@ -34,10 +37,21 @@ def is_own(session: Session, change: Change) -> bool:
     return change.before is not None and made is not None and made["version"] == change.before.version
 
 
+def is_own_in_git(session: Session, item: Item) -> bool:
+    if not isinstance(item, InGit):
+        return False
+    return (
+        item.oid in session["commits"]
+        or item.root in session["repositories"]
+        or (item.kind == "staged" and item.path in session["made"])
+    )
+
+
 def credit(host: Host, session: Session, call: Pending, changes: Sequence[Change], look: Checkpointer) -> None:
     """Notes what a call that ran has made."""
     credited = Credit(host, session, call, changes, look)
     credited.files()
+    credited.outside()
     try:
         if not call["only"]:
             credited.history()
@@ -80,8 +94,21 @@ class Credit:
             ):
                 continue
             has_come_back = change.after in own_versions  # It has been moved, or stashed and popped.
-            if has_come_back or (self._is_recent(change.path) and not self._may_hold_users_work):
+            is_created = any(within(change.path, path) for path in self._call["creates"])  # Unpacked files look old.
+            if has_come_back or ((is_created or self._is_recent(change.path)) and not self._may_hold_users_work):
                 made[change.path] = {"version": change.after, "mark": sessions.mark_of(found)}
+
+    def outside(self) -> None:
+        """No checkpoint sees there, so only what the call was known to make counts."""
+        tops = [path for path in self._call["creates"] if not (self._now.root and within(path, self._now.root))]
+        if not tops or self._may_hold_users_work:
+            return
+        from safeshell.losses.own import tree_at  # lazy
+
+        for path in [path for top in tops for path in tree_at(self._host, top)]:
+            if found := look_at(path):
+                version = version_at(path) if found.st_size < HASHED_BYTES else UNSAVED
+                self._session["made"][path] = {"version": version, "mark": sessions.mark_of(found)}
 
     def history(self) -> None:
         for root, status in self._now.statuses.items():
@@ -90,8 +117,8 @@ class Credit:
             old_head = earlier["head"] if earlier else ""
             if status["head"] and old_head != status["head"]:
                 self._repository(git, old_head, status["head"])
-            if old_head and status["head"] not in ("", old_head):
-                self._commits(git, old_head, status["head"])
+            if old_head and self._is_recent(git.folder.path + "/COMMIT_EDITMSG"):
+                self._commits(git, old_head)
             if self._changes and status["head"] and self._is_recent(git.folder.common + "/logs/refs/stash"):
                 self._stash(git)
 
@@ -104,33 +131,20 @@ class Credit:
         if (is_new or was_own) and not has_users_files and not self._may_hold_users_work:
             repositories[git.root] = head
 
-    def _commits(self, git: Git, old_head: str, head: str) -> None:
+    def _commits(self, git: Git, old_head: str) -> None:
         """Those that were written during the call on top of what was there, and that hold none of the user's files."""
-        if (
-            self._may_hold_users_work
-            or not git.folder.loose_id("HEAD")
-            or not self._is_recent(git.folder.path + "/COMMIT_EDITMSG")
-        ):
+        if self._may_hold_users_work:
             return
         own = self._session["commits"]
-        if old_head not in own and git.ask("merge-base", "--is-ancestor", old_head, head) is None:
-            return  # The user's commit may have been amended or squashed into these.
-        lines = (
-            git.ask(
-                "rev-list",
-                "--timestamp",
-                "--parents",
-                f"--max-count={MOST_COMMITS}",
-                head,
-                "--not",
-                old_head,
-                "--remotes",
-                "--",
+        started = int(self._call["time"])
+        recent = [f"--max-age={started}", f"--max-count={MOST_COMMITS}", "--reverse", "HEAD", "--branches"]
+        listed = git.ask("rev-list", "--parents", *recent, "--not", old_head, "--remotes", "--") or ""
+        for commit, *parents in map(str.split, listed.splitlines()):
+            # On anything else, it may be the user's commit after an amend, a squash or a rebase.
+            is_on_top = len(parents) == 1 and (
+                parents[0] in (old_head, *own) or (old_head in own and parents[0] == git.commit(old_head + "^"))
             )
-            or ""
-        ).splitlines()
-        for seconds, commit, *parents in map(str.split, lines):
-            if len(parents) == 1 and int(seconds) >= int(self._call["time"]):
+            if is_on_top:
                 names = git.names("diff-tree", "--no-commit-id", "--name-only", "-r", commit)
                 if self._users_files.keys().isdisjoint(child(git.root, name) for name in names):
                     own.append(commit)

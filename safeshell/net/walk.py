@@ -6,6 +6,7 @@ import os
 
 from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import basename, child, lineage, parent, within
+from safeshell.host import locations
 from safeshell.known.outputs import WRITTEN_ENDS
 from safeshell.known.secrets import is_precious
 from safeshell.losses.regenerable import base_for, is_regenerable, standing_below, standing_of
@@ -34,6 +35,7 @@ class Walk:
         self._earlier = earlier
         self._trees = trees
         self._most = most
+        self._state = locations.state_dir(host)
         self._room = ROOM * most
         self._ignored: Container[str] = ()
 
@@ -60,9 +62,11 @@ class Walk:
         return tree
 
     def _visit(self, folder: str, above: Standing, depth: int) -> tuple[Tree, int]:
-        """The tree, and how many entries it counts for. In ignored output, `depth` is how much deeper to go."""
+        """The tree, and how many entries it counts for. In a build's output, `depth` is how much deeper to go."""
         tree = new_tree()
         tree["stamps"][folder] = stamp_to_keep(look_at(folder))
+        if folder == self._state:
+            return new_tree(), 0
         if os.path.lexists(child(folder, ".git")):
             tree["repositories"].append(folder)
             return tree, 1
@@ -77,7 +81,7 @@ class Walk:
         if standing.use == "tool":
             return tree, 0
         tree["files"] = self._ranked(files, standing)
-        depth = depth - 1 if standing.is_ignored_output else NEST_DEPTH
+        depth = depth - 1 if standing.is_ignored and standing.use == "build" else NEST_DEPTH
         for inner in sorted(folders, key=_apparent_size) if depth > 0 else ():
             if count > self._most or self._room < 0:
                 return as_bulk(folder, tree), count

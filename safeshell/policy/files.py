@@ -245,6 +245,8 @@ def _review_loss(judge: Judge, effect: OnPath, path: str, in_bulk: bool) -> None
         has_been_copied = path in origins and disk.kind(path) == "file" and not disk.loses(path, path)
         if has_been_copied or changes_nothing(effect, path) or _is_spare_clone(judge, effect, path):
             return
+        if origins == [path] and zones.own.has_tree(path):
+            return
         if path in origins or not disk.is_made(path):
             hint = judge.hints.for_loss(effect, path) if path in origins else ""
             judge.flag("files.outside", effect, f"{verb} {{path}} outside the project", [zones.name(path)], hint)

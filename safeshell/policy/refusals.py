@@ -8,7 +8,7 @@ from safeshell.host import sessions
 from safeshell.losses.copies import OnlyCopies
 from safeshell.losses.files import changes_nothing, is_elsewhere, replaced
 from safeshell.world.effects import Copy, Delete, Link, Move, Write
-from safeshell.world.requests import FileTool
+from safeshell.world.requests import ShellCommand
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def _keeps_content(judge: Judge, effect: Write) -> bool:
         return True
     if effect.mode == "edit":
         return effect.text is None or bool(effect.text.strip())
-    if not isinstance(judge.trace.request, FileTool) or effect.text is None:
+    if isinstance(judge.trace.request, ShellCommand) or effect.text is None:
         return False
     old = effect.at.disk.read(effect.path) or ""
     return set(old.splitlines()) <= set(effect.text.splitlines())

@@ -65,6 +65,44 @@ def test_nor_by_a_stash_or_a_commit(agent, desk):
     assert agent.call("git reset --hard HEAD~") == "ask"
 
 
+def test_a_trial_commit_and_a_trial_stash_are_its_own(agent, desk):
+    desk.git("commit", "-qam", "the user's")
+    agent.write("README.md", "one try")
+    agent.call("git stash", lambda: desk.git("stash"))
+    assert agent.call("git stash drop") == "pass"
+    agent.write("README.md", "another")
+    agent.call("git commit -am x", lambda: desk.git("commit", "-qam", "x"))
+    assert agent.call("git reset --hard HEAD~") == "pass"
+    assert agent.call("git reset --hard HEAD~2") == "ask"
+
+
+def test_dropping_them_gives_no_notice(agent, desk):
+    desk.git("commit", "-qam", "the user's")
+    agent.call("git switch -c trial", lambda: desk.git("switch", "-c", "trial"))
+    agent.write("README.md")
+    agent.call(
+        "git commit -am x; git switch main", lambda: (desk.git("commit", "-qam", "x"), desk.git("switch", "main"))
+    )
+    assert agent.call("git branch -D trial", lambda: desk.git("branch", "-D", "trial")) == "pass"
+    assert agent.told == ""
+
+
+def test_what_it_made_outside_the_project_is_its_own_too(agent, desk):
+    agent.call("mkdir ~/trial && some-program > ~/trial/out.md", lambda: desk.put("../trial/out.md"))
+    assert agent.write("../trial/out.md") == "pass"
+    agent.call("cd ~/trial && some-program", lambda: desk.put("../trial/more.md"))
+    assert agent.call("rm -r ~/trial") == "pass"
+    agent.call("cd ~/Documents && some-program")
+    assert agent.call("rm -r ~/Documents") == "ask"
+    desk.put("../trial/the user's.md")
+    assert agent.call("rm -r ~/trial") == "ask"
+
+
+def test_unpacked_files_are_its_own_though_they_look_old(agent, desk):
+    agent.call("mkdir unpacked && tar xf a.tar -C unpacked", lambda: os.utime(desk.put("unpacked/a.py"), (0, 0)))
+    assert agent.call("rm -r unpacked") == "pass"
+
+
 def test_amending_the_users_commit_is_no_trial(agent, desk):
     desk.git("commit", "-qam", "the user's")
     agent.write("README.md")
