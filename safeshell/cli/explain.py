@@ -10,6 +10,8 @@ from safeshell import config as configuration
 from safeshell.base.holes import is_known, show
 from safeshell.base.paths import within
 from safeshell.base.verdict import SEVERITY
+from safeshell.cli.advice import narrowest
+from safeshell.cli.consent import allowed_lines
 from safeshell.cli.inputs import Checker, TakesCommand, command_text, with_checker
 from safeshell.cli.output import brief, counted, paint, show_result
 from safeshell.host import FileError
@@ -17,7 +19,7 @@ from safeshell.known.rules import RULES
 from safeshell.syntax import dump
 from safeshell.world.call import Call
 from safeshell.world.effects import Effect, OnPath
-from safeshell.world.trace import Trace
+from safeshell.world.trace import Judgement, Trace
 
 LINES = 60  # of one section, without --all
 WIDTH = 200  # of one line, without --all
@@ -46,9 +48,11 @@ def explain(checker: Checker, command: str, whole: bool) -> None:
     _section("Facts", _facts(trace), whole)
     click.echo(paint("Verdict", bold=True))
     show_result(command, result)
+    for line in allowed_lines(result):
+        click.echo(paint(line))
     click.echo()
     for rule in dict.fromkeys(finding.rule for finding in result.findings):
-        _section(f"Rule {rule}", _advice(rule, checker), whole)
+        _section(f"Rule {rule}", _advice(rule, result, checker), whole=True)
     sys.exit(SEVERITY[result.verdict])
 
 
@@ -117,14 +121,8 @@ def _facts(trace: Trace) -> Iterator[str]:
                 yield f"    {', '.join(lines) or 'nothing'}"
 
 
-def _advice(rule: str, checker: Checker) -> list[str]:
-    """How to change a rule's verdict."""
-    if rule not in RULES:
-        return ["This is a [[custom]] rule. `safeshell config` shows it, and the files that it may be in."]
+def _advice(rule: str, result: Judgement, checker: Checker) -> list[str]:
+    """What the rule is for, and the narrowest way past it."""
+    about = f"{RULES[rule].summary}. The default is {RULES[rule].verdict}." if rule in RULES else "A [[custom]] rule."
     user_file = checker.file or configuration.user_file(checker.host())
-    return [
-        f"{RULES[rule].summary}. The default is {RULES[rule].verdict}.",
-        f"To change it, put this in {user_file}, or in a trusted {configuration.PROJECT_FILE}:",
-        "  [rules]",
-        f'  "{rule}" = "allow"  # or "ask" or "deny"',
-    ]
+    return [about, *narrowest(rule, result.findings, result.trace, user_file)]

@@ -84,7 +84,7 @@ def test_batch_names_a_bad_line(run, line):
 
 def test_explain_shows_the_working(run, project):
     shown = run("explain", 'd=notes; sudo rm --rec "$d"').stdout
-    for part in ("Assignment", "rm --rec notes", "options: -r", f"Delete path='{project}/notes'", '"files.unsaved" = '):
+    for part in ("Assignment", "rm --rec notes", "options: -r", f"Delete path='{project}/notes'", '["./notes"]'):
         assert part in shown
 
 
