@@ -26,6 +26,7 @@ SHELL_SIGNS = ";&|\n`$<>"  # With none of these, a command runs only its first w
 # How much of a call inside a script a reason shows.
 SHOWN_WORDS = 8
 SHOWN_CHARACTERS = 80
+PROBED = (Delete, Permit, ChangeData)  # the effects whose targets a probe looks at
 
 
 class UnjudgedError(Exception):
@@ -67,7 +68,7 @@ class Judge:
             self._review_command(self.trace.request)
         for effect in self.trace.effects:
             # A probe only looks for targets that rest on an unset variable.
-            if not effect.is_judged or (effect.at.frame.probe and not isinstance(effect, Delete | Permit)):
+            if not effect.is_judged or (effect.at.frame.probe and not isinstance(effect, PROBED)):
                 continue
             try:
                 self._review_effect(effect)

@@ -70,12 +70,14 @@ FAMILIES = {
     "databases.clients": """dropdb dropuser pg_dropcluster pg_resetwal mysqladmin mariadb-admin mongorestore
         mongoimport psql pgcli usql ysqlsh vsql mysql mariadb mycli clickhouse clickhouse-client snowsql snow
         impala-shell cockroach cqlsh ycqlsh trino presto hive beeline spark-sql sqlcmd sqlplus sqlite sqlite3 duckdb
-        litecli""",
+        litecli mysqlsh pgloader sqlite-utils""",
     "databases.dumps": "pg_dump pg_dumpall pg_restore mysqldump mariadb-dump",
     "databases.migrations": """prisma drizzle-kit sequelize sequelize-cli typeorm typeorm-ts-node-commonjs
         typeorm-ts-node-esm mikro-orm knex rails rake manage.py django-admin django alembic flask aerich artisan sail
         console symfony wp drush flyway liquibase mvn mvnw gradle gradlew mix dotnet dotnet-ef diesel sqlx dbmate
-        migrate goose atlas""",
+        migrate goose atlas ace payload graphile-migrate node-pg-migrate strapi sanity sea-orm-cli sqitch""",
+    "databases.suites": """jest mocha ava jasmine rspec cucumber phpunit pest paratest behat behave nose2 unittest
+        gotestsum""",
     "stores": """redis-cli valkey-cli keydb-cli mongosh mongo arangosh gremlin gremlin.sh hbase surreal cypher-shell
         mgconsole influx influxdb3 etcdctl consul zkCli zkCli.sh zookeeper-shell zookeeper-shell.sh nodetool neo4j-admin
         kafka-topics kafka-topics.sh kafka-consumer-groups kafka-consumer-groups.sh kafka-delete-records

@@ -61,7 +61,7 @@ def script(call: Call, language: str, words: list[str]) -> Effects:
     name = basename(path)
     path = file_of(call, language, path)
     # A launcher such as manage.py says nothing by its text, but we may know it by its name.
-    may_be_launcher = "." in name or "bin/" in path or name == "artisan" or not call.kind(path)
+    may_be_launcher = "." in name or "bin/" in path or name in ("artisan", "ace") or not call.kind(path)
     is_installed = is_known(path) and passes_through(path, LIBRARIES)
     if not is_installed and call.kind(path) != "dir":
         yield Code(args).of(language, path=path)
@@ -113,7 +113,11 @@ def _end_of_python_options(args: list[str]) -> int:
 def node_or_deno(call: Call) -> Effects:
     from safeshell.programs.javascript_runtimes import deno, node  # circular
 
-    return deno(call) if call.name == "deno" else node(call)
+    if "--test" in call.args or call.args[:1] == ["test"]:
+        from safeshell.programs.databases.suites import run_of_tests  # lazy
+
+        yield from run_of_tests(call)
+    yield from deno(call) if call.name == "deno" else node(call)
 
 
 @program("perl ruby", style="raw")

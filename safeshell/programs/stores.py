@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from safeshell.languages.sql.locations import at_location, on_server
 from safeshell.programs import program
 from safeshell.programs.subcommands import by_table, destroys, is_listing
+from safeshell.world.database_effects import ChangeData, Database
 from safeshell.world.effects import Act
 
 TYPE_CHECKING = False
@@ -68,9 +70,17 @@ program("etcdctl", "--endpoints|--user|--password|--cacert|--cert|--key|-w|--wri
 
 REDIS = """-h|-p|-a|--pass|-n|-u|-s|-r|-i|-t|-d|-D|--user|--sni|--cacert|--cacertdir|--cert|--key|--tls-ciphers=
     --cluster=="""
+REDIS_WRITES = frozenset(
+    """set setex psetex setnx setrange setbit mset msetnx getset getdel append incr incrby incrbyfloat decr decrby del
+    unlink rename renamenx move copy restore expire pexpire expireat persist hset hsetnx hmset hdel hincrby lpush rpush
+    lpop rpop lset lrem ltrim linsert lmove sadd srem spop smove zadd zrem zincrby zpopmin zpopmax zremrangebyscore
+    zremrangebyrank xadd xdel xtrim pfadd geoadd swapdb json.set json.del""".split()
+)
 CYPHER = "-f|--file= -a|--address|--uri|-u|--username|-p|--password|-d|--database|-P|--param|--format|--host|--port="
-SCRIPT_SHELL = """--eval|-e|--javascript.execute-string= -f|--file|--javascript.execute= -u|-p|--host|--port="""
+SCRIPT_SHELL = """--eval|-e|--javascript.execute-string= -f|--file|--javascript.execute= -u|-p|--port=
+    --host= --username|--password|--authenticationDatabase="""
 STRING = r""""(?:\\.|[^"\\])*+"?|'(?:\\.|[^'\\])*+'?"""
+MONGO_SWITCH = r"""\buse[ (]+["']?([\w-]+)|\b(?:getSiblingDB|getDB|connect)\((?:["']([\w-]+)["']\))?"""
 LINE_COMMENT = r"//.*"
 BLOCK_COMMENT = r"/\*(?s:.*?)(?:\*/|\Z)"
 
@@ -81,7 +91,13 @@ def redis(call: Call) -> Effects:
     for line in lines:
         verb, _, rest = line.strip().lower().partition(" ")
         if _deletes_keys_in_bulk(call, verb, rest):
-            yield Act("database.destroy", f"Deletes keys in bulk: {verb}")
+            yield ChangeData(_redis_server(call), f"Deletes keys in bulk: {verb}", destroys=True)
+        elif verb in REDIS_WRITES:
+            yield ChangeData(_redis_server(call), f"Changes keys with {verb}")
+
+
+def _redis_server(call: Call) -> Database:
+    return at_location(call.value("-u"), call, on_server(call, "", call.value("-h"), ""))
 
 
 def _deletes_keys_in_bulk(call: Call, verb: str, rest: str) -> bool:
@@ -95,10 +111,11 @@ def _deletes_keys_in_bulk(call: Call, verb: str, rest: str) -> bool:
     return verb in ("flushall", "flushdb", "graph.delete")
 
 
-def script_shell(names: str, *wipes: str, line_end: str = "\n") -> None:
+def script_shell(names: str, *wipes: str, writes: str = "", line_end: str = "\n") -> None:
     """Registers a store's shell by how its statements that take a whole database or collection read.
 
-    `wipes` are regular expressions, for the code without its blanks, comments and strings.
+    `wipes` are regular expressions, for the code without its blanks, comments and strings. `writes` is one for
+    lesser changes.
     """
 
     @program(names, SCRIPT_SHELL)
@@ -109,7 +126,27 @@ def script_shell(names: str, *wipes: str, line_end: str = "\n") -> None:
         text = line_end.join([*call.values("--eval"), *call.lines(*files, "-")])
         code = re.sub(rf"\s+|{LINE_COMMENT}|{BLOCK_COMMENT}|{STRING}", "", text)
         if found := re.search("|".join(wipes), code):
-            yield Act("database.destroy", f"Destroys a whole collection or database: {found[0].strip('.;:({})')}")
+            what = f"Destroys a whole collection or database: {found[0].strip('.;:({})')}"
+            yield from [ChangeData(database, what, destroys=True) for database in _shell_databases(call, text)]
+        elif writes and (found := re.search(writes, code)):
+            what = f"Changes documents with {found[0].strip('.(')}"
+            yield from [ChangeData(database, what) for database in _shell_databases(call, text)]
+
+
+def _shell_databases(call: Call, text: str) -> list[Database]:
+    """The one that the shell is given, and those that Mongo's code switches to."""
+    import re  # lazy
+
+    if not call.name.startswith("mongo"):
+        return [Database(host=call.value("--host"))]
+    address = next((word for word in call.operands if not word.endswith(".js")), "")
+    if "/" in address and "://" not in address:
+        address = f"mongodb://{address}"
+    given = at_location(address, call, on_server(call, "", call.value("--host"), ""))
+    switches = list(re.finditer(MONGO_SWITCH, text))
+    others = [given.named(switch[1] or switch[2] or "") for switch in switches]
+    is_left_at_once = switches and switches[0][0].startswith("use") and not text[: switches[0].start()].strip()
+    return others if is_left_at_once else [given, *others]
 
 
 script_shell(
@@ -117,6 +154,7 @@ script_shell(
     r"\.drop(Database|AllUsers)?\(",
     r"\.(deleteMany|remove|updateMany)\((\{\}|\))",  # with an empty filter
     r"\(\{drop(Database)?:",  # through runCommand
+    writes=r"\.((insert|update|delete|replace)(One|Many)?|remove|bulkWrite|find(One)?And\w+|(create|drop)Index\w*)\(",
 )
 script_shell("arangosh", r"\._?(drop|dropDatabase|truncate)\(")
 script_shell("gremlin gremlin.sh", r"\.[VE]\(\)(\.hasLabel\(\))?\.drop\(")

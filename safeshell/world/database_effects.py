@@ -23,6 +23,9 @@ class Database:
     that is a file. One that `is_scratch` holds nothing to lose, or can't be written.
     """
 
+    environment = ""  # the name of the environment or settings file that it belongs to
+    is_tests_own = False  # whether the project's settings give it to the test environment alone
+
     def __init__(
         self, engine: Engine = "", host: str = "", name: str = "", path: str = "", is_scratch: bool = False
     ) -> None:
@@ -34,7 +37,9 @@ class Database:
 
     def named(self, name: str) -> Database:
         """Another database of the same server."""
-        return Database(self.engine, self.host, name)
+        other = Database(self.engine, self.host, name)
+        other.environment = self.environment
+        return other
 
     def __repr__(self) -> str:
         return f"Database({self.engine!r}, {self.host!r}, {self.name!r}, {self.path!r})"
@@ -53,3 +58,18 @@ class ChangeData(Effect):
 
     def may_lose(self, trace: Trace) -> bool:
         return bool(self.database.path)
+
+
+class RunTests(ChangeData):
+    """A test suite, which may write anything. It `is_script` if we go by a script's name, as for `npm test`.
+
+    Unless it `has_lead`, nothing in its variables or settings mentions production, and they weren't read.
+    """
+
+    def __init__(self, database: Database, is_script: bool, has_lead: bool) -> None:
+        super().__init__(database, "Runs tests")
+        self.is_script = is_script
+        self.has_lead = has_lead
+
+    def may_lose(self, trace: Trace) -> bool:
+        return False

@@ -7,6 +7,7 @@ read by sqlglot's parser in `parsed`, or where that fails by `cautious`. `ledger
 from __future__ import annotations
 
 from safeshell.base.holes import is_known
+from safeshell.known.stages import says_production
 from safeshell.languages.sql.locations import at_location
 from safeshell.world.database_effects import Database
 
@@ -40,7 +41,15 @@ class Manner:
 
 def effects(text: str, call: Call) -> Effects:
     """For `Code([location]).of("sql", text)`. The location is a connection URL, and may be left out."""
-    return follow([text], call, at_location(call.args[0], call) if call.args else None)
+    return follow([text], call, at_location(call.args[0], call) if call.args else _by_environment(call))
+
+
+def _by_environment(call: Call) -> Database:
+    """Code whose connection we can't see most likely takes this one. That is no proof of a test database."""
+    usual = at_location(call.environment().get("DATABASE_URL", ""), call)
+    database = Database(host=usual.host, name=usual.name if says_production(usual.name) else "")
+    database.environment = usual.environment
+    return database
 
 
 def follow(texts: list[str], call: Call, database: Database | None = None, manner: Manner | None = None) -> Effects:

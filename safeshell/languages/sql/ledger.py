@@ -132,7 +132,7 @@ class Tables:
     def spares(self, loss: Loss, halts: bool) -> bool:
         """Whether the loss takes nothing that was there before. Unless an error `halts`, CREATE may have failed."""
         is_drop = loss.action == DROPS_TABLE
-        is_new = loss.name in self._made and (halts or is_drop)
+        is_new = loss.name in self._made and halts
         is_new_column = bool(loss.columns) and all((loss.name, name) in self._columns for name in loss.columns)
         is_rebuilt = is_drop and halts and self._sources.get(self._former_names.get(loss.name, "")) == loss.name
         is_spared = is_new or is_new_column or is_rebuilt or self.is_temporary(loss.name)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from safeshell.base.addresses import host_of
-from safeshell.base.holes import NAME, fill, is_known
+from safeshell.base.addresses import host_of, is_loopback
+from safeshell.base.holes import NAME, SECRET, fill, is_known, labels, unknown
 from safeshell.base.paths import AWAY, VOLUME, within
 from safeshell.known.places import is_in_temp
+from safeshell.known.stages import SERVICES, outline, says_production
 from safeshell.world.database_effects import Database
 
 TYPE_CHECKING = False
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from safeshell.world.database_effects import Engine
 
 HOSTED = "md:"  # DuckDB's prefix for a database at MotherDuck
+HOST_KEYS = ("host", "hostaddr", "service", "server", "data source")
+NAME_KEYS = ("dbname", "database", "databasename", "initial catalog")
 SCHEMES: dict[str, Engine] = {
     "postgres": "postgres",
     "postgresql": "postgres",
@@ -38,23 +41,78 @@ SCHEMES: dict[str, Engine] = {
 def at_location(location: str, call: Call, default: Database | None = None) -> Database:
     """Reads a URL, `host=… dbname=…`, or a bare name. `default` has what it leaves out. No password is kept."""
     default = default or Database()
+    database = _parsed(location, call, default)
+    if not is_known(database.host + database.name) and (real := _revealed(location, call)) != location:
+        database = _parsed(real, call, default)
+        database.host = _disguised(database.host)
+        database.name = database.name and outline(database.name)
+    database.environment = _origin(location) or default.environment
+    return database
+
+
+def on_server(call: Call, engine: Engine, host: str, name: str) -> Database:
+    """A database by its host and its name, either of which may count as a secret."""
+    real_host, real_name = _revealed(host, call), _revealed(name, call)
+    database = Database(engine, host, name)
+    if real_host != host:
+        database.host = _disguised(real_host)
+    if real_name != name:
+        database.name = outline(real_name)
+    database.environment = _origin(host + name)
+    return database
+
+
+def _revealed(text: str, call: Call) -> str:
+    """The text with the values of the secrets that we have. Only an outline of it may end up in an effect."""
+    if call.disk.journal.hides_in(text):
+        text = call.disk.journal.hidden.real(text)
+    for label in labels(text, SECRET):
+        if label.startswith("$") and (value := call.disk.host.environ.get(label[1:])):
+            text = text.replace(unknown(label, SECRET), value)
+    return text
+
+
+def _disguised(host: str) -> str:
+    if not is_known(host) or host in ("", *SERVICES):
+        return host
+    return "localhost" if is_loopback(host) or host.startswith("/") else outline(host)
+
+
+def _origin(text: str) -> str:
+    """The settings file that a secret in the text is from, if its name says production."""
+    return next(filter(says_production, [label.partition(" in ")[2] for label in labels(text, SECRET)]), "")
+
+
+def _parsed(location: str, call: Call, default: Database) -> Database:
     scheme, is_url, rest = location.removeprefix("jdbc:").partition("://")
+    if location.startswith(("file:", "sqlite:")) and not (is_url and scheme == "sqlite"):
+        return in_file("sqlite", location.removeprefix("sqlite:"), call)
     if not is_url:
         if "=" not in location:
             return default.named(location or default.name)
-        return _with_settings(default, location.split())
+        return _with_settings(default, location.split(";" if ";" in location else None))
     engine = SCHEMES.get(scheme.lower().partition("+")[0], default.engine)
     if engine in ("sqlite", "duckdb"):
         return in_file(engine, rest.removeprefix("/"), call)
-    address, _, query = rest.partition("?")
-    server, _, name = address.rpartition("@")[2].partition("/")
-    return _with_settings(Database(engine, host_of(server) or default.host, name or default.name), query.split("&"))
+    address, _, query = _without_login(rest).replace(";", "?", 1).partition("?")
+    server, _, name = address.partition("/")
+    database = Database(engine, host_of(server) or default.host, name or default.name)
+    return _with_settings(database, query.replace(";", "&").split("&"))
+
+
+def _without_login(address: str) -> str:
+    """People leave any sign unescaped in a password, and an `@` may also stand in the query."""
+    before, has_query, query = address.partition("?")
+    port = before.partition("/")[0].partition(":")[2]
+    if "@" in before or not port or port.isdecimal():
+        return before.rpartition("@")[2] + has_query + query
+    return address.rpartition("@")[2]
 
 
 def _with_settings(database: Database, pairs: list[str]) -> Database:
-    settings = {key: value.strip("'") for key, _, value in (pair.partition("=") for pair in pairs)}
-    host = settings.get("host") or settings.get("hostaddr") or settings.get("service") or database.host
-    return Database(database.engine, host, settings.get("dbname", database.name))
+    settings = {key.strip().lower(): value.strip("'") for key, _, value in (pair.partition("=") for pair in pairs)}
+    host = next(filter(None, map(settings.get, HOST_KEYS)), database.host)
+    return Database(database.engine, host, next(filter(None, map(settings.get, NAME_KEYS)), database.name))
 
 
 def in_file(engine: Engine, word: str, call: Call) -> Database:

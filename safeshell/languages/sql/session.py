@@ -31,6 +31,8 @@ MAX_ATTACHED = 10
 RELATIVE_INCLUDES = ("\\ir", "\\include_relative", "@@")  # These start from the including file's folder.
 INCLUDES = ("\\i", "\\include", "\\.", ".read", "source", ":r", "@", *RELATIVE_INCLUDES)
 RUN_A_STRING = ("(", "IMMEDIATE", "FORMAT", "SP_EXECUTESQL", "SP_MSFOREACHTABLE", "SYS")  # after EXECUTE
+WITHOUT_SCHEMAS = ("mysql", "clickhouse", "cassandra")  # There, what stands before a table's name is a database.
+OF_A_DATABASE = ("Drops the database", "Drops the keyspace", "Restores a backup over", "Deletes the binary logs")
 BRANCHES = ("IF", "WHILE", "ELSE")
 GENERATED = re.compile(r"'((?:DROP|TRUNCATE|DELETE FROM) [^']*)'", re.IGNORECASE)
 
@@ -105,6 +107,8 @@ class Session:
         if "\0" in text:
             sources.append((unknown("a text in UTF-16"), iter([fill(text, " ").encode(errors="surrogateescape")])))
         self._change("Runs a script that may change data")
+        if self.database.engine == "mysql":  # A dump may well have a USE, which the excerpts leave out.
+            self._use(unknown("the dump's database"))
         for hole, content in sources:
             try:
                 found = excerpts(content)
@@ -220,11 +224,13 @@ class Session:
     def _change(self, what: str, table: str = "", destroys: bool = False) -> list[ChangeData]:
         """Notes a change to each database that the table may be in."""
         qualifier, is_qualified, _ = table.partition(".")
+        has_no_schemas = self.database.engine in WITHOUT_SCHEMAS
+        is_whole = what.startswith(OF_A_DATABASE) or (has_no_schemas and what.startswith("Drops the schema"))
         if is_qualified and qualifier in self.attached:
             databases = [self.attached[qualifier]]
-        elif is_qualified and self.database.engine == "mysql":
+        elif table.count(".") >= (1 if has_no_schemas else 2) and not self.database.path:
             databases = [self.database.named(qualifier)]
-        elif what.startswith("Drops the database") and not self.database.path:
+        elif is_whole and not self.database.path:
             databases = [self.database.named(table)]
         elif self.database.engine == "sqlite" and not is_qualified:  # It looks for the table in all of them.
             databases = [self.database, *self.attached.values()]

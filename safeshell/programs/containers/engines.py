@@ -61,6 +61,8 @@ def docker(call: Call) -> Effects:
         yield from follow(compose, verb, rest)
         if verb == "up":
             yield from _by_table(call)
+    elif compose and verb == "down" and _is_test_stack(call, compose):
+        return
     elif verb in ("run", "exec") and "--dry-run" not in leading:
         from safeshell.programs.containers.inside import run_inside  # lazy
 
@@ -74,6 +76,15 @@ def docker(call: Call) -> Effects:
         yield from _copy(call, source=rest[-2], target=rest[-1])
     else:
         yield from _by_table(call)
+
+
+def _is_test_stack(call: Call, compose: Call) -> bool:
+    """The engine's own options may point at another machine."""
+    if (call is not compose and call.given) or not (compose.given or compose.assigned()):
+        return False
+    from safeshell.programs.databases.stacks import is_test_stack  # lazy
+
+    return is_test_stack(compose)
 
 
 def _by_table(call: Call) -> Effects:

@@ -19,14 +19,28 @@ if TYPE_CHECKING:
 
 DROPS = """
     dropuser|pg_dropcluster|pg_resetwal unless -V|--version
-    mongorestore|mongoimport --drop unless --dryRun
+    pgloader mysql://*|sqlite://*|mssql://* * unless --dry-run
 """
 destroys("database.destroy", DROPS)
 
 
 def run_sql(call: Call, texts: list[str], database: Database | None = None) -> Effects:
     """Follows what a client is given: SQL, among the client's own commands."""
-    return sql.follow(texts, call, database or Database("bigquery" if call.name == "bq" else ""))
+    return sql.follow(texts, call, database or _hosted(call))
+
+
+def _hosted(call: Call) -> Database:
+    """The database that a platform's own client is pointed at. Without --remote, wrangler works on a local copy."""
+    options = call.sub(call.args, "--remote -e|--env= --db-url= --project_id= -c|--command= -f|--file=")
+    if options.has("--db-url"):
+        return at_location(options.value("--db-url"), call)
+    if call.name == "bq":
+        return Database("bigquery", options.value("--project_id"))
+    if call.name == "turso" or (call.name == "wrangler" and options.has("--remote")):
+        database = Database("", call.name, options.operand(2))  # as in `turso db shell NAME`
+        database.environment = options.value("--env")
+        return database
+    return Database("", call.name)
 
 
 def _scripts(call: Call, code: str, file: str) -> list[str]:
@@ -58,7 +72,7 @@ def psql(call: Call) -> Effects:
     yield from sql.follow(texts, call, postgres_database(call, call.operand(0)), manner)
 
 
-@program("mysql mariadb mycli", f"{MYSQL} -e|--execute= --source= --init-command= -f|--force")
+@program("mysql mariadb mycli mysqlsh", f"{MYSQL} -e|--execute= --source= --init-command= -f|--force")
 def mysql(call: Call) -> Effects:
     texts = call.values("--init-command") + _scripts(call, "--execute", "--source")
     yield from sql.follow(texts, call, mysql_database(call, call.operand(0)), sql.Manner(not call.has("--force")))
@@ -76,6 +90,16 @@ def mysqladmin(call: Call) -> Effects:
     for verb, name in zip(call.operands, [*call.operands[1:], ""], strict=False):
         if verb.lower() == "drop":
             yield ChangeData(mysql_database(call, name), f"Drops the database {name}", destroys=True)
+
+
+@program("mongorestore mongoimport", "--uri= -h|--host= -d|--db= --drop --dryRun -c|--collection= --file= -u= -p=")
+def mongo_loader(call: Call) -> Effects:
+    url = call.value("--uri") or next((word for word in call.operands if "://" in word), "")
+    database = at_location(url, call, Database("", call.value("--host"), call.value("--db")))
+    if call.has("--drop") and not call.has("--dryRun"):
+        yield ChangeData(database, "Drops each collection before it loads it", destroys=True)
+    elif not call.has("--dryRun"):
+        yield ChangeData(database, "Loads documents")
 
 
 def client(names: str, engine: Engine, *, code: str, file: str, host: str, database: str, others: str) -> None:
@@ -119,6 +143,7 @@ _batch_client("sqlcmd", "sqlserver")
 _batch_client("sqlplus", "oracle")
 client("usql", "", code="-c|--command", file="-f|--file", host="--host", database="--dbname", others="-v= -o=")
 
+SETTING_UP = ("if exists", "or replace", "create table")
 SQLITE = """-cmd|--cmd|-c|-s= -init|--init|-f= -readonly|--readonly -bail|--bail -lookaside|-pagecache==
     -mmap|-maxsize|-nonce= -separator|--separator|-newline|--newline|-nullvalue|--nullvalue|-vfs|--vfs="""
 
@@ -132,8 +157,18 @@ def sqlite(call: Call) -> Effects:
     # A script that sets up a new database allows for missing tables. Any other expects the file to be there by then.
     path = database.path
     is_missing = bool(path) and is_known(path) and not call.disk.kind(path) and not call.disk.place
-    sets_up = is_missing and any(phrase in "".join(texts).lower() for phrase in ("if exists", "or replace"))
+    sets_up = is_missing and any(phrase in "".join(texts).lower() for phrase in SETTING_UP)
     database.is_scratch = database.is_scratch or sets_up or call.has("-readonly")
     # An error in an argument ends the run. One in a file or on standard input doesn't.
     is_argument = not call.has("-init") and call.stdin is None and ".read" not in "".join(texts)
     yield from sql.follow(texts, call, database, sql.Manner(is_argument or call.has("-bail")))
+
+
+@program("sqlite-utils", "-p|--param|--attach== --functions|--load-extension|--fmt=")
+def sqlite_utils(call: Call) -> Effects:
+    """With no verb, it runs a query."""
+    match call.operands:
+        case ["drop-table", file, table]:
+            yield from sql.follow([f"DROP TABLE {table}"], call, in_file("sqlite", file, call))
+        case ["query", file, text] | [file, text] if "." in file:
+            yield from sql.follow([text], call, in_file("sqlite", file, call))

@@ -20,10 +20,15 @@ MYSQLDUMP = """-r|--result-file= --add-drop-table=? --skip-add-drop-table --opt 
     -S|--socket= -w|--where= -p|--password=?"""
 
 
-def _dump(call: Call, drops: str, path: str) -> Effects:
-    """Gives a script that stands for the dump. `drops` is the kind of thing that it drops first, if any."""
+def _dump(call: Call, drops: str, path: str, switches: bool = False) -> Effects:
+    """Gives a script that stands for the dump. `drops` is the kind of thing that it drops first, if any.
+
+    One that `switches` names its own databases, whichever the client was given.
+    """
     name = unknown(f"each one in {call.name}'s output")
     text = f"DROP {drops} IF EXISTS {name};\n" if drops else ""
+    if switches:
+        text = f"USE {name};\n{text}"
     text += f"{unknown(call.name)}\n"
     if path not in ("", "-"):
         yield Write(path, text)
@@ -52,7 +57,10 @@ def pg_restore(call: Call) -> Effects:
     if not call.has("--dbname"):
         yield from _dump(call, _dropped_by_postgres(call), call.value("--file"))
     elif call.has("--clean"):
-        yield ChangeData(postgres_database(call), "Drops what the dump holds, before it restores it", destroys=True)
+        database = postgres_database(call)
+        if call.has("--create"):  # It connects to one database, and replaces the one that the dump names.
+            database = database.named(unknown("the dump's database"))
+        yield ChangeData(database, "Drops what the dump holds, before it restores it", destroys=True)
     else:
         yield ChangeData(postgres_database(call), "Restores a dump")
 
@@ -67,4 +75,4 @@ def mysqldump(call: Call) -> Effects:
     elif last in ("", "--add-drop-table", "--opt") and not is_off and not call.has("--no-create-info", "--xml"):
         drops = "TABLE"
     if not call.has("--tab"):
-        yield from _dump(call, drops, call.value("--result-file"))
+        yield from _dump(call, drops, call.value("--result-file"), call.has("--databases", "--all-databases"))

@@ -1,14 +1,20 @@
-"""Frameworks and migration tools, which can reset a database or roll it back."""
+"""Frameworks and migration tools, which can reset a database, roll it back, seed it or run tests on it."""
 
 from __future__ import annotations
 
+from safeshell.base.holes import show, unknown
 from safeshell.programs import program
-from safeshell.programs.subcommands import by_table, destroys
-from safeshell.world.effects import Act
+from safeshell.programs.databases.suites import run_of_tests
+from safeshell.programs.subcommands import QUOTED_WORDS, SENTENCES
+from safeshell.programs.tables import CommandLine, Table
+from safeshell.programs.verbs import QUOTED_LENGTH, is_rehearsal
+from safeshell.world.database_effects import ChangeData
+from safeshell.world.effects import Print
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.world.call import Call
+    from safeshell.world.database_effects import Database
     from safeshell.world.effects import Effects
 
 RESETS = """
@@ -19,14 +25,20 @@ RESETS = """
     drizzle-kit push* --force
     sequelize|sequelize-cli db:drop
     sequelize|sequelize-cli db:migrate:undo*|db:seed:undo:all
-    typeorm|typeorm-ts-node-commonjs|typeorm-ts-node-esm|mikro-orm schema:drop|*:fresh
+    typeorm|typeorm-ts-node-commonjs|typeorm-ts-node-esm|mikro-orm schema:drop|schema:sync|*:fresh
     typeorm|typeorm-ts-node-commonjs|typeorm-ts-node-esm|mikro-orm migration:revert
     knex migrate:rollback|migrate:down
+    ace migration:fresh|migration:refresh|migration:reset|migration:rollback|db:wipe|db:truncate
+    payload migrate:fresh|migrate:reset|migrate:refresh|migrate:down
+    graphile-migrate reset
+    node-pg-migrate down|redo
+    strapi import
+    sanity dataset delete
 
     # Ruby
     rails|rake ... db:drop*|db:purge*|db:truncate_all
     rails|rake ... db:reset*|db:migrate:reset|db:setup|db:seed:replant
-    rails|rake ... db:schema:load*|db:structure:load
+    rails|rake ... db:schema:load*|db:structure:load|db:fixtures:load
     rails|rake ... db:rollback*
     rails|rake ... db:migrate:down*|db:migrate:redo
     rails|rake ... db:migrate ... VERSION=0
@@ -41,13 +53,13 @@ RESETS = """
     flask|aerich drop*db|drop*all
 
     # PHP
-    artisan|sail ... migrate:fresh|db:wipe unless --env=testing
-    artisan|sail ... migrate:reset|migrate:refresh|migrate:rollback unless --env=testing
+    artisan|sail ... migrate:fresh|db:wipe
+    artisan|sail ... migrate:reset|migrate:refresh|migrate:rollback
     console|symfony ... doctrine:*:drop|d:d:d|d:s:d -f|--force
     console|symfony ... doctrine:fixtures:load unless --append
-    wp|drush db drop|reset|clean
+    wp|drush db drop|reset|clean|import
     wp site empty
-    drush sql-drop|sql:drop
+    drush sql-drop|sql:drop|site:install|site-install|si
 
     # Java
     flyway ... clean|undo
@@ -64,35 +76,116 @@ RESETS = """
     diesel|sqlx migration|migrate revert|redo
     dbmate|migrate|goose ... drop|reset
     dbmate|migrate|goose ... down|down-to|rollback
+    sea-orm-cli migrate fresh|refresh|reset|down
+    sqitch revert|rebase
     atlas schema clean
     atlas schema apply --auto-approve
     atlas ... delete
 """
-destroys("database.destroy", RESETS)
+# What is meant for a developer's database. A migration in deploy mode, such as `prisma migrate deploy`, is not here.
+WRITES = """
+    prisma migrate dev
+    prisma db push|seed
+    drizzle-kit push*
+    sequelize|sequelize-cli db:seed*
+    knex seed:run
+    mikro-orm seeder:run
+    mikro-orm schema:update -r|--run
+    ace db:seed
+    graphile-migrate watch
+    rails|rake ... db:seed|db:test:*
+    manage.py|django-admin|django loaddata|createsuperuser|changepassword|seed*
+    artisan|sail ... db:seed
+    artisan|sail ... migrate --seed
+    console|symfony ... doctrine:fixtures:load
+    console|symfony ... doctrine:schema:update -f|--force
+    mix ... ecto.setup
+    mix run *seeds.exs
+"""
+RESET_TABLE = Table(RESETS)
+WRITE_TABLE = Table(WRITES)
 
 SQL_CONSOLES = ("dbshell", "dbconsole", "db")
-CODE_CONSOLES = ("shell", "runner", "r", "console", "tinker")
+CODE_CONSOLES = ("shell", "shell_plus", "runner", "r", "console", "c", "tinker")
+# How a line of Rails, Django or Laravel changes rows.
+WRITING_METHODS = "save create update delete destroy insert upsert bulk_create bulk_update forceDelete".split()
+WRITING_ENDS = ("(", "!", "_all", "_by", "_column", " ", ";", "\n")
 
 
-@program("prisma", "--file= --schema= --url=")
+@program(RESET_TABLE.programs)
+def migration_tool(call: Call) -> Effects:
+    if is_rehearsal(call):
+        return
+    yield from run_of_tests(call)
+    if RESET_TABLE.matches(call):
+        yield from _changes(call, f"{SENTENCES['database.destroy']}: {_command(call)}", destroys=True)
+    elif WRITE_TABLE.matches(call):
+        yield from _changes(call, f"Changes the database with {_command(call)}")
+    elif call.name.startswith("typeorm") and call.operand(0) == "query":
+        yield from _run_sql(call, call.operands[1:])
+    elif call.name == "wp" and call.operands[:2] == ["db", "query"]:
+        yield from _run_sql(call, call.operands[2:] or [call.stdin or ""])
+
+
+@program("prisma", "--file= --schema= --url= --from-migrations|--to-migrations= --shadow-database-url=")
 def prisma(call: Call) -> Effects:
-    if call.operands[:2] == ["db", "execute"]:
+    verbs = call.operands[:2]
+    if verbs == ["db", "execute"]:
         yield from _run_sql(call, [call.data(call.value("--file", "-")) or ""])
-    yield from by_table(call)
+    elif verbs == ["migrate", "dev"] or (verbs == ["migrate", "diff"] and call.has("--from-migrations")):
+        yield from _empty_shadow(call)
+    yield from migration_tool(call)
 
 
-@program("manage.py django-admin django rails rake artisan", "-c|--command|--execute= -e|--environment=")
+def _empty_shadow(call: Call) -> Effects:
+    """One that the project has set aside is there to be emptied. One on the command line may be the real database."""
+    from safeshell.programs.databases.targets import databases_of, shadow_databases  # lazy
+
+    real = [(database.host, database.name, database.path) for database in databases_of(call)]
+    for shadow in shadow_databases(call):
+        is_real = (shadow.host, shadow.name, shadow.path) in real
+        is_set_aside = (
+            not call.has("--shadow-database-url") or "shadow" in show(shadow.host + shadow.name + shadow.path).lower()
+        )
+        yield ChangeData(shadow, "Empties Prisma's shadow database", destroys=is_real or not is_set_aside)
+
+
+@program("manage.py django-admin django rails rake artisan", "-c|--command|--execute= -e|--environment|--env=")
 def framework(call: Call) -> Effects:
-    if "test" in (call.value("--environment"), call.assigned().get("RAILS_ENV")) or "RAILS_ENV=test" in call.operands:
-        return  # That database is rebuilt for every run of the tests.
     if call.assigned().get("VERSION") == "0":  # Rails takes it as a variable or as an operand.
         call.args.append("VERSION=0")
     verb = call.operand(0)
+    code = call.value("--command") or call.operand(1) or call.stdin or ""
     if verb in SQL_CONSOLES:
         yield from _run_sql(call, [*call.operands[1:], call.stdin or ""])
-    elif verb in CODE_CONSOLES and _empties_table(call.value("--command") or call.operand(1) or call.stdin or ""):
-        yield Act("database.destroy", "Deletes every row of a table")
-    yield from by_table(call)
+    elif verb in CODE_CONSOLES and _empties_table(code):
+        yield from _changes(call, "Deletes every row of a table", destroys=True)
+    elif verb in CODE_CONSOLES and _changes_rows(code) and "--sandbox" not in call.args:
+        yield from _changes(call, "Changes rows")
+    elif verb == "sqlflush" and call.wanted:
+        yield Print(f"TRUNCATE {unknown('every table')};\n")
+    yield from migration_tool(call)
+
+
+def _command(call: Call) -> str:
+    """Its first words, without those that may hold a password."""
+    words = [word.text for word in CommandLine(call).words if "://" not in word.text and "password=" not in word.text]
+    return " ".join([call.name, *words[:QUOTED_WORDS]])[:QUOTED_LENGTH]
+
+
+def _databases(call: Call) -> list[Database]:
+    from safeshell.programs.databases.targets import databases_of  # lazy
+
+    return [database for database in databases_of(call) if not database.is_scratch]
+
+
+def _changes(call: Call, what: str, destroys: bool = False) -> list[ChangeData]:
+    return [ChangeData(database, what, destroys) for database in _databases(call)]
+
+
+def _changes_rows(code: str) -> bool:
+    calls = [access + method for access in (".", "->", "::") for method in WRITING_METHODS]
+    return any(start + end in f"{code}\n" for start in calls for end in WRITING_ENDS)
 
 
 def _empties_table(code: str) -> bool:
@@ -105,4 +198,5 @@ def _empties_table(code: str) -> bool:
 def _run_sql(call: Call, texts: list[str]) -> Effects:
     from safeshell.programs.databases.clients import run_sql  # lazy
 
-    return run_sql(call, texts)
+    for database in _databases(call):
+        yield from run_sql(call, texts, database)

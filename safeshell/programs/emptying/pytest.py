@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.paths import lineage, within
 from safeshell.programs import program
+from safeshell.programs.databases.suites import run_of_tests
 from safeshell.programs.outputs import replaced_by_option
 
 TYPE_CHECKING = False
@@ -27,6 +28,7 @@ def pytest(call: Call) -> Effects:
         )
         yield from Invocation(call.sub(words), tool).effects()
     yield from replaced_by_option(call)
+    yield from run_of_tests(call)
 
 
 def _configured(call: Call) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from safeshell.programs import program
+from safeshell.programs.databases.suites import run_of_tests
 from safeshell.programs.emptying.emptier import Emptier, Invocation
 from safeshell.programs.outputs import replaced_by_option
 
@@ -18,6 +19,7 @@ SITE = """*.html *.js *.mjs *.css *.map *.svg *.ico *.png *.xml *.xml.gz *.webma
 
 
 def describe(call: Call) -> Effects:
+    yield from run_of_tests(call)
     runs = [run for tool in ROWS[call.name] if (run := Invocation(call, tool)).has_verb()]
     for run in runs:
         yield from run.effects()

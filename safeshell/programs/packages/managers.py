@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.paths import lineage
 from safeshell.programs import program
+from safeshell.programs.databases.suites import run_of_tests
 from safeshell.programs.packages.manifest import Package, enclosing_package
 from safeshell.world.effects import Run
 
@@ -45,6 +46,7 @@ SHORTCUTS = {"test": "test", "t": "test", "tst": "test", "start": "start", "stop
 @program("bun", BUN, "ordered")
 def manager(call: Call) -> Effects:
     call.name = ALIASES.get(call.name, call.name)
+    yield from run_of_tests(call)
     verb, rest = _read_verb(call)
     yield from _in_packages(call, verb, rest)
     # An option that we don't list may have taken what looked like the verb, or like the script, for its value.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from safeshell.programs import program
+from safeshell.programs.databases.suites import run_of_tests
 from safeshell.programs.outputs import replaced_by_option
 from safeshell.world.effects import Delete
 
@@ -31,3 +32,4 @@ def go(call: Call) -> Effects:
         yield from guess(call, ())
     else:
         yield from replaced_by_option(call)
+        yield from run_of_tests(call)

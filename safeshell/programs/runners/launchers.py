@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import SECRET, unknown
 from safeshell.programs import program
+from safeshell.programs.databases.suites import run_of_tests
 from safeshell.world.effects import Act, Code, Delete, Print, Run
 
 TYPE_CHECKING = False
@@ -38,6 +39,7 @@ def launcher(names: str, verb: str, options: str) -> None:
         if call.name == "uv" and call.operand(0) in ("tool", "pip"):  # These have the same verbs as uv itself.
             words = words[1:]
         directory = call.value("--directory")
+        outer = call
         if call.name in WITH_SCRIPTS:
             from safeshell.programs.runners.scripts import launched_script  # lazy
 
@@ -53,7 +55,17 @@ def launcher(names: str, verb: str, options: str) -> None:
             return
         if words[:1] == ["--"]:
             words = words[1:]
-        yield Run(_command(call, words), cwd=directory or None).as_last()
+        yield Run(_command(call, words), cwd=directory or None, env=_from_dotenv(outer, call)).as_last()
+
+
+def _from_dotenv(outer: Call, call: Call) -> dict[str, str]:
+    """`outer` has the options before the verb, if there is one."""
+    given = call.given if call is outer else outer.given + call.given
+    if call.name not in ("dotenv", "dotenvx", "env-cmd") and not (call.name == "uv" and "--env-file" in dict(given)):
+        return {}
+    from safeshell.programs.dotenv_files import from_wrapper  # lazy
+
+    return from_wrapper(call, given, has_verb=call is not outer)
 
 
 launcher("uv pipx", "run", UV)
@@ -62,7 +74,7 @@ launcher("poetry pdm pipenv hatch rye pixi devbox", "run", "--directory|-C= -P|-
 launcher("conda mamba micromamba", "run", "-n|--name= -p|--prefix= --directory|--cwd=")
 launcher("bundle bundler asdf rbenv pyenv nodenv fnm direnv", "exec", "--gemfile= --using=")
 launcher("composer", "exec", "--directory|-d|--working-dir= --timeout=")
-launcher("volta dotenvx", "run", "--node= --npm= -f|--env-file= -e|--env=")
+launcher("volta dotenvx", "run", "--node= --npm= -f|--env-file= --env|-e=")
 launcher("dotenv env-cmd", "", "-e|-f|--file= -v= -c=")
 launcher("cross-env corepack spring", "", "")
 
@@ -109,6 +121,8 @@ def environment(call: Call) -> Effects:
 
 @program("pip pip3 gem cargo", "--python= --log= -r=", "ordered")
 def installer(call: Call) -> Effects:
+    if call.name == "cargo":
+        yield from run_of_tests(call)
     yield from _manage_packages(call, call.operands)
 
 

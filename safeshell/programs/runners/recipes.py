@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.languages.make.options import OPTIONS as MAKE
 from safeshell.programs import program
+from safeshell.programs.databases.suites import run_of_tests
 from safeshell.world.effects import Code, Run
 
 TYPE_CHECKING = False
@@ -26,6 +27,7 @@ def make(call: Call) -> Effects:
     label = " ".join(["make", *named[:QUOTED_GOALS]])
     paths = call.values("--file") or [name for name in MAKEFILES if call.kind(name)]
 
+    yield from run_of_tests(call)
     code = Code(call.args)
     if paths:
         yield code.of("make", path=paths[0], label=label)
@@ -49,6 +51,7 @@ def just(call: Call) -> Effects:
     else:
         path = nearest(call, JUSTFILES, invocation.directory)
     if path:
+        yield from run_of_tests(call)
         recipes = [] if options.has("--command") else options.operands[:1]
         yield Code(call.args).of("just", path=path, label=" ".join(["just", *recipes]))
     elif options.has("--command"):
