@@ -6,9 +6,7 @@ from safeshell.base.holes import is_known
 from safeshell.base.limits import UnanswerableError, cause_of
 from safeshell.base.paths import within
 from safeshell.base.verdict import printable
-from safeshell.net.watch import Watch
-from safeshell.undo.foreseen import Protection, empties, protect
-from safeshell.undo.snapshots import excerpt
+from safeshell.net.status import Ahead
 from safeshell.world.effects import Delete, Move, OnPath, OnRepository
 from safeshell.world.requests import FileTool, Patch
 
@@ -17,6 +15,7 @@ if TYPE_CHECKING:
     from safeshell.agents.protocols import ToolCall
     from safeshell.net.checkpoint import Checkpointer
     from safeshell.net.pending import Pending
+    from safeshell.undo.foreseen import Protection
     from safeshell.world.effects import Effect
     from safeshell.world.trace import Judgement, Trace
 
@@ -27,21 +26,28 @@ def save_for(call: ToolCall, judgement: Judgement, can_ask: bool) -> tuple[Prote
     """Saves the losses that are foreseen, and takes a checkpoint. Also gives the notices that are due."""
     trace = judgement.trace
     only = _only_file(trace)
-    notices: list[str] = []
-    if only and not judgement.findings and "/.git/" not in only and _root_of(trace, only):
-        protection = Protection(judgement)  # The checkpoint has asked git already, and nearly always has the file.
-        look = _take_checkpoint(call, trace, protection, notices)
-        if (look and look.now.covers(only)) or not _may_lose(judgement):
-            return protection, notices
-    protection = protect(judgement, call.label, can_ask) if _may_lose(judgement) else Protection(judgement)
-    if can_ask or not protection.result.findings:  # Else it is refused.
-        _take_checkpoint(call, trace, protection, notices)
-    return protection, notices
+    with Ahead(trace.host, "" if only else trace.host.project) as ahead:
+        from safeshell.undo.foreseen import Protection, protect  # lazy
+
+        notices: list[str] = []
+        if only and not judgement.findings and "/.git/" not in only and _root_of(trace, only):
+            protection = Protection(judgement)  # The checkpoint has asked git already, and nearly always has the file.
+            look = _take_checkpoint(call, trace, protection, notices, ahead)
+            if (look and look.now.covers(only)) or not _may_lose(judgement):
+                return protection, notices
+        protection = protect(judgement, call.label, can_ask) if _may_lose(judgement) else Protection(judgement)
+        if can_ask or not protection.result.findings:  # Else it is refused.
+            _take_checkpoint(call, trace, protection, notices, ahead)
+        return protection, notices
 
 
-def _take_checkpoint(call: ToolCall, trace: Trace, protection: Protection, notices: list[str]) -> Checkpointer | None:
+def _take_checkpoint(
+    call: ToolCall, trace: Trace, protection: Protection, notices: list[str], ahead: Ahead
+) -> Checkpointer | None:
+    from safeshell.net.watch import Watch  # lazy
+
     try:
-        with Watch(trace.host, trace.config, call.session) as watch:
+        with Watch(trace.host, trace.config, call.session, ahead) as watch:
             look = watch.before(_pending(call, trace, protection))
     except Exception as error:
         if not protection.statement:
@@ -52,6 +58,8 @@ def _take_checkpoint(call: ToolCall, trace: Trace, protection: Protection, notic
 
 
 def _may_lose(judgement: Judgement) -> bool:
+    from safeshell.undo.foreseen import empties  # lazy
+
     trace = judgement.trace
     try:
         return judgement.may_lose() or any(empties(trace, one) or _sets_aside(trace, one) for one in trace.effects)
@@ -76,6 +84,8 @@ def _only_file(trace: Trace) -> str:
 
 
 def _pending(call: ToolCall, trace: Trace, protection: Protection) -> Pending:
+    from safeshell.undo.snapshots import excerpt  # lazy
+
     only = _only_file(trace)
     cwd = trace.host.real(trace.host.cwd)
     return {
@@ -92,6 +102,7 @@ def _pending(call: ToolCall, trace: Trace, protection: Protection) -> Pending:
         "brings_work": any(map(_brings_work, trace.effects)),
         "creates": _created(trace),
         "snapshot": protection.snapshot,
+        "claimed": [],
         "was_asked": bool(protection.result.findings),
         "is_background": False,
         "withheld": sorted(protection.withheld),

@@ -78,5 +78,7 @@ class GitFolder:
         files += [(host.environ.get("XDG_CONFIG_HOME") or host.home + "/.config") + "/git/config", "/etc/gitconfig"]
         files += [host.environ[name] for name in ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM") if host.environ.get(name)]
         files += [parent(folder) + "/etc/gitconfig" for folder in search_path(host)]
-        settings = "".join("".join([host.read(file) or "" for file in files]).lower().replace('"', "").split())
+        settings = "".join(
+            "".join([host.read(file) or "" for file in files if host.may_exist(file)]).lower().replace('"', "").split()
+        )
         return any(text in settings for text in (*texts, "[include"))

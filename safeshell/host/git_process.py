@@ -46,7 +46,7 @@ class Reply:
 
 
 class GitProcess:
-    """It runs from the moment that it is made. Whoever makes one must ask for its `reply`."""
+    """It runs from the moment that it is made. Whoever makes one must ask for its `reply`, or `stop` it."""
 
     def __init__(self, host: Host, argv: list[str], environment: dict[str, str]) -> None:
         self._host = host
@@ -65,6 +65,15 @@ class GitProcess:
             for stream in streams:
                 os.close(stream)
 
+    def stop(self) -> None:
+        for stream in (self._feed, self._output, self._complaint):
+            os.close(stream)
+        self._kill()
+
+    def _kill(self) -> None:
+        os.kill(self._pid, SIGKILL)
+        os.waitpid(self._pid, 0)
+
     def reply(self, given: bytes = b"") -> Reply:
         """Gives it its input, and waits for its end."""
         start = time.monotonic()
@@ -76,8 +85,7 @@ class GitProcess:
             texts = _exchange(feeder, given, [reader, listener], deadline=start + limits.DEADLINE - self._host.waited)
         self._host.waited += time.monotonic() - start
         if texts is None:
-            os.kill(self._pid, SIGKILL)
-            os.waitpid(self._pid, 0)
+            self._kill()
             raise limits.LimitError(f"git did not answer within {limits.DEADLINE:g} seconds")
         _, status = os.waitpid(self._pid, 0)
         return Reply(os.waitstatus_to_exitcode(status), *texts)

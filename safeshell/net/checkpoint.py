@@ -9,7 +9,8 @@ from safeshell.base.limits import LimitError, UnanswerableError, cause_of
 from safeshell.base.paths import within
 from safeshell.host import locations
 from safeshell.net.stamps import all_hold, look_at, stamp_of, stamp_to_keep
-from safeshell.net.survey import Survey, start_status
+from safeshell.net.status import start_status
+from safeshell.net.survey import Survey
 from safeshell.net.worth import EDITED, VALUABLE
 from safeshell.undo import databases
 from safeshell.undo.checkpoints import Checkpoint
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
     from safeshell.config import Config
     from safeshell.host import Host
+    from safeshell.net.status import Ahead
     from safeshell.undo.checkpoints import History, Seen
     from safeshell.undo.items import File, OnDisk, Symlink
     from safeshell.undo.store import Writer
@@ -50,18 +52,20 @@ class Checkpointer:
         self._hashing_ends = time.monotonic() + SECONDS
         self._found: dict[str, os.stat_result | None] = {}
 
-    def take(self, only: str = "", withheld: Collection[str] = ()) -> None:
+    def take(self, only: str = "", withheld: Collection[str] = (), ahead: Ahead | None = None) -> None:
         """With `only`, the call can change just that file. If it is covered already, nothing else is looked at."""
         root = self.now.root
-        status = None if only else start_status(self._host, root)
+        stored = look_at(self._writer.store.checkpoint_path(root))
+        status = ahead.take(root, stored.st_mtime if stored else 0) if ahead and not only else None
         self.earlier = self._writer.store.checkpoint(root)
         self.now = Checkpoint(root)
         if only in self.earlier.files:
             self._take_one(only)
         else:
+            status = status or start_status(self._host, root)
             self._found = {path: look_at(path) for path in self.earlier.files}  # while git is at work
             survey = Survey(self._host, self._config, self.earlier, self.now)
-            self.ranks = survey.ranks(start_status(self._host, root) if only else status)
+            self.ranks = survey.ranks(status)
             self._leave_out_disposable()
         self._save(withheld)
         self._withheld = list(filter(None, map(self.earlier.item, withheld)))

@@ -10,7 +10,7 @@ from safeshell.undo.save import folder_modes, new_snapshot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Container, Sequence
 
     from safeshell.config import Config
     from safeshell.host import Host
@@ -52,7 +52,7 @@ class Ledger:
         """Adds the notices that are due to those that the call has yet to tell."""
         foreseen = self._writer.store.snapshot(call["snapshot"]) if is_over and call["snapshot"] else None
         if foreseen:
-            changes = self._with_foreseen(changes, foreseen)
+            changes = self._with_foreseen(changes, foreseen, claimed=call["claimed"])
         snapshot = self._snapshot(call["command"], changes, outcome, foreseen)
         snapshot.cwd = call["cwd"]
         snapshot.session = call["session"]
@@ -127,12 +127,15 @@ class Ledger:
         if snapshot.outcome != "between":
             snapshot.lost = list(dict.fromkeys([*snapshot.lost, *history.lost_paths()]))
 
-    def _with_foreseen(self, changes: Sequence[Change], foreseen: Snapshot) -> list[Change]:
-        """Adds what the checkpoint doesn't cover, such as files outside the project."""
+    def _with_foreseen(self, changes: Sequence[Change], foreseen: Snapshot, claimed: Container[str]) -> list[Change]:
+        """Adds what the checkpoint doesn't cover, such as files outside the project.
+
+        The `claimed` paths have been put down to other calls while this one was waiting.
+        """
         by_path = {change.path: change for change in changes}
         for item in foreseen.items:
             if isinstance(item, OnDisk) and not (item.path in by_path and by_path[item.path].before):
-                is_covered = self._look.earlier.item(item.path) is not None
+                is_covered = self._look.earlier.item(item.path) is not None or item.path in claimed
                 if not is_covered and (after := version_at(item.path)) != item.version:
                     by_path[item.path] = Change(item.path, item, after, had_only_copy=_is_work(item))
         return list(by_path.values())

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
         brings_work: bool  # whether files that appear during it may be the user's, as from a stash
         creates: list[str]  # the paths at which all that it leaves is the agent's own
         snapshot: str  # of its foreseen losses
+        claimed: list[str]  # the paths that other calls have been seen to change since
         was_asked: bool
         is_background: bool  # whether it runs on after the client has reported it
         withheld: list[str]  # the files that it shreds, which must not be copied meanwhile

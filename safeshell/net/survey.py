@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 
-from safeshell.base.limits import LimitError, UnanswerableError
+from safeshell.base.limits import LimitError
 from safeshell.base.paths import child
 from safeshell.host.git import fields_of
 from safeshell.net.stamps import all_hold, look_at, stamp_of, stamp_to_keep
+from safeshell.net.status import start_status
 from safeshell.net.worth import EDITED
 from safeshell.undo.store import digest_of
 
@@ -21,20 +22,10 @@ if TYPE_CHECKING:
     from safeshell.net.walk import Walk
     from safeshell.undo.checkpoints import Checkpoint, Status, Tree
 
-STATUS = """status --porcelain=v2 -z --branch --no-ahead-behind --no-renames --ignore-submodules=all
-    --ignored=matching --untracked-files=normal""".split()
 HEAD_LINE = "# branch.oid "
 FIELDS_BEFORE_NAME = {"1": 8, "u": 10}  # in the line of a changed file, and of one in conflict
 MOST_REPOSITORIES = 40
 TOO_MANY_FILES = "it holds too many files (undo_max_files), so only the most valuable are saved"
-
-
-def start_status(host: Host, root: str) -> GitProcess | None:
-    """None if there is no repository, or no git that can be started."""
-    try:
-        return host.git(root).start(*STATUS, reads_files=True) if host.kind(child(root, ".git")) else None
-    except UnanswerableError:
-        return None
 
 
 class Survey:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from safeshell.net.changes import Change
     from safeshell.net.ledger import Ledger
     from safeshell.net.pending import Pending
+    from safeshell.net.status import Ahead
     from safeshell.undo.snapshots import Outcome
 
 SECONDS = 8.0  # for waiting on other hooks and for saving, which must stay well short of the hook's own deadline
@@ -27,10 +28,11 @@ SECONDS = 8.0  # for waiting on other hooks and for saving, which must stay well
 class Watch:
     """Holds the store's lock inside `with`, which also keeps pending calls and sessions from other hooks."""
 
-    def __init__(self, host: Host, config: Config, session: str) -> None:
+    def __init__(self, host: Host, config: Config, session: str, ahead: Ahead | None = None) -> None:
         self._host = Host(host.cwd, host.environ, host.workspace)  # one with a whole budget, and nothing remembered
         self._config = config
         self._name = session
+        self._ahead = ahead
         self._writer = Writer(Store(host), config, time.monotonic() + SECONDS)
         self.notices: list[str] = []
 
@@ -64,7 +66,7 @@ class Watch:
         if call["root"] and call["only"]:
             look.take_after_edit(call["only"])
         elif call["root"]:
-            look.take(withheld=self._withheld(ended=[call]))
+            look.take(withheld=self._withheld(ended=[call]), ahead=self._ahead)
         changes = changes_between(look.earlier, look.now)
         call["is_background"] = runs_on
         self._record(look, call, changes, "ran", is_over=not runs_on, with_history=True)
@@ -108,7 +110,7 @@ class Watch:
         suspects = [call for call in self._calls if call["root"] == root]
         look = Checkpointer(self._host, self._config, self._writer, root)
         if root:
-            look.take("" if suspects else only, [*withheld, *self._withheld(ended)])
+            look.take("" if suspects else only, [*withheld, *self._withheld(ended)], self._ahead)
         changes = changes_between(look.earlier, look.now)
         in_git = next((call for call in reversed(suspects) if not call["only"]), None)
         for call in reversed(suspects):
@@ -136,6 +138,14 @@ class Watch:
             self._ledger(look).of_call(call, session, changes, outcome, is_over, with_history)
             if not is_ours:
                 pending.put(self._host, call)
+            self._claim(call, changes)
+
+    def _claim(self, call: Pending, changes: Sequence[Change]) -> None:
+        """Keeps a call that waits for an answer from being blamed for these changes too."""
+        for other in self._calls:
+            if other is not call and other["snapshot"] and changes:
+                other["claimed"] += [change.path for change in changes if change.had_only_copy]
+                pending.put(self._host, other)
 
     def _ledger(self, look: Checkpointer) -> Ledger:
         from safeshell.net.ledger import Ledger  # lazy

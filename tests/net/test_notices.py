@@ -87,3 +87,9 @@ def test_the_session_that_made_the_call_is_told_whoever_sees_it_first(agent, des
 def test_a_name_stays_text(agent, desk):
     desk.put("notes/\x1b[2Ja\nb.md")
     assert "\\x1b[2Ja\\nb.md" in agent.program(lambda: agent.remove("notes"))
+
+
+def test_a_declined_call_is_not_blamed_for_another_sessions_loss(agent, desk):
+    assert agent.call("rm -r notes") == "ask"
+    assert IDEAS in Agent(desk, "two").program(lambda: agent.remove("notes"))
+    assert agent.prompt() == ""

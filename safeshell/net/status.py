@@ -1,0 +1,49 @@
+"""Starts git's status, which is most of a checkpoint's time, so that the rest can be done meanwhile."""
+
+from __future__ import annotations
+
+import time
+
+from safeshell.base.limits import LimitError, UnanswerableError
+from safeshell.base.paths import child
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.host import Host
+    from safeshell.host.git_process import GitProcess
+
+STATUS = """status --porcelain=v2 -z --branch --no-ahead-behind --no-renames --ignore-submodules=all
+    --ignored=matching --untracked-files=normal""".split()
+FRESH_SECONDS = 0.1  # for which a status that was started ahead may wait to be taken
+
+
+def start_status(host: Host, root: str) -> GitProcess | None:
+    """None if there is no repository, or no git that can be started."""
+    try:
+        return host.git(root).start(*STATUS, reads_files=True) if host.kind(child(root, ".git")) else None
+    except (LimitError, UnanswerableError):
+        return None
+
+
+class Ahead:
+    """A project's status, started before the rest of the net is even loaded. Leaving `with` ends it if it is unused."""
+
+    def __init__(self, host: Host, root: str) -> None:
+        self._root = root
+        self._started = time.time()
+        self._process = start_status(host, root) if root else None
+
+    def __enter__(self) -> Ahead:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._process:
+            self._process.stop()
+
+    def take(self, root: str, last_look: float) -> GitProcess | None:
+        """None if it is of another project, or older than the `last_look`, which another hook may have had since."""
+        if root != self._root or last_look >= self._started or time.time() > self._started + FRESH_SECONDS:
+            return None
+        process = self._process
+        self._process = None
+        return process
