@@ -4,8 +4,13 @@ BIN := $(VENV)/bin
 
 .PHONY: demo test test-all tools lint bench hunt compare fuzz peers clients
 
+IS_NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
+
+# An environment that too old a Python has left is made afresh, since it would keep that Python.
 $(VENV)/ready: pyproject.toml bin/safeshell-hook
-	$(PYTHON) -m venv $(VENV)
+	@$(PYTHON) -c '$(IS_NEW_ENOUGH)' || { echo "safeshell needs Python 3.11 or later, and $(PYTHON) is not that." \
+	  "Name one, as in: make $(MAKECMDGOALS) PYTHON=python3.12" >&2; exit 1; }
+	$(PYTHON) -m venv $$(test ! -x $(BIN)/python || $(BIN)/python -c '$(IS_NEW_ENOUGH)' || echo --clear) $(VENV)
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	touch $@
 

@@ -15,11 +15,12 @@ import click
 from safeshell import config
 from safeshell.base.verdict import printable
 from safeshell.host import Host, locations
-from safeshell.install import entries, git, hazards, managed, origin, settings
+from safeshell.install import entries, git, hazards, managed, origin, protection, settings
 from safeshell.install.doctor import Line, examine
 from safeshell.install.probes import trial
 from safeshell.install.registration import Change, Registration
 from safeshell.known.clients import CLAUDE, CLIENTS
+from safeshell.undo.holdings import what_is_kept
 
 if TYPE_CHECKING:
     from safeshell.known.client_record import Scope
@@ -90,6 +91,25 @@ def uninstall(agent: str, scope: Scope, dry_run: bool) -> None:
     registration = _registration(agent, scope)
     if not _apply(registration, install=False, dry_run=dry_run):
         click.echo(printable(f"Not installed in {registration.path}"))
+    if not dry_run and scope != "managed":
+        _tell_what_is_kept()
+
+
+def _tell_what_is_kept() -> None:
+    host = Host()
+    try:
+        copies = what_is_kept(host)
+    except OSError as error:
+        copies = f"Copies of your files may be kept: {error}. `safeshell undo --purge` deletes them."
+    if copies:
+        click.echo(printable(copies))
+    folders = {
+        "The log and other state are": locations.state_dir(host),
+        "Your configuration is": locations.config_dir(host),
+    }
+    for content, folder in folders.items():
+        if os.path.isdir(folder):
+            click.echo(printable(f"{content} kept in {folder}. Once no client has the hook, you can delete it."))
 
 
 @click.command()
@@ -98,7 +118,8 @@ def doctor(agent: str | None) -> None:
     """Check that the hook really runs.
 
     Tries it as each client has it registered, and looks for what would switch it off.
-    Checks that git can read this project.
+    Checks that git can read this project, and says what the safety net covers
+    in it and which protections are turned off.
     Exits 1 if anything is wrong, or if no client has the hook.
 
     \b
@@ -115,6 +136,8 @@ def doctor(agent: str | None) -> None:
     report["Configuration"] = [Line("fail", problem) for problem in loaded.problems] or [Line("ok", "loads")]
     health = git.examine(Host())
     report["Git"] = [Line("ok" if health.works else "fail", health.text)]
+    report["Protections"] = protection.of_settings(Host(), loaded)
+    report["Safety net"] = protection.of_net(Host(), loaded)
     for title, lines in report.items():
         click.secho(title, bold=True)
         for level, text in lines:

@@ -19,6 +19,7 @@ LIBRARIES = "/guard/site-packages"  # An installed hook finds its libraries by t
 PATIENCE = 180  # seconds to wait for a client's next request
 POLL = 0.2  # seconds between looks at whether the client is still there
 COMMAND = f'#!/bin/sh\nPYTHONPATH=/code:{LIBRARIES} exec {sys.executable} -P -m safeshell "$@"\n'
+HOOK = f'#!/bin/sh\nexec {sys.executable} -IS /code/safeshell/agents/launch.py {LIBRARIES} "$@"\n'
 
 
 class ClientError(Exception):
@@ -44,6 +45,13 @@ class Session:
     def install(self):
         self.run("safeshell", "install", "--agent", self.driver.program, *self.driver.install_options)
         self.driver.accept_hooks(self.environ)
+
+    def link_hook(self):
+        """Puts the hook where a project's entry looks for it, as pipx would."""
+        hook = Path(HOME, ".local/bin/safeshell-hook")
+        hook.unlink(missing_ok=True)
+        hook.write_text(HOOK)
+        hook.chmod(0o755)
 
     def start(self):
         with self.output.open("w") as output:

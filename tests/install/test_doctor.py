@@ -126,6 +126,25 @@ def test_codex_must_trust_each_entry(world):
     assert "features.hooks" in failure(world)
 
 
+def test_it_says_what_is_covered_and_what_is_turned_off(world, monkeypatch):
+    world.cli("install")
+    world.configure('undo_max_mb = 1\n[rules]\n"git.discard" = "allow"')
+    world.put(world.project / "notes/film.txt", "frame" * 1_000_000)
+    report = world.cli("doctor")
+    assert report.exit_code == 0
+    for said in ("(files: 2;", "Not covered: notes/film.txt", 'git.discard is set to "allow"'):
+        assert said in report.output
+    kept = world.cli("uninstall").output
+    assert "undo --purge" in kept and ".config/safeshell" in kept
+
+
+def test_it_says_where_there_is_no_net(world, monkeypatch):
+    monkeypatch.chdir(world.home)
+    assert "no project here" in failure(world)
+    world.configure("undo = false")
+    assert "covers nothing" in failure(world)
+
+
 def test_gemini_hooks_disabled(world):
     world.cli("install", "--agent", "gemini")
     world.put(world.project / ".gemini/settings.json", {"hooksConfig": {"disabled": ["safeshell"]}})

@@ -1,4 +1,5 @@
 import json
+import re
 
 from safeshell import __version__
 from safeshell.install import entries
@@ -21,9 +22,34 @@ def test_matches_what_install_registers(world):
     assert json.loads((world.root / "plugin/.claude-plugin/plugin.json").read_text())["version"] == __version__
 
 
+def test_has_the_events_that_install_registers(world):
+    def outline(item):
+        [entry] = item["hooks"]
+        return item.get("matcher"), entry | {"command": re.findall(r"--event (\w+)", entry["command"])[:1]}
+
+    hooks = json.loads((world.root / "plugin/hooks/hooks.json").read_text())["hooks"]
+    items = Registration(CLAUDE, "user", world.project).items(CLAUDE.hook)
+    assert {event: outline(item) for event, [item] in hooks.items()} == {
+        place.event: outline(item) for place, item in items
+    }
+
+
+def test_later_events_never_fail_and_start_nothing_needlessly(world):
+    def starts(event):
+        done = world.run([world.root / "plugin/hooks/safeshell.sh", "--event", event], {})
+        assert (done.returncode, done.stderr) == (0, "")
+        return done.stdout == "started\n"
+
+    assert not starts("UserPromptSubmit")
+    world.put(world.bin / "safeshell-hook", "#!/bin/sh\necho started; echo broken >&2; exit 2")
+    assert (starts("UserPromptSubmit"), starts("PostToolUse")) == (True, False)
+    world.put(world.home / ".local/state/safeshell/pending/call.s1.1")
+    assert starts("PostToolUse")
+
+
 def test_guards_or_says_what_it_needs(world):
     done = run(world, "ls")
-    assert (done.returncode, "pipx install" in done.stderr) == (2, True)
+    assert (done.returncode, f'pipx install "{world.root}"' in done.stderr) == (2, True)
     (world.bin / "safeshell-hook").symlink_to(entries.SCRIPT)
     assert [world.decision(run(world, command).stdout) for command in ("ls", "rm -rf ~")] == ["pass", "deny"]
 

@@ -36,6 +36,21 @@ def test_each_entry_is_kept(world, agent):
     assert writing(world, path, whole | {"theme": "dark"}) == []
 
 
+@pytest.mark.parametrize(
+    ("file", "line"),
+    [
+        (".github/copilot/settings.json", '{"disableAllHooks": true}'),
+        (".gemini/settings.json", '{"hooksConfig": {"enabled": false}}'),
+        (".codex/config.toml", "features.hooks = false"),
+        (".opencode/plugins/safeshell.js", "export {}"),
+    ],
+)
+def test_a_patch_sets_no_switch(world, file, line):
+    patch = f"*** Begin Patch\n*** Add File: {file}\n+{line}\n*** End Patch\n"
+    assert "[guard.off]" in json.dumps(respond(world.event(patch, "apply_patch"), "codex"))
+    assert respond(world.event(patch.replace(file, "docs/example.txt"), "apply_patch"), "codex") == {}
+
+
 def test_the_folders_that_an_entry_searches_are_not_the_guards(world):
     install(world)
     world.put(world.home / ".local/bin/tool", "old")
