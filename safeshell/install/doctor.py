@@ -82,6 +82,9 @@ def _registered(wanted: Registration) -> Iterator[Line]:
     if standing.fault:
         yield Line("fail", f"{wanted.path}: {standing.fault}, so it was not tried. {fix}")
         return
+    if wanted.scope == "managed" and (fault := managed.closed_to_client(client, wanted.path)):
+        yield Line("fail", fault)
+        return
     yield _tried(wanted, str(wanted.path), standing.command)
     if standing.remark:
         yield Line("note", f"{wanted.path}: {standing.remark}. {fix}")

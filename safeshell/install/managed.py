@@ -33,6 +33,17 @@ def hook_files(client: Client) -> list[Path]:
     return [path for path in paths if os.access(path, os.R_OK)]
 
 
+def closed_to_client(client: Client, path: Path) -> str:
+    """Why the client would pass over a managed file, or ""."""
+    if not client.managed or not client.managed.needs_root:
+        return ""
+    for part in (path, *path.parents):
+        facts = part.stat()
+        if part.is_relative_to(folder_of(client.managed)) and (facts.st_uid or facts.st_mode & OPEN_TO_ALL):
+            return f"{client.title} ignores {part} unless root owns it and nobody else can change it. Correct that."
+    return ""
+
+
 def unfitness(administrator: int) -> str:
     """Why this copy can't serve every user, or "". Besides root, only `administrator` may be able to change it."""
     try:

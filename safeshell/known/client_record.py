@@ -145,6 +145,7 @@ class Managed:
         listing: str = "",
         withstands: Sequence[str] = (),
         only_setting: str = "",
+        needs_root: bool = False,
     ) -> None:
         self.folder = folder
         self.mac_folder = mac_folder or folder
@@ -155,6 +156,7 @@ class Managed:
         self.listing = listing  # the JSON file whose `plugin` list must name a script
         self.withstands = withstands  # the switches by which a user or a project can't turn this hook off
         self.only_setting = only_setting  # the switch that turns off all hooks but the managed ones
+        self.needs_root = needs_root  # whether it reads only files that root alone can change
 
     def holds(self, path: str) -> bool:
         """On macOS, /etc is a link into /private."""

@@ -231,6 +231,7 @@ RECORDS = (
             mac_folder="/Library/Application Support/GeminiCli",
             lock="hooksConfig.enabled",
             withstands=("hooksConfig.enabled",),
+            needs_root=True,
         ),
         core_tools=("run_shell_command", "read_file", "write_file", "replace"),
         programs=("gemini", "gemini-cli"),
@@ -273,7 +274,9 @@ RECORDS = (
             ".claude/settings.json",
             ".claude/settings.local.json",
         ),
-        managed=Managed("/etc/github-copilot", "policy.d/safeshell.json", withstands=("disableAllHooks",)),
+        managed=Managed(
+            "/etc/github-copilot", "policy.d/safeshell.json", withstands=("disableAllHooks",), needs_root=True
+        ),
         as_claude={"timestamp": COPILOT_PROTOCOL},
     ),
     Client(

@@ -16,6 +16,8 @@ from tests.oracle import sandbox
 
 INSTALLED = sandbox.ROOT / ".tools/clients"
 ROOM = 1 << 30  # Copilot unpacks itself into the home.
+RUNS = {"tests/clients": 1000, "tests/clients/test_managed.py": 0}  # each with the sandbox's user id
+NONE_CHOSEN = 5  # pytest's exit status
 
 
 def print_versions():
@@ -24,10 +26,11 @@ def print_versions():
         print(package, record["version"], flush=True)
 
 
-def python_with_clients():
+def python_with_clients(user):
     node = Path(shutil.which("node")).resolve()
     shown = {CLIENTS: INSTALLED.resolve(), NODE: node, LIBRARIES: sysconfig.get_path("purelib")}
     words = sandbox.python_inside(shown, ROOM, cwd="/code")
+    words[words.index("--uid") + 1] = str(user)  # It has no privileges either way, and owns every file.
     last_mount = words.index("--remount-ro")
     open_to_all = ["--chmod", "0755", os.path.dirname(LIBRARIES)]  # A managed hook must be.
     return [*words[:last_mount], *own_etc(), *open_to_all, *words[last_mount:]]
@@ -46,8 +49,12 @@ def main():
     if not (INSTALLED / "node_modules").is_dir():
         sys.exit("The clients are not installed: run `make clients`.")
     print_versions()
-    pytest = ["-m", "pytest", "tests/clients", "-m", "clients", "-p", "no:cacheprovider", *sys.argv[1:]]
-    sys.exit(subprocess.run([*python_with_clients(), *pytest]).returncode)
+    options = ["-m", "clients", "-p", "no:cacheprovider", *sys.argv[1:]]
+    statuses = {
+        subprocess.run([*python_with_clients(user), "-m", "pytest", tests, *options]).returncode
+        for tests, user in RUNS.items()
+    }
+    sys.exit(max(statuses - {NONE_CHOSEN}, key=abs, default=NONE_CHOSEN))
 
 
 if __name__ == "__main__":

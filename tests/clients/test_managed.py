@@ -14,7 +14,11 @@ from tests.oracle.machine import PROJECT
 pytestmark = pytest.mark.clients
 
 
-@pytest.fixture(params=["claude-oneshot", "codex-direct", "gemini", "copilot-gpt", "opencode-gpt"])
+# Gemini and Copilot read the machine's files only if root owns them, and Claude Code won't run unattended as root.
+NAMES = ["gemini", "copilot-gpt"] if os.geteuid() == 0 else ["claude-oneshot", "codex-direct", "opencode-gpt"]
+
+
+@pytest.fixture(params=NAMES)
 def managed(request):
     """A session that is yet to start, on a machine with the managed hook."""
     if not os.path.isdir(CLIENTS):
@@ -42,8 +46,8 @@ def test_a_project_cannot_turn_the_managed_hook_off(managed):
 
 
 def test_three_entries_log_each_call_once(managed):
-    managed.run("safeshell", "install", "--agent", managed.driver.program, "--scope", "project")
     managed.link_hook()
+    managed.run("safeshell", "install", "--agent", managed.driver.program, "--scope", "project")
     managed.install()
     put(f"{PROJECT}/drafts/plan.md", "A plan that no other file holds\n")
     managed.start()

@@ -13,4 +13,5 @@ def etc(tmp_path, monkeypatch):
     for client in RECORDS:
         monkeypatch.setattr(client.managed, "folder", str(folder / client.name))
         monkeypatch.setattr(client.managed, "mac_folder", str(folder / client.name))
+        monkeypatch.setattr(client.managed, "needs_root", False)
     return folder

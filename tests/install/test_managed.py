@@ -104,6 +104,14 @@ def test_a_lock_overrules_no_administrator(etc, text):
         managed.with_lock(etc, text, "features.hooks")
 
 
+def test_a_file_that_the_client_would_ignore_is_reported(world, etc, monkeypatch):
+    monkeypatch.setattr(CLIENTS["copilot"].managed, "needs_root", True)
+    put_entries(world, "copilot")
+    (etc / "copilot/policy.d/safeshell.json").chmod(0o664)
+    report = world.cli("doctor")
+    assert (report.exit_code, "unless root owns it" in report.output) == (1, True)
+
+
 def test_gemini_and_opencode_get_what_they_need_beside_the_hook(world, etc):
     world.put(etc / "opencode/opencode.json", {"plugin": ["theirs"]})
     put_entries(world, "gemini")
