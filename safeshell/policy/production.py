@@ -34,11 +34,11 @@ def sign_of_production(trace: Trace, effect: ChangeData) -> str:
         return f"the database is {name}"
     if place and not place.throwaway and says_production(place.name):
         return f"it runs in {place.name}"
-    # A gateway's variables, like an environment's settings, give way to a test database that is named outright.
-    if name and is_for_tests(effect) and not place:
-        return ""
-    if says_production(database.environment):
+    is_test_database = bool(name) and is_for_tests(effect) and not place
+    if says_production(database.environment) and not is_test_database:
         return f"the environment is {database.environment}"
+    if is_test_database and name in trace.request.text:
+        return ""  # A gateway's variables outrank a settings file, but not the command's own words.
     for call in _gateways(trace, effect):
         for destination in filter(says_production, _destinations(call)):
             return f"{call.name} is pointed at {destination}"

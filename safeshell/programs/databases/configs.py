@@ -18,11 +18,8 @@ if TYPE_CHECKING:
 LARGEST = 256_000  # characters of a file that are read
 COMMENT = re.compile(r"^[ \t]*+(?:#|//|;).*", re.MULTILINE)
 INTERPOLATION = re.compile(r"<%=([^%\n]{0,300}+)%>|[#$]\{([^{}\n]{0,300}+)\}")
-SETTING = re.compile(
-    r"""(?<![\w-])["']?(?P<key>\w{1,30}+)["']?[ \t]*+(?:=>|[:=])[ \t]*+
-    (?=(?P<value>(?:"[^"\n]{0,2000}+"|'[^'\n]{0,2000}+'|\([^()]{0,300}+\)|[^,\n{}]){1,2000}+))""",
-    re.VERBOSE,
-)
+KEY = re.compile(r"""(?<![\w-])(\w{1,30}+)["']?[ \t]*+(?:=>|[:=])[ \t]*+(?![{\n>])""")
+VALUE = re.compile(r"""(?:"[^"\n]{0,2000}+"|'[^'\n]{0,2000}+'|\([^()]{0,300}+\)|[^,\n{}]){1,2000}+""")
 VARIABLE = re.compile(r"\b(?!ENV\b)[A-Z][A-Z0-9_]++\b")
 LITERAL = re.compile(r""""([^"\n]*+)"|'([^'\n]*+)'|`([^`\n]*+)`""")
 BRACKET = re.compile(r"[][(){}]")
@@ -69,9 +66,10 @@ class Config:
         self._call = call
         self._variables = variables
         self._is_code = is_code
-        self._written: dict[str, str] = {}
-        for found in SETTING.finditer(INTERPOLATION.sub(self._interpolated, text)):
-            self._written.setdefault(found["key"].lower(), found["value"].strip())
+        self._text = INTERPOLATION.sub(self._interpolated, text)
+        self._starts: dict[str, int] = {}  # of the values
+        for found in KEY.finditer(self._text):
+            self._starts.setdefault(found[1].lower(), found.end())
 
     def _interpolated(self, found: re.Match[str]) -> str:
         return self._evaluated(found[1] or found[2] or "")
@@ -87,7 +85,9 @@ class Config:
 
     def value(self, *keys: str) -> str:
         """That of the first key that has one."""
-        for written in filter(None, map(self._written.get, keys)):
+        for start in filter(None, map(self._starts.get, keys)):
+            found = VALUE.match(self._text, start)
+            written = found[0].strip() if found else "''"
             value = self._evaluated(written) if self._is_code else written.partition(" #")[0].strip("'\" ")
             if value:
                 return value

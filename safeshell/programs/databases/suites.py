@@ -16,6 +16,7 @@ PLAIN_RUNNERS = "jest mocha ava jasmine rspec cucumber phpunit pest paratest beh
 RUNNERS = (*PLAIN_RUNNERS.split(), "pytest", "py.test", "vitest")
 SCRIPT_RUNNERS = ("npm", "pnpm", "yarn", "make", "gmake", "just")  # What `test` does is up to the project.
 VERBS = ("test", "tests", "spec", "e2e", "nextest")
+OTHER_SPELLINGS = (("npm", "t"), ("cargo", "t"), ("rails", "t"))
 ONLY_LOOKING = frozenset("--version --collect-only --co --listTests --list-tests --list --dry-run --no-run".split())
 # Their own settings files choose the database, so those are always read.
 CONFIGURED = "rspec cucumber rails rake phpunit pest paratest artisan sail mix manage.py django-admin django".split()
@@ -60,7 +61,11 @@ def _runs_tests(call: Call) -> bool:
     words = [word for word in call.operands or call.args if word[:1] != "-" and "=" not in word]
     verbs = [word for word in words if word not in ("run", "run-script", "artisan", "clean")]
     verb = "".join(verbs[:1]).replace("-", ":").partition(":")[0]
-    return call.name in RUNNERS or verb in VERBS or (call.name == "npm" and verb == "t")
+    if call.name == "rake" and not call.args:  # Its default task.
+        return True
+    if call.name in ("gradle", "gradlew"):  # as in `:app:integrationTest`
+        return any(word.endswith(("Test", ":test")) or word in ("test", "check") for word in words)
+    return call.name in RUNNERS or verb in VERBS or (call.name, verb) in OTHER_SPELLINGS
 
 
 def _may_mention_production(call: Call) -> bool:

@@ -37,6 +37,9 @@ DJANGO_SETTINGS = re.compile(r"""DJANGO_SETTINGS_MODULE["']?\s*+[,=]\s*+["']?([\
 
 PYTHON_SET_UP = ("conftest.py", "tests/conftest.py", "tests/__init__.py")
 PYTHON_PROJECT = ("pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt")
+SET_UP_FILES = re.compile(r"""(?:setupFiles\w{0,8}|globalSetup)["']?:\s*+(\[[^\]]{0,500}+|\S{1,200}+)""")
+RELATIVE_PATH = re.compile(r"""["'](?:<rootDir>/)?([\w./-]+)["']""")
+MOST_SET_UP_FILES = 5
 SCRIPT_ENDS = (".ts", ".js", ".mts", ".mjs", ".cjs")
 
 
@@ -299,6 +302,7 @@ def _prisma(tool: Tool) -> list[Database]:
 
 def _drizzle(tool: Tool) -> list[Database]:
     code = tool.script(tool.option("--config") or "drizzle.config")
+    tool.stage = tool.option("--config") if says_production(tool.option("--config")) else ""
     tool.load([".env"])  # drizzle-kit does, before it reads its configuration.
     tool.load_as(code)
     return tool.configured(section(code, "dbCredentials"))
@@ -331,7 +335,10 @@ def _javascript_tests(tool: Tool) -> list[Database]:
     call = tool.call
     name = call.name
     stems = [f"{name}.config", f"{name}.setup", f".{name}rc.json", "tests/setup", "test/setup"]
-    code = tool.script(*stems) + " ".join(call.args)
+    settings = tool.script(*stems) + section(read(call, "package.json"), name)
+    set_up = [word for listed in SET_UP_FILES.findall(settings) for word in RELATIVE_PATH.findall(listed)]
+    options = [word for word in call.args if word.startswith(("-", ".env", "dotenv/"))]
+    code = "\n".join([settings, tool.script(*set_up[:MOST_SET_UP_FILES]), " ".join(options)])
     if name == "bun" or "next/jest" in code:
         tool.load(cascade(tool.variables.get("NODE_ENV") or "test"))
     tool.load_as(code.replace("--env-file", "dotenv "))
