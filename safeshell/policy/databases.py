@@ -32,7 +32,7 @@ def review(judge: Judge, effect: ChangeData) -> None:
     is_plain_test_run = isinstance(effect, RunTests) and not effect.has_lead and not effect.at.frame.place
     if is_plain_test_run and not any(call.name in GATEWAYS for call, _ in judge.trace.calls):
         return
-    from safeshell.policy.production import is_for_tests, sign_of_production  # circular
+    from safeshell.policy.production import insist_on_settings, is_for_tests, sign_of_production  # circular
 
     if sign := sign_of_production(judge.trace, effect):
         reason = f"{effect.what}, in production: {sign}"
@@ -44,3 +44,5 @@ def review(judge: Judge, effect: ChangeData) -> None:
             judge.flag("database.production", effect, reason)
     elif effect.destroys and not effect.at.frame.probe and not is_for_tests(effect):
         judge.flag("database.destroy", effect, effect.what)
+    elif not effect.database.path:
+        insist_on_settings(judge.trace)

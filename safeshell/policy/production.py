@@ -45,6 +45,13 @@ def sign_of_production(trace: Trace, effect: ChangeData) -> str:
     return ""
 
 
+def insist_on_settings(trace: Trace) -> None:
+    """Raises FileError if a settings file that the command reads is closed to us, as it may name the target."""
+    for path, text in trace.journal.settings_texts.items():
+        if text is None:
+            trace.host.read(path, 1)
+
+
 def is_for_tests(effect: ChangeData) -> bool:
     """Whether the target is on this machine, and says that it is there to be thrown away."""
     database = effect.database
