@@ -44,6 +44,8 @@ def find(client: Client, project: Path) -> Iterator[Hazard]:
     withstood = client.managed.withstands if client.managed else ()
     only_setting = client.managed.only_setting if client.managed else ""
     for name in switches.off_variables(client, os.environ):
+        if name in client.switches.project_variables and not hook_file(client, "project", project).exists():
+            continue
         yield Hazard(f"{name} is set, which turns hooks off", "Unset it.", name in withstood)
     machines = managed.hook_files(client)
     for path in dict.fromkeys(_hook_files(client, project) + _other_files(client, project)):

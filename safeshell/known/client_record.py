@@ -171,6 +171,7 @@ class Switches:
         *,
         settings: Mapping[str, bool | str] | None = None,
         variables: Sequence[str] = (),
+        project_variables: Sequence[str] = (),
         wrappers: Sequence[str] = (),
         arguments: Sequence[str] = (),
         setting_types: Mapping[type, str] | None = None,
@@ -178,7 +179,8 @@ class Switches:
         trust: str = "",
     ) -> None:
         self.settings = settings or {}  # dotted keys, each with the value or the list item that turns the hook off
-        self.variables = variables  # that turn hooks off when set
+        self.variables = (*variables, *project_variables)  # that turn hooks off when set
+        self.project_variables = project_variables  # those of them that turn off only a project's
         self.wrappers = wrappers  # variables that name a program to run hooks through
         self.arguments = arguments  # that start it without hooks, as rows of `programs.tables` less the name
         self.setting_types = setting_types or {}  # It drops a file in which one of these settings has another type,

@@ -309,7 +309,11 @@ RECORDS = (
             },
         ),
         after_install="Restart OpenCode.",
-        switches=Switches(variables=("OPENCODE_PURE", "OPENCODE_TEST_MANAGED_CONFIG_DIR"), arguments=("--pure",)),
+        switches=Switches(
+            variables=("OPENCODE_PURE", "OPENCODE_TEST_MANAGED_CONFIG_DIR"),
+            project_variables=("OPENCODE_DISABLE_PROJECT_CONFIG",),
+            arguments=("--pure",),
+        ),
         managed=Managed(
             "/etc/opencode",
             "safeshell.js",

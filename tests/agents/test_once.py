@@ -96,6 +96,7 @@ def decision_of(world, process):
         return world.decision(process.stdout.read())
 
 
+@pytest.mark.long
 def test_entries_that_run_together_save_once(world):
     processes = [start(world, name, [entries.SCRIPT]) for name in "abc"]
     assert ([decision_of(world, process) for process in processes], logged(world)) == (["ask"] * 3, 1)
@@ -110,6 +111,7 @@ hook.main()
 """
 
 
+@pytest.mark.long
 def test_when_the_first_dies_the_next_judges(world):
     with start(world, "first", [sys.executable, "-c", STUCK]) as first:
         while first.poll() is None and not (world.project / "judging").exists():

@@ -126,6 +126,7 @@ def test_codex_must_trust_each_entry(world):
     assert "features.hooks" in failure(world)
 
 
+@pytest.mark.long
 def test_it_says_what_is_covered_and_what_is_turned_off(world, monkeypatch):
     world.cli("install")
     world.configure('undo_max_mb = 1\n[rules]\n"git.discard" = "allow"')

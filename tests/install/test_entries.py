@@ -52,6 +52,7 @@ def test_later_entries_never_fail_and_start_nothing_needlessly(world, monkeypatc
     assert runs(after) == expected
 
 
+@pytest.mark.long
 def test_a_synced_entry_finds_this_machines_copy(world, monkeypatch, tmp_path):
     with monkeypatch.context() as elsewhere:
         elsewhere.setattr(sys, "executable", "/Users/me/my venv/python")
@@ -141,6 +142,7 @@ def test_the_source_comes_from_the_packages_record(record, source):
     assert origin.from_record(json.dumps(record)) == source
 
 
+@pytest.mark.long
 def test_a_committed_entry_keeps_its_source(world, monkeypatch):
     monkeypatch.setattr(origin, "recorded", str)
     unknown = commands(world, "project").before

@@ -42,6 +42,7 @@ def test_round_trip(world, etc, fit, agent):
     assert files_in(etc) == []
 
 
+@pytest.mark.long
 def test_a_drop_in_can_drop_the_users_hook_but_not_a_managed_one(world, etc, fit):
     [change] = Registration(CLAUDE, "user", world.project).changes(install=True)
     world.put(change.path, change.new)
@@ -57,6 +58,7 @@ def test_a_drop_in_can_drop_the_users_hook_but_not_a_managed_one(world, etc, fit
 
 
 @pytest.mark.parametrize(("added", "status"), [({}, 0), ({"async": True}, 1)])
+@pytest.mark.long
 def test_an_administrators_own_entry_is_tried(world, etc, added, status):
     entry = {"type": "command", "command": str(entries.SCRIPT), **added}
     world.put(etc / "claude/managed-settings.d/50-ours.json", {"hooks": {"PreToolUse": [{"hooks": [entry]}]}})
@@ -104,6 +106,7 @@ def test_a_lock_overrules_no_administrator(etc, text):
         managed.with_lock(etc, text, "features.hooks")
 
 
+@pytest.mark.long
 def test_a_file_that_the_client_would_ignore_is_reported(world, etc, monkeypatch):
     monkeypatch.setattr(CLIENTS["copilot"].managed, "needs_root", True)
     put_entries(world, "copilot")

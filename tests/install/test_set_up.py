@@ -26,6 +26,7 @@ def test_the_workflow_passes_until_the_policy_or_a_script_goes_wrong(world):
     assert statuses(world, workflow) == [1, 1]
 
 
+@pytest.mark.long
 def test_an_unattended_run_is_set_up(world):
     assert statuses(world, block(world, "sh")) == [0, 0]
 

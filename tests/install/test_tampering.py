@@ -5,6 +5,7 @@ import json
 import pytest
 
 from safeshell.agents.respond import respond
+from safeshell.install import hazards
 from safeshell.install.registration import Registration
 from safeshell.known.clients import CLIENTS
 
@@ -64,6 +65,14 @@ def test_managed_files_are_kept(world, etc, agent):
         assert writing(world, path, "") == rules(world, f"sudo rm {path}") == ["guard.off"]
     assert rules(world, f"sudo mv {etc}/{agent} /tmp/off") == ["guard.off"]
     assert rules(world, f"sudo touch {etc}/{agent}/README") == []
+
+
+def test_a_variable_that_drops_only_a_projects_entry(world, monkeypatch):
+    assert rules(world, "OPENCODE_DISABLE_PROJECT_CONFIG=1 opencode run hi") == ["guard.off"]
+    monkeypatch.setenv("OPENCODE_DISABLE_PROJECT_CONFIG", "1")
+    assert not list(hazards.find(CLIENTS["opencode"], world.project))
+    install(world, "opencode", "project")
+    assert list(hazards.find(CLIENTS["opencode"], world.project))
 
 
 def test_a_new_drop_in_is_read(world, etc):
