@@ -123,6 +123,8 @@ def _facts(trace: Trace) -> Iterator[str]:
 
 def _advice(rule: str, result: Judgement, checker: Checker) -> list[str]:
     """What the rule is for, and the narrowest way past it."""
-    about = f"{RULES[rule].summary}. The default is {RULES[rule].verdict}." if rule in RULES else "A [[custom]] rule."
+    about = "A [[custom]] rule."
+    if rule in RULES:
+        about = f"{RULES[rule].summary}. The default is {RULES[rule].verdict_in(result.trace.config.profile)}."
     user_file = checker.file or configuration.user_file(checker.host())
     return [about, *narrowest(rule, result.findings, result.trace, user_file)]

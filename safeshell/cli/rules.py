@@ -61,7 +61,8 @@ def rules(checker: Checker, prefix: str, as_json: bool, markdown: bool) -> None:
 
 def _rows(config: Config) -> Iterator[Row]:
     for id, rule in RULES.items():
-        yield Row(id, config.rules.get(id, rule.verdict), rule.verdict, rule.summary, rule.example)
+        default = rule.verdict_in(config.profile)
+        yield Row(id, config.rules.get(id, default), default, rule.summary, rule.example)
     for custom in config.custom:
         example = " ".join([custom.program, *custom.subcommand, *custom.flags])
         yield Row(custom.id, custom.verdict, custom.verdict, custom.message, example)
@@ -75,5 +76,7 @@ def _text(row: Row) -> str:
 
 
 def _markdown(row: Row) -> str:
-    cells = (f"`{row.id}`", row.default, row.summary, row.example and f"`{row.example}`")
+    strict = RULES[row.id].strict
+    default = row.default if strict == row.default else f"{row.default}; {strict} in `strict`"
+    cells = (f"`{row.id}`", default, row.summary, row.example and f"`{row.example}`")
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"

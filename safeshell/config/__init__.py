@@ -114,6 +114,11 @@ class Config:
         self.ignored = ignored  # what a file sets in vain, for want of trust or because of the floor
         self.lapsed = lapsed  # a sentence, if the project's file has changed since it was trusted
 
+    @property
+    def may_stop_releases(self) -> bool:
+        """Whether a rule about releases may be on. If not, no call needs to be looked at for them."""
+        return self.profile == "strict" or any(rule.startswith("release.") for rule in self.rules)
+
     def drop_personal_consent(self) -> None:
         """For answers that must be the same for everyone: no grant and no pause counts."""
         self.may_allow = self.may_pause = False

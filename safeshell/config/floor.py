@@ -56,7 +56,8 @@ class Floor:
 
 def _least_verdicts(managed: Settings) -> dict[str, Verdict]:
     implied = [rule for key, rules in ENFORCERS.items() if managed.lists.get(key) for rule in rules]
-    if managed.values.get("profile") == "strict":
-        implied += [rule for rule in RULES if rule.startswith("strict.")]
-    verdicts = {rule: RULES[rule].verdict for rule in implied} | managed.rules
+    profile = str(managed.values.get("profile"))
+    if profile == "strict":
+        implied += [name for name, rule in RULES.items() if name.startswith("strict.") or rule.strict != rule.verdict]
+    verdicts = {rule: RULES[rule].verdict_in(profile) for rule in implied} | managed.rules
     return {rule: verdict for rule, verdict in verdicts.items() if verdict != "allow"}

@@ -106,4 +106,5 @@ def _adding_tightens(settings: Settings, key: str) -> bool:
 
 
 def _is_as_strict(settings: Settings, rule: str, verdict: Verdict) -> bool:
-    return SEVERITY[verdict] >= SEVERITY[settings.rules.get(rule, RULES[rule].verdict)]
+    """The profile may still be made strict, by a later file or by an option, so that one's verdict counts."""
+    return SEVERITY[verdict] >= SEVERITY[settings.rules.get(rule, RULES[rule].strict)]

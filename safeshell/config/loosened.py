@@ -29,8 +29,9 @@ def loosened(host: Host, config: Config) -> list[str]:
 
 def _in_settings(config: Config) -> Iterator[str]:
     for rule, verdict in config.rules.items():
-        if SEVERITY[verdict] < SEVERITY[RULES[rule].verdict]:
-            yield f'The rule {rule} is set to "{verdict}", and its default is "{RULES[rule].verdict}".'
+        usual = RULES[rule].verdict_in(config.profile)
+        if SEVERITY[verdict] < SEVERITY[usual]:
+            yield f'The rule {rule} is set to "{verdict}", and its default is "{usual}".'
     if not config.undo:
         yield "undo is off, so nothing is saved."
     for key, value in by_key(config).items():

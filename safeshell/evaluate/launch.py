@@ -68,6 +68,14 @@ def _effects(process: Process, call: Call, word: str) -> Iterable[Effect]:
         yield from guess(call, process.trace.config.wrappers)
     elif entry:
         yield from describe(call, *entry)
+    if process.trace.config.may_stop_releases:
+        from safeshell.programs import releases  # lazy
+
+        yield from releases.describe(call)
+    if process.trace.config.profile == "strict":
+        from safeshell.programs import blocklist  # lazy
+
+        yield from blocklist.describe(call)
 
 
 def _as_far_as_known(effects: Iterable[Effect]) -> Iterable[Effect]:

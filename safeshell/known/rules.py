@@ -33,7 +33,11 @@ if TYPE_CHECKING:
         "container.destroy",
         "cluster.destroy",
         "cloud.destroy",
+        "cloud.expose",
         "remote.destroy",
+        "release.publish",
+        "release.deploy",
+        "release.skip-hooks",
         "system.disk",
         "system.storage",
         "system.fork-bomb",
@@ -56,12 +60,26 @@ if TYPE_CHECKING:
 
 
 class Rule:
-    def __init__(self, verdict: Verdict, summary: str, example: str, hint: str, loss: Loss = "lasting") -> None:
+    """`verdict` is that of the default profile, and also of the strict one unless `strict` gives another."""
+
+    def __init__(
+        self,
+        verdict: Verdict,
+        summary: str,
+        example: str,
+        hint: str,
+        loss: Loss = "lasting",
+        strict: Verdict | None = None,
+    ) -> None:
         self.verdict = verdict
+        self.strict = strict or verdict
         self.summary = summary
         self.example = example
         self.hint = hint
         self.loss = loss
+
+    def verdict_in(self, profile: str) -> Verdict:
+        return self.strict if profile == "strict" else self.verdict
 
 
 BY_HAND = "If this is meant, the user can run it in their own terminal."
@@ -135,9 +153,24 @@ RULES: dict[str, Rule] = {
     "cloud.destroy": Rule(
         "ask", "Destroying cloud or hosted resources, or applying infrastructure changes unreviewed",
         "terraform destroy", CONFIRM),
+    "cloud.expose": Rule(
+        "ask", "Making a private repository, package, bucket or snapshot public",
+        "gh repo edit --visibility public", "Keep it private, and let the user open it up."),
     "remote.destroy": Rule(
         "ask", "Destroying data on another host, in a running container, or over HTTP",
         "ssh prod 'rm -rf /var/www'", CONFIRM),
+    "release.publish": Rule(
+        "allow", "Publishing a package, an image or a release",
+        "npm publish", "Try it as a dry run, and leave the release to the user.",
+        strict="ask"),
+    "release.deploy": Rule(
+        "allow", "Deploying to production",
+        "vercel --prod", "Deploy to a preview or to staging.",
+        strict="ask"),
+    "release.skip-hooks": Rule(
+        "allow", "Skipping git's hooks, or turning them off",
+        "git commit --no-verify -m wip", "Let the hooks run, and fix what they report.",
+        loss="none", strict="ask"),
     "system.disk": Rule(
         "deny", "Writing to or formatting a disk device",
         "dd if=/dev/zero of=/dev/sda", BY_HAND),
@@ -199,7 +232,8 @@ RULES: dict[str, Rule] = {
         "ask", "A fault in safeshell itself",
         "", "Please report it, with the command."),
     "strict.blocklist": Rule(
-        "ask", "In the strict profile: every recursive forced delete, hard reset and force push",
+        "ask", "In the strict profile: every recursive forced delete, hard reset, force push and kill by name, "
+        "and every forced delete of a branch or a work tree",
         "rm -rf dist", "The strict profile stops this whatever the state.",
         loss="none"),
 }

@@ -65,7 +65,7 @@ class Notes:
         """Each with its rule's verdict under this configuration. Those that it allows are left out."""
         findings = []
         for note in self._notes.values():
-            verdict = config.rules.get(note.rule, RULES[note.rule].verdict)
+            verdict = config.rules.get(note.rule, RULES[note.rule].verdict_in(config.profile))
             if verdict != "allow":
                 findings.append(Finding(note.rule, verdict, note.worded(), note.hint, note.span, list(note.items)))
         wholes = {one.span for one in findings if one.rule == "files.critical" and one.verdict == "deny"}

@@ -18,7 +18,7 @@ def test_a_reason_shows_the_chain(world):
 
 @pytest.mark.parametrize("rule", [name for name, rule in RULES.items() if rule.example])
 def test_each_rule_stops_its_example(world, rule):
-    profile = "strict" if rule.startswith("strict.") else "default"
+    profile = "strict" if rule.startswith("strict.") or RULES[rule].verdict == "allow" else "default"
     assert rule in rules_of(world.judge({"command": RULES[rule].example, "profile": profile}))
 
 

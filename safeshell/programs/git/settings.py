@@ -94,7 +94,7 @@ def _is_command(key: str) -> bool:
     return not key.startswith("alias.") and (key.endswith(RUN_BY_SETTING) or key.startswith("pager."))
 
 
-@subcommand("config", "-f|--file= --type= --get|--get-all|--get-regexp --unset --system")
+@subcommand("config", "-f|--file= --type= --get|--get-all|--get-regexp --unset|--unset-all --system")
 def config(call: Call, _git: Invocation) -> Effects:
     words = call.operands[1:] if call.operand(0) == "set" else call.operands
     if len(words) == 2 and not call.has("--get", "--unset"):

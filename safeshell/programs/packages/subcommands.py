@@ -28,8 +28,14 @@ def any_subcommand(call: Call, package: Package, verb: str, rest: list[str]) -> 
         yield from _edit(call, package, verb, rest)
     elif verb == "pipeline" and call.name == "pnpm" and verb not in package.scripts():
         yield Unread(unknown("pnpm's pipelines"), "scripts")
+    elif verb == "deploy" and call.name == "pnpm" and verb not in package.scripts():
+        return  # It copies the package to a new folder.
     elif verb == "unpublish" and "--dry-run" not in call.args:
         yield Act("cloud.destroy", "Takes a published package back for good")
+    elif verb == "access" and ("status=public" in rest or rest[:1] == ["public"]):
+        yield Act("cloud.expose", "Makes a private package public")
+    elif verb == "token" and rest[:1] in (["revoke"], ["delete"], ["rm"]):
+        yield Act("cloud.destroy", "Revokes a token of the registry")
     elif verb in ("config", "c", "get") and "".join(rest).endswith(("_authToken", "_password")) and "set" not in rest:
         yield Print(unknown("the registry's token", SECRET))
     elif verb in LIFECYCLES:
