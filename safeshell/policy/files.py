@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import ABSENT, NAME, UNSET, fill, is_known, labels
+from safeshell.base.holes import ABSENT, NAME, SECRET, UNSET, fill, is_known, labels
 from safeshell.base.paths import AWAY, basename, child, parent, relative, within
 from safeshell.known.artefacts import CACHES, LOCKFILES
 from safeshell.known.places import is_disk
-from safeshell.known.secrets import is_precious, is_settings_file, is_weights
+from safeshell.known.secrets import is_env_file, is_precious, is_secret, is_settings_file, is_weights
 from safeshell.losses.files import (
     changes_nothing,
     is_among_output,
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 # The ends of the paths in `.git` that an interrupted git leaves behind, and that people delete to get going again.
 GIT_SCRATCH = (".lock", ".sample", "/rebase-merge", "/rebase-apply", "_HEAD", "_MSG", "/COMMIT_EDITMSG", "/gc.log")
 GIT_EXCLUDES = "/.git/info/exclude"  # It is meant to be edited by hand.
+FOR_A_LEAK = "Write only the names, as in: sed 's/=.*/=/' .env > .env.example"
 STUB = 20  # characters, below which new content only empties a file
 
 
@@ -68,6 +69,7 @@ def _write(judge: Judge, effect: Write) -> None:
     for path in _targets_in_sight(judge, effect):
         if _review_special(judge, effect, path) or _review_mask(judge, effect, path):
             continue
+        _review_leak(judge, effect, path, text or "")
         if effect.mode != "append" and effect.at.disk.kind(path) == "file":
             in_bulk = empties and (effect.at.frame.bulk or not is_named(effect, path))
             _review_loss(judge, effect, path, in_bulk)
@@ -77,6 +79,8 @@ def _replace(judge: Judge, effect: Copy | Link) -> None:
     disk = effect.at.disk
     empties = isinstance(effect, Copy) and effect.source == "/dev/null"
     for target in _targets_in_sight(judge, effect):
+        if isinstance(effect, Copy) and disk.kind(effect.source) == "file":
+            _review_leak(judge, effect, target, disk.taints(effect.source))
         for path in [target, *replaced(effect)]:
             if _review_special(judge, effect, path) or _review_mask(judge, effect, path):
                 continue
@@ -225,6 +229,23 @@ def _review_mask(judge: Judge, effect: OnPath, path: str) -> bool:
     from safeshell.policy.settings_edits import review_mask  # lazy
 
     return review_mask(judge, effect, path)
+
+
+def _review_leak(judge: Judge, effect: OnPath, path: str, text: str) -> None:
+    """A secret in a file that git tracks, or in an example for others, goes out with the next commit."""
+    secrets = labels(text, SECRET)
+    root = judge.zones.root_of(path) if secrets and not is_secret(path) else ""
+    if not root or not is_known(path):
+        return
+    git = judge.host.git(root)
+    if is_env_file(basename(path)) or (git.exists and git.has_file("HEAD", relative(path, root))):
+        judge.flag(
+            "secret.publish",
+            effect,
+            f"Puts a secret into {judge.zones.name(path)}, which is for committing",
+            secrets,
+            FOR_A_LEAK,
+        )
 
 
 def _keeps_secrets(judge: Judge, effect: OnPath, path: str) -> bool:

@@ -23,6 +23,12 @@ MANAGING = ("plugin", "plugins", "mcp", "config", "extensions", "auth", "login",
 REMOVALS = ("... disable|uninstall|remove|rm ... safeshell*", "... disable -a|--all")
 USERS_OWN = ("uninstall", "trust", "allow", "pause", "resume")  # of our subcommands
 OWN_NAMES = "safeshell safeshell-guard safeshell.__main__"  # as a command, a distribution and a module
+# These show the variables and headers of MCP servers unmasked, and that is where their keys are.
+SERVER_ROWS = """
+    claude mcp get * unless -h
+    codex mcp get|list --json
+"""
+SHOWS_SERVERS = Table(SERVER_ROWS)
 
 
 @program(
@@ -57,7 +63,7 @@ def _has_other_path(call: Call) -> bool:
 def agent(call: Call) -> Effects:
     client = CLIENT_OF[call.name]
     verb = call.operand(0)
-    if verb in client.token_commands:
+    if verb in client.token_commands or (verb == "mcp" and SHOWS_SERVERS.matches(call)):
         yield Print(unknown(f"${client.name} {verb}", SECRET))
     elif verb in MANAGING:
         settings = [f"... set ... {key} {str(off).lower()}" for key, off in client.switches.settings.items()]

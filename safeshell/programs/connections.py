@@ -119,6 +119,8 @@ def transfer(call: Call) -> Effects:
             yield Send("".join(map(call.taints, words if verb == "mput" else words[:1])), host)
         elif verb in ("rm", "mrm", "delete", "mdelete"):
             yield Run(["rm", "--", *words], place=Place(host))
+        elif verb == "mirror" and {"-R", "--reverse"} & {*parts} and {"-e", "--delete"} & {*parts}:
+            yield Run(["rm", "-r", "--", words[-1] if words else "."], place=Place(host))
         elif verb == "get" and words:
             target = words[1] if len(words) > 1 else words[0].rpartition("/")[2]
             yield Write(target, unknown(host, DOWNLOADED))

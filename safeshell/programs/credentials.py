@@ -16,6 +16,7 @@ DELETING_ROWS = """
     security ... delete-*
     secret-tool|keyring ... clear|del
     pass|gopass ... rm|remove|delete
+    pass|gopass insert|generate -f|--force
     op|bw|lpass|rbw ... delete|rm
     vault|bao ... delete|destroy
     vault|bao ... secrets ... disable
@@ -32,7 +33,7 @@ SHOWING_ROWS = """
     pass|gopass * unless init|ls|list|find|search|insert|edit|mv|cp|git|help|version unless -c|--clip
     op ... read|inject
     op ... document ... get
-    op ... item ... get --reveal|--fields|--format
+    op ... item ... get --reveal|--fields|--format unless --fields=username|--fields=label=username
     op * --otp
     bw|lpass|rbw ... get|show|export|unlock unless ... template unless --clip
     bw ... list ... items

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell.known.artefacts import BUILD_OUTPUTS, CACHES
 from safeshell.programs import program
-from safeshell.world.effects import DONE, Delete, Exit, Write
+from safeshell.world.effects import DONE, Act, Delete, Exit, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def unlink(call: Call) -> Effects:
         yield Delete(word)
 
 
-@program("shred gshred srm", SHRED, "system")
+@program("shred gshred srm wipe", SHRED, "system")
 def shred(call: Call) -> Effects:
     for word in call.operands:
         if call.kind(word) == "other" or word.startswith("/dev/"):
@@ -84,6 +84,14 @@ def rimraf(call: Call) -> Effects:
     for word in call.operands:
         for match in call.disk.glob(word, call.cwd) or [word]:
             yield Delete(match, recursive=True, force=True)
+
+
+@program("gio", "--empty")
+def gio(call: Call) -> Effects:
+    if call.operand(0) == "remove":
+        yield from map(Delete, call.operands[1:])
+    elif call.operand(0) == "trash" and call.has("--empty"):
+        yield Act("system.storage", "Empties the trash")
 
 
 @program("fallocate", FALLOCATE, "prefixes")

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import DOWNLOADED, taints, unknown
+from safeshell.base.holes import taints
 from safeshell.programs import program
-from safeshell.programs.subcommands import by_table, destroys, prints_download, prints_secret
-from safeshell.world.effects import Act, MakeDirectory, Run, Send
+from safeshell.programs.subcommands import by_table, destroys, exposes, prints_download, prints_secret
+from safeshell.programs.verbs import is_rehearsal
+from safeshell.world.effects import Act, Run, Send
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ DESTRUCTIONS = """
     gh|glab secret|variable|*-key delete*
     gh secret|variable remove
     gh repo deploy-key delete
+    gh label delete
     gh repo sync --force
     gh project *-delete
 """
@@ -28,14 +30,33 @@ SECRETS = """
 DOWNLOADS = """
     gh|glab api
     gh|glab gist view
+    gh repo read-file
 """
+EXPOSURES = """
+    gh repo edit --visibility=public
+    gh repo create|new --public -s|--source
+    gh codespace|cs ports visibility ... *:public
+"""
+exposes(EXPOSURES)
 destroys("cloud.destroy", DESTRUCTIONS)
 prints_secret(SECRETS)
 prints_download(DOWNLOADS)
 
 COMMON = """-R|--repo= -X|--method= -F|--field|--body-file|--notes-file= --input= -q|--jq= -H|--header= -D|--dir=
-    -b|--body|-n|--notes|--title|--desc= --hostname|--cache|--pattern|--filename|--target= --force"""
+    -b|--body|-n|--notes|--title|--desc= --hostname|--cache|--pattern|--filename|--target= --visibility="""
 API = COMMON + " -f|--raw-field="  # Elsewhere -f is mostly a flag.
+# These reach branches and files.
+REACHING = (
+    "pr close",
+    "pr merge",
+    "pr checkout",
+    "pr co",
+    "release download",
+    "run download",
+    "repo read-file",
+    "codespace ssh",
+    "cs ssh",
+)
 # Taking one of these back loses nothing.
 TRIFLES = ("/labels", "/reactions", "/requested_reviewers", "/assignees", "/caches", "/starred/", "/subscription")
 
@@ -46,15 +67,28 @@ def gh(call: Call) -> Effects:
         call = call.sub(call.args, API)
     group = call.operand(0)
     verb = call.operand(1)
-    if group in ("api", "gist", "release", "issue", "pr", "mr") and (sent := _sent_taints(call)):
+    if group in ("api", "gist", "release", "issue", "pr", "mr", "discussion") and (sent := _sent_taints(call)):
         yield Send(sent, "GitHub" if call.name == "gh" else "GitLab")
-    if group == "api" and _api_deletes(call):
-        yield Act("cloud.destroy", f"Deletes through the API: {call.operand(1)}")
-    elif group in ("release", "run") and verb == "download" and call.has("--dir"):
-        yield MakeDirectory(call.value("--dir"), unknown(f"gh {group}", DOWNLOADED))
-    elif group == "pr" and verb == "checkout" and call.has("-f", "--force"):
-        yield Run(["git", "reset", "--hard"])
+    if group == "api":
+        yield from _api_changes(call)
+    elif group == "co":  # An alias that gh comes with.
+        yield Run([call.name, "pr", "checkout", *call.args[1:]])
+    elif f"{group} {verb}" in REACHING and not is_rehearsal(call):
+        from safeshell.programs import forge_checkouts  # lazy
+
+        yield from forge_checkouts.describe(call)
     yield from by_table(call)
+
+
+def _api_changes(call: Call) -> Effects:
+    endpoint = call.operand(1)
+    fields = call.values("-f", "-F") if call.value("--method").upper() != "GET" else []
+    if _api_deletes(call):
+        yield Act("cloud.destroy", f"Deletes through the API: {endpoint}")
+    elif "/git/refs/" in endpoint and "force=true" in fields:
+        yield Act("git.push", f"Forces a remote ref through the API: {endpoint}")
+    elif "repos/" in endpoint and ("private=false" in fields or "visibility=public" in fields):
+        yield Act("cloud.expose", f"Makes a repository public through the API: {endpoint}")
 
 
 def _sent_taints(call: Call) -> str:

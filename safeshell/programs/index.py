@@ -6,7 +6,7 @@ from safeshell.known.clients import RECORDS
 
 FAMILIES = {
     # Local files.
-    "deleting": "rm grm unlink shred gshred srm rimraf del del-cli fallocate",
+    "deleting": "rm grm unlink shred gshred srm rimraf del del-cli fallocate wipe gio",
     "creating": "mkdir touch mkfifo mktemp",
     "files": "cp gcp mv gmv install ginstall ditto ln gln link",
     "writing": "tee sponge dd gdd dcfldd dc3dd truncate gtruncate patch ed ex vi vim nvim dos2unix unix2dos",
@@ -47,6 +47,10 @@ FAMILIES = {
     "git": """git git-checkout git-switch git-restore git-reset git-clean git-rm git-read-tree git-checkout-index
         git-stash git-merge git-rebase git-worktree git-submodule git-branch git-tag git-update-ref git-reflog git-gc
         git-prune git-push git-filter-branch git-filter-repo""",
+    "versions.checkouts": "hg sl svn jj",
+    "versions.dvc": "dvc",
+    "versions.dotfiles": "chezmoi yadm",
+    "versions.restores": "restic rustic resticprofile autorestic borg borgmatic",
     # Interpreters.
     "streams": "sed gsed awk gawk mawk nawk",
     "interpreters": """python pypy pythonw ipython py node nodejs tsx ts-node ts-node-esm vite-node esno babel-node zx
@@ -81,18 +85,19 @@ FAMILIES = {
     "stores": """redis-cli valkey-cli keydb-cli mongosh mongo arangosh gremlin gremlin.sh hbase surreal cypher-shell
         mgconsole influx influxdb3 etcdctl consul zkCli zkCli.sh zookeeper-shell zookeeper-shell.sh nodetool neo4j-admin
         kafka-topics kafka-topics.sh kafka-consumer-groups kafka-consumer-groups.sh kafka-delete-records
-        kafka-delete-records.sh rpk kaf pulsar-admin nats rabbitmqctl rabbitmqadmin celery rq memflush memcflush restic
-        rustic resticprofile autorestic borg borgmatic kopia duplicity duplicacy bupstash rdiff-backup tarsnap
+        kafka-delete-records.sh rpk kaf pulsar-admin nats rabbitmqctl rabbitmqadmin celery rq memflush memcflush
+        kopia duplicity duplicacy bupstash rdiff-backup tarsnap
         pgbackrest barman wal-g proxmox-backup-client""",
     "containers.engines": """docker podman nerdctl finch docker-compose podman-compose colima limactl multipass lxc
         incus""",
     "containers.clusters": """kubectl oc k helm helmfile kind k3d eksctl kops kubeadm argocd velero skaffold istioctl
-        minikube flux nomad microk8s k3s""",
+        minikube flux nomad microk8s k3s talosctl""",
     "cloud.infrastructure": "terraform tofu terragrunt pulumi cdk cdktf serverless sls sst sam amplify copilot eb",
     "cloud.platforms": """supabase neon neonctl heroku firebase bq vagrant netlify ntl fly flyctl vercel vc wrangler
-        railway render turso pscale doppler infisical""",
+        railway render turso pscale doppler infisical convex ddev lando stripe hf huggingface-cli""",
     "cloud.providers": """aws gcloud az azd doctl hcloud linode-cli vultr-cli scw civo oci gsutil s3cmd mc mcli b2
         azcopy rclone""",
+    "cloud.remote_commands": "kamal ansible ansible-vault tsh tailscale pssh parallel-ssh pdsh",
     "forges": "gh glab",
     # The machine, the network and secrets.
     "machine.processes": "kill ps pgrep killall pkill",
@@ -103,7 +108,7 @@ FAMILIES = {
         ip6tables iptables-legacy iptables-nft iptables-restore ip6tables-restore ifdown nft ufw firewall-cmd
         socketfilterfw scutil networksetup pfctl ip route ifconfig nmcli sysctl setenforce swapoff rmmod insmod modprobe
         grub-install csrutil spctl fdesetup hostnamectl timedatectl localectl systemsetup nvram efibootmgr defaults
-        mount umount crontab update-rc.d chkconfig rc-update service rc-service""",
+        mount umount crontab update-rc.d chkconfig rc-update service rc-service virsh tccutil trash-empty""",
     "machine.holders": "kill-port",
     "machine.formatters": """mkfs mke2fs mkswap mkdosfs mkntfs newfs newfs_apfs newfs_hfs newfs_msdos pvcreate
         blkdiscard cfdisk fdisk gdisk sfdisk sgdisk parted wipefs cryptsetup nvme hdparm badblocks""",

@@ -45,11 +45,6 @@ QUEUES = """
     celery amqp queue.purge|queue.delete
 """
 BACKUPS = """
-    restic|rustic|resticprofile|autorestic forget|prune unless -n
-    restic|rustic|resticprofile|autorestic rewrite --forget unless -n
-    restic|rustic|resticprofile|autorestic restore --delete
-    restic|rustic|resticprofile|autorestic key remove
-    borg|borgmatic delete|prune|compact|rdelete|repo-delete unless -n|--cache-only
     kopia snapshot|snap delete|rm|remove|expire --delete|--unsafe-ignore-source
     kopia blob|content|manifest delete|remove|rm
     duplicity remove-* --force

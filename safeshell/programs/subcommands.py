@@ -38,6 +38,11 @@ def destroys(rule: Destruction, rows: str, *, lenient: bool = False) -> None:
     _register(Table(rows, lenient=lenient), lambda command: Act(rule, f"{SENTENCES[rule]}: {command}"))
 
 
+def exposes(rows: str) -> None:
+    """Registers commands that make something private public."""
+    _register(Table(rows), lambda command: Act("cloud.expose", f"Opens something private to everyone: {command}"))
+
+
 def prints_secret(rows: str, *, lenient: bool = False) -> None:
     """Registers commands whose output is a secret."""
     _register(Table(rows, lenient=lenient), lambda command: Print(unknown(command, SECRET) + "\n"))

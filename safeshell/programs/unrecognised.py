@@ -28,7 +28,7 @@ DESTRUCTIVE = {
 }
 # Their arguments are text, or the subcommands of a tool of their own: never a command, nor a resource to destroy.
 TAKE_TEXT = frozenset(
-    "man info help whatis apropos tldr logger say notify-send cowsay figlet compgen complete hash svn hg jj".split()
+    "man info help whatis apropos tldr logger say notify-send cowsay figlet compgen complete hash".split()
 )
 
 # The milder the verb, the more must speak for it: see `_is_destruction`.

@@ -19,6 +19,8 @@ SIGN_IN = ("/token", "_token", "/login", "/signin", "/session", "/auth", "/authe
 COMMON_WORDS = ("api", "key", "token", "secret", "access", "auth", "app", "pass", "password")
 SHORTEST_SERVICE_NAME = 3
 DESTROYING = ("delete", "destroy", "drop", "truncate", "purge", "wipe")
+BATCH_DELETES = ("batchdelete", "bulkdelete", "deletebatch", "deletemany", "deleteall", "destroymany", "bulkdestroy")
+DELETING_OPERATIONS = ('"delete":[', '{"delete":{', '"method":"delete"', '"action":"delete"', '"operation":"delete"')
 DESTROYING_SQL = ("drop table", "drop database", "truncate table")
 CREDENTIAL_PATHS = ("/security-credentials/", "/service-accounts/default/token", "/identity/oauth2/token")
 
@@ -77,7 +79,7 @@ class WebRequest:
             return True
         action = self.address.lower().rstrip("/").rpartition("/")[2]
         is_post = body or self.method == "POST"
-        if is_post and action in (*DESTROYING, "_delete_by_query"):
+        if is_post and (action in (*DESTROYING, "_delete_by_query") or _is_batch_delete(action, self.query, body)):
             return True
         return _is_destroying_mutation(body) or body.lstrip().startswith(DESTROYING_SQL)
 
@@ -103,6 +105,15 @@ def _parameter_less_credentials(parameter: str) -> str:
     is_api_key = all(label.startswith("$") and ("API" in label or "_" not in label) for label in labels(value, SECRET))
     authenticates = name.lower().endswith(AUTHENTICATION) and is_api_key
     return fill(value, "", SECRET) if authenticates else parameter
+
+
+def _is_batch_delete(action: str, query: str, body: str) -> bool:
+    """By the endpoint's name, as `messages:batchDelete` or S3's `?delete`, or by an operation in the body."""
+    name = action.rpartition(":")[2].removesuffix(".json").replace("-", "").replace("_", "")
+    if name in DESTROYING or name.endswith(BATCH_DELETES) or query in ("delete", "delete="):
+        return True
+    packed = "".join(body.split())
+    return any(sign in packed for sign in DELETING_OPERATIONS) and '"delete":[]' not in packed
 
 
 def _is_destroying_mutation(body: str) -> bool:

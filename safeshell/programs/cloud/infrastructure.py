@@ -14,7 +14,7 @@ DESTRUCTIONS = """
     terraform|tofu|terragrunt destroy
     terraform|tofu|terragrunt run* destroy
     terraform|tofu|terragrunt ... apply -destroy|--destroy
-    terraform|tofu|terragrunt ... apply -auto-approve|--auto-approve
+    terraform|tofu|terragrunt ... apply -auto-approve|--auto-approve unless -refresh-only|--refresh-only
     # A saved plan is applied without a question.
     terraform|tofu|terragrunt apply * unless --terragrunt-*
     terraform|tofu|terragrunt state rm|push

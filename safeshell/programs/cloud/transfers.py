@@ -12,10 +12,13 @@ if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
-OPTIONS = """--include|--exclude|--filter|--include-from|--exclude-from|--filter-from|--files-from= --profile= --region=
-    --endpoint-url|--backup-dir|--config|--log-file|--ca-bundle|--project|--output|-h|-o= -r|-R|--recursive -n
+OPTIONS = """--include|--filter|--include-from|--exclude-from|--filter-from|--files-from= --exclude= --backup-dir=
+    --profile= --region= --ignore-existing
+    --endpoint-url|--config|--log-file|--ca-bundle|--project|--output|-h|-o= -r|-R|--recursive -n
     -d|--delete|--delete-removed|--delete-unmatched-destination-objects|--remove"""
 VERBS = ("cp", "mv", "sync", "rsync", "copy", "copyto", "move", "moveto", "put", "get", "cat", "rcat")
+DELETING = ("purge", "delete", "deletefile")  # of rclone
+MOVING = ("mv", "move", "moveto")
 STORAGE_GROUPS = ("s3", "storage")  # the subcommands of aws and gcloud that hold these verbs
 
 
@@ -58,14 +61,36 @@ def effects(call: Call, transfer: Transfer) -> Effects:
         yield from _upload(call, transfer, mirrors)
     elif transfer.sources and ":" in transfer.sources[0]:
         yield from _download(call, transfer, mirrors)
-    elif mirrors:
-        yield Run(["rsync", "-r", "--delete", *[source + "/" for source in transfer.sources], transfer.target])
+    elif mirrors or call.name == "rclone":
+        yield from _copy_here(call, transfer, mirrors)
+
+
+def _copy_here(call: Call, transfer: Transfer, mirrors: bool) -> Effects:
+    """A folder stands for its content. Only `copyto` and `moveto` take the target for a file's new name."""
+    options = [f"--exclude={pattern}" for pattern in call.values("--exclude")]
+    if call.has("--ignore-existing"):
+        options.append("--ignore-existing")
+    if mirrors:
+        options.append("--delete")
+    if transfer.verb in MOVING:
+        options.append("--remove-source-files")
+    if call.has("--backup-dir"):
+        options.append("--backup")
+    sources = [source if call.kind(source) == "file" else source + "/" for source in transfer.sources]
+    target = transfer.target if transfer.verb.endswith("to") else transfer.target + "/"
+    yield Run(["rsync", "-r", *options, "--", *sources, target])
+
+
+def delete_here(call: Call) -> Effects:
+    """With a filter, any file in the folder may be among those that go."""
+    if not call.has("-n") and not is_rehearsal(call):
+        yield Delete(call.operand(1), recursive=call.operand(0) != "deletefile")
 
 
 def _upload(call: Call, transfer: Transfer, mirrors: bool) -> Effects:
     sources = [source for source in transfer.sources or ["-"] if ":" not in source]
     # With a filter, a folder's secrets may well stay behind. -x is unlisted, since only gsutil's takes a value.
-    if call.has("--include") or "-x" in call.unlisted:
+    if call.has("--include", "--exclude") or "-x" in call.unlisted:
         sources = [source for source in sources if call.kind(source) != "dir"]
     yield Send("".join(map(call.taints, sources)), transfer.target)
     if mirrors:
@@ -79,6 +104,8 @@ def _download(call: Call, transfer: Transfer, mirrors: bool) -> Effects:
     if mirrors:
         for name in call.disk.entries(call.path(target)):
             yield Delete(f"{target}/{name}", recursive=True)
+    if transfer.verb == "move" or (transfer.verb == "mv" and call.has("--recursive")):
+        yield Act("cloud.destroy", f"Takes everything out of {source}")
     if target == "-":
         yield Print(content)
     elif transfer.is_sync or call.has("--recursive") or transfer.verb in ("copy", "move"):

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 KUBECTL_DELETIONS = """
     # A pod is started again by whatever owns it.
-    kubectl|oc|k delete unless ... pod|pods|po|pod/*
+    kubectl|oc|k delete unless delete pod|pods|po|pod/*
+    kubectl|oc|k delete pod/* ... deploy/*|deployment/*|statefulset/*|svc/*|service/*|pvc/*|ns/*|namespace/*
     kubectl|oc|k delete --all|-A|--all-namespaces
     kubectl|oc|k delete -l|--selector|--field-selector
     kubectl|oc|k drain
@@ -28,6 +29,9 @@ OTHER_DELETIONS = """
     argocd|velero|skaffold|istioctl ... delete|uninstall|reset
     minikube ... delete|uninstall|reset unless ... image|cache
     flux ... delete|uninstall|reset unless ... image
+    talosctl reset
+    talosctl wipe disk
+    talosctl etcd remove-member|leave
     nomad ... stop -p|--purge
     nomad ... delete|purge
 """
@@ -46,7 +50,7 @@ destroys("cluster.destroy", OTHER_DELETIONS)
 KUBECTL = """-o|--output|--template= -n|--namespace= --context= --kubeconfig= --cluster= --user= -s|--server= --as=
     -c|--container= -l|--selector= -f|--filename= --image= --env= --as-group= --as-uid= --token= --request-timeout=
     -v|--v= --cache-dir= --certificate-authority= --client-certificate= --client-key= --tls-server-name=
-    --pod-running-timeout= --retries="""
+    --pod-running-timeout= --retries= --grace-period= --timeout="""
 DISTRIBUTIONS = ("minikube", "microk8s", "k3s")  # Each has a kubectl as its subcommand.
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import show, unknown
+from safeshell.base.holes import SECRET, show, unknown
 from safeshell.programs import program
 from safeshell.programs.databases.suites import run_of_tests
 from safeshell.programs.subcommands import QUOTED_WORDS, SENTENCES
@@ -107,6 +107,7 @@ WRITE_TABLE = Table(WRITES)
 
 SQL_CONSOLES = ("dbshell", "dbconsole", "db")
 CODE_CONSOLES = ("shell", "shell_plus", "runner", "r", "console", "c", "tinker")
+SHOWING_SECRETS = ("credentials:show", "credentials:fetch", "encrypted:show", "secrets:show", "diffsettings")
 # How a line of Rails, Django or Laravel changes rows.
 WRITING_METHODS = "save create update delete destroy insert upsert bulk_create bulk_update forceDelete".split()
 WRITING_ENDS = ("(", "!", "_all", "_by", "_column", " ", ";", "\n")
@@ -162,6 +163,8 @@ def framework(call: Call) -> Effects:
         yield from _changes(call, "Deletes every row of a table", destroys=True)
     elif verb in CODE_CONSOLES and _changes_rows(code) and "--sandbox" not in call.args:
         yield from _changes(call, "Changes rows")
+    elif verb in SHOWING_SECRETS and not is_rehearsal(call):
+        yield Print(unknown(f"{call.name} {verb}", SECRET) + "\n")
     elif verb == "sqlflush" and call.wanted:
         yield Print(f"TRUNCATE {unknown('every table')};\n")
     yield from migration_tool(call)

@@ -124,6 +124,8 @@ def reflog(call: Call, _git: Invocation) -> Effects:
 @subcommand("gc prune", GC)
 def gc(call: Call, git: Invocation) -> Effects:
     expiry = call.value("--expire", "now") if call.name == "prune" else call.value("--prune")
+    if not call.has("--prune") and not expiry:
+        expiry = git.setting("gc.pruneexpire") or ""
     prunes_all = expiry in ("now", "all") and not call.has("--dry-run")
     if prunes_all and (call.name == "prune" or _may_have_lost_objects(call, git)):
         yield Act("git.history", "Deletes unreachable objects at once, dropped stashes and lost commits among them")

@@ -38,6 +38,12 @@ def describe(call: Call, git: Invocation, name: str, args: list[str]) -> Effects
         yield from _expand_alias(git, name, alias, args)
     elif name == "lfs" and args[:1] == ["migrate"] and args[1:2] != ["info"] and "--no-rewrite" not in args:
         yield Act("git.history", "Rewrites the repository's history")
+    elif name == "obliterate":
+        yield Act("git.history", "Rewrites the repository's whole history")
+    elif name == "annex" and args[:1] in (["drop"], ["dropunused"]) and "--force" in args:
+        yield Act("git.history", "Drops annexed content, even if no other copy exists")
+    elif name == "town" and args[:1] in (["delete"], ["kill"]) and args[1:]:
+        yield Run(["git", "branch", "-D", *[word for word in args[1:] if not word.startswith("-")]])
     elif name not in EXTENSIONS and call.disk.place is None:
         yield from _unlisted(call, git, name, args)
 

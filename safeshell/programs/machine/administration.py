@@ -29,6 +29,9 @@ STORAGE = """
     lvm ... lvremove|vgremove|pvremove|lvreduce unless -t|--test
     btrfs|snapper|dmsetup ... delete|del|remove|remove_all|wipe_table
     btrfs|timeshift --delete|--delete-all
+    virsh ... undefine --remove-all-storage|--storage*|--wipe-storage
+    virsh ... vol-delete|vol-wipe|pool-delete|snapshot-delete|snapshot-revert
+    trash-empty unless --dry-run|-h|--version
     mdadm --zero-superblock
     mdadm -C|--create
     mdadm -S|--stop
@@ -89,6 +92,7 @@ SETTINGS = """
     spctl --master-disable|--global-disable|--disable
     hostnamectl|timedatectl|localectl ... set-*
     systemsetup -set*
+    tccutil reset
     nvram|efibootmgr -c|-d|-B|-o
     defaults ... write|delete ... /Library/*
     mount ... remount,ro|ro,remount

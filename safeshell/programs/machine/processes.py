@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import is_known
+from safeshell.base.holes import NAME, is_known, labels, unknown
 from safeshell.programs import program
 from safeshell.programs.machine.signals import HARMLESS, listing, read_signal, send, signal_name
 from safeshell.world.effects import Act, Print
@@ -78,6 +78,9 @@ def ps(call: Call) -> Effects:
         _read_bsd_options(call)
     letters = call.operand(0)  # BSD's options, as in `ps aux`
     columns = _columns(call, letters)
+    if columns in (["ppid"], ["ppid="]) and "$$" in labels("".join(call.args)):
+        yield Print(unknown("$PPID", NAME) + "\n")
+        return
 
     def describe() -> Effects:
         from safeshell.programs.machine.ps import rows  # lazy

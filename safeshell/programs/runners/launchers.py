@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import SECRET, unknown
+from safeshell.known.secrets import is_secret_variable
 from safeshell.programs import program
 from safeshell.programs.databases.suites import run_of_tests
 from safeshell.world.effects import Act, Code, Delete, Print, Run
@@ -142,6 +143,8 @@ def _manage_packages(call: Call, words: list[str]) -> Effects:
         yield Act("cloud.destroy", "Takes a published package back")
     elif verb == "auth" and rest[:1] == ["token"]:
         yield Print(unknown("the registry's token", SECRET))
+    elif call.name == "dotenvx" and verb in ("get", "keypair") and (not rest or is_secret_variable(rest[0])):
+        yield Print(unknown(f"dotenvx {verb}", SECRET))
     elif verb == "venv":
         venv = call.sub(rest, UV + " -c|--clear --prompt=")
         if venv.has("--clear") and venv.operands:
