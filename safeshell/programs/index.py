@@ -47,7 +47,7 @@ FAMILIES = {
     "git": """git git-checkout git-switch git-restore git-reset git-clean git-rm git-read-tree git-checkout-index
         git-stash git-merge git-rebase git-worktree git-submodule git-branch git-tag git-update-ref git-reflog git-gc
         git-prune git-push git-filter-branch git-filter-repo""",
-    "versions.checkouts": "hg sl svn jj",
+    "versions.checkouts": "hg sl svn jj dolt bfg",
     "versions.dvc": "dvc",
     "versions.dotfiles": "chezmoi yadm",
     "versions.restores": "restic rustic resticprofile autorestic borg borgmatic",

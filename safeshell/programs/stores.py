@@ -53,6 +53,7 @@ BACKUPS = """
     rdiff-backup remove
     tarsnap -d|--nuke
     pgbackrest expire|stanza-delete
+    pgbackrest restore --delta|--force
     barman delete
     wal-g delete --confirm
     proxmox-backup-client prune|forget

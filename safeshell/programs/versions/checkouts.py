@@ -1,4 +1,4 @@
-"""Mercurial, Sapling, Subversion and Jujutsu."""
+"""Mercurial, Sapling, Subversion, Jujutsu, Dolt, and BFG, which rewrites git's history."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from safeshell.base.regex import search
 from safeshell.known.artefacts import CACHES
 from safeshell.programs import program
 from safeshell.programs.archives import is_selected
+from safeshell.programs.subcommands import destroys
 from safeshell.programs.tables import Table
 from safeshell.world.effects import Act, Delete, Run, Write
 
@@ -33,6 +34,7 @@ JJ_ROWS = """
     jj util gc --expire unless -h
 """
 JJ_FORGETS = Table(JJ_ROWS)
+destroys("database.destroy", "dolt reset --hard")
 
 
 def root_of(call: Call, marker: str, start: str = ".") -> str:
@@ -181,6 +183,12 @@ def _clean_up(call: Call, words: list[str]) -> Effects:
             )
             if call.has("--remove-ignored") if is_ignored else call.has("--remove-unversioned"):
                 yield Delete(path, bulk=True)
+
+
+@program("bfg", "--version")
+def bfg(call: Call) -> Effects:
+    if call.args and not call.has("--version"):
+        yield Act("git.history", "Rewrites the repository's whole history")
 
 
 @program("jj", "-R|--repository= --at-operation|--at-op= --config= --expire= -m|--message=")
