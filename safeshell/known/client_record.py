@@ -83,6 +83,7 @@ class Protocol:
         needs_reply: bool = False,
         drops_errors: bool = False,
         starts_in_project: bool = False,
+        types_unseen: bool = False,
         has_call_ids: bool = True,
         context: Json | None = None,
         later: Sequence[Later] = (),
@@ -95,6 +96,7 @@ class Protocol:
         self.arguments = arguments or {}  # the same for its tools' arguments
         self.search = search or Search({}, shows_lines=False)
         self.starts_in_project = starts_in_project  # whether only the hook's own directory says where the project is
+        self.types_unseen = types_unseen  # whether the model can type into a running command, with no event for that
         self.has_call_ids = has_call_ids  # False if the events before and after a call don't share an id
         self.later = {event.name: event for event in later}
         self.own_prompts = own_prompts  # how the prompts start that the client sends in the user's place

@@ -82,6 +82,10 @@ class Judge:
 
     def _review_command(self, command: ShellCommand) -> None:
         """Judges what is wrong with a command whatever its effects."""
+        if command.takes_keys:
+            from safeshell.policy import prompts  # lazy
+
+            prompts.review(self)
         # With its directory gone, a client runs the command somewhere else. Only the way out passes.
         is_way_out = command.text.startswith("cd /") and set(command.text).isdisjoint(SHELL_SIGNS)
         if command.is_live and not is_way_out and self.host.kind(self.host.real(self.host.cwd)) != "dir":
