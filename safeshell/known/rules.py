@@ -143,7 +143,7 @@ RULES: dict[str, Rule] = {
         "psql -c 'DROP TABLE users'", CONFIRM),
     "database.production": Rule(
         "ask", "A write, a test run or a development migration whose target is plainly production",
-        "", "Point it at a development or test database."),
+        "psql -h prod-db shop -c 'DELETE FROM carts WHERE id = 7'", "Point it at a development or test database."),
     "container.destroy": Rule(
         "ask", "Removing volumes, or containers and images in bulk",
         "docker compose down -v", "Leave the volumes, and remove containers by name."),
