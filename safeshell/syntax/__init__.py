@@ -14,7 +14,7 @@ __all__ = ["dump", "parse", "parse_text"]
 
 def parse(text: str, parser: str = "native") -> Script:
     """Read a command or script. Bad syntax sets `Script.error`; too much size or nesting raises `LimitError`."""
-    _check_size(text)
+    check_size(text)
     if parser == "bashlex":
         from safeshell.syntax.via_bashlex import translate  # circular
 
@@ -38,7 +38,7 @@ def parse_text(text: str) -> Word:
     """Read `text` as the body of an unquoted here-document."""
     from safeshell.syntax.heredocs import read_document  # lazy
 
-    _check_size(text)
+    check_size(text)
     return read_document(Parser(text))
 
 
@@ -49,6 +49,6 @@ def dump(node: Node) -> str:
     return "\n".join(lines(node))
 
 
-def _check_size(text: str) -> None:
+def check_size(text: str) -> None:
     if len(text) > limits.SIZE:
         raise limits.LimitError(f"more than {limits.SIZE:,} characters")
