@@ -14,6 +14,14 @@ def within(path: str, directory: str) -> bool:
     return path == directory or directory == "/" or path[len(directory)] == "/"
 
 
+def drive_of(path: str, drives: str) -> str:
+    """The Windows drive that holds a path, as `/mnt/c`, or "". `drives` is the folder in which they are mounted."""
+    if not path.startswith(drives + "/"):
+        return ""
+    name = path[len(drives) + 1 :].partition("/")[0]
+    return f"{drives}/{name}" if len(name) == 1 and name.isascii() and name.isalpha() else ""
+
+
 def child(directory: str, name: str) -> str:
     return directory.rstrip("/") + "/" + name
 

@@ -30,6 +30,7 @@ KINDS: dict[int, Kind] = {stat.S_IFREG: "file", stat.S_IFDIR: "dir", stat.S_IFLN
 LISTING_COST = 4  # Opening a directory takes about as long as this many of its entries.
 NOTHING_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
 LONGEST_NAME = 255  # bytes
+WSL_SYSTEM = "/c/windows/system32"
 
 
 class FileError(limits.UnanswerableError):
@@ -68,6 +69,13 @@ def _kind_of(entry: os.DirEntry[str]) -> Kind:
     return "dir" if entry.is_dir() else "file"
 
 
+def _wsl_drives(environ: Mapping[str, str]) -> str:
+    """WSL's settings can move them from /mnt. Its PATH shows where to."""
+    folders = environ.get("PATH", "").split(":") if "WSL_DISTRO_NAME" in environ else []
+    mounted = (folder[: -len(WSL_SYSTEM)] for folder in folders if folder.lower().endswith(WSL_SYSTEM))
+    return next(mounted, "/mnt")
+
+
 class Host:
     """Answers are remembered, so a host serves one command and is then dropped.
 
@@ -75,6 +83,7 @@ class Host:
     """
 
     bsd = sys.platform == "darwin"  # BSD tools, and disks that ignore letter case
+    windows = sys.platform == "win32"  # native Windows, where our paths are those of `base.windows_paths`
 
     def __init__(
         self,
@@ -85,6 +94,7 @@ class Host:
         self.environ = os.environ if environ is None else environ
         self.cwd = os.path.abspath("." if cwd is None else cwd)
         self.workspace = workspace
+        self.drives = "" if self.windows else _wsl_drives(self.environ)  # where Windows' drives are mounted
         self.session = ""  # the client's id, if a client is about to make the call
         self.turn = ""  # and its id for the user's last prompt, if it gives one
         self.budget = limits.Budget()

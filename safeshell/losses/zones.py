@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.paths import AWAY, VOLUME, basename, child, normal, parent, relative, within
+from safeshell.base.paths import AWAY, VOLUME, basename, child, drive_of, normal, parent, relative, within
 from safeshell.known import places
 
 TYPE_CHECKING = False
@@ -88,7 +88,17 @@ class Zones:
         temp = self._temp_of(path)
         return bool(temp and self.project) and within(self.project, temp)
 
+    def _is_on_windows(self, path: str) -> bool:
+        """Whether a path is on one of Windows' drives or shares."""
+        drives = self.host.drives
+        return bool(drive_of(path, drives)) or path.startswith(drives + "/unc/")
+
     def _temp_of(self, path: str) -> str:
+        if self._is_on_windows(path):
+            from safeshell.known.windows_places import temp_of  # lazy
+
+            if temp := temp_of(path, self.host.drives):
+                return temp
         return max([temp for temp in self._temps if within(path, temp)], key=len, default="")
 
     def critical(self, path: str) -> str:
@@ -96,21 +106,37 @@ class Zones:
         if path in places.SYSTEM:
             return "the whole file system" if path == "/" else f"the system directory {path}"
         if within(self.home, path):
-            return "the home directory" if path == self.home else f"{path}, which holds the home directory"
+            return "the home directory" if path == self.home else f"{self.name(path)}, which holds the home directory"
         if self.project and within(self.project, path):
             return "the whole project" if path == self.project else f"{self.name(path)}, which holds the project"
         if path == self.project + "/.git" and not self.host.git(self.project).is_empty():
             return "the project's git history"
+        if self._is_on_windows(path):
+            from safeshell.known.windows_places import critical  # lazy
+
+            return critical(path, self.host.drives)
         return ""
 
     def is_system_setting(self, path: str) -> bool:
+        if self._is_on_windows(path) and not self.root_of(path):
+            from safeshell.known.windows_places import is_setting  # lazy
+
+            if is_setting(path, self.host.drives):
+                return True
         return places.within_any(path, self._settings) or path.endswith("/.ssh/authorized_keys")
 
     def is_installed(self, path: str) -> bool:
         """Whether a file came with installed software, as opposed to being somebody's work."""
         if places.within_any(path, places.SYSTEM_SOFTWARE) and not self.root_of(path):
             return True
-        is_in_a_venv = parent(path).endswith("/bin") and self.host.kind(parent(parent(path)) + "/pyvenv.cfg")
+        if self._is_on_windows(path) and not self.root_of(path):
+            from safeshell.known.windows_places import is_software  # lazy
+
+            if is_software(path, self.host.drives):
+                return True
+        is_in_a_venv = parent(path).endswith(("/bin", "/Scripts")) and self.host.kind(
+            parent(parent(path)) + "/pyvenv.cfg"
+        )
         return bool(is_in_a_venv) or places.is_installed_with_a_tool(path)
 
     def matches(self, path: str, patterns: Sequence[str]) -> bool:
@@ -140,4 +166,10 @@ class Zones:
             return path.removeprefix(AWAY).removeprefix(VOLUME) or "/"
         if self.project and within(path, self.project):
             return relative(path, self.project)
-        return "~" + path.removeprefix(self.home) if within(path, self.home) else path
+        if within(path, self.home):
+            return "~" + path.removeprefix(self.home)
+        if self.host.windows:
+            from safeshell.base.windows_paths import outside  # lazy
+
+            return outside(path, self.host.drives)
+        return path

@@ -11,7 +11,7 @@ Only a fault of the system on the way to a path is raised, since any name there 
 from __future__ import annotations
 
 from safeshell.base.holes import NAME, SECRET, UNREAD, fill, is_known, pieces, unknown
-from safeshell.base.paths import AWAY, VOLUME, basename, child, lineage, normal, within
+from safeshell.base.paths import AWAY, VOLUME, basename, child, drive_of, lineage, normal, within
 from safeshell.host import FileError, ForbiddenError
 from safeshell.known.secrets import is_env_file, is_secret, is_settings_file
 
@@ -154,8 +154,15 @@ class Disk:
         self.possibly = possibly
         self.place = place
 
-    def resolve(self, word: str, cwd: str, follow: bool = True) -> str:
-        """Walks a path as the kernel would. A word that starts with a hole may be anywhere, so it stays as it is."""
+    def resolve(self, word: str, cwd: str, follow: bool = True, windows: bool = False) -> str:
+        """Walks a path as the kernel would. A word that starts with a hole may be anywhere, so it stays as it is.
+
+        `windows` says that a Windows program has the word, which under WSL spells paths otherwise than bash does.
+        """
+        is_git_bashs_file = not (follow or windows) and word == "nul"  # It makes one for `2>nul`, and can delete it.
+        windows = (windows or self.host.windows) and not self.place
+        if windows and not is_git_bashs_file:
+            word = self.from_windows(word, cwd)
         path = word if word[:1] == "/" or not is_known(fill(word[:1], "", NAME)) else f"{cwd}/{word}"
         if path[0] != "/" or path.startswith(("/dev/fd/", "/dev/std")):
             return path
@@ -163,6 +170,7 @@ class Disk:
             path = cwd + path.partition("/cwd")[2]
         if self.place:
             path = self._locate(self.place, normal(path))
+        ignores_case = windows or bool(drive_of(path, self.host.drives))
         pending = path.split("/")[::-1]  # The next name is last.
         here = ""
         links = 0
@@ -171,7 +179,9 @@ class Disk:
             if name == "..":
                 here = here.rpartition("/")[0]
             elif name and name != ".":
-                there = f"{here}/{self._spelling(here, name) if self.host.bsd else name}"
+                if ignores_case or (self.host.bsd and self.host.may_exist(f"{here}/{name}")):
+                    name = self._spelling(here or "/", name)
+                there = f"{here}/{name}"
                 if (follow or pending) and self.kind(there) == "link" and links < MAX_LINKS:
                     target = self.link_target(self.entry(there))
                     pending += target.split("/")[::-1]
@@ -182,6 +192,16 @@ class Disk:
                     here = there
         return here or "/"
 
+    def from_windows(self, word: str, cwd: str) -> str:
+        """A word in any of Windows' spellings as an absolute path in ours, with no link followed."""
+        from safeshell.base.windows_paths import inside, unmounted  # lazy
+
+        host = self.host
+        if host.windows and word.startswith("/"):
+            temp = inside(host.environ.get("TEMP") or "AppData/Local/Temp", host.home, host.drives)
+            word = unmounted(word, cwd, host.drives, temp)
+        return inside(word, cwd, host.drives)
+
     def link_target(self, link: Entry) -> str:
         try:
             return link.text or self.host.link_target(link.origin)
@@ -190,8 +210,12 @@ class Disk:
 
     def _spelling(self, directory: str, name: str) -> str:
         """On a disk that ignores letter case, the name as it is stored."""
-        stored = self._stored_entries(directory or "/") if self.host.may_exist(f"{directory}/{name}") else {}
-        return name if name in stored else next((other for other in stored if other.lower() == name.lower()), name)
+        stored = self._stored_entries(directory)
+        made = self.journal.children.get(directory, ())
+        if name in stored or name in made:
+            return name
+        lower = name.lower()
+        return next((other for other in (*stored, *made) if other.lower() == lower), name)
 
     @staticmethod
     def _locate(place: Place, path: str) -> str:

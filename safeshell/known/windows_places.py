@@ -1,0 +1,90 @@
+"""Folders that mean the same on every Windows machine, be it native or seen from WSL. Letter case never matters."""
+
+from __future__ import annotations
+
+from safeshell.base.paths import within
+from safeshell.base.windows_paths import outside, root_of
+from safeshell.known.places import START_UP, within_any
+
+# All are in lower case and start at a drive's root, with `~` for any user's profile.
+SYSTEM = (
+    *"/windows /windows/system32 /windows/syswow64 /windows/winsxs /windows/system32/drivers /boot /recovery".split(),
+    *"/windows/system32/config /programdata /programdata/microsoft /users /$recycle.bin".split(),
+    "/program files",
+    "/program files (x86)",
+    "/system volume information",
+    *"~/appdata ~/appdata/local ~/appdata/locallow ~/appdata/roaming".split(),
+)
+POWERSHELL_FOLDERS = ("documents/powershell", "documents/windowspowershell")
+POWERSHELL_PROFILES = ("profile.ps1", "microsoft.powershell_profile.ps1", "microsoft.vscode_profile.ps1")
+SETTINGS = (
+    "/windows",
+    "/boot",
+    "/bootmgr",
+    "/programdata/ssh",
+    "/programdata/microsoft/windows/start menu/programs/startup",
+    "/program files/powershell/7/profile.ps1",
+    "~/appdata/roaming/microsoft/windows/start menu/programs/startup",
+    "~/ntuser.dat",
+    "~/.wslconfig",
+    *[f"~/{name.lower()}" for name in START_UP],
+    *[
+        f"{holder}/{folder}/{name}"
+        for holder in ("~", "~/onedrive")
+        for folder in POWERSHELL_FOLDERS
+        for name in POWERSHELL_PROFILES
+    ],
+)
+TEMP = (
+    *"/temp /tmp /windows/temp /windows/softwaredistribution/download ~/.cache ~/.nuget/packages".split(),
+    *[
+        f"~/appdata/local/{name}"
+        for name in """temp npm-cache pip/cache uv/cache yarn/cache pnpm/store pnpm-cache go-build nuget/v3-cache
+        pypoetry/cache node-gyp/cache electron/cache crashdumps d3dscache microsoft/windows/inetcache""".split()
+    ],
+    "~/appdata/roaming/npm-cache",
+)
+SOFTWARE = (
+    *"/windows /programdata/chocolatey ~/scoop ~/appdata/roaming/npm ~/appdata/roaming/nvm".split(),
+    *"~/appdata/local/programs ~/appdata/local/microsoft/windowsapps ~/appdata/local/microsoft/winget".split(),
+    "/program files",
+    "/program files (x86)",
+)
+
+
+def _general(path: str, drives: str) -> str:
+    """A path on a drive or a share as the tables spell it."""
+    below = path.removeprefix(root_of(path, drives)).lower()
+    if not below.startswith("/users/"):
+        return below
+    _, slash, in_profile = below.removeprefix("/users/").partition("/")
+    return "~" + slash + in_profile
+
+
+def critical(path: str, drives: str) -> str:
+    """What a path on a drive or a share is, if no task needs to remove or re-own it as a whole; else ""."""
+    general = _general(path, drives)
+    name = outside(path, drives)
+    if not general:
+        return f"all of {name}"
+    if general == "~":
+        return f"the user profile {name}"
+    return f"the system directory {name}" if general in SYSTEM else ""
+
+
+def is_setting(path: str, drives: str) -> bool:
+    return within_any(_general(path, drives), SETTINGS) and not temp_of(path, drives)
+
+
+def is_software(path: str, drives: str) -> bool:
+    return within_any(_general(path, drives), SOFTWARE)
+
+
+def temp_of(path: str, drives: str) -> str:
+    """The temp or cache folder that holds a path on a drive, or ""."""
+    general = _general(path, drives)
+    for temp in TEMP:
+        if within(general, temp):
+            depth_below = general.count("/") - temp.count("/")
+            return path.rsplit("/", depth_below)[0]
+    return ""
