@@ -1,11 +1,11 @@
-"""The settings files on this machine, and the secret values that they and the environment hold. Nothing is stored."""
+"""The settings files on this machine."""
 
 from __future__ import annotations
 
 from safeshell.base.paths import child
 from safeshell.host import FileError
 from safeshell.known.artefacts import CACHES
-from safeshell.known.secrets import is_secret, is_secret_variable, is_settings_file, label_of
+from safeshell.known.secrets import LARGEST_SETTINGS, is_readable, is_secret, is_settings_file, may_be_settings_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,10 +19,8 @@ def settings_text(host: Host, path: str) -> str | None:
     """The real text of a file that can be judged by content, or None for any other. Raises FileError."""
     if not is_settings_file(path, host.home) or _leads_to_store(host, path):
         return None
-    from safeshell.known.settings_text import LARGEST, is_readable  # lazy
-
-    text = host.read(path, LARGEST + 1)
-    is_whole = text is not None and len(text.encode(errors="surrogateescape")) <= LARGEST
+    text = host.read(path, LARGEST_SETTINGS + 1)
+    is_whole = text is not None and len(text.encode(errors="surrogateescape")) <= LARGEST_SETTINGS
     return text if text is not None and is_whole and is_readable(text) else None
 
 
@@ -50,32 +48,8 @@ def project_settings_files(host: Host) -> list[str]:
             continue
         for name, kind in entries.items():
             if kind != "dir":
-                found += [child(folder, name)] if is_settings_file(child(folder, name), host.home) else []
+                if may_be_settings_file(folder, name) and is_settings_file(child(folder, name), host.home):
+                    found.append(child(folder, name))
             elif depth < DEPTH and len(folders) < MOST_FOLDERS and name not in CACHES and name != ".git":
                 folders.append((child(folder, name), depth + 1))
     return found
-
-
-def known_secrets(host: Host) -> dict[str, str]:
-    """The secret values of the project and the environment, longest first, each with where it is from.
-
-    Short and ordinary values are left out, as they turn up by chance. So are the files that can't be read.
-    """
-    variables = {name: value for name, value in host.environ.items() if is_secret_variable(name)}
-    paths = project_settings_files(host)
-    if not variables and not paths:
-        return {}
-    from safeshell.known.setting_values import secret_parts  # lazy
-    from safeshell.known.settings_text import is_distinctive, secrets_in  # lazy
-
-    sources: dict[str, str] = {}
-    for name, value in variables.items():
-        sources |= {value[start:end]: f"${name}" for start, end in secret_parts(name, value)}
-    for path in paths:
-        try:
-            text = settings_text(host, path) or ""
-        except FileError:
-            continue
-        for secret in secrets_in(path, text):
-            sources.setdefault(text[secret.start : secret.end], label_of(secret.name, path))
-    return {value: sources[value] for value in sorted(filter(is_distinctive, sources), key=len, reverse=True)}

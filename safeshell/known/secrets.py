@@ -53,6 +53,8 @@ SETTINGS_FILES = frozenset(
 SETTINGS_ENDS = (".json", ".yml", ".yaml", ".toml", ".ini", ".cfg", ".conf", ".properties")  # in a project's folder:
 PROJECT_SECRET_FOLDERS = ("/secrets/", "/.secrets/")
 SECRET_MASK = "[safeshell:masked]"  # what is shown in place of a secret
+LARGEST_SETTINGS = 256_000  # characters of a file that is read; a larger one is secret as a whole
+SHORTEST_KNOWN = 8  # characters of a secret that is recognised elsewhere; a shorter one turns up by chance
 LONGEST_IN_LABEL = 30  # characters of a name, so that a hole's label has room for two and a number
 
 # Variables, by the words between their underscores.
@@ -125,6 +127,17 @@ def is_settings_file(path: str, home: str = "") -> bool:
     for mark in PROJECT_SECRET_FOLDERS:
         folder = (folder + "/").replace(mark, "/").removesuffix("/")
     return name.endswith(SETTINGS_ENDS) and not is_secret(f"{folder}/{name}")  # Only its folder makes it secret.
+
+
+def may_be_settings_file(folder: str, name: str) -> bool:
+    """A quick test before `is_settings_file`, for going through many names."""
+    lower = name.lower()
+    return "env" in lower or lower in SETTINGS_FILES or lower == ".dev.vars" or "secrets" in folder.lower()
+
+
+def is_readable(text: str) -> bool:
+    """Whether a settings file's text can be judged by content: it is not too large, binary, or in UTF-16."""
+    return len(text) <= LARGEST_SETTINGS and "\0" not in text
 
 
 def label_of(name: str, path: str) -> str:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 
-from safeshell.known.secrets import SECRET_MASK, is_env_file
+from safeshell.known.secrets import SECRET_MASK, SHORTEST_KNOWN, is_env_file
 from safeshell.known.setting_values import is_plain, keys_in, names_a_secret, secret_parts, shifted
 
 TYPE_CHECKING = False
@@ -16,9 +16,10 @@ if TYPE_CHECKING:
 
     from safeshell.known.setting_values import Span
 
-LARGEST = 256_000  # characters of a file that is read; a larger one is secret as a whole
-SHORTEST_KNOWN = 8  # characters of a secret that is recognised elsewhere; a shorter one turns up by chance
 MOST_KNOWN = 200  # secrets of a file that are looked for in the rest of it
+# A random value under a name with one of these is kept from the model, but it belongs in other files too.
+OPEN_WORDS = frozenset(("PUBLIC", "PUBLISHABLE"))
+OPEN_ENDINGS = frozenset("ID SID SHA SHA1 SHA256 HASH DIGEST CHECKSUM COMMIT REF REVISION VERSION TAG IMAGE ARN".split())
 
 QUOTED = r'''"""(?:[^"]|"(?!""))*+"""|\'\'\'(?:[^']|'(?!''))*+\'\'\'|"(?:[^"\\]|\\.)*+"|'[^']*+'|`[^`]*+`'''
 QUOTED_VALUE = re.compile(rf"(?P<quoted>{QUOTED})[ \t,;]*+(?P<comment>#[^\n]*)?\r?(?=\n|\Z)", re.DOTALL)
@@ -64,11 +65,6 @@ class _Part:
         self.end = end
         self.quote = quote
         self.is_comment = is_comment
-
-
-def is_readable(text: str) -> bool:
-    """Whether a file's text can be judged by content: it is not too large, binary, or in UTF-16."""
-    return len(text) <= LARGEST and "\0" not in text
 
 
 def secrets_in(path: str, text: str) -> list[Secret]:
@@ -223,6 +219,26 @@ def is_distinctive(secret: str) -> bool:
     """Whether a text that holds this secret surely got it from here. `postgres` and `12345678` are anywhere."""
     is_ordinary = is_plain(secret) and (secret.isdecimal() or not any(map(str.isdecimal, secret)))
     return len(secret) >= SHORTEST_KNOWN and not is_ordinary and not secret.startswith(("-----", "$("))
+
+
+def recognisable_in(path: str, text: str) -> list[Secret]:
+    """The secrets of a settings file that have no business in any other text."""
+    return [one for one in secrets_in(path, text) if _is_recognisable(text, one)]
+
+
+def recognisable_in_variable(name: str, value: str) -> list[str]:
+    """The same for a variable, whose value may have several lines."""
+    lines = [line for span in secret_parts(name, value) for line in PIECE.finditer(value, *span)]
+    return [line[0] for line in lines if _is_recognisable(value, Secret(name, *line.span()))]
+
+
+def _is_recognisable(text: str, secret: Secret) -> bool:
+    value = text[secret.start : secret.end]
+    words = secret.name.upper().split("_")
+    if not is_distinctive(value) or not OPEN_WORDS.isdisjoint(words) or words[-1] in OPEN_ENDINGS:
+        return False
+    is_password = names_a_secret(secret.name) or text.startswith("@", secret.end)
+    return is_password or not is_plain(value)
 
 
 def _repeats(text: str, secrets: list[Secret]) -> list[Secret]:

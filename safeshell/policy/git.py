@@ -6,7 +6,7 @@ from safeshell.base.holes import ABSENT, UNSET, is_known, labels
 from safeshell.base.paths import AWAY
 from safeshell.known.secrets import is_secret
 from safeshell.policy.judge import UnjudgedError
-from safeshell.world.git_effects import Checkout, Discard, Push, Reset, SetRef, Stage, Stash, Switch, Unknown, Unstash
+from safeshell.world.git_effects import Checkout, Commit, Discard, Push, Reset, SetRef, Stage, Stash, Switch, Unknown, Unstash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,12 +16,20 @@ if TYPE_CHECKING:
 
 def review(judge: Judge, effect: OnRepository) -> None:
     """Everyday commands end here, after a quick look. What may lose something goes on to `git_losses`."""
+    if isinstance(effect, Push) and not effect.deletes:
+        from safeshell.policy.commits import review_push  # lazy
+
+        review_push(judge, effect)
     match effect:
         case Unknown():
             reason = f"Can't tell what `{effect.words}` does"
             judge.flag("files.unknown", effect, reason, hint="Check its spelling, or do without it.")
         case Stage():
             _stage(judge, effect)
+        case Commit():
+            from safeshell.policy.commits import review_commit  # lazy
+
+            review_commit(judge, effect)
         case Stash():
             from safeshell.policy.tamper.files import review_checkout  # lazy
 
@@ -60,6 +68,8 @@ def _stage(judge: Judge, effect: Stage) -> None:
     """Secrets that are named one by one come as `Publish`, so only the others are looked for."""
     from safeshell.losses.git import staged_in_bulk  # lazy
 
-    secrets = [path for path in staged_in_bulk(effect) if is_secret(path) and effect.at.disk.kind(path)]
+    disk = effect.at.disk
+    named = [path for path in staged_in_bulk(effect) if is_secret(path) and disk.kind(path)]
+    secrets = [path for path in named if disk.kind(path) != "file" or disk.taints(path)]
     if secrets:
         judge.flag("secret.publish", effect, "Stages {file} with secrets", [judge.zones.name(path) for path in secrets])

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from safeshell.base.holes import SECRET, fill, is_known, labels
 from safeshell.host.settings_files import settings_text
-from safeshell.known.secrets import SECRET_MASK
-from safeshell.known.settings_text import dotenv_variables, is_readable, secrets_in
+from safeshell.known.secrets import SECRET_MASK, is_readable
+from safeshell.known.settings_text import dotenv_variables, secrets_in
 from safeshell.world.effects import Copy, Write
 
 TYPE_CHECKING = False

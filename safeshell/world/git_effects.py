@@ -161,7 +161,7 @@ class Watch(Lossless, GitStep):
 class Commit(Lossless, OnFiles):
     """Puts the work into a new commit on the current branch."""
 
-    is_judged = False
+    includes_staged = False  # whether all that is staged goes in too, whatever the pathspecs
 
     def __init__(self, root: str, cwd: str, pathspecs: Sequence[str], takes: Sequence[WorkKind], amend: bool) -> None:
         super().__init__(root, cwd, pathspecs, takes)

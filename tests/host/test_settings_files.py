@@ -1,7 +1,8 @@
 """Which files can be masked, and which secret values are known."""
 
 from safeshell.host import Host
-from safeshell.host.settings_files import known_secrets, masked_text
+from safeshell.host.known_values import known_to
+from safeshell.host.settings_files import masked_text
 
 KEY = "Zq8Secret4f9Kd2Lm7Xv1Tb"
 
@@ -14,7 +15,7 @@ def test_known_secrets_leave_out_short_and_ordinary_values(tmp_path):
     host = Host(
         project, {"HOME": str(tmp_path), "GH_TOKEN": "t0K3nV4lue99", "NPM_TOKEN": "abc", "EDITOR": "x1y2z3w4v5"}
     )
-    assert list(known_secrets(host).items()) == [
+    assert [(value, source) for value, (source,) in known_to(host).sources.items()] == [
         (KEY, "API_KEY in .env"),
         ("t0K3nV4lue99", "$GH_TOKEN"),
         ("k3Jd8sLq0", "DATABASE_URL in .env.local"),

@@ -10,7 +10,7 @@ import click
 from safeshell.base.paths import relative
 from safeshell.cli.output import brief, counted, paint
 from safeshell.host import Host
-from safeshell.host.settings_files import known_secrets
+from safeshell.host.known_values import known_to
 from safeshell.known.redact import redact
 from safeshell.known.secrets import is_secret
 from safeshell.undo.choosing import Choice
@@ -93,7 +93,7 @@ def _has_changed_since(snapshot: Snapshot, item: Item) -> bool:
 
 def show_diff(host: Host, store: Store, plan: Plan) -> None:
     """From what is there now to what would be."""
-    secrets = list(known_secrets(host))
+    secrets = list(known_to(host).sources)
     for item in plan.items:
         if isinstance(item, File | Absent) and not os.path.isdir(item.path):
             for line in _diff(host, store, item, secrets):

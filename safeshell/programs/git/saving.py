@@ -68,7 +68,9 @@ def commit(call: Call, git: Invocation) -> Effects:
         yield Publish(message, "a commit message")
     paths = pathspecs(call, call.operands)
     takes: Sequence[WorkKind] = TRACKED if call.has("--all") or (paths and not call.has("--patch")) else ["staged"]
-    yield _doubted(call, Commit(git.root, call.cwd, paths, takes, amend=call.has("--amend")))
+    step = Commit(git.root, call.cwd, paths, takes, amend=call.has("--amend"))
+    step.includes_staged = call.has("--include")
+    yield _doubted(call, step)
     yield DONE
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import is_known, taints
 from safeshell.base.paths import child, relative, within
 from safeshell.host.git_content import texts
-from safeshell.known.settings_text import is_readable
+from safeshell.known.secrets import is_readable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

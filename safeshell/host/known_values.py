@@ -1,0 +1,155 @@
+"""The secret values of the project and the environment, for finding them in other texts.
+
+Every call is checked against them, and reading a settings file takes patterns that are slow to load. So the hook
+notes where in each file the secrets stand. It never stores a value, nor anything made from one.
+"""
+
+from __future__ import annotations
+
+from safeshell import __version__
+from safeshell.base import jsontext
+from safeshell.base.limits import UnanswerableError
+from safeshell.host import Host, locations
+from safeshell.host.settings_files import project_settings_files, settings_text
+from safeshell.known.redact import MASK
+from safeshell.known.secrets import SHORTEST_KNOWN, is_secret_variable, label_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    class Note(TypedDict):
+        stamp: str  # changes whenever the file does
+        places: list[tuple[str, int, int]]  # of each secret: its setting's name, its start and its end
+
+
+FOLDER = "settings"  # in the state directory, with a file for each project
+MOST_VALUES = 1_000
+TELLING_START = 16  # characters of a value that count as all of it, in a text that may have been cut short
+URL_SIGNS = str.maketrans(":@/?&=;#", " " * 8)
+
+
+class KnownValues:
+    """Short and ordinary values are left out, as they turn up by chance. So are the files that can't be read."""
+
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self._files = Host(host.cwd, host.environ, host.workspace)  # one with a whole budget
+        self._in_files = self._read_files()
+        variables = host.environ.items()
+        self._variables = {
+            name: value for name, value in variables if len(value) >= SHORTEST_KNOWN and is_secret_variable(name)
+        }
+        self._sources: dict[str, list[str]] | None = None
+        self._clues = [value[:TELLING_START] for value in self._in_files]
+        for value in self._variables.values():
+            parts = value.translate(URL_SIGNS).split() if "://" in value else []
+            self._clues += [part[:TELLING_START] for part in [value, *parts] if len(part) >= SHORTEST_KNOWN]
+
+    def __bool__(self) -> bool:
+        """Whether there may be any."""
+        return bool(self._clues)
+
+    def may_be_in(self, text: str) -> bool:
+        return any(clue in text for clue in self._clues)
+
+    @property
+    def sources(self) -> dict[str, list[str]]:
+        """The values, longest first, each with where it is from: `API_KEY in .env`, or `$API_KEY`."""
+        if self._sources is None:
+            found = {value: list(sources) for value, sources in self._in_files.items()}
+            for name, value in self._variables.items():
+                from safeshell.known.settings_text import recognisable_in_variable  # lazy
+
+                for part in recognisable_in_variable(name, value):
+                    found.setdefault(part, []).append(f"${name}")
+            self._sources = {value: found[value] for value in sorted(found, key=len, reverse=True)}
+        return self._sources
+
+    def found_in(self, text: str) -> dict[str, str]:
+        """Those that the text holds, each with its first source."""
+        if not self.may_be_in(text):
+            return {}
+        return {value: sources[0] for value, sources in self.sources.items() if value in text}
+
+    def removed_from(self, text: str) -> str:
+        """A text that is to be stored or told, without them, even where it has only a value's start."""
+        for value in self.sources if self.may_be_in(text) else ():
+            start = value[:TELLING_START]
+            first, *others = text.replace(value, MASK).split(start)
+            text = MASK.join([first, *[_without_start(other, value.removeprefix(start)) for other in others]])
+        return text
+
+    def _read_files(self) -> dict[str, list[str]]:
+        try:
+            paths = project_settings_files(self._files)
+        except UnanswerableError:
+            return {}
+        earlier = self._load_notes() if paths else {}
+        notes: dict[str, Note] = {}
+        found: dict[str, list[str]] = {}
+        for path in paths:
+            try:
+                stamp = self._stamp(path)
+                text = settings_text(self._files, path) or ""
+            except UnanswerableError:
+                continue
+            is_noted = path in earlier and earlier[path]["stamp"] == stamp
+            notes[path] = earlier[path] if is_noted else _note(path, text, stamp)
+            for name, start, end in notes[path]["places"]:
+                if len(found) < MOST_VALUES and end <= len(text):
+                    found.setdefault(text[start:end], []).append(label_of(name, path))
+        if self.host.session and any(note is not earlier.get(path) for path, note in notes.items()):
+            self._save_notes(notes)
+        return found
+
+    def _stamp(self, path: str) -> str:
+        found = self._files.stat(self._files.real(path))
+        return f"{__version__} {found.st_ino} {found.st_size} {found.st_ctime_ns}" if found else ""
+
+    def _load_notes(self) -> dict[str, Note]:
+        try:
+            text = self._files.read(f"{locations.state_dir(self._files)}/{self._notes_name()}")
+            notes: dict[str, Note] = jsontext.loads(text or "{}")
+            return {path: note for path, note in notes.items() if _is_sound(note)}
+        except (UnanswerableError, ValueError, LookupError, TypeError, AttributeError):
+            return {}
+
+    def _save_notes(self, notes: dict[str, Note]) -> None:
+        try:
+            locations.write_state(self._files, self._notes_name(), jsontext.dumps(notes))
+        except (OSError, UnanswerableError):
+            pass  # Then the next call reads the files again.
+
+    def _notes_name(self) -> str:
+        return f"{FOLDER}/{locations.file_name(self._files.project)}"
+
+
+def _note(path: str, text: str, stamp: str) -> Note:
+    from safeshell.known.settings_text import recognisable_in  # lazy
+
+    return {"stamp": stamp, "places": [(one.name, one.start, one.end) for one in recognisable_in(path, text)]}
+
+
+def _is_sound(note: Note) -> bool:
+    return bool(note["stamp"]) and all(end - start >= SHORTEST_KNOWN for _, start, end in note["places"])
+
+
+def _without_start(text: str, other: str) -> str:
+    """The text from where it first differs from the other."""
+    shared = 0
+    while shared < min(len(text), len(other)) and text[shared] == other[shared]:
+        shared += 1
+    return text[shared:]
+
+
+_latest: list[KnownValues] = []
+
+
+def known_to(host: Host) -> KnownValues:
+    """Read once for each host, which serves one call."""
+    known = next((one for one in _latest if one.host is host), None)
+    if known is None:
+        known = KnownValues(host)
+        _latest[:] = [known]
+    return known
