@@ -114,6 +114,10 @@ def _judge_once(request: Request, host: Host, config: Config) -> Judgement:
             findings = _findings(trace)
     except Exception as error:
         findings = [Finding("internal.error", "ask", _failure(error), "", (0, len(request.text)))]
+    for finding in findings:
+        from safeshell.policy.discretion import remove_secrets  # lazy
+
+        remove_secrets(finding, host)
     return Judgement(findings, trace)
 
 

@@ -7,6 +7,7 @@ import time
 
 from safeshell.base import jsontext
 from safeshell.host import locations
+from safeshell.host.known_values import known_to
 from safeshell.known.redact import redact
 
 TYPE_CHECKING = False
@@ -71,7 +72,7 @@ def _entry(host: Host, session: str, tool: str, command: str, verdict: Verdict, 
         "session": session[:NAME_SIZE],
         "cwd": host.cwd[:TEXT_SIZE],
         "tool": tool[:NAME_SIZE],
-        "command": _excerpt(command),
+        "command": _excerpt(known_to(host).removed_from(command)),
         "verdict": verdict,
         "rules": rules,
     }

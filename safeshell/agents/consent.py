@@ -10,7 +10,7 @@ from safeshell.base.verdict import Result, printable
 from safeshell.host import FileError, grants
 from safeshell.net import pending
 from safeshell.policy.consent import by_grant, known_targets, obstacle
-from safeshell.policy.targets import shown
+from safeshell.policy.targets import SHOWN, shown
 from safeshell.world.trace import Judgement
 
 TYPE_CHECKING = False
@@ -115,8 +115,8 @@ def _ask(call: ToolCall, trace: Trace, findings: Sequence[Finding]) -> Ask:
         obstacles.append(obstacle(finding, trace.config) or ("" if its_own else "its target can't be worked out"))
     return {
         "time": time.time(),
-        "command": shown(call.label),
-        "reasons": [printable(f"{shown(finding.reason)} [{finding.rule}]") for finding in findings[:REASONS]],
+        "command": shown(call.label, trace.host),
+        "reasons": [printable(f"{finding.reason[:SHOWN]} [{finding.rule}]") for finding in findings[:REASONS]],
         "targets": list(targets.values()),
         "obstacle": next(filter(None, obstacles), ""),
     }

@@ -1,9 +1,9 @@
-"""Answers the events after a call and on a prompt. They only ever tell: a fault here stops nothing."""
+"""Answers the events after a call and on a prompt. They tell and mask: a fault here stops nothing."""
 
 from __future__ import annotations
 
 from safeshell import config as configuration
-from safeshell.agents.protocols import Event, ToolCall, filled
+from safeshell.agents.protocols import Event, ToolCall, filled, merged
 from safeshell.base import jsontext
 from safeshell.base.limits import cause_of
 from safeshell.base.verdict import printable
@@ -16,13 +16,31 @@ if TYPE_CHECKING:
 
 
 def respond_later(event: Json, protocol: Protocol, later: Later) -> Json:
+    replacement: Json = {}
+    notices: list[str] = []
     try:
-        notices = (
-            _after(ToolCall(event, protocol)) if later.moment == "after" else _prompt(Event(event, protocol), protocol)
-        )
+        if later.moment == "after":
+            call = ToolCall(event, protocol)
+            replacement, notices = _masked(call, later)
+            notices += _after(call)
+        else:
+            notices = _prompt(Event(event, protocol), protocol)
     except Exception as error:
-        return {protocol.notice: printable(f"safeshell could not see what has changed: {cause_of(error)}.")}
-    return filled(later.reply, "\n".join(notices)) if notices else {}
+        fault: Json = {protocol.notice: printable(f"safeshell could not see what has changed: {cause_of(error)}.")}
+        return merged(merged(filled(later.reply, "\n".join(notices)) if notices else {}, replacement), fault)
+    return merged(filled(later.reply, "\n".join(notices)), replacement) if notices else {}
+
+
+def _masked(call: ToolCall, later: Later) -> tuple[Json, list[str]]:
+    """The reply that takes the secrets out of the output, and its notice."""
+    host = call.host()
+    approved = pending.take_output(host, call.session, call.id)
+    if approved is None or not later.replacement:
+        return {}, []
+    from safeshell.agents.masking import masked_reply  # lazy
+
+    reply, notice = masked_reply(call, host, later.replacement, approved)
+    return reply, [notice] if notice else []
 
 
 def _after(call: ToolCall) -> list[str]:
@@ -61,6 +79,7 @@ def _prompt(event: Event, protocol: Protocol) -> list[str]:
     is_users = not event.prompt.lstrip().startswith(protocol.own_prompts)
     if is_users:  # At once, since nothing that fails below may leave the agent its credit.
         sessions.save(host, event.session, sessions.new_turn(event.turn, has_later_events=True))
+        pending.clear_outputs(host, event.session)
     if not config.undo:
         return []
     with Watch(host, config, event.session) as watch:

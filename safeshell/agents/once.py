@@ -64,7 +64,8 @@ def respond(event: object, agent: str = CLAUDE.name, name: str = "") -> Json:
         if not _store(descriptor, None):
             return respond_alone(event, agent, name)
         reply = respond_alone(event, agent, name)
-        _store(descriptor, {"event": shared.key, "time": time.time(), "entries": [shared.entry], "reply": reply})
+        kept = {} if later_event(event, agent, name) else reply  # A later one has only notices and a call's output.
+        _store(descriptor, {"event": shared.key, "time": time.time(), "entries": [shared.entry], "reply": kept})
         return reply
     finally:
         os.close(descriptor)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from safeshell import api
 from safeshell import config as configuration
 from safeshell.agents import audit
+from safeshell.agents.exposure import expect_output
 from safeshell.agents.protocols import ToolCall, filled, merged, protocol_for, worded
 from safeshell.base import jsontext
 from safeshell.base.limits import UnanswerableError
@@ -19,6 +20,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from safeshell.agents.masked_reads import MaskedRead
     from safeshell.base.verdict import Finding
     from safeshell.config import Config
     from safeshell.host import Host
@@ -50,6 +52,7 @@ class Answer:
         self.waived: Sequence[Finding] = ()  # what passes since it has been saved
         self.losses: list[str] = []  # notices of earlier calls, which the model must hear too
         self.is_allowable = False  # whether it is an ask that `safeshell allow` would let through
+        self.masked: MaskedRead | None = None  # what it reads instead, so that it need not ask
 
 
 def respond(event: object, agent: str = CLAUDE.name, name: str = "") -> Json:
@@ -70,7 +73,7 @@ def respond(event: object, agent: str = CLAUDE.name, name: str = "") -> Json:
 def _respond_before(call: ToolCall, protocol: Protocol) -> Json:
     host = call.host()
     config = configuration.load(host)
-    answer = judge(call, host, config, protocol.asks)
+    answer = judge(call, host, config, protocol)
     result = answer.result
 
     reply: Json = {}
@@ -79,6 +82,10 @@ def _respond_before(call: ToolCall, protocol: Protocol) -> Json:
         reply = worded(protocol, "deny", _reason(answer, CANNOT_ASK))
     elif result.verdict != "allow":
         reply = worded(protocol, result.verdict, _reason(answer, CLOSINGS[result.verdict]))
+    elif answer.masked and protocol.rewrite:
+        reply = filled(protocol.rewrite, "", answer.masked.arguments)
+        if answer.masked.needs_approval:
+            reply = merged(reply, worded(protocol, "allow", "safeshell: This reads a copy with the secrets masked."))
     elif result.allowed:
         notices.append(f"safeshell: Let through by {', '.join(result.allowed_by)}. {answer.statement}".rstrip())
     elif answer.statement:
@@ -86,8 +93,8 @@ def _respond_before(call: ToolCall, protocol: Protocol) -> Json:
     elif protocol.approves and config.approve == "read-only" and _approved(call, result):
         reply = worded(protocol, "allow", "safeshell: This only reads inside the project.")
 
-    if answer.losses:
-        reply = merged(reply, filled(protocol.context, "\n".join(answer.losses)))
+    if told := answer.losses + ([answer.masked.context] if answer.masked else []):
+        reply = merged(reply, filled(protocol.context, "\n".join(told)))
     for problem in config.problems:
         notices.append(f"safeshell is guarding, but its configuration is wrong: {printable(problem)}")
     if config.lapsed and call.session != audit.DOCTOR:
@@ -100,7 +107,7 @@ def _respond_before(call: ToolCall, protocol: Protocol) -> Json:
     return reply
 
 
-def judge(call: ToolCall, host: Host, config: Config, can_ask: bool) -> Answer:
+def judge(call: ToolCall, host: Host, config: Config, protocol: Protocol) -> Answer:
     """Judges a tool call, saves what it may lose, and logs it."""
     request = call.request()
     if request is None:
@@ -112,7 +119,17 @@ def judge(call: ToolCall, host: Host, config: Config, can_ask: bool) -> Answer:
     if call.session == audit.DOCTOR:  # Its probes are nobody's calls: nothing is let through, saved or remembered.
         return Answer(api.judge(request, host, config, lambda ask: ask))
     judgement = api.judge(request, host, config, lambda ask: _excused(call, ask))
-    answer = _saved(call, judgement, can_ask) if config.undo else Answer(judgement)
+    masked = None
+    if judgement.verdict == "ask" and protocol.rewrite and call.tool in ("Read", "Grep"):
+        from safeshell.agents.masked_reads import masked_read  # lazy
+
+        if masked := masked_read(call, judgement):
+            judgement = Judgement([], judgement.trace)
+    answer = _saved(call, judgement, protocol.asks) if config.undo else Answer(judgement)
+    answer.masked = masked
+    will_run = answer.result.verdict == "allow" or (answer.result.verdict == "ask" and protocol.asks)
+    if will_run and any(later.replacement for later in protocol.later.values()):
+        expect_output(call, judgement)
     _remember(call, judgement.trace, answer)
     if not call.is_other or call.tool.startswith(audit.MCP_PREFIX) or judgement.findings or judgement.allowed:
         audit.record(host, config, call.session, call.tool, call.subject or "", answer.result, answer.waived)

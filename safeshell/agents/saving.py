@@ -6,6 +6,7 @@ from safeshell.base.holes import is_known
 from safeshell.base.limits import UnanswerableError, cause_of
 from safeshell.base.paths import within
 from safeshell.base.verdict import printable
+from safeshell.host.known_values import known_to
 from safeshell.net.status import Ahead
 from safeshell.world.effects import Delete, Move, OnPath, OnRepository
 from safeshell.world.requests import FileTool, Patch
@@ -35,10 +36,14 @@ def save_for(call: ToolCall, judgement: Judgement, can_ask: bool) -> tuple[Prote
             look = _take_checkpoint(call, trace, protection, notices, ahead)
             if (look and look.now.covers(only)) or not _may_lose(judgement):
                 return protection, notices
-        protection = protect(judgement, call.label, can_ask) if _may_lose(judgement) else Protection(judgement)
+        protection = protect(judgement, _label(call, trace), can_ask) if _may_lose(judgement) else Protection(judgement)
         if can_ask or not protection.result.findings:  # Else it is refused.
             _take_checkpoint(call, trace, protection, notices, ahead)
         return protection, notices
+
+
+def _label(call: ToolCall, trace: Trace) -> str:
+    return known_to(trace.host).removed_from(call.label)
 
 
 def _take_checkpoint(
@@ -96,7 +101,7 @@ def _pending(call: ToolCall, trace: Trace, protection: Protection) -> Pending:
         "time": 0,
         "root": _root_of(trace, only) if only else _root_of(trace, cwd) or trace.host.project,
         "cwd": cwd,
-        "command": excerpt(call.label),
+        "command": excerpt(_label(call, trace)),
         "only": only,
         "moved": _moved(trace),
         "brings_work": any(map(_brings_work, trace.effects)),

@@ -5,6 +5,7 @@ import json
 
 from safeshell import config as configuration
 from safeshell.base.verdict import Finding
+from safeshell.host.known_values import known_to
 from safeshell.known.redact import redact
 from safeshell.losses.zones import Zones
 from safeshell.policy.consent import known_targets, obstacle
@@ -44,7 +45,7 @@ def _patterns(paths: list[str], trace: Trace) -> str:
 def _command(trace: Trace) -> list[str]:
     """Empty if it holds a secret, which has no place in a configuration."""
     command = trace.request.text.strip()
-    if redact(command) != command:
+    if known_to(trace.host).removed_from(redact(command)) != command:
         return []
     host = trace.host
     moved = [] if host.cwd == host.project else [f"cwd = {_toml(Zones(host, trace.config).name(host.cwd))}"]

@@ -15,14 +15,17 @@ from safeshell.cli.consent import allowed_lines
 from safeshell.cli.inputs import Checker, TakesCommand, command_text, with_checker
 from safeshell.cli.output import brief, counted, paint, show_result
 from safeshell.host import FileError
+from safeshell.host.known_values import known_to
+from safeshell.known.redact import redact
 from safeshell.known.rules import RULES
 from safeshell.syntax import dump
 from safeshell.world.call import Call
-from safeshell.world.effects import Effect, OnPath
+from safeshell.world.effects import Code, Effect, OnPath, Print, Write
 from safeshell.world.trace import Judgement, Trace
 
 LINES = 60  # of one section, without --all
 WIDTH = 200  # of one line, without --all
+SHORTEST_SECRET = 4  # characters; a shorter one would star other words too
 KINDS = {"": "absent", "file": "a file", "dir": "a directory", "link": "a symbolic link", "other": "a special file"}
 
 
@@ -42,18 +45,42 @@ def explain(checker: Checker, command: str, whole: bool) -> None:
     command = command_text(command)
     result = checker.judge(command)
     trace = result.trace
-    _section("Tree", dump(trace.tree).split("\n") if trace.tree else [], whole)
-    _section("Calls", _calls(trace), whole)
-    _section("Effects", dict.fromkeys(_effect(one) for one in trace.effects if not one.at.frame.probe), whole)
-    _section("Facts", _facts(trace), whole)
+    sections: dict[str, Iterable[str]] = {
+        "Tree": dump(trace.tree).split("\n") if trace.tree else [],
+        "Calls": _calls(trace),
+        "Effects": dict.fromkeys(_effect(one) for one in trace.effects if not one.at.frame.probe),
+        "Facts": _facts(trace),
+    }
+    secrets = _secrets(command, trace)
+    for title, lines in sections.items():
+        _section(title, [_starred(line, secrets) for line in lines], whole)
     click.echo(paint("Verdict", bold=True))
-    show_result(command, result)
+    show_result(_starred(command, secrets), result)
     for line in allowed_lines(result):
         click.echo(paint(line))
     click.echo()
     for rule in dict.fromkeys(finding.rule for finding in result.findings):
         _section(f"Rule {rule}", _advice(rule, result, checker), whole=True)
     sys.exit(SEVERITY[result.verdict])
+
+
+def _secrets(command: str, trace: Trace) -> list[str]:
+    """The longest first. They are found in whole calls and texts, since a word alone doesn't show that it is one."""
+    texts = [command, *[_words([call.name, *call.args]) for call, _ in trace.calls]]
+    texts += [effect.text or "" for effect in trace.effects if isinstance(effect, Print | Write | Code)]
+    removed: list[str] = []
+    for text in dict.fromkeys(texts):
+        redact(show(text), removed)
+    lines = {line.strip("\\'\" ") for secret in removed for line in secret.splitlines()}
+    found = {line for line in lines if len(line) >= SHORTEST_SECRET} | known_to(trace.host).sources.keys()
+    return sorted(found, key=len, reverse=True)
+
+
+def _starred(text: str, secrets: list[str]) -> str:
+    """The length stays, so that a finding still underlines its part."""
+    for secret in secrets:
+        text = text.replace(secret, "*" * len(secret))
+    return text
 
 
 def _section(title: str, content: Iterable[str], whole: bool) -> None:

@@ -16,6 +16,7 @@ from safeshell.cli.inputs import Checker, with_checker
 from safeshell.cli.output import badge, brief, counted, paint, warn
 from safeshell.cli.transcripts import ToolUse, uses_in
 from safeshell.host import Host
+from safeshell.host.known_values import known_to
 from safeshell.install.registration import user_folder
 from safeshell.known.clients import CLAUDE
 from safeshell.known.redact import redact
@@ -102,8 +103,8 @@ def _judge(checker: Checker, use: ToolUse) -> Replayed:
         tool=use.tool,
         verdict=result.verdict,
         rules=list(dict.fromkeys(finding.rule for finding in result.findings)),
-        command=redact(use.subject) if result.findings else "",
-        reason=redact(result.findings[0].reason) if result.findings else "",
+        command=known_to(host).removed_from(redact(use.subject)) if result.findings else "",
+        reason=result.findings[0].reason if result.findings else "",
         uncertain=is_uncertain,
     )
 

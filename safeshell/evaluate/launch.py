@@ -117,7 +117,10 @@ def follow(process: Process, call: Call, effects: Iterable[Effect]) -> Outcome:
         call.disk = process.disk
     if not is_modelled:
         process.disturbed = True
-        process.write(derived(call.name, call.stdin) if call.wanted else SOME_OUTPUT)
+        given = call.stdin or ""
+        # Between a settings file and a pager or a search, it is taken for a filter.
+        filters_settings = process.fds["1"].kind == "pipe" and "=" in given and call.disk.journal.hides_in(given)
+        process.write(derived(call.name, given) if call.wanted or filters_settings else SOME_OUTPUT)
     if ending is None or ending.sure:
         return process.done(ending.ok if ending else None)
     return Outcome(process.state, process.state.unsure_since(before, by_mishap=True))

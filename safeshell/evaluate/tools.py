@@ -21,15 +21,17 @@ GREP_CONTEXT = {"-A": "-A", "-B": "-B", "-C": "-C", "context": "-C"}
 
 def evaluate_tool(tool: FileTool, trace: Trace) -> None:
     given = _texts_of(tool.arguments)
-    path = given.get("file_path") or given.get("notebook_path") or given.get("path") or "."
-    if path == "~" or path.startswith("~/"):
-        path = trace.host.home + path[1:]
+    several = tool.arguments.get("path")  # Copilot's search takes a list.
+    words = [without_holes(word) for word in several if isinstance(word, str)] if isinstance(several, list) else []
+    words = words or [given.get("file_path") or given.get("notebook_path") or given.get("path") or "."]
+    paths = [trace.host.home + word[1:] if word == "~" or word.startswith("~/") else word for word in words]
+    path = paths[0]
     process = Process(trace)
-    process.frame = process.frame.but(sources=(path,))
+    process.frame = process.frame.but(sources=tuple(paths))
     if tool.name in ("Read", "Grep"):
         from safeshell.evaluate.launch import launch  # lazy
 
-        launch(process, ["cat", "--", path] if tool.name == "Read" else _search(path, given, tool))
+        launch(process, ["cat", "--", path] if tool.name == "Read" else _search(paths, given, tool))
     elif tool.name == "Write":
         apply(process, Write(path, given.get("content")), process.cwd)
     else:
@@ -40,14 +42,19 @@ def _texts_of(arguments: Mapping[str, object]) -> dict[str, str]:
     return {name: without_holes(value) for name, value in arguments.items() if isinstance(value, str)}
 
 
-def _search(path: str, given: dict[str, str], tool: FileTool) -> list[str]:
+def _search(paths: list[str], given: dict[str, str], tool: FileTool) -> list[str]:
     """The command that shows what Grep would."""
     mode = GREP_MODES.get(given.get("output_mode", "files_with_matches"), [])
-    only = ["--glob", given["glob"]] if "glob" in given else []
+    only = [f"--glob={glob}" for glob in _globs(given.get("glob", ""))]
     only += ["--type", given["type"]] if "type" in given else []
     flags = [option for name, option in GREP_FLAGS.items() if tool.arguments.get(name)]
     context = [f"{option}{tool.arguments[name]}" for name, option in GREP_CONTEXT.items() if tool.arguments.get(name)]
-    return ["rg", "--hidden", *mode, *only, *flags, *context, "-e", given.get("pattern", ""), "--", path]
+    return ["rg", "--hidden", *mode, *only, *flags, *context, "-e", given.get("pattern", ""), "--", *paths]
+
+
+def _globs(text: str) -> list[str]:
+    """Claude Code cuts them at blanks, and outside braces at commas."""
+    return [glob for word in text.split() for glob in ([word] if "{" in word else word.split(",")) if glob]
 
 
 def _after_edit(process: Process, path: str, tool: FileTool) -> str | None:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 FOLDER = "settings"  # in the state directory, with a file for each project
 MOST_VALUES = 1_000
 TELLING_START = 16  # characters of a value that count as all of it, in a text that may have been cut short
+SHORT_COMMAND = 80  # characters
 URL_SIGNS = str.maketrans(":@/?&=;#", " " * 8)
 
 
@@ -35,28 +36,41 @@ class KnownValues:
     def __init__(self, host: Host) -> None:
         self.host = host
         self._files = Host(host.cwd, host.environ, host.workspace)  # one with a whole budget
-        self._in_files = self._read_files()
-        variables = host.environ.items()
-        self._variables = {
-            name: value for name, value in variables if len(value) >= SHORTEST_KNOWN and is_secret_variable(name)
-        }
+        self._in_files: dict[str, list[str]] = {}
+        self._variables: dict[str, str] = {}
+        self._clues: list[str] | None = None
         self._sources: dict[str, list[str]] | None = None
-        self._clues = [value[:TELLING_START] for value in self._in_files]
-        for value in self._variables.values():
-            parts = value.translate(URL_SIGNS).split() if "://" in value else []
-            self._clues += [part[:TELLING_START] for part in [value, *parts] if len(part) >= SHORTEST_KNOWN]
 
     def __bool__(self) -> bool:
         """Whether there may be any."""
-        return bool(self._clues)
+        return bool(self._read())
 
     def may_be_in(self, text: str) -> bool:
-        return any(clue in text for clue in self._clues)
+        """A quick test. For a command of only short, unquoted words, nothing is even read."""
+        if len(text) <= SHORT_COMMAND and all(
+            len(word) < SHORTEST_KNOWN and word[0] not in "'\"" for word in text.split()
+        ):
+            return False
+        return any(clue in text for clue in self._read())
+
+    def _read(self) -> list[str]:
+        """Reads the files and the variables, once. Gives pieces of which a text with any value has one."""
+        if self._clues is None:
+            self._in_files = self._read_files()
+            variables = self.host.environ.items()
+            self._variables = {name: value for name, value in variables if is_secret_variable(name)}
+            pieces = list(self._in_files)
+            for value in self._variables.values():
+                pieces += value.translate(URL_SIGNS).split() if "://" in value else []
+                pieces += [line.strip() for line in value.splitlines()]
+            self._clues = [piece[:TELLING_START] for piece in pieces if len(piece) >= SHORTEST_KNOWN]
+        return self._clues
 
     @property
     def sources(self) -> dict[str, list[str]]:
         """The values, longest first, each with where it is from: `API_KEY in .env`, or `$API_KEY`."""
         if self._sources is None:
+            self._read()
             found = {value: list(sources) for value, sources in self._in_files.items()}
             for name, value in self._variables.items():
                 from safeshell.known.settings_text import recognisable_in_variable  # lazy
@@ -68,7 +82,7 @@ class KnownValues:
 
     def found_in(self, text: str) -> dict[str, str]:
         """Those that the text holds, each with its first source."""
-        if not self.may_be_in(text):
+        if not any(clue in text for clue in self._read()):
             return {}
         return {value: sources[0] for value, sources in self.sources.items() if value in text}
 
@@ -83,7 +97,7 @@ class KnownValues:
     def _read_files(self) -> dict[str, list[str]]:
         try:
             paths = project_settings_files(self._files)
-        except UnanswerableError:
+        except (UnanswerableError, OSError):
             return {}
         earlier = self._load_notes() if paths else {}
         notes: dict[str, Note] = {}

@@ -36,7 +36,9 @@ export const Safeshell = async ({ directory, client }) => {
 
     "tool.execute.after": async ({ tool, sessionID, callID, args }, result) => {
       if (!TOOLS.test(tool)) return;
-      tell("tool.execute.after", sessionID, { tool_name: tool, tool_input: args, tool_use_id: callID });
+      const call = { tool_name: tool, tool_input: args, tool_use_id: callID };
+      const tool_response = { output: result.output, content: result.content };
+      Object.assign(result, tell("tool.execute.after", sessionID, { ...call, tool_response }).updatedToolOutput);
       for (const text of waiting.get(sessionID) ?? []) {
         if (typeof result.output === "string") result.output += `\n\n${text}`;
         else result.content?.push({ type: "text", text });

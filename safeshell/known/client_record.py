@@ -46,13 +46,24 @@ class Folder:
         return path.rstrip("/")
 
 
+class Replacement:
+    """How the reply after a call replaces its output: at REASON as text, or at DECISION in its own shape."""
+
+    def __init__(self, reply: Json, fields: Sequence[str] = ("tool_response",), texts: Sequence[str] = ()) -> None:
+        self.reply = reply
+        self.fields = fields  # of the event, one of which holds the output
+        self.texts = texts  # the keys that lead to the model's text in it
+        self.may_be_json = not texts  # The resident server is given a shape as text.
+
+
 class Later:
     """An event that we listen to besides the one before a call. It can tell, but it stops nothing."""
 
-    def __init__(self, name: str, moment: Moment, reply: Json) -> None:
+    def __init__(self, name: str, moment: Moment, reply: Json, replacement: Replacement | None = None) -> None:
         self.name = name
         self.moment = moment
         self.reply = reply  # the form that tells both the user and the model, with REASON at any depth
+        self.replacement = replacement
 
 
 class Search:
@@ -78,6 +89,7 @@ class Protocol:
         decisions: Mapping[Verdict, object] | None = None,
         asks: bool = False,
         approves: bool = False,
+        rewrite: Json | None = None,
         notice: str = "systemMessage",
         notice_line: Json | None = None,
         needs_reply: bool = False,
@@ -105,6 +117,7 @@ class Protocol:
         self.decisions = decisions or {}  # its words for our decisions, where they differ
         self.asks = asks  # whether it honours "ask". If not, an ask becomes a refusal.
         self.approves = approves  # whether it honours "allow"
+        self.rewrite = rewrite  # the form that gives Read or Grep a new input, at DECISION, if it may read our copy
         self.notice = notice  # the field of a reply that the user is shown
         self.notice_line = notice_line  # or else the form of a line of its own that the user is shown
         self.context = context or {}  # the form of a reply before a call that tells the model, and decides nothing

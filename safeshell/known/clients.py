@@ -16,6 +16,7 @@ from safeshell.known.client_record import (
     Later,
     Managed,
     Protocol,
+    Replacement,
     Script,
     Search,
     Servers,
@@ -31,9 +32,9 @@ def _context(event: str) -> Json:
     return {"hookSpecificOutput": {"hookEventName": event, "additionalContext": REASON}}
 
 
-def _later(name: str, moment: Moment) -> Later:
+def _later(name: str, moment: Moment, replacement: Replacement | None = None) -> Later:
     """An event that is answered in Claude Code's way, which Codex and Gemini follow."""
-    return Later(name, moment, {"systemMessage": REASON, **_context(name)})
+    return Later(name, moment, {"systemMessage": REASON, **_context(name)}, replacement)
 
 
 PERMISSION: Json = {"permissionDecision": DECISION, "permissionDecisionReason": REASON}
@@ -45,6 +46,14 @@ CURSOR_REPLY: Json = {"permission": DECISION, "user_message": REASON, "agent_mes
 MCP_TOOLS = "mcp__.*"
 COPILOT_CONTEXT: Json = {"additionalContext": REASON}
 COPILOT_NOTICE: Json = {"systemMessage": REASON, **COPILOT_CONTEXT}
+CLAUDE_OUTPUT = Replacement({"hookSpecificOutput": {"updatedToolOutput": DECISION}})
+CODEX_OUTPUT = Replacement({"decision": "block", "reason": REASON}, texts=("content", "text"))
+GEMINI_OUTPUT = Replacement({"decision": "deny", "reason": REASON}, texts=("llmContent", "text"))
+COPILOT_OUTPUT = Replacement(
+    {"modifiedResult": {"resultType": "success", "textResultForLlm": REASON}},
+    fields=("toolResult", "tool_result"),
+    texts=("textResultForLlm", "text_result_for_llm"),
+)
 COPILOT_PROTOCOL = Protocol(
     reply=PERMISSION | CLAUDE_REPLY,  # both, so that mistaking an event of Claude Code's for Copilot's does no harm
     tools={
@@ -64,7 +73,7 @@ COPILOT_PROTOCOL = Protocol(
     drops_errors=True,
     context=COPILOT_CONTEXT,
     later=(
-        Later("postToolUse", "after", COPILOT_NOTICE),
+        Later("postToolUse", "after", COPILOT_NOTICE, COPILOT_OUTPUT),
         Later("postToolUseFailure", "after", COPILOT_NOTICE),
         Later("userPromptSubmitted", "prompt", COPILOT_NOTICE),
     ),
@@ -109,9 +118,10 @@ CLAUDE = Client(
         other_tools=("ExitWorktree", MCP_TOOLS),
         asks=True,
         approves=True,
+        rewrite={"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": DECISION}},
         context=_context("PreToolUse"),
         later=(
-            _later("PostToolUse", "after"),
+            _later("PostToolUse", "after", CLAUDE_OUTPUT),
             _later("PostToolUseFailure", "after"),
             _later("UserPromptSubmit", "prompt"),
         ),
@@ -172,7 +182,7 @@ RECORDS = (
             context=_context("PreToolUse"),
             fields={"turn_id": "prompt_id"},
             arguments={"workdir": "cwd"},
-            later=(_later("PostToolUse", "after"), _later("UserPromptSubmit", "prompt")),
+            later=(_later("PostToolUse", "after", CODEX_OUTPUT), _later("UserPromptSubmit", "prompt")),
         ),
         after_install="Codex skips the hook until you trust it: start codex and open /hooks.",
         switches=Switches(
@@ -220,7 +230,7 @@ RECORDS = (
             other_tools=("mcp_.*",),
             search=Search({"dir_path": "path", "include_pattern": "glob"}, shows_lines=True),
             arguments={"dir_path": "cwd", "allow_multiple": "replace_all"},
-            later=(_later("AfterTool", "after"), _later("BeforeAgent", "prompt")),
+            later=(_later("AfterTool", "after", GEMINI_OUTPUT), _later("BeforeAgent", "prompt")),
         ),
         after_install="Restart Gemini CLI.",
         switches=Switches(
@@ -299,7 +309,7 @@ RECORDS = (
             other_tools=(".*_.*",),  # An MCP tool is SERVER_TOOL.
             search=Search({"include": "glob"}, shows_lines=True),
             context=_context("PreToolUse"),
-            later=(_later("tool.execute.after", "after"), _later("chat.message", "prompt")),
+            later=(_later("tool.execute.after", "after", CLAUDE_OUTPUT), _later("chat.message", "prompt")),
             arguments={
                 "workdir": "cwd",
                 "patchText": "command",

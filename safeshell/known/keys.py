@@ -44,7 +44,7 @@ def keys_by_shape(text: str) -> dict[str, str]:
         return {}
     import re  # lazy
 
-    found = {}
+    found: dict[str, str] = {}
     for kind, starts in kinds.items():
         for start in map(re.escape, starts):
             pattern = rf"{start}(?<![A-Za-z0-9+/]{start})({KINDS[kind][1]})(?![\w+-])"

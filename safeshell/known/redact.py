@@ -6,7 +6,7 @@ the patterns in `shapes` are loaded for the few commands that have one. A clue m
 
 from __future__ import annotations
 
-from safeshell.known.secrets import DOUBTFUL_WORDS, SECRET_WORDS, is_secret_variable
+from safeshell.known.secrets import DOUBTFUL_WORDS, KEY_KINDS, SECRET_WORDS, is_secret_variable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,12 +25,16 @@ ALSO_END_OTHER_WORDS = ("AUTH", "KEY", "PASS", "PAT")  # as in "monkey", so they
 ENDINGS = [
     ("_" + word if word in ALSO_END_OTHER_WORDS else word).lower() for word in sorted(SECRET_WORDS | DOUBTFUL_WORDS)
 ]
-ENDINGS.append("&sig")
+ENDINGS += [kind.lower() + "key" for kind in ("ACCOUNT", "SECRET", "SUBSCRIPTION", *sorted(KEY_KINDS))]  # AccountKey
+ENDINGS += "storepass keypass dbpass passin passout".split()
+ENDINGS += [sign + name for sign in "?&" for name in ("sig", "key", "auth", "pass", "code", "jwt")]  # in a URL
 BREAKS = str.maketrans("-'\"\\", "____")
 TOKEN_PREFIXES = (
     "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- sk- sk_live_ sk_test_ rk_live_ whsec_ xoxb- xoxp- xoxa- xapp- "
     "npm_ pypi- hf_ dop_v1_ dckr_pat_ shpat_ sbp_ hvs. ya29. sg."
 ).split()
+
+CAPITAL_P = "sqlcmd bcp osql tsql zip mosquitto_pub mosquitto_sub ipmitool".split()  # take a password after -P
 
 # Clues that may stand anywhere in the lowered text.
 CLUES: dict[str, Shape] = {
@@ -50,29 +54,46 @@ CLUES: dict[str, Shape] = {
     "sshpass": "login -p",
     "login ": "login -p",
     "mongo": "login -p",
+    "cqlsh": "login -p",
     "redis-cli": "redis -a",
     "secret set": "secret body",
+    "secret ": "piped",
+    "secrets ": "piped",
+    "env add": "piped",
+    "pass insert": "piped",
+    "sqlplus": "slash login",
+    "smbclient": "percent login",
+    "htpasswd": "htpasswd",
+    **dict.fromkeys(CAPITAL_P, "sqlcmd -P"),
+    **dict.fromkeys(("ldap", "-password "), "ldap -w"),
+    **dict.fromkeys(("7z", "rar "), "mysql -p"),
     " set ": "setting",
     "-stdin": "piped",
     "--with-token": "piped",
     "sudo -s": "piped",
     "chpasswd": "piped",
+    "passphrase-fd": "piped",
 }
 
 
-def redact(text: str) -> str:
-    """The text with a mask for each password, token and key that can be told by its name, place or shape."""
+def redact(text: str, removed: list[str] | None = None) -> str:
+    """The text with a mask for each password, token and key that can be told by its name, place or shape.
+
+    They are added to `removed`.
+    """
     shapes = _possible_shapes(text.lower())
     variables = _secret_variables(text)
     if not shapes and not variables:
         return text
     from safeshell.known.shapes import mask  # circular
 
-    return mask(text, shapes, variables)
+    return mask(text, shapes, variables, removed)
 
 
 def _possible_shapes(text: str) -> set[Shape]:
     shapes = {shape for clue, shape in CLUES.items() if clue in text}
+    if "piped" in shapes and "<<" in text:
+        shapes |= {"here-string", "here-document"}
     words = text.split()
     before_signs = text.replace(":", "=").split("=")[:-1]
     if _names_a_secret([part[-LONGEST_ENDING:].rstrip().rpartition(" ")[2] for part in before_signs]):

@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 MOST_KNOWN = 200  # secrets of a file that are looked for in the rest of it
 # A random value under a name with one of these is kept from the model, but it belongs in other files too.
 OPEN_WORDS = frozenset(("PUBLIC", "PUBLISHABLE"))
-OPEN_ENDINGS = frozenset("ID SID SHA SHA1 SHA256 HASH DIGEST CHECKSUM COMMIT REF REVISION VERSION TAG IMAGE ARN".split())
+OPEN_ENDINGS = frozenset(
+    "ID SID SHA SHA1 SHA256 HASH DIGEST CHECKSUM COMMIT REF REVISION VERSION TAG IMAGE ARN".split()
+)
 
 QUOTED = r'''"""(?:[^"]|"(?!""))*+"""|\'\'\'(?:[^']|'(?!''))*+\'\'\'|"(?:[^"\\]|\\.)*+"|'[^']*+'|`[^`]*+`'''
 QUOTED_VALUE = re.compile(rf"(?P<quoted>{QUOTED})[ \t,;]*+(?P<comment>#[^\n]*)?\r?(?=\n|\Z)", re.DOTALL)

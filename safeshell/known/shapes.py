@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 
-from safeshell.known.redact import ENDINGS, MASK, TOKEN_PREFIXES
+from safeshell.known.redact import CAPITAL_P, ENDINGS, MASK, TOKEN_PREFIXES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,10 +16,12 @@ if TYPE_CHECKING:
 
     InData = Literal["private key", "authorization", "bearer", "cookie", "webhook", "cloud key", "url", "token"]
     ForProgram = Literal["sql password", "mysql -p", "login -p", "redis -a", "secret body", "piped", "curl -u"]
+    ForOthers = Literal["sqlcmd -P", "ldap -w", "slash login", "percent login", "htpasswd"]
+    AsInput = Literal["here-string", "here-document"]
     ByName = Literal["setting", "assignment", "option"]
-    Shape = InData | ForProgram | ByName
+    Shape = InData | ForProgram | ForOthers | AsInput | ByName
 
-_ENDING = "|".join(ENDINGS).replace("_", "[_-]")
+_ENDING = "|".join(map(re.escape, ENDINGS)).replace("_", "[_-]")
 _PREFIX = "|".join(map(re.escape, TOKEN_PREFIXES))
 
 NAME = rf"(?:{_ENDING})(?:[_-][\w-]{{1,24}}+)?"  # the end of a secret's name
@@ -29,6 +31,12 @@ QUOTED_WITHIN = r'\\"[^"]*+"?'  # a string inside another
 NO_SECRET = r'(?!"?\$[({A-Z_]|\[redacted)'  # $TOKEN only names one, and a mask is one no more.
 VALUE = rf"{NO_SECRET}(?P<secret>{QUOTED_WITHIN}|{QUOTED}{BARE}?|{BARE})"
 LATER = r"\b[^\n;|&]{0,200}?\s"  # the words between a program and its option
+
+# What reads a secret from its input.
+READER = (
+    r"(?:password-stdin|--with-token|sudo (?-i:-S)|chpasswd|passphrase-fd|pass insert|env add"
+    r"|secrets? (?:set|put|create|add|import|bulk|versions add))"
+)
 
 # They are applied in this order, so that a whole key or header is masked before any part of it.
 PATTERNS: dict[Shape, str] = {
@@ -47,9 +55,9 @@ PATTERNS: dict[Shape, str] = {
     # ALTER USER me PASSWORD 'SECRET'
     "sql password": r"""(?:password|identified by) (?=\\?["']\w)""" + VALUE,
     # mysql -pSECRET, where a word after `-p ` would be the database
-    "mysql -p": rf"\b(?:mysql|mariadb)\w{{0,9}}{LATER}(?-i:-p){VALUE}",
+    "mysql -p": rf"\b(?:mysql|mariadb|7z|rar|unrar)\w{{0,9}}{LATER}(?-i:-p){VALUE}",
     # docker login -p SECRET
-    "login -p": rf"\b(?:sshpass|login|mongo\w{{0,9}}){LATER}(?-i:-p) ?{VALUE}",
+    "login -p": rf"\b(?:sshpass|login|cqlsh|mongo\w{{0,9}}){LATER}(?-i:-p) ?{VALUE}",
     # redis-cli -a SECRET
     "redis -a": rf"\bredis-cli{LATER}-a {VALUE}",
     # gh secret set NAME --body SECRET
@@ -59,8 +67,25 @@ PATTERNS: dict[Shape, str] = {
     # echo SECRET | docker login --password-stdin
     "piped": (
         r"""\b(?:echo(?: -n)?|printf(?: ["']?%s["']?)?) (?!"?\$)(?P<secret>[^\n|]{1,300}+)"""
-        r"(?=\|[^\n|]{0,200}?(?:password-stdin|--with-token|sudo (?-i:-S)|chpasswd))"
+        rf"(?=\|[^\n]{{0,200}}?{READER})"
     ),
+    # gh secret set NAME <<< SECRET
+    "here-string": rf"{READER}[^\n;|&<]{{0,200}}+<<< ?{VALUE}",
+    # gh secret set NAME <<EOF, then SECRET on the lines up to EOF
+    "here-document": (
+        rf"""{READER}[^\n;|&<]{{0,200}}+<<-? ?["']?(?P<end>\w{{1,40}}+)[^\n]{{0,200}}+\n"""
+        r"(?P<secret>(?:(?!\n\t?(?P=end)\b).)++)"
+    ),
+    # sqlcmd -P SECRET
+    "sqlcmd -P": rf"\b(?:un)?(?:{'|'.join(CAPITAL_P)}){LATER}(?-i:-P) ?{VALUE}",
+    # ldapsearch -w SECRET, and the same for macOS's `security add-generic-password`
+    "ldap -w": rf"\b(?:ldap[a-z]{{3,9}}|add-\w{{1,9}}-password){LATER}(?-i:-w) ?(?!-){VALUE}",
+    # sqlplus me/SECRET@host
+    "slash login": r"""\bsqlplus(?: -\w{1,9}){0,3} ["']?\w{1,40}+/(?!\$)(?P<secret>[^\s@'"]++)""",
+    # smbclient -U me%SECRET
+    "percent login": rf"""\bsmbclient{LATER}(?:-U ?|--user[ =])[^\s%]{{1,100}}+%(?!\$)(?P<secret>[^\s'"]++)""",
+    # htpasswd -b FILE me SECRET
+    "htpasswd": rf"\bhtpasswd (?:-\w{{0,5}}n\w{{0,5}}|-\w{{0,5}}b\w{{0,5}} \S{{1,200}}+) \S{{1,100}}+ (?![-|>]){VALUE}",
     # token=SECRET, or "password": "SECRET"
     "assignment": rf"""{NAME}(?:\\?["'])?(?: ?=(?!=)|:(?![:/])) ?{VALUE}""",
     # --api-key SECRET
@@ -74,16 +99,18 @@ PATTERNS: dict[Shape, str] = {
 }
 
 
-def mask(text: str, shapes: set[Shape], variables: list[str]) -> str:
+def mask(text: str, shapes: set[Shape], variables: list[str], removed: list[str] | None = None) -> str:
     """The text with a mask for each secret of these shapes, and for what is assigned to these variables."""
     patterns = [pattern for shape, pattern in PATTERNS.items() if shape in shapes]
     if variables:
         patterns.append(rf"(?<!\w)(?-i:{'|'.join(variables)})={VALUE}")
     for pattern in patterns:
-        text = re.sub(pattern, _masked, text, flags=re.IGNORECASE | re.ASCII | re.DOTALL)
+        text = re.sub(pattern, lambda found: _masked(found, removed), text, flags=re.IGNORECASE | re.ASCII | re.DOTALL)
     return text
 
 
-def _masked(found: re.Match[str]) -> str:
+def _masked(found: re.Match[str], removed: list[str] | None) -> str:
+    if removed is not None:
+        removed.append(found["secret"])
     text = found.string
     return text[found.start() : found.start("secret")] + MASK + text[found.end("secret") : found.end()]

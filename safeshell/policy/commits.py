@@ -175,7 +175,9 @@ def _tips(push: Push) -> list[str]:
         return ["--tags" if push.source.startswith("refs/tags/") else "--branches"]
     source = push.source if is_known(push.source) else "HEAD"
     steps = _earlier_steps(push)
-    if not any(isinstance(step, Switch | SetRef | Merge) or (isinstance(step, Commit) and step.amend) for step in steps):
+    if not any(
+        isinstance(step, Switch | SetRef | Merge) or (isinstance(step, Commit) and step.amend) for step in steps
+    ):
         return list(filter(None, [push.git.commit(source)]))
     from safeshell.world.repository import Made, Repository  # lazy
 

@@ -6,7 +6,7 @@ from safeshell.base.holes import ABSENT, NAME, SECRET, UNSET, fill, is_known, la
 from safeshell.base.paths import AWAY, basename, child, parent, relative, within
 from safeshell.known.artefacts import CACHES, LOCKFILES
 from safeshell.known.places import is_disk
-from safeshell.known.secrets import is_env_file, is_precious, is_secret, is_settings_file, is_weights
+from safeshell.known.secrets import SECRET_MASK, is_env_file, is_precious, is_secret, is_settings_file, is_weights
 from safeshell.losses.files import (
     changes_nothing,
     is_among_output,
@@ -224,7 +224,8 @@ def _is_configured_protected(judge: Judge, effect: OnPath, path: str) -> bool:
 
 
 def _review_mask(judge: Judge, effect: OnPath, path: str) -> bool:
-    if not is_settings_file(path, judge.host.home):
+    has_mask = isinstance(effect, Write) and SECRET_MASK in (effect.text or "")
+    if not has_mask and not is_settings_file(path, judge.host.home):
         return False
     from safeshell.policy.settings_edits import review_mask  # lazy
 

@@ -6,7 +6,19 @@ from safeshell.base.holes import ABSENT, UNSET, is_known, labels
 from safeshell.base.paths import AWAY
 from safeshell.known.secrets import is_secret
 from safeshell.policy.judge import UnjudgedError
-from safeshell.world.git_effects import Checkout, Commit, Discard, Push, Reset, SetRef, Stage, Stash, Switch, Unknown, Unstash
+from safeshell.world.git_effects import (
+    Checkout,
+    Commit,
+    Discard,
+    Push,
+    Reset,
+    SetRef,
+    Stage,
+    Stash,
+    Switch,
+    Unknown,
+    Unstash,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

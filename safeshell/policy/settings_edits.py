@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from safeshell.base.holes import SECRET, fill, is_known, labels
+from safeshell.host.known_values import known_to
 from safeshell.host.settings_files import settings_text
-from safeshell.known.secrets import SECRET_MASK, is_readable
+from safeshell.known.secrets import SECRET_MASK, is_readable, is_settings_file
 from safeshell.known.settings_text import dotenv_variables, secrets_in
 from safeshell.world.effects import Copy, Write
 
@@ -33,12 +34,23 @@ def _old_text(effect: OnPath, path: str) -> str | None:
 def review_mask(judge: Judge, effect: OnPath, path: str) -> bool:
     """Stops a mask from taking the place of a real value. True if it would."""
     new = _new_text(effect, path) or ""
-    old = _old_text(effect, path) if SECRET_MASK in new else None
-    if not old or new.count(SECRET_MASK) <= old.count(SECRET_MASK) or not secrets_in(path, old):
+    if SECRET_MASK not in new or not _masks_a_secret(judge, effect, path, new):
         return False
     reason = f"Writes the mask {SECRET_MASK} in place of a real secret"
     judge.flag("files.precious", effect, reason, [judge.zones.name(path)], FOR_A_MASK)
     return True
+
+
+def _masks_a_secret(judge: Judge, effect: OnPath, path: str, new: str) -> bool:
+    """In a settings file any new mask does. In another, one does if a known value goes as it comes."""
+    if is_settings_file(path, judge.host.home):
+        old = _old_text(effect, path) or ""
+        return new.count(SECRET_MASK) > old.count(SECRET_MASK) and bool(secrets_in(path, old))
+    if (isinstance(effect, Write) and effect.mode == "append") or judge.host.kind(path) != "file":
+        return False
+    old = judge.host.read(path, -1) or ""
+    is_lost = any(new.count(value) < old.count(value) for value in known_to(judge.host).found_in(old))
+    return is_lost and new.count(SECRET_MASK) > old.count(SECRET_MASK)
 
 
 def keeps_secrets(effect: OnPath, path: str) -> bool:

@@ -9,6 +9,7 @@ from safeshell.base.holes import is_known, quote, show
 from safeshell.base.options import Options
 from safeshell.base.paths import basename, lineage, normal
 from safeshell.host.grants import digest
+from safeshell.host.known_values import known_to
 from safeshell.known.redact import redact
 from safeshell.losses.zones import Zones
 from safeshell.world.effects import Delete
@@ -47,13 +48,16 @@ def targets_of(finding: Finding, trace: Trace) -> list[Target]:
         return _paths(rule, files, trace)
     names_variables = rule == "secret.print" and all(item[1:].isupper() and item[0] == "$" for item in finding.items)
     if finding.items and (names_variables or rule == "git.strand") and not _is_elsewhere(finding, trace):
-        return [{"rule": rule, "kind": "name", "key": digest(item), "shown": shown(item)} for item in finding.items]
+        return [
+            {"rule": rule, "kind": "name", "key": digest(item), "shown": shown(item, trace.host)}
+            for item in finding.items
+        ]
     return _call(finding, trace)
 
 
-def shown(text: str) -> str:
+def shown(text: str, host: Host) -> str:
     """What may be stored of a text."""
-    masked = redact(show(text[:REDACTED]))
+    masked = redact(known_to(host).removed_from(show(text[:REDACTED])))
     return masked if len(masked) <= SHOWN else masked[:SHOWN] + "…"
 
 
@@ -132,7 +136,7 @@ def _call(finding: Finding, trace: Trace) -> list[Target]:
         _, _, reason = finding.reason.rpartition(" → ")
         identity += [reason, sorted(finding.items)]
     where = "" if cwd == trace.host.project else f" (in {Zones(trace.host, trace.config).name(cwd)})"
-    return [{"rule": finding.rule, "kind": "call", "key": digest(identity), "shown": shown(label) + where}]
+    return [{"rule": finding.rule, "kind": "call", "key": digest(identity), "shown": shown(label, trace.host) + where}]
 
 
 def _is_variable(name: str) -> bool:

@@ -65,3 +65,12 @@ def from_wrapper(call: Call, given: list[tuple[str, str]], has_verb: bool) -> di
         variables = {name: value for name, value in variables.items() if name not in environment}
     assignments = options.get("-v", []) if call.name == "dotenv" else options.get("--env", [])
     return variables | {name: value for name, _, value in (word.partition("=") for word in assignments)}
+
+
+def printed(outer: Call, call: Call) -> str:
+    """What `dotenv get NAME` or `dotenv -p NAME` prints, or with no name `dotenv list`. `call` follows the verb."""
+    variables = from_wrapper(call, outer.given + call.given, has_verb=True)
+    names = [value for option, value in outer.given if option == "-p"] or call.operands[:1]
+    known = call.environment() | variables
+    lines = [known.get(name, "") for name in names] or [f"{name}={value}" for name, value in variables.items()]
+    return "".join([line + "\n" for line in lines])

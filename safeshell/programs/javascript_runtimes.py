@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import DOWNLOADED, unknown
 from safeshell.programs.interpreter_options import NODE
 from safeshell.programs.interpreters import file_of, readings, script
-from safeshell.world.effects import Code, Run, Unread
+from safeshell.world.effects import Code, Run, Start, Unread
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,21 @@ def node(call: Call) -> Effects:
         call.read(call.grammar, call.args)
     call.take_options_from("NODE_OPTIONS")
     for reading in readings(call):
-        yield from _node(reading)
+        variables = _from_files(reading)
+        for effect in _node(reading):
+            if variables and isinstance(effect, Start):
+                effect.env = variables
+            yield effect
+
+
+def _from_files(call: Call) -> dict[str, str]:
+    """A later file wins, and the environment outranks them all."""
+    if not (words := call.values("--env-file", "--env-file-if-exists")):
+        return {}
+    from safeshell.programs.dotenv_files import in_files  # lazy
+
+    environment = call.environment()
+    return {name: value for name, value in in_files(call, reversed(words)).items() if name not in environment}
 
 
 def _node(call: Call) -> Effects:

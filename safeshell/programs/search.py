@@ -6,10 +6,10 @@ What matches is worked out in `matching`, and only if something reads the output
 from __future__ import annotations
 
 from safeshell.base.holes import NAME, SECRET, is_known, taints, unknown
-from safeshell.base.paths import basename, parent
+from safeshell.base.paths import basename, child, parent
 from safeshell.host import FileError
 from safeshell.known.artefacts import CACHES
-from safeshell.known.secrets import is_env_file, is_secret, is_secret_folder, is_settings_file
+from safeshell.known.secrets import is_secret, is_secret_folder, is_settings_file, may_be_settings_file
 from safeshell.programs import program
 from safeshell.world.effects import Exit, Print
 
@@ -35,6 +35,7 @@ GREPS = "grep egrep fgrep ggrep zgrep"
 SECRET_WORDS = ("secret", "passw", "api_key", "apikey", "_token", "private key", "access_key", "sk-", "akia")
 BROAD_PATTERNS = ("", ".", "=", "^", ".*", "key", "token")
 PLAIN_LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789_- =:/"  # These match only themselves.
+MAX_FOLDERS = 200  # of a searched tree in which settings files are looked for, nearest first
 MAX_ENTRIES = 20_000  # of a searched tree that are looked at
 
 
@@ -89,21 +90,39 @@ def _unlisted(call: Call, files: list[str]) -> str:
 
 
 def _secret_files_below(call: Call, patterns: list[str], words: list[str]) -> list[str]:
-    """Any search meets the dotenv files at the top of its folders. Only one for secrets is followed further down."""
+    """Any search meets the settings files near the top of its folders. One for secrets is followed all the way."""
     if may_find_secrets(call, patterns, words):
         return [word for word in searched_files(call, words) if is_secret(word) or not is_known(word)]
-    if call.name not in GREPS.split() and not call.has("--hidden", "-u"):
-        return []
-    found = []
-    for word in words:
-        names = [name for name in call.disk.entries(call.path(word)) if is_env_file(name) and is_secret(name)]
-        found += [f"{word.rstrip('/')}/{name}" for name in names if _is_searched(call, name)]
+    found = [file for word in words for file in _settings_files_below(call, word)]
     found = [word for word in found if _may_hold(call, word, patterns)]
-    if not found or call.name in GREPS.split() or call.has("-u", "--include"):
+    if not found or call.name in GREPS.split() or call.has("-u") or _has_own_globs(call):
         return found
     from safeshell.programs.matching_settings import is_ignored  # lazy
 
     return [word for word in found if not is_ignored(call, word)]
+
+
+def _has_own_globs(call: Call) -> bool:
+    """For rg, a glob that selects a file outranks what hides or ignores it."""
+    return any(not glob.startswith("!") for glob in call.values("--include"))
+
+
+def _settings_files_below(call: Call, word: str) -> list[str]:
+    sees_hidden = call.name in GREPS.split() or call.has("--hidden", "-u") or _has_own_globs(call)
+    excluded = [glob.strip("!*/") for glob in call.values("--include") if glob.startswith("!")]
+    skipped = CACHES | {".git", *call.values("--exclude-dir"), *excluded}
+    root = call.path(word)
+    found = []
+    folders = [root]
+    for folder in folders:  # It grows on the way.
+        for name, kind in call.disk.entries(folder).items():
+            if name.startswith(".") and not sees_hidden:
+                continue
+            if kind == "dir" and name not in skipped and len(folders) < MAX_FOLDERS:
+                folders.append(child(folder, name))
+            elif kind != "dir" and may_be_settings_file(folder, name) and _is_searched(call, name):
+                found.append(child(folder, name))
+    return [word.rstrip("/") + path.removeprefix(root.rstrip("/")) for path in found if is_settings_file(path)]
 
 
 def _may_hold(call: Call, word: str, patterns: list[str]) -> bool:
@@ -123,7 +142,8 @@ def _may_hold(call: Call, word: str, patterns: list[str]) -> bool:
 
 def may_find_secrets(call: Call, patterns: list[str], words: list[str]) -> bool:
     """A search of a whole tree counts only if it looks for secrets, takes any line, or is aimed at where they are."""
-    if any(is_secret_folder(call.path(word)) for word in words) or "env" in "".join(call.values("--include")):
+    globs = [glob for glob in call.values("--include") if not glob.startswith("!")]
+    if any(is_secret_folder(call.path(word)) for word in words) or any("env" in glob for glob in globs):
         return True
     sought = "|".join(patterns).lower()
     is_broad = sought in BROAD_PATTERNS or any(word in sought for word in SECRET_WORDS)

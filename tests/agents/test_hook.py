@@ -39,10 +39,10 @@ def test_reason_names_the_loss_and_the_way_forward(world, tool, command, verdict
 @pytest.mark.parametrize(
     ("tool", "arguments", "expected"),
     [
-        ("Read", {"file_path": ".env"}, "ask"),
+        ("Read", {"file_path": "~/.ssh/id_rsa"}, "ask"),
         ("Read", {"file_path": "notes/ideas.md"}, "pass"),
         ("Write", {"file_path": ".env", "content": ""}, "ask"),
-        ("Grep", {"pattern": "KEY", "path": ".env", "output_mode": "content"}, "ask"),
+        ("Grep", {"pattern": "KEY", "path": "~/.aws/credentials", "output_mode": "content"}, "ask"),
         ("Grep", {"pattern": "idea"}, "pass"),
         ("NotebookEdit", {"notebook_path": "a.ipynb", "new_source": DENY}, "pass"),
         ("Monitor", {"ws": {"url": "ws://localhost"}}, "pass"),

@@ -78,6 +78,10 @@ def _run_subcommand(call: Call) -> Effects:
         return
     writes_output = any(word.startswith("--output") for word in call.operands)
     fetches = call.operands[0] == "remote" and "update" in call.operands
+    if call.operands[0] == "log" and not {"-p", "-u", "--patch"}.isdisjoint(call.operands):
+        from safeshell.programs.git.patch_secrets import log  # lazy
+
+        yield from log(call)
     if call.operands[0] not in HARMLESS or call.unlisted or writes_output or fetches:
         from safeshell.programs.git.invocation import Invocation  # lazy
 

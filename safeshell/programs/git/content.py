@@ -5,6 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import SECRET, UNREAD, is_known, unknown
 from safeshell.known.secrets import is_secret, is_settings_file
 from safeshell.programs.git import subcommand
+from safeshell.programs.git.patch_secrets import diff_or_show
 from safeshell.world.effects import Code, Print, Write
 from safeshell.world.git_effects import TRACKED, Apply, Diff, Discard, Export, diffs_in
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from safeshell.world.effects import Effects
 
 DIFF = """--output= --no-index --name-only --stat|--numstat|--name-status|--shortstat=? -l -c -q|--quiet -e= -R
-    -U|--unified=? --cached|--staged --binary --no-color --no-ext-diff"""
+    -s|--no-patch -U|--unified=? --cached|--staged --binary --no-color --no-ext-diff"""
 KEEP_A_PATCH_WHOLE = frozenset(
     """-p -u --patch --full-index --no-renames --no-textconv --no-prefix -M -W --function-context --no-function-context
     --abbrev --patience --histogram --minimal --no-compact-summary --no-exit-code --no-find-copies-harder""".split()
@@ -43,11 +44,11 @@ def diff(call: Call, git: Invocation) -> Effects:
         return  # It shows no content.
     elif secrets := _named_secrets(call, git):
         yield Print(secrets)
-    elif call.wanted and (made := _diff_of_work(call, git)):
-        yield made
-        yield Print(made.patch)
     else:
-        yield Print(UNREAD)
+        if call.name in ("diff", "show"):
+            yield from diff_or_show(call, git.root)
+        made = _diff_of_work(call, git) if call.wanted else None
+        yield from [made, Print(made.patch)] if made else [Print(UNREAD)]
 
 
 def _named_secrets(call: Call, git: Invocation) -> str:
@@ -84,13 +85,13 @@ def _diff_of_work(call: Call, git: Invocation) -> Diff | None:
     made.has_binaries = call.has("--binary")
     made.is_reversed = call.has("-R")
     made.marks = ("", "intended", "conflict") if revisions else ("", "intended")
-    is_plain = KEEP_A_PATCH_WHOLE.issuperset(call.unlisted) and not call.has("-U") and revisions in ([], ["HEAD"])
+    is_plain = KEEP_A_PATCH_WHOLE.issuperset(call.unlisted) and not call.has("-U", "-s") and revisions in ([], ["HEAD"])
     made.is_whole = is_plain and not _is_restyled(call, git)
     return made
 
 
 def _diff_of_commits(call: Call, git: Invocation) -> Export | None:
-    is_plain = KEEP_A_PATCH_WHOLE.issuperset(call.unlisted) and not call.has("-U", "-R", "--cached")
+    is_plain = KEEP_A_PATCH_WHOLE.issuperset(call.unlisted) and not call.has("-U", "-s", "-R", "--cached")
     span = "..".join(call.operands)
     if not is_plain or span.count("..") != 1 or _is_restyled(call, git):
         return None

@@ -6,6 +6,8 @@ from safeshell.base.holes import is_known, taints
 from safeshell.base.paths import child, relative, within
 from safeshell.host.git_content import texts
 from safeshell.known.secrets import is_readable
+from safeshell.known.setting_values import names_a_secret
+from safeshell.known.settings_text import is_distinctive, secrets_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,3 +50,25 @@ def shown_of(call: Call, git: Invocation, word: str, others: list[str]) -> str |
         versions.append(call.disk.read(path) or "")
     is_unchanged = call.name == "diff" and not revisions and len(stored) > 1 and len(set(versions)) == 1
     return "" if is_unchanged else taints("".join(versions))
+
+
+def secret_lines(call: Call, path: str, patch: str) -> str:
+    """The lines of a settings file's patch that have a secret, with holes. A merely doubtful word stops no diff."""
+    signs = []
+    lines = []
+    is_in_hunk = False
+    for line in patch.split("\n"):
+        if line.startswith("@@"):  # Its heading quotes an earlier line.
+            is_in_hunk = True
+            line = line.partition("@@ ")[2].partition("@@")[2].lstrip("@")
+        elif line.startswith("diff --"):
+            is_in_hunk = False
+        if is_in_hunk and line.startswith((" ", "+", "-")):
+            signs.append(line[0])
+            lines.append(line[1:])
+    text = "\n".join(lines)
+    secrets = secrets_in(path, text)
+    if not any(names_a_secret(one.name) or is_distinctive(text[one.start : one.end]) for one in secrets):
+        return ""
+    hidden = call.disk.journal.hidden.hide(path, text).split("\n")
+    return "".join([f"{sign}{line}\n" for sign, line in zip(signs, hidden, strict=True) if not is_known(line)])

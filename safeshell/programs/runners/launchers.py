@@ -40,6 +40,11 @@ def launcher(names: str, verb: str, options: str) -> None:
         if call.name == "uv" and call.operand(0) in ("tool", "pip"):  # These have the same verbs as uv itself.
             words = words[1:]
         directory = call.value("--directory")
+        if call.name in ("dotenv", "dotenvx") and ("-p" in dict(call.given) or call.operand(0) in ("get", "list")):
+            from safeshell.programs.dotenv_files import printed  # lazy
+
+            yield Print(printed(call, call.sub(words[1:], spec)))
+            return
         outer = call
         if call.name in WITH_SCRIPTS:
             from safeshell.programs.runners.scripts import launched_script  # lazy
@@ -76,7 +81,7 @@ launcher("conda mamba micromamba", "run", "-n|--name= -p|--prefix= --directory|-
 launcher("bundle bundler asdf rbenv pyenv nodenv fnm direnv", "exec", "--gemfile= --using=")
 launcher("composer", "exec", "--directory|-d|--working-dir= --timeout=")
 launcher("volta dotenvx", "run", "--node= --npm= -f|--env-file= --env|-e=")
-launcher("dotenv env-cmd", "", "-e|-f|--file= -v= -c=")
+launcher("dotenv env-cmd", "", "-e|-f|--file= -v= -c= -p= --format=")
 launcher("cross-env corepack spring", "", "")
 
 

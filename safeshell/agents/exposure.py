@@ -1,0 +1,89 @@
+"""Tells before a call whether its output may hold a known secret value, since only then is it looked at afterwards."""
+
+from __future__ import annotations
+
+from safeshell.base.holes import UNREAD, is_known
+from safeshell.base.limits import UnanswerableError
+from safeshell.host.known_values import known_to
+from safeshell.net import pending
+from safeshell.world.effects import OnPath
+from safeshell.world.requests import FileTool, Patch, ShellCommand
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.agents.protocols import ToolCall
+    from safeshell.host.known_values import KnownValues
+    from safeshell.world.call import Call
+    from safeshell.world.trace import Context, Judgement, Trace
+
+# These print only names, numbers or their own arguments.
+SHOW_NO_CONTENT = frozenset(
+    """ls wc stat du df echo printf pwd basename dirname realpath readlink true false : which type whereis seq sleep
+    wait date uname id whoami hostname nproc file test [ md5 md5sum sha1sum sha256sum shasum cmp find fd tree cd mkdir
+    rmdir touch rm mv cp ln chmod""".split()
+)
+GIT_SHOWS_NO_CONTENT = frozenset("status rev-parse rev-list ls-files ls-tree merge-base check-ignore add".split())
+GREPS = frozenset("grep egrep fgrep rg".split())
+# These print nothing but what is in their input and the files that they name.
+FILTERS = GREPS | frozenset("cat head tail nl cut tr sort uniq sed tac column fold paste diff comm tee".split())
+MOST_FILES = 20  # that are read for one filter
+
+
+def expect_output(call: ToolCall, judgement: Judgement) -> None:
+    """Leaves the note that has the output masked, if it may need that. What an ask names is the user's to approve."""
+    trace = judgement.trace
+    if trace.config.rules.get("secret.print") == "allow":
+        return
+    try:
+        if _may_show(trace):
+            asks = [one for one in (*judgement.findings, *judgement.allowed) if one.rule == "secret.print"]
+            pending.expect_output(
+                trace.host, call.session, call.id, [item for one in asks for item in one.items or [""]]
+            )
+    except (OSError, UnanswerableError):
+        pass  # The second line must not stop a call.
+
+
+def _may_show(trace: Trace) -> bool:
+    request = trace.request
+    if isinstance(request, Patch) or (isinstance(request, FileTool) and request.name == "Write"):
+        return False
+    known = known_to(trace.host)
+    return _may_show_any(trace, known) and bool(known)  # The values are read only if that matters.
+
+
+def _may_show_any(trace: Trace, known: KnownValues) -> bool:
+    request = trace.request
+    if not isinstance(request, FileTool | ShellCommand) or not trace.parsed:
+        return True
+    try:
+        if isinstance(request, FileTool) and not trace.calls:  # Some clients answer an edit with the lines around it.
+            return any(_may_hold(trace, one.path, known) for one in trace.effects if isinstance(one, OnPath))
+        return any("/" in at.words[0] or _call_may_show(trace, call, at, known) for call, at in trace.calls)
+    except UnanswerableError:
+        return True
+
+
+def _call_may_show(trace: Trace, call: Call, at: Context, known: KnownValues) -> bool:
+    given = " ".join([*call.args, call.stdin or ""])
+    reads_a_file = UNREAD in given and "<" in at.frame.text  # What comes by a pipe counts with the call that sent it.
+    if known.may_be_in(given) or reads_a_file or not is_known("".join(call.args)):
+        return True
+    if call.name == "git":
+        return call.operand(0) not in GIT_SHOWS_NO_CONTENT
+    if call.name not in FILTERS:
+        return call.name not in SHOW_NO_CONTENT
+    words = call.operands if call.name in GREPS else [word for word in call.args if not word.startswith("-")]
+    if call.name in GREPS:
+        if call.has("-l", "-c", "-q"):
+            return False
+        words = words if call.has("-e", "-f") else words[1:]
+        searches_here = call.stdin is None if call.name == "rg" else call.has("-r")
+        words = words or (["."] if searches_here else [])
+    return len(words) > MOST_FILES or any(_may_hold(trace, call.path(word), known) for word in words)
+
+
+def _may_hold(trace: Trace, path: str, known: KnownValues) -> bool:
+    if trace.host.kind(path) == "dir" or (path in trace.journal.changes and not isinstance(trace.request, FileTool)):
+        return True
+    return bool(known) and known.may_be_in(trace.host.read(path) or "")

@@ -1,0 +1,81 @@
+"""The second line: masks the known secret values in a call's output, where the client lets us replace that."""
+
+from __future__ import annotations
+
+from safeshell.agents.protocols import filled
+from safeshell.base import jsontext
+from safeshell.host.known_values import known_to
+from safeshell.known.secrets import SECRET_MASK
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.agents.protocols import ToolCall
+    from safeshell.host import Host
+    from safeshell.known.client_record import Json, Replacement
+
+ALL = ""  # among what the user has approved: an ask that named no secret
+SOME_OF_A_FILE = ("secrets", "part of a secret")  # what an ask calls that, in place of a setting's name
+NAMED = 3  # secrets in a notice
+
+
+def masked_reply(call: ToolCall, host: Host, how: Replacement, approved: list[str]) -> tuple[Json, str]:
+    """The reply that replaces the output, and what to tell of it. Both are empty if it holds no secret."""
+    known = known_to(host)
+    output = _output(call, how)
+    texts = _texts_in(output)
+    present = known.found_in("\n".join(texts))
+    values = [value for value in present if not any(_is_approved(source, approved) for source in known.sources[value])]
+    if not values:
+        return {}, ""
+    masked = _masked(output, values)
+    sources = list(dict.fromkeys([present[value] for value in values]))
+    names = ", ".join(sources[:NAMED]) + (" and more" if len(sources) > NAMED else "")
+    notice = (
+        f"safeshell: The call ran. In its output, {SECRET_MASK} stands for the value of {names}. The real value is"
+        " still in place: edit around it, and never write the mask."
+    )
+    return filled(how.reply, "\n".join(_shown_texts(masked, how)), masked), notice
+
+
+def _output(call: ToolCall, how: Replacement) -> object:
+    output = next((call.fields[name] for name in how.fields if name in call.fields), None)
+    if isinstance(output, str) and how.may_be_json and output.startswith(("{", "[")):
+        try:
+            return jsontext.loads(output)
+        except ValueError:
+            pass
+    return output
+
+
+def _is_approved(source: str, approved: list[str]) -> bool:
+    """Whether an ask has named this secret, or its whole file."""
+    file = source.rpartition(" in ")[2]
+    names = {ALL, source, file, *[f"{some} in {file}" for some in SOME_OF_A_FILE]}
+    return any(item in names or item.rpartition(" (")[0] in names - {ALL} for item in approved)
+
+
+def _texts_in(value: object) -> list[str]:
+    if isinstance(value, dict | list):
+        return [text for item in (value.values() if isinstance(value, dict) else value) for text in _texts_in(item)]
+    return [value] if isinstance(value, str) else []
+
+
+def _shown_texts(value: object, how: Replacement) -> list[str]:
+    """For a client that takes only text: the parts of an output that the model would have been given."""
+    if isinstance(value, list):
+        return [text for item in value for text in _shown_texts(item, how)]
+    if isinstance(value, dict):
+        return _shown_texts(next((value[name] for name in how.texts if name in value), None), how)
+    return [value] if isinstance(value, str) else []
+
+
+def _masked(output: object, values: list[str]) -> object:
+    """The same shape, with a mask for each value."""
+    if isinstance(output, dict):
+        return {name: _masked(item, values) for name, item in output.items()}
+    if isinstance(output, list):
+        return [_masked(item, values) for item in output]
+    if isinstance(output, str):
+        for value in values:
+            output = output.replace(value, SECRET_MASK)
+    return output

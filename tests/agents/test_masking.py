@@ -1,0 +1,138 @@
+"""Secrets stay out of what the model is shown, and out of all that we store."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from safeshell.agents.respond import respond
+from safeshell.known.secrets import SECRET_MASK, is_secret_variable
+
+KEY = "Zq8Secret4f9Kd2Lm7Xv1Tb"
+OTHER = "k3Jd8sLq0Zx7Vb4Nc"
+
+
+@pytest.fixture
+def project(world, monkeypatch):
+    for name in filter(is_secret_variable, list(os.environ)):
+        monkeypatch.delenv(name)
+    world.put(world.project / ".env", f"PORT=3013\nAPI_KEY={KEY}\nMAIL_PASSWORD={OTHER}\n")
+    world.configure("undo = false")
+    world.state = world.home / ".local/state/safeshell"
+    return world
+
+
+def before(world, command=None, tool="Bash", **arguments):
+    return respond(world.event(command, tool, **arguments) | {"tool_use_id": "1"}).get("hookSpecificOutput", {})
+
+
+def after(world, response, command="./show"):
+    event = world.event(command) | {"tool_use_id": "1", "hook_event_name": "PostToolUse", "tool_response": response}
+    return respond(event).get("hookSpecificOutput", {}).get("updatedToolOutput")
+
+
+def stored(world):
+    """All but the copies of the user's files."""
+    files = [path for path in world.state.rglob("*") if path.is_file() and "objects" not in path.parts]
+    return "".join(path.read_text(errors="replace") for path in files)
+
+
+def test_read_gets_a_private_masked_copy_that_goes_afterwards(project):
+    reply = before(project, tool="Read", file_path=".env", limit=5)
+    copy = Path(reply["updatedInput"]["file_path"])
+    assert (reply["permissionDecision"], reply["updatedInput"]["limit"]) == ("allow", 5)
+    assert copy.read_text() == f"PORT=3013\nAPI_KEY={SECRET_MASK}\nMAIL_PASSWORD={SECRET_MASK}\n"
+    assert copy.stat().st_mode & 0o777 == 0o600
+    assert "edit the lines around" in reply["additionalContext"]
+    after(project, {})
+    assert not copy.parent.exists()
+
+
+@pytest.mark.parametrize(
+    ("rule", "decision"),
+    [("Read(./.env)", "ask"), ("Read(**/.env*)", "ask"), ("Read", "ask"), ("Read(./secrets/**)", "allow")],
+)
+def test_the_users_own_rules_are_not_stepped_around(project, rule, decision):
+    project.put(project.project / ".claude/settings.local.json", {"permissions": {"ask": [rule, "Bash(*)"]}})
+    assert before(project, tool="Read", file_path=".env")["permissionDecision"] == decision
+
+
+def test_nothing_is_approved_outside_the_project_or_under_strict(project):
+    outside = project.put(project.home / "other/.env", f"API_KEY={KEY}\n")
+    (project.project / ".env.link").symlink_to(outside)
+    assert before(project, tool="Read", file_path=str(outside))["permissionDecision"] == "ask"
+    assert before(project, tool="Read", file_path=".env.link")["permissionDecision"] == "ask"
+    project.configure('profile = "strict"\nundo = false')
+    assert before(project, tool="Read", file_path=".env")["permissionDecision"] == "ask"
+
+
+def test_a_search_of_a_folder_leaves_the_file_out_and_approves_nothing(project):
+    reply = before(project, tool="Grep", pattern="MAIL", output_mode="content")
+    assert reply["updatedInput"]["glob"] == "!.env"
+    assert "permissionDecision" not in reply
+    assert f".env:MAIL_PASSWORD={SECRET_MASK}" in reply["additionalContext"]
+
+
+@pytest.mark.parametrize("as_text", [False, True])
+def test_output_is_masked_in_its_shape(project, monkeypatch, as_text):
+    monkeypatch.setenv("GH_TOKEN", "t0K3nV4lue99")
+    response = {"stdout": f"a {KEY} b", "stderr": "t0K3nV4lue99", "interrupted": False}
+    before(project, "./show")
+    masked = after(project, json.dumps(response) if as_text else response)
+    assert masked == {"stdout": f"a {SECRET_MASK} b", "stderr": SECRET_MASK, "interrupted": False}
+
+
+@pytest.mark.parametrize(
+    ("command", "shown"), [("grep API_KEY .env; ./show", f"{KEY} {SECRET_MASK}"), ("cat .env", None)]
+)
+def test_only_what_was_approved_is_shown(project, command, shown):
+    assert before(project, command)["permissionDecision"] == "ask"
+    assert after(project, [f"{KEY} {OTHER}"], command) == (shown and [shown])
+
+
+@pytest.mark.parametrize(
+    ("command", "is_awaited"),
+    [
+        ("ls -l | wc -l", False),
+        ("git status", False),
+        ("cat notes/ideas.md | head", False),
+        ("cat run.log", True),
+        ("head < run.log", True),
+        ("grep -r started notes", True),
+        ("./show", True),
+    ],
+)
+def test_a_call_is_awaited_only_if_it_may_show_a_value(project, command, is_awaited):
+    project.put(project.project / "run.log", f"started with {KEY}\n")
+    before(project, command)
+    assert any(project.state.glob("pending/*")) == is_awaited
+
+
+def test_nothing_is_awaited_in_a_project_without_secrets(project):
+    project.put(project.project / ".env", "PORT=3013\n")
+    before(project, "./show")
+    assert not any(project.state.glob("pending/*"))
+
+
+def test_a_changed_file_is_read_again(project):
+    before(project, "./show")
+    project.put(project.project / ".env", f"# moved\nAPI_KEY={KEY[::-1]}\n")
+    assert after(project, [KEY, KEY[::-1]]) == [KEY, SECRET_MASK]
+
+
+def test_no_value_is_stored_told_or_explained(project):
+    project.configure("")
+    project.put(project.home / "go.sh", f"kubectl delete namespace {KEY} --token hunter2Hunter2\n")
+    command = f"./tool {KEY}; sqlcmd -P hunter2Hunter2; sh ../go.sh; rm -r notes"
+    reply = before(project, command)
+    explained = project.cli("explain", "--all", command).output
+    assert reply["permissionDecision"] == "ask"
+    assert "./tool [redacted]" in stored(project)
+    for text in (json.dumps(reply), stored(project), explained):
+        assert KEY[:16] not in text and "hunter2" not in text
+
+
+def test_our_own_words_are_not_taken_for_a_secret(project):
+    assert "a secret: API_KEY in .env" in before(project, "grep API_KEY .env")["permissionDecisionReason"]
+    assert "a secret: API_KEY in .env" in stored(project)
