@@ -8,7 +8,7 @@ joining, splitting, pipes, files, `eval` and other languages, and none of them n
 from __future__ import annotations
 
 UNKNOWN = 0  # any text; the label says where it comes from
-NAME = 1  # a number, a date or the like: never empty, a path or an option
+NAME = 1  # a number, a date or the like: never a path or an option
 UNSET = 2  # an unset variable, so really empty; the label is its name
 ABSENT = 3  # the same, as a whole unquoted word, which the shell drops
 DECODED = 4  # what a program that we don't model made of its input
@@ -154,3 +154,4 @@ def show(text: str) -> str:
 
 
 UNREAD = unknown("a file's content")
+MAYBE = unknown("text that the code writes only in some cases")  # It hides nothing: it stands beside that text.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from safeshell.base.holes import UNKNOWN, labels
+from safeshell.base.holes import MAYBE, UNKNOWN, labels
 from safeshell.host.processes import table_of
 from safeshell.known.applications import RELOADS
 from safeshell.known.redact import redact
@@ -22,8 +22,6 @@ ROOT = 0
 DEAD = "Z"  # the state of a process that has ended, and only waits for its parent
 SHOWN_CHARACTERS = 60  # of a command line
 MOST_SUGGESTED = 12  # pids
-# This hole hides nothing: it stands beside a line that awk may or may not print.
-MAY_NOT_COME = "text that the code writes only in some cases"
 ASK_THE_USER = "None of these is this project's. Leave them running (use another port, say), or ask the user."
 BY_PID = "Kill by the pid that the process was started with, or ask the user."
 
@@ -39,10 +37,11 @@ def review(judge: Judge, effect: OnProcesses) -> None:
 
 
 def _signal(judge: Judge, effect: Signal) -> None:
-    is_in_clients_shell = effect.at.frame.span is None and not effect.at.frame.chain
+    frame = effect.at.frame
+    is_in_clients_shell = all(step.startswith("alias ") for step in frame.chain) if frame.chain else frame.span is None
     if is_in_clients_shell and "$PPID" in labels(effect.unknown):
         judge.flag("system.kill", effect, "Kills the shell's parent, which is this session's client", hint=BY_PID)
-    hides_pids = any(label != MAY_NOT_COME for label in labels(effect.unknown, UNKNOWN))
+    hides_pids = bool(labels(effect.unknown.replace(MAYBE, ""), UNKNOWN))
     candidates = _listed_before(judge, effect) if hides_pids else []
     pids = {*effect.pids, *candidates}
     if not pids:

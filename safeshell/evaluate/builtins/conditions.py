@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, actual, fill, is_known, labels, taints, unknown
+from safeshell.base.holes import actual, fill, is_known, taints, unknown
 from safeshell.base.wording import made_from
 from safeshell.evaluate.process import PARSING_COST
 from safeshell.evaluate.state import VARIABLE
@@ -61,7 +61,7 @@ def fits(text: str, pattern: str) -> bool | None:
 
 def unary(sh: Shell, operator: str, word: str) -> bool | None:
     if operator in ("-n", "-z"):
-        is_filled = bool(fill(word, "") or labels(word, NAME))
+        is_filled = bool(fill(word, ""))  # Any hole may be empty, as when pgrep finds nothing.
         return None if word and not is_filled else is_filled == (operator == "-n")
     if operator == "-v":
         from safeshell.evaluate.words.parameters import split_subscript, values_of  # lazy

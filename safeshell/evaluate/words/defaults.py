@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, SECRET, UNSET, actual, fill, labels, unknown
+from safeshell.base.holes import SECRET, UNSET, actual, fill, labels, unknown
 from safeshell.evaluate.words.expand import chunks, joined
 
 TYPE_CHECKING = False
@@ -22,7 +22,7 @@ def choose_default(
     if kind == "?":
         sh.aborted |= missing
         return [(unknown(f"${name}", UNSET), "quoted")] if missing else None
-    may_be_empty = text and not fill(text, "") and not labels(text, NAME)
+    may_be_empty = text and not fill(text, "")
     if may_be_empty and (kind == "+" or not labels(text, SECRET)):
         missing = sh.reading.choose((False, True))
     if kind == "+" and missing:

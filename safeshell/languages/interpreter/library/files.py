@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import fill, is_known, show, unknown
+from safeshell.base.holes import MAYBE, fill, is_known, show, unknown
 from safeshell.base.paths import basename
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.calling import call_back, call_builtin
 from safeshell.languages.interpreter.library import acts
 from safeshell.languages.interpreter.values import (
     COMPUTED,
-    MAYBE,
     NUMBER,
     Foreign,
     Handle,
