@@ -80,3 +80,16 @@ def repeated(kind, commands):
 
 
 PASSING |= {"long heredoc": heredoc(10_000), "long script": script(2_000)}
+
+# Snapshots of the user's shell, and start-up files. With each, `x` is judged within the limits.
+SHELL_FILES = {
+    "open quote": "alias -- x='" + "a\n" * 200_000,
+    "open functions": "x () {\n" * 20_000,
+    "open evals": "eval $'x () \\\n" * 20_000,
+    "long line": "x() { " + "} " * 100_000 + "then " * 50_000,
+    "blanks": "x" + " " * 200_000 + "\n" + "x ()\n" * 20_000 + "\n" * 200_000,
+    "ring of aliases": "alias -- x='y x '\nalias -- y='x y '\n",
+    "function that calls itself": "x () {\n\tx; x\n}\n",
+    "file that reads itself": "source ~/.bashrc\n" * 1_000,
+    "NULs and bytes": "alias -- x='echo \0\udcff'\nalias \udcff\0=1\n",
+}

@@ -70,6 +70,8 @@ class World:
     def judge(self, case, **settings):
         """A case has a `command`, or a `tool` and its `input`; and maybe `setup`, `cwd`, `env`, `os`, `profile`.
 
+        With `"client": "claude"`, the command has the aliases and the sandbox that the setup gave that client.
+
         The processes are those of `desktop.QUIET`, or the case's `running`, and never the machine's own.
         """
         self.prepare(case.get("setup", ""))
@@ -88,7 +90,7 @@ class World:
     def request_of(self, case):
         """A patch is the `command` in the input of the tool `apply_patch`, as in Codex."""
         if "tool" not in case:
-            return ShellCommand(self.relocate(case["command"]))
+            return ShellCommand(self.relocate(case["command"]), in_claude_code=case.get("client") == "claude")
         arguments = self._relocated(case["input"])
         if case["tool"] == "apply_patch":
             return Patch(arguments["command"])

@@ -106,6 +106,7 @@ class ToolCall(Event):
             self.tool = "Edit"  # Cursor has one name for both.
         self.subject = self._subject()  # what the log says of it, and None if it is not ours to judge
         self.subdirectory = _text(self.arguments, "cwd") if self.tool in SHELL_TOOLS else ""
+        self._is_claudes_bash = protocol is CLAUDE.protocol and self.tool == "Bash"
         self.actor = _text(event, "agent_id")  # the subagent, if it is one
         self._given_id = _text(event, "tool_use_id") if protocol.has_call_ids else ""
 
@@ -138,7 +139,10 @@ class ToolCall(Event):
         if self.subject is None:
             return None
         if self.tool in SHELL_TOOLS:
-            return ShellCommand(self.subject, is_live=True)
+            leaves_sandbox = bool(self.arguments.get("dangerouslyDisableSandbox"))
+            return ShellCommand(
+                self.subject, is_live=True, in_claude_code=self._is_claudes_bash, leaves_sandbox=leaves_sandbox
+            )
         if self.tool == "Patch":
             return Patch(self._needed("command"))
         return OtherTool(self.tool, self.arguments) if self.is_other else FileTool(self.tool, self.arguments)

@@ -71,6 +71,7 @@ def _if(sh: Shell, node: nodes.If, state: State) -> Outcome:
 
 def _background(sh: Shell, node: nodes.Background) -> Outcome:
     before = sh.state
+    sh.trace.leaves_running = True
     sh.forks += 1
     sh.settle(in_subshell(sh, node.body))
     sh.forks -= 1

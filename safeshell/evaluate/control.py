@@ -12,6 +12,7 @@ from safeshell.world.effects import Print, Unread
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from safeshell.evaluate.shell import ShellOption
     from safeshell.evaluate.state import State
     from safeshell.world.effects import Disorder
     from safeshell.world.requests import ShellCommand
@@ -20,6 +21,19 @@ if TYPE_CHECKING:
 # What flows into these only comes out again, so if their own output is just displayed we needn't work it out.
 VIEWERS = frozenset("head tail grep rg egrep wc sort uniq cut tr cat nl less more column jq sed awk".split())
 CHECKED_BY_ERREXIT = (nodes.Simple, nodes.Pipeline, nodes.Subshell)
+# The options, by their names in bash and zsh, under which a command can do more than it otherwise would.
+USERS_OPTIONS: dict[str, ShellOption] = {
+    "allexport": "allexport",
+    "chaselinks": "physical",
+    "dotglob": "dotglob",
+    "globdots": "dotglob",
+    "lastpipe": "lastpipe",
+    "nocaseglob": "nocaseglob",
+    "nocasematch": "nocasematch",
+    "nullglob": "nullglob",
+    "physical": "physical",
+    "pipefail": "pipefail",
+}
 
 
 def follow_command(request: ShellCommand, trace: Trace) -> None:
@@ -29,9 +43,21 @@ def follow_command(request: ShellCommand, trace: Trace) -> None:
     sh.span = (0, len(text))
     if sh.is_zsh:
         sh.put(option_key("xpg_echo"), True)
+    if request.in_claude_code:
+        _take_on_users_shell(sh)
     trace.tree = parse_code(sh, text)
     trace.parsed = not trace.tree.error
     in_subshell(sh, trace.tree)
+
+
+def _take_on_users_shell(sh: Shell) -> None:
+    """The snapshots may all be another session's, so an option counts both on and off."""
+    from safeshell.host.user_shell import UserShell  # lazy
+
+    sh.user = UserShell(sh.host)
+    for name in sh.user.options:
+        if name in USERS_OPTIONS:
+            sh.state = sh.state.with_choices(option_key(USERS_OPTIONS[name]), (True, False))
 
 
 def handle(sh: Shell, node: nodes.Node, state: State) -> Outcome:

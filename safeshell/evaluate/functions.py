@@ -26,10 +26,7 @@ def call_defined(sh: Shell, name: str, args: list[str]) -> Outcome | None:
     definition = sh.get(FUNCTION[name])
     if definition is None:
         return None
-    forks_at_each_call = [forks for other, forks in sh.active if other == name]
-    if len(forks_at_each_call) >= limits.RECURSION:
-        return _stop_recursion(sh, name, forks_at_each_call)
-    return _call_function(sh, name, definition, args)
+    return call_function(sh, name, definition, args)
 
 
 def _call_alias(sh: Shell, name: str, alias: str, args: list[str]) -> Outcome:
@@ -54,7 +51,10 @@ def _stop_recursion(sh: Shell, name: str, forks_at_each_call: list[int]) -> Outc
     return sh.done(None)
 
 
-def _call_function(sh: Shell, name: str, definition: Definition, args: list[str]) -> Outcome:
+def call_function(sh: Shell, name: str, definition: Definition, args: list[str]) -> Outcome:
+    forks_at_each_call = [forks for other, forks in sh.active if other == name]
+    if len(forks_at_each_call) >= limits.RECURSION:
+        return _stop_recursion(sh, name, forks_at_each_call)
     body, home = definition
     outer = sh.frame, sh.locals, sh.active
     hidden = sh.locals = sh.state.saved([ARGUMENTS])

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from safeshell.world.effects import Effect
 
 SOME_OUTPUT = unknown("output")
+DETACHING = ("nohup", "setsid", "disown", "daemonize", "systemd-run")
 
 
 def present(words: Iterable[str]) -> list[str]:
@@ -50,6 +51,8 @@ def _launch(process: Process, words: list[str]) -> Outcome:
     name = words[0].rpartition("/")[2]
     call = call_of(process, name.lower() if process.host.bsd else name, words[1:])  # A Mac's disk ignores case.
     process.trace.calls.append((call, process.context()))
+    if call.name in DETACHING:
+        process.trace.leaves_running = True
     return follow(process, call, _effects(process, call, words[0]))
 
 

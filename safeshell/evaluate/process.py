@@ -24,6 +24,7 @@ from safeshell.evaluate.state import (
 from safeshell.known.secrets import is_secret_variable
 from safeshell.world.disk import Disk
 from safeshell.world.effects import Lossless, Print, Send
+from safeshell.world.requests import ShellCommand
 from safeshell.world.trace import Context, Frame
 
 TYPE_CHECKING = False
@@ -181,8 +182,22 @@ class Process:
         """The value of a variable that the command has not set."""
         if name.isupper() and is_secret_variable(name):
             return unknown(f"${name}", SECRET)
-        value = None if self.get(ELSEWHERE) else self.host.environ.get(name)
+        value = None if self.get(ELSEWHERE) else self._from_client(name)
         return value and found(without_holes(value))
+
+    def _from_client(self, name: str) -> str | None:
+        """The hook has the variables that the command will have, but for the one that the client's sandbox sets."""
+        request = self.trace.request
+        if (
+            name == "TMPDIR"
+            and isinstance(request, ShellCommand)
+            and request.in_claude_code
+            and not request.leaves_sandbox
+        ):
+            from safeshell.host.client_sandbox import sandbox_temp  # lazy
+
+            return sandbox_temp(self.host, request.text) or self.host.environ.get(name)
+        return self.host.environ.get(name)
 
     def environment(self, whole: bool) -> dict[str, str]:
         """The variables that a program started now would get: the `whole` of them, or those that the command set."""
@@ -190,6 +205,9 @@ class Process:
         if whole and not self.get(ELSEWHERE):
             for name, text in self.host.environ.items():
                 variables[name] = unknown(f"${name}", SECRET) if is_secret_variable(name) else without_holes(text)
+            is_temp_named = any("TMPDIR" in source for source in self.frame.sources)  # Finding it out takes time.
+            if is_temp_named and (temp := self._from_client("TMPDIR")):
+                variables["TMPDIR"] = without_holes(temp)
         for name in self.exported():
             value = self.variable(name)
             variables.pop(name, None)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from typing import Literal, TypeVar
 
     from safeshell.evaluate.state import Key, Outcome, Settings, State
+    from safeshell.host.user_shell import UserShell
     from safeshell.syntax.nodes import Node
     from safeshell.world.trace import Frame, Trace
 
@@ -75,6 +76,18 @@ class Shell(Process):
         self.jumps: dict[Jump, list[Outcome]] = {}  # the jumps that can be made from here, and those that have been
         self.locals: Settings | None = None  # what the running function's locals hide
         self.later: list[Callable[[], None]] = []  # the readers of this command's `>(…)`, which run after it
+        self.user: UserShell | None = None  # what the user has defined, if this is their own shell
+        self.in_users_function = False  # The client defines those before any alias, so none applies there.
+        self.has_dropped_function = False  # one of those has gone past a limit, which only one may
+
+    def twin(self) -> Shell:
+        """The same shell at the same point, for code that may have to be left midway."""
+        twin = Shell(self.trace, self._handle)
+        twin.take_over(self)
+        twin.user = self.user
+        twin.testing = self.testing
+        twin.jumps = self.jumps
+        return twin
 
     def visit(self, node: Node, state: State | None) -> Outcome:
         if state is None:

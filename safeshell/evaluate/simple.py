@@ -6,7 +6,7 @@ from safeshell.base.holes import actual
 from safeshell.evaluate.builtins import DECLARATIONS, FAMILY_OF, load
 from safeshell.evaluate.launch import launch, present
 from safeshell.evaluate.shell import ALIAS, FUNCTION, HASHED
-from safeshell.evaluate.state import EXPORTED, VARIABLE
+from safeshell.evaluate.state import EXPORTED, INHERITED, VARIABLE
 from safeshell.evaluate.subshells import subshell
 from safeshell.evaluate.words import fields
 from safeshell.programs import lookup
@@ -49,7 +49,7 @@ def simple(sh: Shell, node: Simple) -> Outcome:
 def _assign_and_run(sh: Shell, node: Simple, words: list[str]) -> Outcome:
     """Assignments before a command hold for that command alone, and are exported to it."""
     if not node.assignments:
-        return command(sh, words) if words else sh.done()
+        return _as_written(sh, node, words) if words else sh.done()
     from safeshell.evaluate.words.variables import assign  # lazy
 
     before = sh.state
@@ -61,7 +61,16 @@ def _assign_and_run(sh: Shell, node: Simple, words: list[str]) -> Outcome:
     if not words:
         return sh.jump("exit", sh.done(False)) if sh.aborted else sh.done(sh.status)
     saved = before.saved([key for one in node.assignments for key in (VARIABLE[one.name], EXPORTED[one.name])])
-    return command(sh, words).restoring(saved)
+    return _as_written(sh, node, words).restoring(saved)
+
+
+def _as_written(sh: Shell, node: Simple, words: list[str]) -> Outcome:
+    """Runs a command that stands in the source, where its first word may be an alias of the user's."""
+    if not sh.user or sh.in_users_function or not sh.user.defines("alias", words[0]):
+        return command(sh, words)
+    from safeshell.evaluate.user_definitions import call_users_alias  # lazy
+
+    return call_users_alias(sh, node, words, lambda: command(sh, words))
 
 
 def command(sh: Shell, words: list[str], plain: bool = False) -> Outcome:
@@ -73,6 +82,11 @@ def command(sh: Shell, words: list[str], plain: bool = False) -> Outcome:
 
         if outcome := call_defined(sh, name, words[1:]):
             return outcome
+    if not plain and sh.user and sh.user.defines("function", name) and sh.state.choices(FUNCTION[name]) == INHERITED:
+        from safeshell.evaluate.user_definitions import call_users_function  # lazy
+
+        meanings = sh.user.meanings("function", name)
+        return call_users_function(sh, meanings, [name, *words[1:]], lambda: command(sh, words, plain=True))
     if name in FAMILY_OF:
         sh.words = []
         builtin = load(FAMILY_OF[name])[name]

@@ -15,7 +15,7 @@ TRANSPARENT = frozenset(
     """cat head tail wc ls nl cut tr grep egrep fgrep rg ag stat du df echo printf pwd basename dirname realpath
     readlink diff cmp comm true false : tac rev which type whereis sort uniq sed awk find fd xargs jq column fold paste
     seq sleep wait date uname id whoami hostname nproc file test [ env printenv timeout time ps pgrep lsof tee base64
-    md5 md5sum sha1sum sha256sum shasum strings od hexdump curl""".split()
+    md5 md5sum sha1sum sha256sum shasum strings od hexdump curl eza exa lsd""".split()
 )
 GIT_READERS = frozenset(
     """status log diff show blame rev-parse rev-list ls-files ls-tree ls-remote merge-base describe shortlog grep
@@ -26,7 +26,7 @@ GH_READERS = ("view", "list", "status", "checks", "diff", "watch")
 
 
 def only_reads(trace: Trace) -> bool:
-    if not trace.parsed or not all(map(_changes_nothing, trace.effects)):
+    if not trace.parsed or None in trace.definitions or not all(map(_changes_nothing, trace.effects)):
         return False
     return all(_is_transparent(call) and "/" not in at.words[0] for call, at in trace.calls)
 

@@ -26,6 +26,8 @@ def approves(result: Judgement) -> bool:
         return False
     if not all(isinstance(effect, Diff) for effect in trace.effects):  # That one only says what a patch holds.
         return False
+    if not all(map(_is_plain_alias, trace.definitions)):
+        return False
     followed = {at.span[0] for _, at in trace.calls}
     for command in _commands_of(trace.tree):
         if not isinstance(command, nodes.Simple) or not _is_plain(command):
@@ -48,6 +50,12 @@ def _commands_of(node: nodes.Node) -> Iterator[nodes.Node]:
         yield node
     for child in children:
         yield from _commands_of(child)
+
+
+def _is_plain_alias(definition: nodes.Node | None) -> bool:
+    """Whether something of the user's is an alias for one plain command, as `ls --color` is."""
+    commands = definition.commands if isinstance(definition, nodes.Script) else []
+    return len(commands) == 1 and isinstance(commands[0], nodes.Simple) and _is_plain(commands[0])
 
 
 def _is_plain(command: nodes.Simple) -> bool:

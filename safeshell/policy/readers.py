@@ -18,6 +18,7 @@ PLAIN = "cat head tail wc ls nl cut tr grep egrep fgrep stat du echo pwd basenam
 GREPS = ("grep", "egrep", "fgrep")
 RG_UNSAFE = frozenset({"--pre", "-z", "--search-zip", "--hostname-bin", "--follow"})
 FIND_UNSAFE = ("-exec", "-ok", "-delete", "-fprint", "-fls", "-files0", "-L", "-follow")  # how such words start
+BAT_SAFE = ("-p", "-P", "-n", "-A", "--plain", "--paging=never", "--style", "--theme", "--color")
 SED_RANGE_SIGNS = "0123456789,;p$+ "
 GIT_READERS = frozenset(
     """status log diff show blame rev-parse rev-list ls-files ls-tree merge-base describe shortlog grep show-ref
@@ -51,6 +52,12 @@ def _sort(call: Call) -> bool:
     """Some of its long options run a program."""
     has_unlisted = any(option.startswith("--") for option in call.unlisted)
     return not call.has("-o", "-T", "--compress-program") and not has_unlisted
+
+
+def _bat(call: Call) -> bool:
+    """Its other options can run a pager or write its configuration, and `bat cache` writes too."""
+    options = [word for word in call.args if word.startswith("-")]
+    return "cache" not in call.args and all(word.startswith(BAT_SAFE) for word in options)
 
 
 def _sed(call: Call) -> bool:
@@ -91,6 +98,8 @@ def _git_words_only_read(name: str, args: list[str]) -> bool:
 # Each program that may be approved, with the test of whether a call of it only reads.
 READERS: dict[str, Callable[[Call], bool]] = {
     **dict.fromkeys(PLAIN.split(), _plain),
+    **dict.fromkeys(("eza", "exa", "lsd"), _plain),  # what `ls` is often an alias for
+    **dict.fromkeys(("bat", "batcat"), _bat),
     "sort": _sort,
     "uniq": lambda call: not call.operands,  # It writes to the second.
     "rg": lambda call: RG_UNSAFE.isdisjoint(call.unlisted),

@@ -15,13 +15,25 @@ class ShellCommand(Request):
     """A bash command. It `is_live` if a client is about to run it. `has_holes` says that the caller put holes in.
 
     With `takes_keys`, the client can type into the running command, and no hook sees what.
+    One `in_claude_code` has the user's aliases, functions and options, and any sandbox unless it `leaves_sandbox`.
     """
 
-    def __init__(self, text: str, *, is_live: bool = False, has_holes: bool = False, takes_keys: bool = False) -> None:
+    def __init__(
+        self,
+        text: str,
+        *,
+        is_live: bool = False,
+        has_holes: bool = False,
+        takes_keys: bool = False,
+        in_claude_code: bool = False,
+        leaves_sandbox: bool = False,
+    ) -> None:
         self.text = text
         self.is_live = is_live
         self.has_holes = has_holes
         self.takes_keys = takes_keys
+        self.in_claude_code = in_claude_code
+        self.leaves_sandbox = leaves_sandbox
 
 
 class FileTool(Request):

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from safeshell.base.verdict import Finding
     from safeshell.config import Config
     from safeshell.host import Host
-    from safeshell.syntax.nodes import Script
+    from safeshell.syntax.nodes import Node, Script
     from safeshell.world.call import Call
     from safeshell.world.disk import Disk
     from safeshell.world.effects import Place
@@ -103,6 +103,10 @@ class Trace:
         self.tree: Script | None = None
         self.parsed = True
         self.loads_settings = False  # whether it sources a file such as .env, which we never read
+        self.leaves_running = False  # whether something may go on after the command has ended, as with `&` or nohup
+        self.definitions: list[
+            Node | None
+        ] = []  # the user's aliases and functions that it runs; None for an unread one
         self.calls: list[tuple[Call, Context]] = []
         self.effects: list[Effect] = []
         self.spend = host.budget.spend
