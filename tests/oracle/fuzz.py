@@ -1,6 +1,7 @@
 """Coverage-guided fuzzing, with atheris, of the parsers and the evaluator: `python -m tests.oracle.fuzz MINUTES`.
 
 A fault is a crash, a slow answer, or a `mark` that bash runs in the sandbox although we neither saw it nor asked.
+With `powershell` after the minutes, it fuzzes that parser alone, and a span outside the text is a fault too.
 """
 
 import json
@@ -51,6 +52,24 @@ def fault(command):
     return None
 
 
+def powershell_fault(text):
+    from safeshell.base.limits import LimitError
+    from safeshell.syntax.powershell import parse
+    from tests.oracle.powershell_parsing import walk
+
+    start = time.process_time()
+    try:
+        script = parse(text)
+    except LimitError:
+        return None
+    except Exception as error:
+        return repr(error)
+    if time.process_time() - start > SLOW:
+        return "slow"
+    inside = script.error_at <= len(text) and all(0 <= node.start <= node.end <= len(text) for node in walk(script))
+    return None if inside else "a span outside the text"
+
+
 def prepare():
     from tests.oracle import machine
 
@@ -60,7 +79,7 @@ def prepare():
     os.chmod("/srv/bin/mark", 0o755)
 
 
-def fuzz(seconds):
+def fuzz(seconds, language):
     import atheris
 
     with atheris.instrument_imports(include=["safeshell"]):
@@ -71,17 +90,27 @@ def fuzz(seconds):
         for module in pkgutil.walk_packages(safeshell.__path__, "safeshell."):
             if module.name.split(".")[1] not in ("cli", "agents", "undo", "__main__"):
                 __import__(module.name)
+    from tests.oracle import powershell_parsing
+
+    if language == "powershell":
+        texts = [case["text"] for case in powershell_parsing.read_cases()]
+        tokens = [piece for piece in powershell_parsing.PIECES if piece.isascii() and piece.isprintable()]
+        find_fault = powershell_fault
+    else:
+        texts = seeds()
+        tokens = TOKENS
+        find_fault = fault
     os.mkdir("/dev/shm/seeds")
-    for number, seed in enumerate(seeds()):
+    for number, seed in enumerate(texts):
         Path(f"/dev/shm/seeds/{number}").write_text(seed)
-    Path("/dev/shm/tokens").write_text("".join(json.dumps(token) + "\n" for token in TOKENS))
+    Path("/dev/shm/tokens").write_text("".join(json.dumps(token) + "\n" for token in tokens))
     prepare()
     faults, runs, end = {}, [0], time.monotonic() + seconds
 
     def one(data):
         runs[0] += 1
         command = data.decode(errors="ignore")
-        if found := fault(command):
+        if found := find_fault(command):
             faults.setdefault(found, []).append(command)
         if time.monotonic() > end:  # libFuzzer never returns.
             sandbox.finish((runs[0], {found: sorted(commands, key=len)[:8] for found, commands in faults.items()}))
@@ -92,7 +121,8 @@ def fuzz(seconds):
 
 
 if __name__ == "__main__":
-    runs, faults = sandbox.inside(fuzz, round(60 * float(sys.argv[1])))
+    language = sys.argv[2] if sys.argv[2:] else "bash"
+    runs, faults = sandbox.inside(fuzz, round(60 * float(sys.argv[1])), language)
     for found, commands in faults.items():
         print(found, *map(repr, commands), sep="\n    ")
     print(f"{runs:,} inputs, {len(faults)} kinds of fault")

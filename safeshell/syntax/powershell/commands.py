@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from safeshell.syntax.powershell import nodes
-from safeshell.syntax.powershell.scanner import BREAKS, END
+from safeshell.syntax.powershell.scanner import BREAKS, END, NUL
 from safeshell.syntax.powershell.values import ValueReader
+from safeshell.syntax.powershell.words import LONE_VARIABLES
 from safeshell.syntax.tokens import marking
 
 TYPE_CHECKING = False
@@ -20,6 +21,10 @@ _EXPRESSION_STARTS = "$@'\"({[,!+-0123456789"
 _IN_OPTION = marking(BREAKS + ".[:'\"")
 _IN_VERBATIM = marking('\n"|&' + END)
 _INVOCATIONS: dict[str, Invocation] = {"&": "&", ".": "."}
+
+
+def _is_stop_marker(word: Expression) -> bool:
+    return isinstance(word, nodes.String) and word.value == "--%" and not word.quote
 
 
 class Parser(ValueReader):
@@ -63,7 +68,8 @@ class Parser(ValueReader):
             self.skip_lines()
             rest.append((operator, self.required(self._pipeline(may_assign=False), "a command")))
         chain = self.place(nodes.Chain(first, rest), start) if rest else first
-        return self.place(nodes.Background(chain), start) if self.accept("&") else chain
+        end = self.last
+        return self.place(nodes.Background(chain), start, end) if self.accept("&") else chain
 
     def _pipeline(self, may_assign: bool) -> Node | None:
         start = self.pos
@@ -99,7 +105,7 @@ class Parser(ValueReader):
             raise self.error("only the first stage of a pipeline can be an expression", start)
 
     def _accept_pipe(self) -> bool:
-        """Take a `|`, which may also start a later line if no blank line comes between."""
+        """Take a `|`. It may also start a later line, as may `||`, if no blank line comes between."""
         char = self.peek()
         before = self.pos
         while char == "\n":
@@ -107,8 +113,8 @@ class Parser(ValueReader):
             char = self.peek()
             if char == "\n" and not self.shape[line : self.pos].strip(" "):
                 break
-        if char == "|" and not self.at("||"):
-            return self.accept("|")
+        if char == "|":
+            return not self.at("||") and self.accept("|")
         self.pos = before
         return False
 
@@ -135,6 +141,7 @@ class Parser(ValueReader):
         else:
             self.accept(">>" if append else ">")
             target = self.required(self.word(), "a file's name")
+            self.refuse_splats([target], start)
         if any(earlier.stream == stream for earlier in redirects):
             raise self.error("the stream is already redirected", start)
         redirects.append(self.place(nodes.Redirect(stream, append, target), start))
@@ -206,6 +213,7 @@ class Parser(ValueReader):
         argument = None
         if name.endswith(":") and self.peek() != ",":
             argument = self._argument()
+            self.refuse_splats([argument], start)
         option = nodes.Option(name.removesuffix(":"), argument)
         option.source = self.text[start : self.last]
         return self.place(option, start)
@@ -226,7 +234,7 @@ class Parser(ValueReader):
     def _argument_or_verbatim(self) -> Expression:
         start = self.pos
         argument = self._argument()
-        if not isinstance(argument, nodes.String) or argument.value != "--%":
+        if not _is_stop_marker(argument):
             return argument
         end = marker_end = self.last
         quoted = False
@@ -248,7 +256,7 @@ class Parser(ValueReader):
         self.peek()
         start = self.pos
         first = self.required(self.word(), "an argument")
-        if isinstance(first, nodes.String) and first.value == "--%" and not first.quote:
+        if _is_stop_marker(first):
             return first
         items = [first]
         while self.accept(","):
@@ -256,6 +264,7 @@ class Parser(ValueReader):
             items.append(self.required(self.word(), "an argument"))
         if len(items) == 1:
             return first
+        self.refuse_splats(items, start)
         array = nodes.Array(items)
         array.source = self.text[start : self.last]
         return self.place(array, start)
@@ -271,7 +280,10 @@ class Parser(ValueReader):
         elif self.shape[self.pos] in ".[:?<":
             from safeshell.syntax.powershell.expressions import read_accesses  # lazy
 
-            value = read_accesses(self, value, start, in_command=True)
+            accessed = read_accesses(self, value, start, in_command=True)
+            if accessed is not value:
+                self.refuse_splats([value], start)
+            value = accessed
         value.source = self.text[start : self.last]
         return value
 
@@ -288,7 +300,9 @@ class Parser(ValueReader):
                 self.pos = start
                 return None
             end = self.variable_end(start)
-            if self.shape[end] not in BREAKS + ".[" and not self.shape.startswith("::", end):
+            # A name also ends at a member or an index, and at `=`: `$a=b` is two words.
+            cut = self.shape[start + 1] not in LONE_VARIABLES and self.shape.startswith((".", "[", "::", "="), end)
+            if not cut and self.shape[end] not in BREAKS:
                 return None
         return self.primary()
 
@@ -300,4 +314,10 @@ class Parser(ValueReader):
         if self._starts_option():
             # A quote has made it a word, but what stands before the quote was read as an option's name.
             return self.bareword(self.find(_IN_OPTION, self.pos), expands)
-        return self.bareword(expands=expands)
+        if self.at(":") and self.starts_name(self.pos + 1):
+            # pwsh first tries it as a label, and keeps the character that ends the try as it is.
+            end = self.name_end(self.pos + 1)
+            return self.bareword(end if self.shape[end] in BREAKS else end + 1, expands)
+        if self.at("`" + END):
+            raise self.error("missing a character after the backtick", self.pos)
+        return self.bareword(self.pos + 1 if self.at(NUL) else self.pos, expands)

@@ -46,7 +46,7 @@ def _labelled(reader: ValueReader) -> Node | None:
 def _jump(reader: ValueReader, keyword: nodes.Exit) -> nodes.Jump:
     if keyword in ("break", "continue"):
         return nodes.Jump(keyword, read_name(reader) or read_expression(reader, commas=False))
-    return nodes.Jump(keyword, reader.chain())
+    return nodes.Jump(keyword, _nested_chain(reader))
 
 
 def _if(reader: ValueReader) -> nodes.If:
@@ -59,6 +59,10 @@ def _if(reader: ValueReader) -> nodes.If:
 def _header(reader: ValueReader) -> Node | None:
     """One of the pipelines in a loop's parentheses."""
     reader.skip_lines()
+    return _nested_chain(reader)
+
+
+def _nested_chain(reader: ValueReader) -> Node | None:
     reader.descend()
     statement = reader.chain()
     reader.depth -= 1
@@ -70,10 +74,8 @@ def _foreach(reader: ValueReader) -> nodes.ForEach:
     if reader.skip_lines() != "$" or not reader.starts_variable(reader.pos):
         raise reader.unexpected("a variable")
     variable = reader.variable()
-    reader.skip_lines()
-    start = reader.pos
-    if reader.name().lower() != "in":
-        raise reader.error("expected `in`", start)
+    if not reader.accept_keyword("in"):
+        raise reader.unexpected("`in`")
     items = reader.required(_header(reader), "a value")
     reader.expect(")")
     return nodes.ForEach(variable, items, reader.block())

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from safeshell.syntax.powershell import nodes
 from safeshell.syntax.powershell.expressions import expect_expression
-from safeshell.syntax.powershell.scanner import BREAKS
-from safeshell.syntax.powershell.type_names import read_all_bracketed
+from safeshell.syntax.powershell.scanner import BREAKS, END
+from safeshell.syntax.powershell.type_names import read_all_bracketed, read_bracketed
 from safeshell.syntax.powershell.values import BLOCK_NAMES
 
 TYPE_CHECKING = False
@@ -17,13 +17,16 @@ if TYPE_CHECKING:
 def read_declaration(reader: ValueReader) -> Node | None:
     """The declaration at the position, or None if the brackets there start an expression."""
     start, last = reader.pos, reader.last
-    attributes = read_all_bracketed(reader)
+    while reader.skip_lines() == "[":
+        if isinstance(read_bracketed(reader), nodes.TypeName):
+            reader.pos, reader.last = start, last
+            return None
     keyword = reader.keyword()
-    if keyword in ("class", "enum") and all(isinstance(attribute, nodes.Attribute) for attribute in attributes):
+    if keyword in ("class", "enum"):
         from safeshell.syntax.powershell.classes import read_type_definition  # circular
 
         return reader.place(read_type_definition(reader, keyword), start)
-    if attributes:
+    if reader.pos > start:
         reader.pos, reader.last = start, last
         return None
     reader.accept_keyword(keyword)
@@ -113,6 +116,8 @@ def read_using(reader: ValueReader) -> nodes.Using:
         raise reader.unexpected("`namespace`, `module` or `assembly`")
     reader.accept_keyword(kind)
     using = reader.place(nodes.Using(kind, reader.required(reader.word(), "a name")), start)
+    if reader.peek() not in "\n;" + END:
+        raise reader.unexpected()
     reader.peek("\n;")
     return using
 

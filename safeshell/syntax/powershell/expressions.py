@@ -34,11 +34,14 @@ _ASSIGNABLE = (nodes.Variable, nodes.Member, nodes.Index, nodes.MethodCall)
 
 def read_leading(reader: ValueReader) -> Expression | None:
     """The expression that starts a pipeline, or None if a command does."""
-    if reader.starts_number(reader.pos):
-        start, last = reader.pos, reader.last
-        if not reader.number(_ENDS_LEADING_NUMBER):
-            return None
+    start, last = reader.pos, reader.last
+    digits = start + 1 if reader.at(("!", "+", "-")) else start
+    if reader.starts_number(digits):
+        reader.pos = digits if reader.at("!") else start
+        number = reader.number(_ENDS_LEADING_NUMBER)
         reader.pos, reader.last = start, last
+        if not number:
+            return None
     return read_expression(reader)
 
 
@@ -54,7 +57,9 @@ def read_assignment(reader: ValueReader, target: Expression, start: int) -> node
     reader.descend()
     value = reader.required(reader.statement(), "a value")
     reader.depth -= 1
-    return reader.place(nodes.Assignment(target, operator, value), start)
+    assignment = reader.place(nodes.Assignment(target, operator, value), start)
+    assignment.end = value.end  # without a trailing `&`
+    return assignment
 
 
 def _is_assignable(target: Node) -> bool:
@@ -72,8 +77,9 @@ def read_expression(reader: ValueReader, commas: bool = True) -> Expression | No
     reader.peek()
     start = reader.pos
     condition = _binary(reader, commas)
-    if condition is None or not reader.accept("?"):
+    if condition is None or _operator(reader) != "?":
         return condition
+    reader.accept("?")
     reader.descend()
     if_true = expect_expression(reader, commas)
     reader.expect(":")
@@ -156,10 +162,11 @@ def _unary(reader: ValueReader, commas: bool) -> Expression | None:
 def _primary(reader: ValueReader) -> Expression | None:
     start = reader.pos
     if reader.starts_number(start):
-        return None if reader.starts_redirect() else reader.number(_ENDS_NUMBER)
+        merges = reader.starts_redirect() and reader.shape.startswith((">&1", ">&2"), start + 1)
+        return None if merges else reader.number(_ENDS_NUMBER)
     value = reader.primary()
-    if isinstance(value, nodes.Variable) and value.splatted:
-        raise reader.error("only a command's argument can be splatted", start)
+    if value:
+        reader.refuse_splats([value], start)
     return value
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from safeshell.syntax.powershell.nodes import Number
-from safeshell.syntax.powershell.scanner import DIGITS
+from safeshell.syntax.powershell.scanner import BREAKS, DIGITS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,20 +30,20 @@ def read_number(reader: Scanner, ends: str) -> Number | None:
     else:
         first += 2
         end = _digits_end(shape, first, base)
-    digits = shape[first:end]
+    digits = shape[first:end] or "0"
     tail = shape[end : end + len("ulkb")].lower()
     suffix = next((suffix for suffix in _SUFFIXES if tail.startswith(suffix)), "")
     end += len(suffix)
     multiplier = _MULTIPLIERS.get(shape[end : end + 2].lower(), 1)
     if multiplier > 1:
         end += 2
-    if not digits or shape[end] not in ends:
+    if shape[end] not in ends:
         return None
     magnitude = _magnitude(digits, base, suffix) if len(digits) <= _MOST_DIGITS else _INFINITY
     value = magnitude * (-multiplier if shape[start] == "-" else multiplier)
     if not _fits(value, base, suffix):
-        if base == 10 and not suffix and not digits.isdigit():
-            return None  # such as the commit 1234e567
+        if ends == BREAKS:  # As an argument, it is a word.
+            return None
         raise reader.error("the number is out of range", start)
     reader.move(end)
     return reader.place(Number(value), start)
@@ -89,4 +89,4 @@ def _fits(value: int | float, base: int, suffix: str) -> bool:
     if suffix in _WIDTHS or (base == 16 and not suffix):
         limit = 1 << (_WIDTHS[suffix or "l"] - 1)
         return -limit <= value < limit
-    return abs(value) < (_DECIMAL_LIMIT if suffix == "d" else _INFINITY)
+    return suffix != "d" or abs(value) < _DECIMAL_LIMIT

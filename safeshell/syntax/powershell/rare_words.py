@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _ESCAPES = {"0": "\0", "a": "\a", "b": "\b", "e": "\x1b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
 _LONGEST_UNICODE_ESCAPE = len("`u{10FFFF}")
+_CHARACTERS_FOR_A_TOKEN = 100  # Nested strings are copied once for each level, which counts as work.
 _LAST_CODE = 0x10FFFF
 _IN_BRACES = marking("`{}" + END)
 _IN_EMBEDDED = marking('()`"' + END)
@@ -75,6 +76,7 @@ def read_embedded(reader: WordReader, in_here_string: bool) -> Subexpression:
             dropped.append(pos)
             pos += 1
         pos += 1
+    reader.count((pos - start) // _CHARACTERS_FOR_A_TOKEN)
     inner = _reader_without(reader, start, pos, dropped)
     inner.descend()
     node = inner.subexpression()

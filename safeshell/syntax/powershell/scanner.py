@@ -14,11 +14,13 @@ if TYPE_CHECKING:
     from typing import TypeVar
 
     from safeshell.syntax.nodes import Node
+    from safeshell.syntax.powershell.nodes import Attribute, TypeName
 
     N = TypeVar("N", bound=Node)
 
 END = "\0"
-BREAKS = " \n&(),;{|}" + END  # These end a bareword. `<`, `>` and `#` don't.
+NUL = "\1"  # how `shape` spells a NUL within the text
+BREAKS = " \n&(),;{|}" + NUL + END  # These end a bareword. `<`, `>` and `#` don't.
 DIGITS = "0123456789"
 
 _ALIKE = {
@@ -28,7 +30,8 @@ _ALIKE = {
     "-": "\u2013\u2014\u2015",
     "'": "\u2018\u2019\u201a\u201b",
     '"': "\u201c\u201d\u201e",
-    "~": END,  # Within the text, it is as ordinary as a tilde.
+    NUL: END,
+    "~": NUL,  # as ordinary as a tilde
 }
 _PLAIN = {ord(char): plain for plain, chars in _ALIKE.items() for char in chars}
 _LOOK_AHEAD = 4  # characters that may be read past the end
@@ -47,6 +50,8 @@ class Scanner:
         self.ascii = self.shape.encode("ascii", "replace")  # one byte for each character
         self.masks: dict[bytes, bytes] = {}
         self.pos = self.last = self.depth = self.pieces = 0
+        # Types and attributes, with their ends, by position. They are read again when no declaration follows them.
+        self.bracketed: dict[int, tuple[Attribute | TypeName, int]] = {}
         # For the inside of a string's `$(…)`: where one of its positions lies in the outermost text.
         self.origin: Callable[[int], int] = int
 
@@ -61,8 +66,8 @@ class Scanner:
         self.pos = self.last = pos
         self.count()
 
-    def count(self) -> None:
-        self.pieces += 1
+    def count(self, pieces: int = 1) -> None:
+        self.pieces += pieces
         if self.pieces > limits.TOKENS:
             raise limits.LimitError(f"more than {limits.TOKENS:,} tokens")
 

@@ -17,12 +17,16 @@ _ENDS_ASSEMBLY = marking("]\n" + END)
 
 def read_bracketed(reader: ValueReader) -> Attribute | TypeName:
     start = reader.pos
-    reader.expect("[")
-    reader.skip_lines()
-    name = read_type(reader, with_assembly=True)
-    node = _attribute(reader, name) if reader.accept("(") else TypeName(name)
-    reader.expect("]")
-    return reader.place(node, start)
+    if start not in reader.bracketed:
+        reader.expect("[")
+        reader.skip_lines()
+        name = read_type(reader, with_assembly=True)
+        node = _attribute(reader, name) if reader.accept("(") else TypeName(name)
+        reader.expect("]")
+        reader.bracketed[start] = (reader.place(node, start), reader.pos)
+    node, end = reader.bracketed[start]
+    reader.move(end)
+    return node
 
 
 def read_all_bracketed(reader: ValueReader) -> list[Attribute | TypeName]:
@@ -40,8 +44,7 @@ def read_type(reader: ValueReader, with_assembly: bool = False) -> str:
         raise reader.unexpected("a type's name")
     reader.move(reader.name_end(start, _IN_NAME))
     reader.descend()
-    while reader.at("["):
-        reader.accept("[")
+    while reader.accept("["):
         if reader.skip_lines() in ",]":
             reader.peek(",")
         else:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _IN_BAREWORD = marking(BREAKS + "`'\"$")
 _IN_DOUBLE_QUOTES = marking('`"$' + END)
-_LONE_VARIABLES = "$?^"  # Each is a whole name.
+LONE_VARIABLES = "$?^"  # Each is a whole name.
 _LONGEST_PLAIN_NUMBER = 18  # digits that always fit in 64 bits
 
 
@@ -140,11 +140,11 @@ class WordReader(Scanner):
     def starts_variable(self, pos: int) -> bool:
         """Whether a name follows the `$` or `@` at `pos`."""
         char = self.shape[pos + 1]
-        return char.isalpha() or char.isdecimal() or char in "_:{" or char in _LONE_VARIABLES
+        return char.isalpha() or char.isdecimal() or char in "_:{" or char in LONE_VARIABLES
 
     def variable_end(self, start: int) -> int:
         """The end of the variable without braces whose `$` or `@` is at `start`."""
-        if self.shape[start + 1] in _LONE_VARIABLES:
+        if self.shape[start + 1] in LONE_VARIABLES:
             return start + 2
         end = self.name_end(start + 2, "_?")
         while self.shape[end] == ":" and self.shape[end + 1] != ":":
@@ -163,10 +163,14 @@ class WordReader(Scanner):
         scope, _, name = path.partition(":")
         if not scope or scope == path:
             scope, name = "", path
-        if not name:
+        if name in ("", ":"):
             raise self.error("missing a variable's name", start)
         self.move(end)
         return self.place(Variable(scope, name, splatted=self.shape[start] == "@"), start)
+
+    def refuse_splats(self, values: list[Expression], pos: int) -> None:
+        if any(isinstance(value, Variable) and value.splatted for value in values):
+            raise self.error("only a command's whole argument can be splatted", pos)
 
     def number(self, ends: str) -> Number | None:
         """The number at the position, if there is one that a character of `ends` follows."""
