@@ -14,6 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.evaluate.shell import ShellOption
     from safeshell.evaluate.state import State
+    from safeshell.host.user_shell import UserShell
     from safeshell.world.effects import Disorder
     from safeshell.world.requests import ShellCommand
     from safeshell.world.trace import Trace
@@ -111,13 +112,22 @@ def _script(sh: Shell, node: nodes.Script, state: State) -> Outcome:
 def _and_or(sh: Shell, node: nodes.AndOr, state: State) -> Outcome:
     outcome = condition(sh, node.first, state)
     for operator, command in node.rest:
-        if operator == "&&":
+        if sh.user and _may_be_a_list(sh.user, command):  # Then the operator guards only its first command.
+            outcome |= condition(sh, command, outcome.either())
+        elif operator == "&&":
             right = condition(sh, command, outcome.ok)
             outcome = Outcome(right.ok, join(outcome.failed, right.failed))
         else:
             right = condition(sh, command, outcome.failed)
             outcome = Outcome(join(outcome.ok, right.ok), right.failed)
     return outcome
+
+
+def _may_be_a_list(user: UserShell, command: nodes.Node) -> bool:
+    """Whether it starts with an alias such as `a; b`. It may say yes in vain."""
+    name = command.words[0].plain if isinstance(command, nodes.Simple) and command.words else None
+    sources = user.meanings("alias", name) if name else ()
+    return any(sign in source for source in sources if source for sign in (";", "||", "\n", "\\n"))
 
 
 def _pipeline(sh: Shell, node: nodes.Pipeline) -> Outcome:

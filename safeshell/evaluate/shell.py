@@ -49,6 +49,7 @@ ARGUMENTS: Key[tuple[str, ...]] = Namespace((), lambda label, _: (unknown(label)
 DIRECTORIES: Key[tuple[str, ...]] = Namespace(()), "the stack of pushd"
 TRAPS: Key[tuple[Trap, ...]] = Namespace(()), "the traps"
 
+USERS_CODE = 8_000  # characters of a user's function, or a file that it reads in. More is an installed tool, like nvm.
 DEFAULTS = {"IFS": " \t\n", "0": "bash", "BASH": "/bin/bash"}
 # Numbers and the like, which can't be known but are never a path or an option.
 SET_BY_BASH = frozenset(

@@ -7,7 +7,7 @@ from safeshell.base.limits import LimitError
 from safeshell.base.wording import Wording
 from safeshell.evaluate.builtins import FAMILY_OF
 from safeshell.evaluate.process import PARSING_COST
-from safeshell.evaluate.shell import ALIAS, Shell
+from safeshell.evaluate.shell import ALIAS, USERS_CODE, Shell
 from safeshell.evaluate.subshells import parse_code
 from safeshell.evaluate.words import text_of
 from safeshell.known.redact import redact
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from safeshell.world.effects import Effect
     from safeshell.world.trace import Frame
 
-LONGEST_FUNCTION = 8_000  # characters. A longer one is an installed tool, such as nvm, and counts as a program.
 MOST_CHAINED = 16  # aliases that lead to one another after a trailing blank
 
 
@@ -139,7 +138,7 @@ def call_users_function(
 
 def _function_text(sh: Shell, source: str) -> str:
     """Empty if it is too long."""
-    if len(source) > LONGEST_FUNCTION:
+    if len(source) > USERS_CODE:
         return ""
     sh.trace.spend("TEXT", PARSING_COST * len(source))
     return (_word_of(sh, source) or "") if source.startswith("$'") else source

@@ -113,6 +113,7 @@ def user(world):
         ("unalias nuke; nuke", "which python; pkill nope"),
         ("del notes/*", "del dist/*"),
         ("sweep *", "sweep '*' *.log"),
+        ("test -f nope && two", "test -f nope && nuke"),
         ("kill $PPID", "kill $!"),
         ("wipe notes", "wipe dist"),
         ("\\wipe notes", "wipe() { :; }; wipe notes"),
@@ -152,6 +153,14 @@ def test_the_reason_shows_no_password_of_an_alias(user):
     (finding,) = user.judge("db -e 'drop database shop'").findings
     assert "mysql" in finding.reason
     assert "hunter" not in finding.reason
+
+
+@pytest.mark.parametrize(("lines", "is_followed"), [(1, True), (1_000, False)])
+def test_a_tool_that_a_function_loads_is_not_followed(user, lines, is_followed):
+    user.write(".tool.sh", "rm -rf notes\n" * lines)
+    user.snapshot('npm () {\n\tunset -f npm\n\t. ~/.tool.sh\n\tnpm "$@"\n}\n')
+    assert user.stops("npm test") == is_followed
+    assert user.stops("npm exec -- rm -rf notes")
 
 
 def test_each_meaning_counts_while_its_snapshot_is_there(user):

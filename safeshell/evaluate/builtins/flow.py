@@ -7,7 +7,7 @@ from safeshell.base.paths import basename
 from safeshell.base.wording import joined
 from safeshell.evaluate.builtins import read_options
 from safeshell.evaluate.launch import launch
-from safeshell.evaluate.shell import ALIAS, ARGUMENTS, HASHED
+from safeshell.evaluate.shell import ALIAS, ARGUMENTS, HASHED, USERS_CODE
 from safeshell.evaluate.simple import command
 from safeshell.evaluate.state import VARIABLE
 from safeshell.evaluate.subshells import run_text
@@ -55,6 +55,10 @@ def source(sh: Shell, _name: str, args: list[str]) -> Outcome:
     word, *arguments = _without_dashes(args)
     code = Code(arguments).of("shell", path=actual(word))
     path = sh.disk.resolve(code.path, sh.cwd, follow=False)
+    if sh.in_users_function and len(sh.disk.read(sh.disk.resolve(code.path, sh.cwd)) or "") > USERS_CODE:
+        sh.trace.definitions.append(None)  # an installed tool that is loaded on first use, as nvm often is
+        sh.disturbed = True
+        return sh.done(None)
     is_settings = is_env_file(basename(path)) and sh.disk.kind(path)
     if is_settings and labels(sh.disk.read(path) or "", NAME):  # We haven't read its names.
         sh.trace.loads_settings = True
