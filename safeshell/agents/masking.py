@@ -22,7 +22,7 @@ def masked_reply(call: ToolCall, host: Host, how: Replacement, approved: list[st
     """The reply that replaces the output, and what to tell of it. Both are empty if it holds no secret."""
     known = known_to(host)
     output = _output(call, how)
-    texts = _texts_in(output)
+    texts = _shown_texts(output, how) if how.texts else _texts_in(output)
     present = known.found_in("\n".join(texts))
     values = [value for value in present if not any(_is_approved(source, approved) for source in known.sources[value])]
     if not values:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import ABSENT, UNSET, actual, derived, fill, is_known, labels, unknown
+from safeshell.base.holes import ABSENT, SECRET, UNSET, actual, derived, fill, is_known, labels, unknown
 from safeshell.base.limits import UnanswerableError
 from safeshell.base.wording import Wording, found, made_from
 from safeshell.evaluate.state import NOWHERE, VARIABLE, Outcome
@@ -122,7 +122,7 @@ def follow(process: Process, call: Call, effects: Iterable[Effect]) -> Outcome:
         process.disturbed = True
         given = call.stdin or ""
         # Between a settings file and a pager or a search, it is taken for a filter.
-        filters_settings = process.fds["1"].kind == "pipe" and "=" in given and call.disk.journal.hides_in(given)
+        filters_settings = process.fds["1"].kind == "pipe" and "=" in given and labels(given, SECRET)
         process.write(derived(call.name, given) if call.wanted or filters_settings else SOME_OUTPUT)
     if ending is None or ending.sure:
         return process.done(ending.ok if ending else None)

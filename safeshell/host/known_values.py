@@ -9,7 +9,7 @@ from __future__ import annotations
 from safeshell import __version__
 from safeshell.base import jsontext
 from safeshell.base.limits import UnanswerableError
-from safeshell.host import Host, locations
+from safeshell.host import ForbiddenError, Host, locations
 from safeshell.host.settings_files import project_settings_files, settings_text
 from safeshell.known.redact import MASK
 from safeshell.known.secrets import SHORTEST_KNOWN, is_secret_variable, label_of
@@ -38,12 +38,20 @@ class KnownValues:
         self._files = Host(host.cwd, host.environ, host.workspace)  # one with a whole budget
         self._in_files: dict[str, list[str]] = {}
         self._variables: dict[str, str] = {}
+        self._failures: list[UnanswerableError] = []
         self._clues: list[str] | None = None
         self._sources: dict[str, list[str]] | None = None
 
     def __bool__(self) -> bool:
         """Whether there may be any."""
         return bool(self._read())
+
+    def require_all(self) -> None:
+        """Raises UnanswerableError after a fault of the system. A closed folder or a named pipe is none."""
+        self._read()
+        for error in self._failures:
+            if isinstance(error.__cause__, OSError) and not isinstance(error, ForbiddenError):
+                raise error
 
     def may_be_in(self, text: str) -> bool:
         """A quick test. For a command of only short, unquoted words, nothing is even read."""
@@ -96,8 +104,9 @@ class KnownValues:
 
     def _read_files(self) -> dict[str, list[str]]:
         try:
-            paths = project_settings_files(self._files)
-        except (UnanswerableError, OSError):
+            paths = project_settings_files(self._files, self._failures)
+        except UnanswerableError as error:
+            self._failures.append(error)
             return {}
         earlier = self._load_notes() if paths else {}
         notes: dict[str, Note] = {}
@@ -106,7 +115,8 @@ class KnownValues:
             try:
                 stamp = self._stamp(path)
                 text = settings_text(self._files, path) or ""
-            except UnanswerableError:
+            except UnanswerableError as error:
+                self._failures.append(error)
                 continue
             is_noted = path in earlier and earlier[path]["stamp"] == stamp
             notes[path] = earlier[path] if is_noted else _note(path, text, stamp)

@@ -9,6 +9,7 @@ from safeshell.known.secrets import LARGEST_SETTINGS, is_readable, is_secret, is
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from safeshell.base.limits import UnanswerableError
     from safeshell.host import Host
 
 DEPTH = 2  # folders below the project in which settings files are looked for, as in apps/web/.env
@@ -37,14 +38,15 @@ def masked_text(host: Host, path: str) -> str | None:
     return text and masked(path, text)
 
 
-def project_settings_files(host: Host) -> list[str]:
-    """Those near the top of the project."""
+def project_settings_files(host: Host, failures: list[UnanswerableError]) -> list[str]:
+    """Those near the top of the project. The folders that can't be listed are added to `failures`."""
     found = []
     folders = [(host.project, 0)] if host.project else []
     for folder, depth in folders:  # It grows on the way.
         try:
             entries = host.entries(folder)
-        except FileError:
+        except FileError as error:
+            failures.append(error)
             continue
         for name, kind in entries.items():
             if kind != "dir":

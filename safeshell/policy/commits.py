@@ -6,6 +6,7 @@ from safeshell.base.holes import SECRET, is_known, labels
 from safeshell.base.paths import AWAY, child, relative, within
 from safeshell.host import git_additions
 from safeshell.host.known_values import known_to
+from safeshell.known.artefacts import CACHES
 from safeshell.known.keys import keys_by_shape
 from safeshell.known.secrets import is_secret
 from safeshell.world.git_effects import (
@@ -70,6 +71,10 @@ def review_commit(judge: Judge, commit: Commit) -> None:
 
     if found := _secrets_in(judge, commit, added, bases):
         judge.flag("secret.publish", commit, "Commits a secret", found, BEFORE_COMMIT)
+    message = " ".join(commit.at.words)
+    known_to(judge.host).require_all()
+    if said := keys_by_shape(message) | known_to(judge.host).found_in(message):
+        judge.flag("secret.publish", commit, "Puts a secret into a commit message", list(said.values()))
 
 
 def review_push(judge: Judge, push: Push) -> None:
@@ -115,13 +120,12 @@ def _selector(step: OnFiles, surely: bool = False) -> Callable[[str], bool]:
 def _from_work_tree(step: OnFiles, indexed: list[str], dropped: list[OnFiles]) -> dict[str, str]:
     """The text of each file that a step takes, as it is by then. It is empty for one that is gone or isn't read."""
     disk = step.at.disk
-    kinds = ["--modified"]
+    paths = [*indexed, *[child(step.root, name) for name in git_additions.unstaged(step.git, "--modified")]]
     if "untracked" in step.takes:
-        kinds += ["--others"] if "ignored" in step.takes else ["--others", "--exclude-standard"]
-    paths = [*indexed, *[child(step.root, name) for name in git_additions.unstaged(step.git, *kinds)]]
+        paths += _without_newly_ignored(step, _untracked(step))
     for earlier in dropped:
         is_gone = _selector(earlier, surely=True)
-        stays = set() if "untracked" in earlier.takes else _untracked(step)
+        stays = set() if "untracked" in earlier.takes else set(_untracked(step))
         paths = [path for path in paths if path in stays or "edits" not in earlier.takes or not is_gone(path)]
     selects = _selector(step)
     paths = list(filter(selects, paths))[: git_additions.MOST_FILES]
@@ -130,8 +134,32 @@ def _from_work_tree(step: OnFiles, indexed: list[str], dropped: list[OnFiles]) -
     return dict.fromkeys(paths, "") | {path: _text(step, path) for path in git_additions.within_limits(sizes)}
 
 
-def _untracked(step: OnFiles) -> set[str]:
-    return {child(step.root, name) for name in git_additions.unstaged(step.git, "--others", "--exclude-standard")}
+def _untracked(step: OnFiles) -> list[str]:
+    """In a repository that the command itself makes, all files are."""
+    if not step.git.exists:
+        return _files_below(step, step.root)
+    kinds = ["--others"] if "ignored" in step.takes else ["--others", "--exclude-standard"]
+    return [child(step.root, name) for name in git_additions.unstaged(step.git, *kinds)]
+
+
+def _files_below(step: OnFiles, folder: str) -> list[str]:
+    below = zip(step.at.disk.walk(folder, CACHES | {".git"}), range(git_additions.MOST_FILES), strict=False)
+    return [path for (path, kind), _ in below if kind == "file" and is_known(path)]
+
+
+def _without_newly_ignored(step: OnFiles, paths: list[str]) -> list[str]:
+    """Leaves out those that .gitignore covers by rules which git hasn't seen yet."""
+    disk = step.at.disk
+    file = child(step.root, ".gitignore")
+    text = disk.entry(file).text if step.git.exists else disk.read(file)
+    if not text or "ignored" in step.takes:
+        return paths
+    from safeshell.world.pathspecs import ignore_matcher  # lazy
+
+    lines = [line.strip() for line in text.lstrip("\ufeff").splitlines() if line.strip() and is_known(line)]
+    ignored = [ignore_matcher(line, step.root) for line in lines if not line.startswith(("#", "!"))]
+    kept = [ignore_matcher(line[1:], step.root) for line in lines if line.startswith("!")]
+    return [path for path in paths if not any(fits(path) for fits in ignored) or any(fits(path) for fits in kept)]
 
 
 def _written(step: OnFiles, selects: Callable[[str], bool]) -> list[str]:
@@ -140,20 +168,16 @@ def _written(step: OnFiles, selects: Callable[[str], bool]) -> list[str]:
     git = step.git
     changed = [path for path in disk.journal.changes if within(path, step.root) and is_known(path)]
     for folder in [path for path in changed if disk.kind(path) == "dir" and disk.origins(path)]:
-        below = zip(disk.walk(folder, frozenset([".git"])), range(git_additions.MOST_FILES), strict=False)
-        changed += [path for (path, _), _ in below if is_known(path)]
+        changed += _files_below(step, folder)
     files = [path for path in changed if disk.kind(path) == "file" and selects(path) and "/.git/" not in path]
     if not files or "ignored" in step.takes:
         return files
     if "untracked" not in step.takes:
         tracked = set(git.names("ls-files"))
         return [path for path in files if relative(path, step.root) in tracked]
-    from safeshell.world.pathspecs import ignore_matcher  # lazy
-
     names = "".join([relative(path, step.root) + "\0" for path in files])
     ignored = (git.ask("check-ignore", "-z", "--stdin", given=names) or "").split("\0")
-    rules = [ignore_matcher(rule, step.root) for rule in disk.entry(child(step.root, ".gitignore")).text.split()]
-    return [path for path in files if relative(path, step.root) not in ignored and not any(one(path) for one in rules)]
+    return _without_newly_ignored(step, [path for path in files if relative(path, step.root) not in ignored])
 
 
 def _size(step: OnFiles, path: str) -> int:
@@ -196,6 +220,7 @@ def _secrets_in(judge: Judge, step: GitStep, added: Iterable[Added], bases: Call
     found: dict[str, list[str]] = {}  # by value
     named = []
     for file in added:
+        known.require_all()
         text = journal.hidden.real(file.text) if journal.hides_in(file.text) else file.text
         name = judge.zones.name(file.path) if labels(text, SECRET) else ""
         named += [f"{name} ({label})" for label in labels(text, SECRET)]
@@ -211,5 +236,5 @@ def _secrets_in(judge: Judge, step: GitStep, added: Iterable[Added], bases: Call
 def _is_flagged_as_staged(step: GitStep, path: str) -> bool:
     """Whether this command has added a new file of secrets, which is a finding of its own."""
     stages = [one for one in _earlier_steps(step) if isinstance(one, Stage) and "untracked" in one.takes]
-    is_selected = isinstance(step, Commit) and any(_selector(stage)(path) for stage in stages)
+    is_selected = isinstance(step, Commit) and step.git.exists and any(_selector(stage)(path) for stage in stages)
     return is_selected and path in _untracked(stages[-1])

@@ -23,6 +23,7 @@ def remove_secrets(finding: Finding, host: Host) -> None:
     sentence, found, rest = finding.reason.partition(start) if start else (finding.reason, "", "")
     reason = STEP.join(map(redact, sentence.split(STEP)))
     if found:
-        reason += ": " + redact(found.removeprefix(": ") + rest)
+        items = found.removeprefix(": ") + rest
+        reason += ": " + (items if finding.rule.startswith("secret.") else redact(items))  # Those are only names.
     finding.reason = known.removed_from(reason)
     finding.hint = known.removed_from("".join(map(redact, finding.hint.partition(": "))))

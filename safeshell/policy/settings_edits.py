@@ -49,6 +49,7 @@ def _masks_a_secret(judge: Judge, effect: OnPath, path: str, new: str) -> bool:
     if (isinstance(effect, Write) and effect.mode == "append") or judge.host.kind(path) != "file":
         return False
     old = judge.host.read(path, -1) or ""
+    known_to(judge.host).require_all()
     is_lost = any(new.count(value) < old.count(value) for value in known_to(judge.host).found_in(old))
     return is_lost and new.count(SECRET_MASK) > old.count(SECRET_MASK)
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import NAME, SECRET, is_known, taints, unknown
 from safeshell.base.paths import basename, child, parent
-from safeshell.host import FileError
+from safeshell.host import FileError, ForbiddenError
 from safeshell.known.artefacts import CACHES
 from safeshell.known.secrets import is_secret, is_secret_folder, is_settings_file, may_be_settings_file
 from safeshell.programs import program
@@ -115,6 +115,10 @@ def _settings_files_below(call: Call, word: str) -> list[str]:
     found = []
     folders = [root]
     for folder in folders:  # It grows on the way.
+        try:
+            call.disk.host.entries(folder)  # Any other failure is raised, since the search may get through.
+        except ForbiddenError:
+            continue
         for name, kind in call.disk.entries(folder).items():
             if name.startswith(".") and not sees_hidden:
                 continue
@@ -129,8 +133,8 @@ def _may_hold(call: Call, word: str, patterns: list[str]) -> bool:
     """A quick test that spares most searches the matching: a pattern's plain start must be in the file."""
     try:
         text = (call.disk.host.read(call.path(word)) or "").lower()
-    except FileError:
-        return False
+    except FileError as error:
+        return isinstance(error.__cause__, OSError) and not isinstance(error, ForbiddenError)  # grep may get through.
     for choice in "|".join(patterns).lower().split("|"):
         choice = choice.removeprefix("^").removeprefix("\\b")
         rest = choice.lstrip(PLAIN_LETTERS)

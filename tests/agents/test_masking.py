@@ -136,3 +136,20 @@ def test_no_value_is_stored_told_or_explained(project):
 def test_our_own_words_are_not_taken_for_a_secret(project):
     assert "a secret: API_KEY in .env" in before(project, "grep API_KEY .env")["permissionDecisionReason"]
     assert "a secret: API_KEY in .env" in stored(project)
+
+
+MCP_RESULT = {"content": [{"type": "text", "text": f"key {KEY}"}], "isError": False}
+
+
+@pytest.mark.parametrize(
+    ("agent", "name", "response", "reason"),
+    [
+        ("codex", "PostToolUse", MCP_RESULT, f"key {SECRET_MASK}"),
+        ("gemini", "AfterTool", {"llmContent": [{"text": f"key {KEY}"}]}, f"key {SECRET_MASK}"),
+        ("gemini", "AfterTool", {"llmContent": "Done.", "returnDisplay": KEY}, None),
+    ],
+)
+def test_where_only_text_can_replace_an_output_it_is_what_the_model_would_get(project, agent, name, response, reason):
+    event = project.event(tool="mcp__logs__tail", lines=5) | {"tool_use_id": "1"}
+    assert respond(event, agent) == {}
+    assert respond(event | {"tool_response": response}, agent, name).get("reason") == reason

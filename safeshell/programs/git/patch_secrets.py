@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import SECRET, is_known, unknown
+from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import AWAY, basename, child
 from safeshell.host.git import fields_of
 from safeshell.known.secrets import is_readable, is_secret, is_settings_file
@@ -18,6 +19,8 @@ LOG = """-n|--max-count= -S= -G= -U|--unified=? --all --author|--grep|--since|--
 MOST_COMMITS = 200  # of a log
 MOST_FILES = 10  # whose patches are read. Any more count by their names.
 RUN_NOTHING = ("--no-ext-diff", "--no-textconv", "--ignore-submodules", "--no-color", "--no-renames")
+# How git refuses words that it will refuse in the command too, which then shows nothing.
+WRONG_WORDS = ("usage:", "does not have any commits", "bad object", "pathspec", "regex", "outside repository")
 OF_COMMITS = ("--format=", "--no-show-signature", "--no-relative")
 
 
@@ -27,7 +30,6 @@ def log(call: Call) -> Effects:
     options = call.sub(words, LOG)
     count = options.value("-n")
     question = ["log", *OF_COMMITS, f"--max-count={count if count.isdecimal() and len(count) < 3 else MOST_COMMITS}"]
-    question += [name + value for name in ("-S", "-G") for value in options.values(name) if value]
     question += ["--all"] if options.has("--all") else []
     revisions, paths = _operands(options)
     yield from _shown(options, call.disk.host.git_root(call.path(".")), question, revisions, paths)
@@ -64,18 +66,24 @@ def _shown(call: Call, root: str, question: list[str], revisions: list[str], pat
     if not root or root.startswith(AWAY) or not is_known("".join([cwd, *question, *revisions])) or not host.kind(cwd):
         return
     git = host.git(root)
+    if not git.exists or any(word.startswith(("/", "../")) or "\0" in word for word in revisions):
+        return
 
-    def ask(options: list[str], pathspecs: list[str]) -> str:
-        words = [*question, *RUN_NOTHING, *options, "--end-of-options", *revisions, "--", *pathspecs]
-        return git.ask(*words, cwd=cwd, reads_files=True) or ""
+    def ask(form: list[str], pathspecs: list[str]) -> str:
+        words = [*question, *RUN_NOTHING, *form, "--end-of-options", *revisions, "--", *pathspecs]
+        reply = git.start(*words, cwd=cwd, reads_files=True).reply()
+        if reply.status and not any(phrase in reply.complaint for phrase in WRONG_WORDS) and not reply.is_no(("log",)):
+            raise UnanswerableError(f"git {question[0]} fails in {root}")
+        return reply.output
 
     is_inside = all(is_known(word) and (call.path(word) + "/").startswith(root + "/") for word in paths)
     names = fields_of(ask(["--name-only", "-z"], paths if is_inside else []))
     secret = [name for name in dict.fromkeys([name.lstrip("\n") for name in names]) if is_secret("/" + name)]
-    context = [f"--unified={call.value('-U')}"] if call.value("-U").isdecimal() else []
+    options = [f"--unified={call.value('-U')}"] if call.value("-U").isdecimal() else []
+    options += [name + value for name, value in call.given if name in ("-S", "-G") and value and is_known(value)]
     for index, name in enumerate(secret):
         path = child(root, name)
-        patch = ask(["--patch", *context], [f":(top,literal){name}"]) if index < MOST_FILES else None
+        patch = ask(["--patch", *options], [f":(top,literal){name}"]) if index < MOST_FILES else None
         if patch and call.disk.journal.reads_settings and is_settings_file(path) and is_readable(patch):
             from safeshell.programs.git.secret_files import secret_lines  # lazy
 
