@@ -149,14 +149,14 @@ def _spelling(call: Call) -> str:
 
 
 def _words(call: Call) -> list[object]:
-    """Each option by one spelling and the flags in one order, where the grammar lists them all. Else as written."""
+    """Each option that the grammar lists by one spelling. Where it lists them all, the flags are in one order too."""
     inner = call.inner
     if inner and inner.args and call.args[-len(inner.args) :] == inner.args:
         return [*call.args[: -len(inner.args)], _words(inner)]
     options = Options()
     options.read(call.grammar, call.args)
     if options.unlisted:
-        return [*call.args]
+        return [call.grammar.name_of(word) for word in call.args]
     flags = sorted(name for name, value in options.given if not value)
     valued = [[name, value] for name, value in options.given if value]
     return [flags, valued, options.operands]

@@ -38,6 +38,7 @@ prints_secret("docker swarm join-token|unlock-key")
 ENGINE = """-H|--host|-c|--context|--config|-l|--log-level|--tlscacert|--tlscert|--tlskey=
     -n|--namespace|--connection|--url|--root="""
 COMPOSE = "-f|--file= -p|--project-name= --profile= --env-file= --project-directory= --ansi= --progress= --parallel="
+REMOVING = "-a|--all -v|--volumes -V|--renew-anon-volumes"  # the options that make a command remove more
 READING_VERBS = ("run", "exec", "up", "config", "convert")  # of compose: its file says what they do
 AN_ID = unknown("an id", NAME) + "\n"
 
@@ -89,7 +90,11 @@ def _is_test_stack(call: Call, compose: Call) -> bool:
 
 def _by_table(call: Call) -> Effects:
     """The engine's grammar stops at the first subcommand, but rows need the options after it too."""
-    return by_table(call.sub(call.args))
+    whole = call.sub(call.args, REMOVING)
+    for effect in by_table(whole):
+        if isinstance(effect, Act) and effect.rule == "container.destroy":
+            effect.what = " ".join([effect.what, *[name for name in ("-a", "-v", "-V") if whole.has(name)]])
+        yield effect
 
 
 def _copy(call: Call, source: str, target: str) -> Effects:
