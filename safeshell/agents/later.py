@@ -48,14 +48,17 @@ def _after(call: ToolCall) -> list[str]:
     awaited = pending.find(host, call.session, call.id)
     if not awaited:
         return []
-    from safeshell.net.watch import Watch  # lazy
+    from safeshell.net.status import Ahead  # lazy
 
-    with Watch(host, configuration.load(host), call.session) as watch:
-        watch.after(call.id, _runs_on(call))
-        if awaited["was_asked"]:
-            from safeshell.agents import refusals  # lazy
+    with Ahead(host, "" if awaited["only"] else awaited["root"]) as ahead:
+        from safeshell.net.watch import Watch  # lazy
 
-            refusals.lift(host, call.id)
+        with Watch(host, configuration.load(host), call.session, ahead) as watch:
+            watch.after(call.id, _runs_on(call))
+            if awaited["was_asked"]:
+                from safeshell.agents import refusals  # lazy
+
+                refusals.lift(host, call.id)
     return watch.notices
 
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
+
 from safeshell.base.holes import is_known
 from safeshell.base.limits import UnanswerableError, cause_of
-from safeshell.base.paths import within
+from safeshell.base.paths import normal, within
 from safeshell.base.verdict import printable
 from safeshell.host.known_values import known_to
 from safeshell.net.status import Ahead
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from safeshell.world.trace import Judgement, Trace
 
 MOST_CREATED = 50  # paths of one call
+MOST_WORDS = 300  # of one call, that are tried as paths
 
 
 def save_for(call: ToolCall, judgement: Judgement, can_ask: bool) -> tuple[Protection, list[str]]:
@@ -89,18 +92,26 @@ def _only_file(trace: Trace) -> str:
 
 
 def _pending(call: ToolCall, trace: Trace, protection: Protection) -> Pending:
+    from safeshell.net import roots  # lazy
     from safeshell.undo.snapshots import excerpt  # lazy
 
     only = _only_file(trace)
     cwd = trace.host.real(trace.host.cwd)
+    root = _root_of(trace, only) if only else _root_of(trace, cwd) or trace.host.project
+    named = [] if only else _named(trace)
+    others = [] if only else roots.beside(trace.host, root)
+    reached = _reached(trace, named, root, others)
     return {
         "session": call.session,
         "actor": call.actor,
         "id": call.id,
         "turn": call.turn,
         "time": 0,
-        "root": _root_of(trace, only) if only else _root_of(trace, cwd) or trace.host.project,
+        "root": root,
+        "other_roots": reached,
+        "idle_roots": [other for other in others if other not in reached],
         "cwd": cwd,
+        "named": named,
         "command": excerpt(_label(call, trace)),
         "only": only,
         "moved": _moved(trace),
@@ -110,9 +121,27 @@ def _pending(call: ToolCall, trace: Trace, protection: Protection) -> Pending:
         "claimed": [],
         "was_asked": bool(protection.result.findings),
         "is_background": False,
+        "leaves_running": False,
         "withheld": sorted(protection.withheld),
         "untold": [],
     }
+
+
+def _named(trace: Trace) -> list[str]:
+    """The paths that exist among the words of its programs. Other words stay out, since they may be secrets."""
+    words = [(word, call.cwd) for call, at in trace.calls for word in (*at.words[:1], *call.args)]
+    paths = [normal(word.rpartition("=")[2] or word, cwd) for word, cwd in words[:MOST_WORDS] if word]
+    return [os.path.realpath(path) for path in dict.fromkeys(paths) if is_known(path) and os.path.lexists(path)]
+
+
+def _reached(trace: Trace, named: list[str], root: str, others: list[str]) -> list[str]:
+    """Those of the other roots that the call plainly runs in, names or changes."""
+    if not others:
+        return []
+    paths = {*named, *[call.cwd for call, _ in trace.calls]}
+    paths.update(effect.path for effect in trace.effects if isinstance(effect, OnPath))
+    elsewhere = [path for path in paths if not (root and within(path, root))]
+    return [other for other in others if any(within(path, other) for path in elsewhere)]
 
 
 def _root_of(trace: Trace, path: str) -> str:

@@ -19,11 +19,13 @@ if TYPE_CHECKING:
 
         version: str  # as the undo store has it
         mark: str  # what `mark_of` gave
+        call: str  # its key in the session's `sources`, or ""
 
     class Session(TypedDict):
         has_later_events: bool  # whether the client has told us of more than calls that are about to run
         prompts: list[str]  # the client's ids for this turn
         made: dict[str, Made]  # the agent's own files
+        sources: dict[str, list[str]]  # for each call, the user's files that it may have copied into those
         commits: list[str]  # and its own commits and stashes
         repositories: dict[str, str]  # and those that it started, each with the commit that it left checked out
         refused: dict[str, list[str]]  # for each stopped call, the path and the identity of all that it would have lost
@@ -37,6 +39,7 @@ def new_turn(prompt: str, has_later_events: bool) -> Session:
         "has_later_events": has_later_events,
         "prompts": [prompt] if prompt else [],
         "made": {},
+        "sources": {},
         "commits": [],
         "repositories": {},
         "refused": {},
@@ -64,6 +67,12 @@ def current(host: Host) -> Session:
 
 def save(host: Host, name: str, session: Session) -> None:
     locations.write_state(host, _file(name), jsontext.dumps(session))
+
+
+def has_sources(host: Host, session: Session, made: Made) -> bool:
+    """Whether the user's files that went into it are still there. If not, it may be their last copy."""
+    found = map(host.stat, session["sources"].get(made["call"], ()))
+    return all(one and one.st_size for one in found)
 
 
 def mark_of(found: os.stat_result) -> str:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from safeshell.base.limits import UnanswerableError
-from safeshell.base.paths import basename, child, parent
+from safeshell.base.paths import basename, child, parent, within
 from safeshell.host import sessions
 from safeshell.known.artefacts import is_generated
+from safeshell.world.effects import Move
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
     from safeshell.config import Config
     from safeshell.host import Host
+    from safeshell.world.effects import Effect
 
 MOST_IN_TREE = 2_000  # entries
 
@@ -31,7 +33,16 @@ class OwnWork:
         if basename(path) == ".git" and not made:
             return self._has_history(parent(path))
         found = self._host.stat(path) if made else None
-        return made is not None and found is not None and made["mark"] == sessions.mark_of(found)
+        if not made or not found or made["mark"] != sessions.mark_of(found):
+            return False
+        return sessions.has_sources(self._host, self._session, made)
+
+    def has_database(self, path: str, effects: Iterable[Effect]) -> bool:
+        """Whether it has a database file and its log, and none of a command's `effects` moves another in its place."""
+        if any(isinstance(effect, Move) and within(path, effect.path) for effect in effects):
+            return False
+        logs = [path + end for end in ("-wal", ".wal") if self._host.kind(path + end)]
+        return all(map(self.has_file, [path, *logs]))
 
     def has_tree(self, path: str) -> bool:
         """Whether the agent made a path outside the project, and all that is in it."""

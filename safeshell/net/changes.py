@@ -6,7 +6,8 @@ import os
 
 from safeshell.base.limits import LimitError, UnanswerableError
 from safeshell.base.paths import parent, relative, within
-from safeshell.net.stamps import TOO_FRESH, look_at, stamp_of
+from safeshell.known.secrets import is_precious
+from safeshell.net.stamps import TOO_FRESH, look_at, may_share_inode, stamp_of
 from safeshell.net.worth import IGNORED
 from safeshell.undo.databases import JOURNAL_ENDS, LOG_ENDS, files_of
 from safeshell.undo.foreseen import BLANK_BYTES
@@ -76,9 +77,13 @@ class Losses:
         self._earlier = earlier
         self._now = now
 
-    def among(self, changes: Sequence[Change], moved: Sequence[str]) -> list[Change]:
-        """`moved` has the paths that the call is known to move to somewhere that lasts."""
-        ended = [change for change in changes if change.had_only_copy and self._has_ended(change)]
+    def among(self, changes: Sequence[Change], moved: Sequence[str], has_run: bool) -> list[Change]:
+        """`moved` has the paths that the call is known to move to somewhere that lasts.
+
+        Unless it `has_run`, a file that was written over may be the user's doing.
+        """
+        replaced = [change for change in changes if change.had_only_copy]
+        ended = [change for change in replaced if self._has_ended(change) or (has_run and self._is_gutted(change))]
         if not ended:
             return []
         still_here = {seen["version"] for seen in self._now.files.values()} - {UNSAVED}
@@ -90,8 +95,35 @@ class Losses:
             is_rebuilt = ranks.get(change.path) == IGNORED and parent(change.path) in rebuilt
             if not is_elsewhere and not is_rebuilt and not any(within(change.path, source) for source in moved):
                 lost.append(change)
-        in_git = self._in_git([change.before for change in lost if isinstance(change.before, File)])
-        return [change for change in lost if change.path not in in_git]
+        files = [change.before for change in lost if isinstance(change.before, File)]
+        kept = self._in_git(files)
+        kept |= self._renamed([file for file in files if file.path not in kept], changes)
+        return [change for change in lost if change.path not in kept]
+
+    def _is_gutted(self, change: Change) -> bool:
+        """Whether a precious file is still there, but without what made it so."""
+        old = change.before
+        new = self._now.item(change.path)
+        if not isinstance(old, File) or not isinstance(new, File) or change.path not in self._earlier.files:
+            return False
+        if not is_precious(change.path) or change.path.endswith(PASSING_ENDS):
+            return False
+        from safeshell.net.precious import is_gutted  # lazy
+
+        is_same_inode = may_share_inode(self._earlier.files[old.path]["stamp"], self._now.files[new.path]["stamp"])
+        old_copy = self._store.object_path(old.digest)
+        return is_gutted(change.path, old_copy, self._store.object_path(new.digest), is_same_inode)
+
+    def _renamed(self, files: Sequence[File], changes: Sequence[Change]) -> set[str]:
+        """The paths of those that live on under another name, a little changed."""
+        gone = [file for file in files if file.path not in self._now.files]
+        new_items = [self._now.item(change.path) for change in changes if not change.had_only_copy]
+        arrived = [item for item in new_items if isinstance(item, File)]
+        if not gone or not arrived:
+            return set()
+        from safeshell.net.renames import renamed  # lazy
+
+        return renamed(self._store, gone, arrived)
 
     def _has_ended(self, change: Change) -> bool:
         """Whether a file with something in it is gone, blank, or back to what is committed."""
@@ -150,7 +182,8 @@ class Losses:
         held = set()
         try:
             for file in files:
-                if root := self._host.git_root(parent(file.path)):
+                # A work tree that has been removed had its commits in the project's repository.
+                if root := self._host.git_root(parent(file.path)) or self._host.git_root(self._now.root or "/"):
                     by_root.setdefault(root, []).append(file)
             for root, in_root in by_root.items():
                 history = History(Zones(self._host, self._config), Survivors(self._host, ()), root)

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 SECONDS = 2.0  # for saving in one call. The next call goes on from there.
 HISTORY_SECONDS = 2.0  # for packing one repository's history, after which that is a gap
 SHARE = 0.5  # of the store, that one project's checkpoint may fill
+SHARE_ASIDE = 0.1  # and that of a root in which no call runs
 LARGE = 10 * MB  # Such a file waits for all smaller ones, whatever it is worth.
 NO_TIME = "there has been no time to save it yet"
 WITHHELD = "it was to be shredded"
@@ -40,7 +41,8 @@ WITHHELD = "it was to be shredded"
 class Checkpointer:
     """Looks at the project at `root`. Then `earlier` and `now` differ by what has happened since the last look."""
 
-    def __init__(self, host: Host, config: Config, writer: Writer, root: str) -> None:
+    def __init__(self, host: Host, config: Config, writer: Writer, root: str, is_aside: bool = False) -> None:
+        self.is_aside = is_aside  # whether it is not the root in which the call runs
         self._host = host
         self._config = config
         self._writer = writer
@@ -222,7 +224,7 @@ class Checkpointer:
     def _room(self) -> float:
         """What the saved files leave of the project's share of the store."""
         used = sum([seen["size"] for seen in self.now.files.values() if seen["version"] != UNSAVED])
-        return self._config.undo_store_mb * MB * SHARE - used
+        return self._config.undo_store_mb * MB * (SHARE_ASIDE if self.is_aside else SHARE) - used
 
     def _too_large(self, size: int, room: float) -> str:
         if size > self._config.undo_max_mb * MB:

@@ -44,12 +44,14 @@ class HistoryChanges:
 
     def compare(self, lost_files: Collection[str]) -> None:
         """Where anything is lost, the index and a merge in progress are to come back with it."""
-        for root, old in self._earlier.histories.items():
+        for root, old in _each_ref_once(self._earlier.histories).items():
             new = self._now.histories.get(root)
+            if new is self._earlier.histories[root]:
+                continue
             losses = len(self.lost) + len(self.gone)
-            if not new:
+            if not new or _is_another_repository(root, old, new):
                 self._whole(root, old)
-            elif new is not old:
+            else:
                 self._refs(root, old, new)
                 self._staged(root, old, new)
                 self._own_files(old, new)
@@ -120,7 +122,7 @@ class HistoryChanges:
             return ""
 
     def _kit(self, old: History, items: Sequence[InGit], root: str) -> Kit:
-        is_gone = root not in self._now.histories
+        is_gone = root not in self._now.histories or root in self.gone
         files = [file for path, file in old["files"].items() if is_gone or path in old["large"]]
         return {
             "packs": list(old["packs"]),
@@ -243,6 +245,32 @@ class HistoryChanges:
             extras += [item_from(old["files"][path]) for path in ended]
         known = {item.key for item in self.items}
         self.items += [item for item in extras if item.key not in known]
+
+
+def _each_ref_once(histories: dict[str, History]) -> dict[str, History]:
+    """Work trees that have checkpoints of their own all hold the same refs. Those of the main one count."""
+    found: dict[str, History] = {}
+    for root in sorted(histories, key=lambda root: histories[root]["git_dir"] != histories[root]["common"]):
+        history = histories[root]
+        if history["common"] and any(history["common"] == other["common"] for other in found.values()):
+            history = history.copy()
+            history.update({"common": "", "refs": {}, "remotes": {}, "stashes": []})
+        found[root] = history
+    return found
+
+
+def _is_another_repository(root: str, old: History, new: History) -> bool:
+    """Whether it has none of the commits that were there, as after `rm -rf .git; git init`."""
+    tips = {*old["refs"].values(), *old["remotes"].values()}
+    new_tips = [*new["refs"].values(), *new["remotes"].values()]
+    if old["common"] != old["git_dir"] or not tips or not tips.isdisjoint(new_tips):
+        return False
+    from safeshell.undo import git  # lazy
+
+    try:
+        return not git.present(root, tips)
+    except OSError:
+        return False
 
 
 def _refs_in(root: str, history: History) -> list[InGit]:

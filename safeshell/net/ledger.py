@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.net import notices, turns
 from safeshell.net.changes import Change, Losses, version_at
 from safeshell.undo.databases import files_of
-from safeshell.undo.items import OnDisk
+from safeshell.undo.items import OnDisk, label
 from safeshell.undo.save import folder_modes, new_snapshot
 
 TYPE_CHECKING = False
@@ -15,9 +15,10 @@ if TYPE_CHECKING:
     from safeshell.config import Config
     from safeshell.host import Host
     from safeshell.host.sessions import Session
-    from safeshell.net.checkpoint import Checkpointer
     from safeshell.net.history_changes import HistoryChanges
+    from safeshell.net.look import Look
     from safeshell.net.pending import Pending
+    from safeshell.undo.items import Item
     from safeshell.undo.snapshots import Outcome, Snapshot
     from safeshell.undo.store import Writer
 
@@ -25,7 +26,7 @@ NO_CALL = "(between calls)"
 
 
 class Ledger:
-    def __init__(self, host: Host, config: Config, writer: Writer, look: Checkpointer) -> None:
+    def __init__(self, host: Host, config: Config, writer: Writer, look: Look) -> None:
         self._host = host
         self._writer = writer
         self._look = look
@@ -54,32 +55,26 @@ class Ledger:
         if foreseen:
             changes = self._with_foreseen(changes, foreseen, claimed=call["claimed"])
         snapshot = self._snapshot(call["command"], changes, outcome, foreseen)
+        snapshot.project = call["root"] or snapshot.project
         snapshot.cwd = call["cwd"]
         snapshot.session = call["session"]
         snapshot.was_asked = call["was_asked"]
-        lost = self._losses.among(changes, call["moved"])
+        has_run = outcome == "ran" or not (call["was_asked"] or session["has_later_events"])
+        lost = self._losses.among(changes, call["moved"], has_run)
         snapshot.lost = [change.path for change in lost if change.before]
         history = None
         if (with_history and self._look.has_new_history) or (foreseen and foreseen.packs):
             history = self._add_history(snapshot, foreseen, with_history)
         if foreseen:
             self._take_over(snapshot, foreseen)
+        snapshot.own = [label(item) for item in snapshot.items if turns.is_own(self._host, session, item)]
         if snapshot.items or snapshot.left:
             self._writer.commit(snapshot)
         elif foreseen:
             self._writer.forget(foreseen)
 
         approved = foreseen.items if foreseen and call["was_asked"] else []
-        paths = {item.path for item in approved}
-        news = [change for change in lost if change.path not in paths and not turns.is_own(session, change)]
-        if news:
-            call["untold"].append(notices.of_files(snapshot, news))
-        if history:
-            history.pass_over(approved)
-            history.lost = [item for item in history.lost if not turns.is_own_in_git(session, item)]
-            history.gone = [root for root in history.gone if root not in session["repositories"]]
-            if history.lost or history.gone:
-                call["untold"].append(notices.of_history(snapshot, history))
+        call["untold"] += _notices(snapshot, session, lost, history, approved)
 
     def _snapshot(
         self, command: str, changes: Sequence[Change], outcome: Outcome, foreseen: Snapshot | None = None
@@ -145,6 +140,26 @@ class Ledger:
         snapshot.id = foreseen.id
         snapshot.restored = foreseen.restored
         snapshot.folders = folder_modes(self._host, snapshot.items) | foreseen.folders
+
+
+def _notices(
+    snapshot: Snapshot,
+    session: Session,
+    lost: Sequence[Change],
+    history: HistoryChanges | None,
+    approved: Sequence[Item],
+) -> list[str]:
+    """Of the losses that were neither approved nor the agent's own."""
+    no_news = {*snapshot.own, *[item.path for item in approved]}
+    files = [change for change in lost if change.path not in no_news]
+    found = [notices.of_files(snapshot, files)] if files else []
+    if history:
+        history.pass_over(approved)
+        history.lost = [item for item in history.lost if label(item) not in no_news]
+        history.gone = [root for root in history.gone if root not in session["repositories"]]
+        if history.lost or history.gone:
+            found.append(notices.of_history(snapshot, history))
+    return found
 
 
 def _is_work(item: OnDisk) -> bool:

@@ -23,8 +23,12 @@ SHORT_OID = 8
 def of_files(snapshot: Snapshot, lost: Sequence[Change]) -> str:
     saved = [change.path for change in lost if change.before]
     unsaved = [change.path for change in lost if not change.before]
-    count = f"{len(lost):,} files" if len(lost) > 1 else "1 file"
-    parts = [f"safeshell: {_during(snapshot)}, the only copy of {count} went: {_names(snapshot, saved + unsaved)}."]
+    count = (
+        f"{len(lost):,} files that existed nowhere else were"
+        if len(lost) > 1
+        else "a file that existed nowhere else was"
+    )
+    parts = [f"safeshell: {_during(snapshot)}, {count} lost: {_names(snapshot, saved + unsaved)}."]
     if saved:
         parts.append(_undo(snapshot.id))
     if unsaved:
@@ -36,7 +40,7 @@ def of_history(snapshot: Snapshot, history: HistoryChanges) -> str:
     names = [f"the repository {relative(root + '/.git', snapshot.project)}" for root in history.gone]
     names += [_name_in_git(snapshot, item) for item in history.lost]
     shown = ", ".join(names[:NAMED]) + (f" and {len(names) - NAMED:,} more" if len(names) > NAMED else "")
-    parts = [f"safeshell: {_during(snapshot)}, work that only git had went: {shown}.", _undo(snapshot.id)]
+    parts = [f"safeshell: {_during(snapshot)}, work in git was lost: {shown}.", _undo(snapshot.id)]
     if history.has_gap:
         parts.append("Some of that history was not saved (see `safeshell doctor`).")
     return printable(" ".join(parts))
@@ -56,7 +60,7 @@ def _during(snapshot: Snapshot) -> str:
     command = " ".join(snapshot.command.split())
     if len(command) > COMMAND_WIDTH:
         command = command[:COMMAND_WIDTH] + "…"
-    return f"With `{command}`" if snapshot.outcome == "ran" else f"Since `{command}` was started"
+    return f"While `{command}` ran" if snapshot.outcome == "ran" else f"Since `{command}` was started"
 
 
 def _undo(snapshot_id: str) -> str:

@@ -25,7 +25,10 @@ if TYPE_CHECKING:
         turn: str  # the client's id of the user's last prompt
         time: float
         root: str  # of the project that has a checkpoint, if any
+        other_roots: list[str]  # the work trees and added directories that it runs in or names too
+        idle_roots: list[str]  # and the rest, which were there when it began
         cwd: str
+        named: list[str]  # the paths that its words name
         command: str  # redacted
         only: str  # the one file that it can change, for a file tool
         moved: list[str]  # the paths that it moves to somewhere that lasts
@@ -35,6 +38,7 @@ if TYPE_CHECKING:
         claimed: list[str]  # the paths that other calls have been seen to change since
         was_asked: bool
         is_background: bool  # whether it runs on after the client has reported it
+        leaves_running: bool  # whether it starts something whose end the client won't report, as with `&`
         withheld: list[str]  # the files that it shreds, which must not be copied meanwhile
         untold: list[str]  # notices that wait for its session's next event
 

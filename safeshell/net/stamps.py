@@ -34,5 +34,11 @@ def stamp_to_keep(found: os.stat_result | None) -> str:
     return stamp_of(found)
 
 
+def may_share_inode(one: str, other: str) -> bool:
+    """For two stamps, either of which may say nothing of its file."""
+    inodes = {stamp.partition(" ")[0] for stamp in (one, other) if " " in stamp}
+    return len(inodes) <= 1
+
+
 def all_hold(stamps: dict[str, str]) -> bool:
     return all(stamp_of(look_at(path)) == stamp for path, stamp in stamps.items())

@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 from safeshell.base.limits import LimitError, UnanswerableError
-from safeshell.base.paths import child, within
+from safeshell.base.paths import child, lineage, within
 from safeshell.host import sessions
 from safeshell.net.changes import version_at
 from safeshell.net.stamps import look_at
-from safeshell.undo.items import GONE, UNSAVED, InGit
+from safeshell.undo.items import GONE, UNSAVED, InGit, OnDisk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    import os
 
     from safeshell.host import Host
     from safeshell.host.git import Git
     from safeshell.host.sessions import Session
-    from safeshell.net.changes import Change
-    from safeshell.net.checkpoint import Checkpointer
+    from safeshell.net.look import Look
     from safeshell.net.pending import Pending
     from safeshell.undo.items import Item
 
 CLOCK_SLACK = 0.02  # seconds by which a file's time may lag the clock
 HASHED_BYTES = 1_000_000  # of a file outside the project
+MOST_SOURCES = 200  # of one call
 MOST_COMMITS = 20  # that one call is credited with
 
 
@@ -31,25 +31,22 @@ def begin(session: Session, prompt: str) -> None:
     session.update(sessions.new_turn(prompt, session["has_later_events"]))
 
 
-def is_own(session: Session, change: Change) -> bool:
-    """Whether what was there before is the agent's own work."""
-    made = session["made"].get(change.path)
-    return change.before is not None and made is not None and made["version"] == change.before.version
-
-
-def is_own_in_git(session: Session, item: Item) -> bool:
-    if not isinstance(item, InGit):
+def is_own(host: Host, session: Session, item: Item) -> bool:
+    """Whether what a snapshot holds is the agent's own work."""
+    if isinstance(item, InGit):
+        is_own_file = item.kind == "staged" and item.path in session["made"]
+        return is_own_file or item.oid in session["commits"] or item.root in session["repositories"]
+    if any(within(item.path, child(root, ".git")) for root in session["repositories"]):
+        return True
+    made = session["made"].get(item.path)
+    if not made or not isinstance(item, OnDisk):
         return False
-    return (
-        item.oid in session["commits"]
-        or item.root in session["repositories"]
-        or (item.kind == "staged" and item.path in session["made"])
-    )
+    return made["version"] == item.version and sessions.has_sources(host, session, made)
 
 
-def credit(host: Host, session: Session, call: Pending, changes: Sequence[Change], look: Checkpointer) -> None:
+def credit(host: Host, session: Session, call: Pending, look: Look) -> None:
     """Notes what a call that ran has made."""
-    credited = Credit(host, session, call, changes, look)
+    credited = Credit(host, session, call, look)
     credited.files()
     credited.outside()
     try:
@@ -60,13 +57,11 @@ def credit(host: Host, session: Session, call: Pending, changes: Sequence[Change
 
 
 class Credit:
-    def __init__(
-        self, host: Host, session: Session, call: Pending, changes: Sequence[Change], look: Checkpointer
-    ) -> None:
+    def __init__(self, host: Host, session: Session, call: Pending, look: Look) -> None:
         self._host = host
         self._session = session
         self._call = call
-        self._changes = changes
+        self._changes = look.changes
         self._earlier = look.earlier
         self._now = look.now
         made = session["made"]
@@ -77,8 +72,25 @@ class Credit:
         }
         # Then whatever the call wrote may hold it, as after `gzip notes.md` or `git stash pop`.
         self._may_hold_users_work = call["brings_work"] or any(
-            change.after == GONE and change.path in self._users_files for change in changes
+            change.after == GONE and change.path in self._users_files for change in look.changes
         )
+        self._sources = self._find_sources() if look.changes or call["creates"] else []
+
+    def _find_sources(self) -> list[str]:
+        """The user's files that the call may have copied from, be it at second hand."""
+        touched = {*self._call["named"], *[change.path for change in self._changes]}
+        read = [path for path in self._users_files if path in self._now.files and not touched.isdisjoint(lineage(path))]
+        copies = {made["call"] for path, made in self._session["made"].items() if not touched.isdisjoint(lineage(path))}
+        inherited = [path for call in copies for path in self._session["sources"].get(call, ())]
+        changed = {change.path for change in self._changes}
+        direct = [path for path in read if path not in changed and self._users_files[path]["size"]]
+        return list(dict.fromkeys(inherited + direct))[:MOST_SOURCES]
+
+    def _note(self, path: str, version: str, found: os.stat_result) -> None:
+        call = self._call["id"] if self._sources else ""
+        self._session["made"][path] = {"version": version, "mark": sessions.mark_of(found), "call": call}
+        if call:
+            self._session["sources"][call] = self._sources
 
     def files(self) -> None:
         made = self._session["made"]
@@ -96,7 +108,7 @@ class Credit:
             has_come_back = change.after in own_versions  # It has been moved, or stashed and popped.
             is_created = any(within(change.path, path) for path in self._call["creates"])  # Unpacked files look old.
             if has_come_back or ((is_created or self._is_recent(change.path)) and not self._may_hold_users_work):
-                made[change.path] = {"version": change.after, "mark": sessions.mark_of(found)}
+                self._note(change.path, change.after, found)
 
     def outside(self) -> None:
         """No checkpoint sees there, so only what the call was known to make counts."""
@@ -108,7 +120,7 @@ class Credit:
         for path in [path for top in tops for path in tree_at(self._host, top)]:
             if found := look_at(path):
                 version = version_at(path) if found.st_size < HASHED_BYTES else UNSAVED
-                self._session["made"][path] = {"version": version, "mark": sessions.mark_of(found)}
+                self._note(path, version, found)
 
     def history(self) -> None:
         for root, status in self._now.statuses.items():
@@ -150,14 +162,12 @@ class Credit:
                     own.append(commit)
 
     def _stash(self, git: Git) -> None:
-        if not self._may_hold_users_work and self._users_files.keys().isdisjoint(
-            change.path for change in self._changes
-        ):
-            seconds, _, commit = (
-                (git.ask("rev-list", "--timestamp", "--max-count=1", "refs/stash", "--") or "0").strip().partition(" ")
-            )
-            if int(seconds) >= int(self._call["time"]):
-                self._session["commits"].append(commit)
+        if self._may_hold_users_work or any(change.path in self._users_files for change in self._changes):
+            return
+        latest = git.ask("rev-list", "--timestamp", "--max-count=1", "refs/stash", "--") or "0"
+        seconds, _, commit = latest.strip().partition(" ")
+        if int(seconds) >= int(self._call["time"]):
+            self._session["commits"].append(commit)
 
     def _is_recent(self, path: str) -> bool:
         """Whether it was written during the call. What is older has been moved here."""

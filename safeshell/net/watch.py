@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import time
 
+from safeshell.base.limits import LimitError, UnanswerableError
 from safeshell.host import Host, sessions
-from safeshell.net import pending, turns
-from safeshell.net.changes import changes_between
+from safeshell.net import pending, roots, turns
 from safeshell.net.checkpoint import Checkpointer
+from safeshell.net.look import Look
 from safeshell.net.shelter import shelter
 from safeshell.undo.store import Store, Writer
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from safeshell.undo.snapshots import Outcome
 
 SECONDS = 8.0  # for waiting on other hooks and for saving, which must stay well short of the hook's own deadline
+IDLE_SECONDS = 1.0  # after which no more idle roots are looked in on
 
 
 class Watch:
@@ -49,38 +51,46 @@ class Watch:
     def before(self, call: Pending) -> Checkpointer:
         """Takes a checkpoint, and notes the call."""
         superseded = [one for one in self._own_calls() if self._is_superseded(one, call)]
-        look = self._settle(call["root"], superseded, call["only"], call["withheld"])
+        started = time.monotonic()
+        self.end([one for one in superseded if one["root"] != call["root"]])
+        superseded = [one for one in superseded if one["root"] == call["root"]]
+        look = self._settle(roots.of_call(call), superseded, call["only"], call["withheld"])
+        self._look_in_on(call["idle_roots"], until=started + IDLE_SECONDS)
         if call["turn"] and call["turn"] not in self._session["prompts"]:
             turns.begin(self._session, call["turn"])
             self._save_session()
         call["time"] = time.time()
         pending.put(self._host, call)
-        return look
+        return look.main
 
     def after(self, id: str, runs_on: bool) -> None:
         """The client says that a call has run, or with `runs_on` that it has been left in the background."""
         call = next((one for one in self._own_calls() if one["id"] == id), None)
         if not call:  # Another entry of ours has been quicker.
             return
-        look = Checkpointer(self._host, self._config, self._writer, call["root"])
         if call["root"] and call["only"]:
-            look.take_after_edit(call["only"])
-        elif call["root"]:
-            look.take(withheld=self._withheld(ended=[call]), ahead=self._ahead)
-        changes = changes_between(look.earlier, look.now)
+            edited = Checkpointer(self._host, self._config, self._writer, call["root"])
+            edited.take_after_edit(call["only"])
+            look = Look(self._writer.store, edited, [])
+        else:
+            look = self._look(roots.of_call(call), "", self._withheld(ended=[call]))
         call["is_background"] = runs_on
-        self._record(look, call, changes, "ran", is_over=not runs_on, with_history=True)
+        self._record(look, call, look.changes, "ran", is_over=not runs_on, with_history=True)
         if not call["was_asked"] and not self._has_company(call):  # While a prompt waits, the user may be at work.
-            turns.credit(self._host, self._session, call, changes, look)
+            turns.credit(self._host, self._session, call, look)
         look.commit()
         self._session["has_later_events"] = True
         self._save_session()
-        self._tell(ended=[] if runs_on else [call])
+        if runs_on:
+            call["leaves_running"] = False  # The client will report its end.
+        elif call["leaves_running"]:
+            call.update({"is_background": True, "snapshot": "", "was_asked": False, "withheld": []})
+        self._tell(ended=[] if call["is_background"] else [call])
 
     def prompt(self, id: str, text: str, is_users: bool) -> None:
         """The user speaks, or else the client says that something in the background has ended."""
         if is_users:
-            self.end([call for call in self._own_calls() if not call["is_background"]])
+            self.end([call for call in self._own_calls() if not call["is_background"] or call["leaves_running"]])
             turns.begin(self._session, id)
         else:
             self.end([call for call in self._own_calls() if call["is_background"] and call["id"] in text])
@@ -94,28 +104,52 @@ class Watch:
 
     def look_at(self, root: str) -> Checkpointer:
         """Brings a checkpoint up to date outside any session, as before an undo."""
-        return self._settle(root, [])
+        return self._settle([root], []).main
 
     def end(self, calls: Sequence[Pending]) -> None:
         """Closes calls whose end the client has not reported: they were declined, interrupted, or left running."""
         for root in dict.fromkeys([call["root"] for call in calls]):
-            self._settle(root, [call for call in calls if call["root"] == root])
+            self._settle([root], [call for call in calls if call["root"] == root])
+
+    def _look_in_on(self, idle: Sequence[str], until: float) -> None:
+        """Keeps the checkpoints of roots that no call names from growing old."""
+        for root in roots.due(self._writer.store, idle):
+            if time.monotonic() > until:
+                return
+            try:
+                self._settle([root], [], is_aside=True)
+            except (OSError, LimitError, UnanswerableError):
+                continue  # The call's own roots are covered, which this must not put in doubt.
+
+    def _look(self, some_roots: Sequence[str], only: str, withheld: Collection[str], is_aside: bool = False) -> Look:
+        """The first root is "" for a call outside any project."""
+        own, *others = dict.fromkeys(some_roots)
+        main = Checkpointer(self._host, self._config, self._writer, own, is_aside)
+        if own:
+            main.take(only, withheld, self._ahead)
+        parts = [Checkpointer(self._host, self._config, self._writer, root, is_aside=True) for root in others]
+        for part in parts:
+            part.take(withheld=withheld)
+        return Look(self._writer.store, main, parts)
 
     def _settle(
-        self, root: str, ended: Sequence[Pending], only: str = "", withheld: Collection[str] = ()
-    ) -> Checkpointer:
-        """Takes a checkpoint. What has changed goes to the latest call that may have done it."""
-        self.end([call for call in ended if call["root"] != root])
-        ended = [call for call in ended if call["root"] == root]
-        suspects = [call for call in self._calls if call["root"] == root]
-        look = Checkpointer(self._host, self._config, self._writer, root)
-        if root:
-            look.take("" if suspects else only, [*withheld, *self._withheld(ended)], self._ahead)
-        changes = changes_between(look.earlier, look.now)
+        self,
+        some_roots: Sequence[str],
+        ended: Sequence[Pending],
+        only: str = "",
+        withheld: Collection[str] = (),
+        is_aside: bool = False,
+    ) -> Look:
+        """Takes checkpoints. What has changed goes to the latest call that may have done it."""
+        some_roots = [*some_roots, *[root for call in ended for root in roots.of_call(call)]]
+        suspects = self._calls_in(some_roots)
+        look = self._look(some_roots, "" if suspects else only, [*withheld, *self._withheld(ended)], is_aside)
+        changes = look.changes
         in_git = next((call for call in reversed(suspects) if not call["only"]), None)
         for call in reversed(suspects):
-            its_own = [change for change in changes if call["only"] in ("", change.path)]
-            changes = [change for change in changes if call["only"] not in ("", change.path)]
+            in_reach = roots.may_change(call, [change.path for change in changes])
+            its_own = [change for change in changes if change.path in in_reach]
+            changes = [change for change in changes if change.path not in in_reach]
             self._record(look, call, its_own, "unconfirmed", is_over=call in ended, with_history=call is in_git)
         if changes or (look.has_new_history and not in_git):
             self._ledger(look).between_calls(changes, with_history=not in_git)
@@ -125,7 +159,7 @@ class Watch:
 
     def _record(
         self,
-        look: Checkpointer,
+        look: Look,
         call: Pending,
         changes: Sequence[Change],
         outcome: Outcome,
@@ -147,7 +181,7 @@ class Watch:
                 other["claimed"] += [change.path for change in changes if change.had_only_copy]
                 pending.put(self._host, other)
 
-    def _ledger(self, look: Checkpointer) -> Ledger:
+    def _ledger(self, look: Look) -> Ledger:
         from safeshell.net.ledger import Ledger  # lazy
 
         return Ledger(self._host, self._config, self._writer, look)
@@ -168,6 +202,9 @@ class Watch:
         """What the calls that are still under way are to shred."""
         return [path for call in self._calls if call not in ended for path in call["withheld"]]
 
+    def _calls_in(self, some_roots: Collection[str]) -> list[Pending]:
+        return [call for call in self._calls if any(root in some_roots for root in roots.of_call(call))]
+
     def _own_calls(self) -> list[Pending]:
         return [call for call in self._calls if call["session"] == self._name]
 
@@ -178,7 +215,7 @@ class Watch:
 
     def _has_company(self, call: Pending) -> bool:
         """Whether a call of another session may have been changing the same files."""
-        others = [one for one in self._calls if one["root"] == call["root"] and one["session"] != self._name]
+        others = [one for one in self._calls_in(roots.of_call(call)) if one["session"] != self._name]
         return not call["only"] and any(not one["was_asked"] and not one["is_background"] for one in others)
 
     def _save_session(self) -> None:

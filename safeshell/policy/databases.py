@@ -43,6 +43,8 @@ def review(judge: Judge, effect: ChangeData) -> None:
         if not destroys or not judge.config.rules.keys().isdisjoint(("database.destroy", "database.production")):
             judge.flag("database.production", effect, reason)
     elif effect.destroys and not effect.at.frame.probe and not is_for_tests(effect):
-        judge.flag("database.destroy", effect, effect.what)
+        path = "" if effect.at.frame.place else effect.database.path
+        if not (path and judge.zones.own.has_database(path, judge.trace.effects)):
+            judge.flag("database.destroy", effect, effect.what)
     elif not effect.database.path:
         insist_on_settings(judge.trace)

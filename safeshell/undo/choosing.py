@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from safeshell.base.paths import within
 from safeshell.undo.compare import is_wiped, pending, version_now
-from safeshell.undo.harm import Harm, harm_of
+from safeshell.undo.harm import Harm, harm_of, is_scratch
 from safeshell.undo.history import History, Version, is_ours
 from safeshell.undo.items import Absent, File, Item, OnDisk
 from safeshell.undo.snapshots import Snapshot
@@ -29,8 +29,13 @@ class Choice:
 
 
 def latest(history: History) -> Choice:
-    """The latest loss, or the latest edit if there has been no loss."""
-    return _latest(history, lambda _, harm: harm.lost) or _latest(history, lambda _, harm: harm.edited) or Choice()
+    """The latest loss of the user's work. Failing that, of the agent's own, and failing that, the latest edit."""
+
+    def users_loss(snapshot: Snapshot, harm: Harm) -> list[Item]:
+        return [] if is_scratch(snapshot, harm.lost) else harm.lost
+
+    pickers: list[Picker] = [users_loss, lambda _, harm: harm.lost, lambda _, harm: harm.edited]
+    return next(filter(None, (_latest(history, pick) for pick in pickers)), Choice())
 
 
 def of_paths(history: History, paths: Sequence[str]) -> Choice:

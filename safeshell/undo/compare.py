@@ -47,12 +47,13 @@ def _on_disk_now(path: str) -> OnDisk | None:
 def _ref_to_set(snapshot: Snapshot, ref: Ref) -> Ref | None:
     """The ref that would bring the saved commits back, or None if they were never lost."""
     repository = Host().git(ref.root)
-    if not repository.exists or is_missing(ref):
+    is_on_a_branch_now = ref.name == "HEAD" and repository.exists and repository.symbolic("HEAD")
+    if not is_on_a_branch_now and (not repository.exists or is_missing(ref)):
         return ref
     has_only_grown = repository.ask("merge-base", "--is-ancestor", ref.oid, ref.name) is not None
     if has_only_grown and not snapshot.undoes:  # Taking back an undo does move a ref backwards.
         return None
-    if ref.name == "HEAD" and repository.symbolic("HEAD"):  # It was detached, and is on a branch now.
+    if is_on_a_branch_now:  # It was detached.
         return _ref_to_set(snapshot, Ref(ref.root, f"refs/heads/undo-{snapshot.id}", ref.oid))
     return ref
 

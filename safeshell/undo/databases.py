@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
     from safeshell.undo.items import OnDisk
 
+SQLITE = b"SQLite format 3\0"  # how its files begin
 LOG_ENDS = ("-wal", ".wal")  # SQLite's and DuckDB's, which hold what is committed but not yet in the database
 JOURNAL_ENDS = ("-wal", "-shm", "-journal", ".wal")
 TELLING_ENDS = (*JOURNAL_ENDS, ".db", ".db3", ".s3db", ".sqlite", ".sqlite3", ".duckdb", ".ddb")

@@ -28,10 +28,10 @@ SUBMODULE = "160000"
 LINK = "120000"
 ABSENT = "000000"
 PERMISSIONS = 0o777  # the part of such a mode that a file has
-FETCH_FIRST = (
-    "it rests on history that only a remote has. Run `git fetch --all` in {root}, and then this undo again."
-    " Until then, `git branch --list 'undo-files/*'` shows branches with the files of the unpushed commits"
-)
+
+
+class MissingHistoryError(OSError):
+    """Saved commits rest on others that the repository no longer has."""
 
 
 def run(root: str, *args: str, given: bytes | IO[bytes] = b"", deadline: float = NEVER) -> str:
@@ -155,8 +155,7 @@ def is_connected(root: str, tips: Iterable[str]) -> bool:
 def check_history(item: InGit) -> None:
     """Raises OSError if the commits that it leads to have gaps."""
     if not is_connected(item.root, [item.oid]):
-        has_remote = run(item.root, "remote").strip()
-        raise OSError(FETCH_FIRST.format(root=item.root) if has_remote else "some of its history was not saved")
+        raise MissingHistoryError("it rests on history that is no longer in the repository")
 
 
 def checkout(ref: Ref, keep: Digester) -> list[Item]:
@@ -180,7 +179,10 @@ def checkout(ref: Ref, keep: Digester) -> list[Item]:
         elif mode not in (ABSENT, SUBMODULE):
             digest = keep(stream(root, "cat-file", "--filters", f"--path={name}", oid))
             others.append(File(path, int(mode, 8) & PERMISSIONS, digest))
-    return removals + others  # A file may stand where a folder has to be made.
+    steps = removals + others  # A file may stand where a folder has to be made.
+    if git.ask("merge-base", "HEAD", ref.oid) is None:  # The history was begun afresh, from the files as they were.
+        return [item for item in steps if isinstance(item, Staged) or not os.path.lexists(item.path)]
+    return steps
 
 
 def stage(root: str, items: Sequence[Staged]) -> None:

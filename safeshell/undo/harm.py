@@ -1,19 +1,17 @@
 """Tells the changes that lost something from ordinary edits, and both from what may be the user's own doing."""
 
 import os
-import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
+from safeshell.base.paths import within
 from safeshell.undo.compare import is_missing, is_wiped, never_unlinked
 from safeshell.undo.history import History, is_ours
-from safeshell.undo.items import GONE, File, InGit, Item, OnDisk
+from safeshell.undo.items import GONE, File, InGit, Item, OnDisk, label
+from safeshell.undo.likeness import is_binary, is_replaced
 from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.store import CHUNK, digest_of
 
 EMPTY = digest_of([])
-SURVIVING = 0.5  # An overwrite that keeps less of a file's words than this has replaced it.
-WORD = re.compile(rb"[\w\x80-\xff]+")
 IN_PLACE = ("Edit ", "NotebookEdit ")  # how the calls of the tools that only edit begin
 
 
@@ -55,6 +53,11 @@ def _with_deleted(snapshot: Snapshot, harm: Harm) -> Harm:
     return Harm(list(lost), [item for item in harm.edited if item not in lost])
 
 
+def is_scratch(snapshot: Snapshot, lost: list[Item]) -> bool:
+    """Whether all of these were the agent's own work."""
+    return bool(snapshot.own) and set(snapshot.own).issuperset(label(item) for item in lost if item.kind != "dir")
+
+
 def is_agents(snapshot: Snapshot, path: str) -> bool:
     """Whether a change is surely the call's own. While a prompt waits, the user may be at work on other files."""
     return snapshot.outcome == "ran" and (not snapshot.was_asked or path in snapshot.foreseen or path in snapshot.lost)
@@ -68,6 +71,8 @@ def _is_loss(history: History, snapshot: Snapshot, item: Item, is_foreseen: bool
         return is_foreseen or not (snapshot.foreseen or snapshot.lost)
     if snapshot.was_asked and not is_foreseen:
         return False
+    if snapshot.was_asked and not (snapshot.project and within(item.path, snapshot.project)):
+        return True  # No checkpoint tells a discard from an edit there, and any change is what the ask was about.
     after = snapshot.left.get(item.path)
     if after == GONE:
         return snapshot.was_asked
@@ -75,20 +80,11 @@ def _is_loss(history: History, snapshot: Snapshot, item: Item, is_foreseen: bool
         return False
     if not isinstance(item, File):
         return is_foreseen
-    return _is_replaced(_start_of(history, item.digest), _start_of_next(history, item, after), is_foreseen)
-
-
-def _is_replaced(old: bytes | None, new: bytes | None, is_foreseen: bool) -> bool:
+    old = _start_of(history, item.digest)
+    new = _start_of_next(history, item, after)
     if old is None or new is None:
         return is_foreseen
-    if b"\0" in old:  # Programs change their own data all the time.
-        return is_foreseen or len(new) < len(old) * SURVIVING
-    words = set(WORD.findall(old))
-    return _length(list(words.intersection(WORD.findall(new)))) < _length(list(words)) * SURVIVING
-
-
-def _length(words: Sequence[bytes]) -> int:
-    return sum(map(len, words))
+    return (is_foreseen and is_binary(old)) or is_replaced(old, new)
 
 
 def _start_of(history: History, digest: str) -> bytes | None:

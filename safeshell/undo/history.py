@@ -9,7 +9,7 @@ from typing import NamedTuple
 from safeshell.base.paths import within
 from safeshell.host import Host, sessions
 from safeshell.host.workspace import worktrees
-from safeshell.undo.items import InGit, Item, OnDisk
+from safeshell.undo.items import InGit, Item, OnDisk, label
 from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.store import Store
 
@@ -27,11 +27,6 @@ class OpenCall(NamedTuple):
     session: str
     was_asked: bool
     time: float  # by when the calls before it had been settled
-
-
-def label(item: Item) -> str:
-    """The same for all versions of one thing."""
-    return " ".join(item.key) if isinstance(item, InGit) else item.path
 
 
 def is_ours(snapshot: Snapshot) -> bool:
@@ -66,7 +61,7 @@ class History:
     ) -> None:
         """`snapshots` come latest first, and `open_calls` by their snapshots' ids."""
         self.store = store
-        self._host = host
+        self.host = host
         self._stored = store.digests()
         self._reports_ends: dict[str, bool] = {}
         self._by_id: dict[str, Snapshot] = {}
@@ -103,7 +98,7 @@ class History:
         if snapshot.outcome not in ("awaited", "unconfirmed"):
             return snapshot.outcome == "ran"
         if snapshot.session not in self._reports_ends:
-            self._reports_ends[snapshot.session] = sessions.load(self._host, snapshot.session)["has_later_events"]
+            self._reports_ends[snapshot.session] = sessions.load(self.host, snapshot.session)["has_later_events"]
         return snapshot.version == 1 or not self._reports_ends[snapshot.session]
 
     def _joined(self, snapshots: Sequence[Snapshot], open_calls: Mapping[str, OpenCall]) -> list[Snapshot]:

@@ -229,6 +229,11 @@ def _in_git(record: ItemRecord) -> InGit:
             raise ValueError(f"unknown kind {other!r}")
 
 
+def label(item: Item) -> str:
+    """The same for all versions of one thing."""
+    return " ".join(item.key) if isinstance(item, InGit) else item.path
+
+
 def summary(items: Sequence[Item]) -> str:
     """As in "2 files, 1 stash"."""
     kinds = [item.kind for item in items]

@@ -106,7 +106,7 @@ def unpack(store: Store, digest: str, root: str) -> None:
         with open(store.object_path(pack), "rb") as file:
             git.run(root, "unpack-objects", "-q", given=file)
     if layout:
-        rebuild.complete(root, layout)
+        rebuild.complete(root, layout, rebuild.saved_settings(store, kit["files"]))
 
 
 def _refs(root: str, deadline: float) -> dict[str, str]:

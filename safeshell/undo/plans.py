@@ -9,9 +9,9 @@ from safeshell.host import Host
 from safeshell.undo import git
 from safeshell.undo.choosing import CHANGED_SINCE, Choice
 from safeshell.undo.compare import dropped_by, is_missing, pending
-from safeshell.undo.databases import files_of
-from safeshell.undo.history import History, Version, label
-from safeshell.undo.items import Absent, File, Item, OnDisk, Ref
+from safeshell.undo.databases import SQLITE, files_of
+from safeshell.undo.history import History, Version
+from safeshell.undo.items import Absent, File, Item, OnDisk, Ref, label
 from safeshell.undo.packs import unpack
 from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.store import Store, Writer, digest_of
@@ -19,7 +19,6 @@ from safeshell.undo.store import Store, Writer, digest_of
 if TYPE_CHECKING:
     from safeshell.undo.save import Digester
 
-SQLITE = b"SQLite format 3\0"
 DUCKDB = b"DUCK"  # after a checksum
 CHECKSUM_SIZE = 8  # bytes
 

@@ -47,14 +47,26 @@ def put_missing(store: Store, files: Sequence[ItemRecord]) -> None:
             _write(file.path, store.read(file.digest), file.mode)
 
 
-def complete(root: str, layout: Layout) -> None:
+def saved_settings(store: Store, files: Sequence[ItemRecord]) -> bytes:
+    """The repository's configuration as it was. A repository that has taken its place knows none of its remotes."""
+    saved = [file for file in map(item_from, files) if isinstance(file, File) and file.path.endswith("/config")]
+    return b"".join(store.read(saved[0].digest)) if saved else b""
+
+
+def salvaged(root: str) -> list[str]:
+    """The branches that were made for the files of commits that can't return yet."""
+    return git.run(root, "for-each-ref", "--format=%(refname:short)", SALVAGE).split()
+
+
+def complete(root: str, layout: Layout, settings: bytes) -> None:
     """Once the saved objects are back: adds the history that they rest on, the index, and the committed files."""
     tips = [*layout["tips"].values(), *filter(None, [layout["commit"]])]
     if not git.is_connected(root, tips):
-        _borrow(root, layout["remotes"])
+        _borrow(root, layout["remotes"], settings)
         for name, tip in layout["tips"].items():
             if git.present(root, [tip]) and not git.is_connected(root, [tip]):
                 _salvage(root, name, tip)
+    _point_head(root, layout)
     _check_out(root, layout)
 
 
@@ -73,9 +85,10 @@ def _write(path: str, chunks: Iterable[bytes], mode: int) -> None:
         os.replace(draft.name, path)
 
 
-def _borrow(root: str, remotes: dict[str, str]) -> None:
+def _borrow(root: str, remotes: dict[str, str], settings: bytes) -> None:
     """Copies the history of those remotes that are folders on this machine."""
-    for entry in git.run(root, "config", "-z", "--local", "--list").split("\0"):
+    listing = git.run(root, "config", "-z", "--file=-" if settings else "--local", "--list", given=settings)
+    for entry in listing.split("\0"):
         key, _, url = entry.partition("\n")
         if not (key.startswith("remote.") and key.endswith(".url")):
             continue
@@ -113,6 +126,14 @@ def _known_part(root: str, tree: str) -> str:
         if oid in present:
             kept.append(f"{mode} {kind} {_known_part(root, oid) if kind == 'tree' else oid}\t{name}\0")
     return git.run(root, "mktree", "-z", given=os.fsencode("".join(kept))).strip()
+
+
+def _point_head(root: str, layout: Layout) -> None:
+    """In a repository that has no branch yet, the head names whichever git would begin with."""
+    branches = git.run(root, "for-each-ref", "--format=%(refname)", "refs/heads/").split()
+    is_new = all(name.startswith(SALVAGE) for name in branches) and not Host().git(root).commit("HEAD")
+    if is_new and layout["head"].startswith("ref: "):
+        git.run(root, "symbolic-ref", "HEAD", layout["head"].removeprefix("ref: "))
 
 
 def _check_out(root: str, layout: Layout) -> None:

@@ -7,10 +7,10 @@ from contextlib import contextmanager, suppress
 
 from safeshell.base.paths import basename, lineage, parent, within
 from safeshell.host import Host
+from safeshell.host.workspace import other_roots
 from safeshell.undo import git
 from safeshell.undo.compare import is_behind_link
-from safeshell.undo.history import label
-from safeshell.undo.items import GONE, Absent, File, Folder, InGit, Item, OnDisk, Ref, Symlink
+from safeshell.undo.items import GONE, Absent, File, Folder, InGit, Item, OnDisk, Ref, Symlink, label
 from safeshell.undo.packs import keep_packs
 from safeshell.undo.plans import Failure, Plan, give_back_objects
 from safeshell.undo.save import item_at, new_snapshot
@@ -42,7 +42,7 @@ def restore(host: Host, store: Store, plan: Plan) -> Snapshot:
                 plan.failures.append(Failure(item, error))
         with suppress(OSError):  # The work is back, and the rest is bookkeeping.
             _mark(record, plan, done, writer)
-            _update_checkpoints(plan, done, writer)
+            _update_checkpoints(host, plan, done, writer)
     return record
 
 
@@ -92,10 +92,11 @@ def _mark(record: Snapshot, plan: Plan, done: Sequence[Item], writer: Writer) ->
         writer.commit(record, durable=True)
 
 
-def _update_checkpoints(plan: Plan, done: Sequence[Item], writer: Writer) -> None:
+def _update_checkpoints(host: Host, plan: Plan, done: Sequence[Item], writer: Writer) -> None:
     """Else the next look would lay these changes at the door of some call, or of the user."""
     store = writer.store
-    for root in {version.snapshot.project for version in plan.versions}:
+    touched = [root for root in other_roots(host) if any(within(item.path, root) for item in done)]
+    for root in {*touched, *[version.snapshot.project for version in plan.versions]}:
         checkpoint = store.checkpoint(root)
         if not os.path.exists(store.checkpoint_path(root)):
             continue

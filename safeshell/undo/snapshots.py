@@ -39,6 +39,7 @@ if TYPE_CHECKING:
         lost: NotRequired[list[str]]
         foreseen: NotRequired[list[str]]
         foreseen_at: NotRequired[float]
+        own: NotRequired[list[str]]
         rewound: NotRequired[dict[str, float]]
 
 
@@ -81,6 +82,7 @@ class Snapshot:
         self.lost: list[str] = []  # the paths whose only copy was deleted, emptied or discarded
         self.foreseen: list[str] = []  # the changed paths that the analysis had expected the call to destroy
         self.foreseen_at = 0.0  # when those were saved
+        self.own: list[str] = []  # the labels of the items that were the agent's own work
         self.rewound: dict[str, float] = {}  # of an undo: for each item's label, the time that it went back to
 
     @property
@@ -124,6 +126,8 @@ class Snapshot:
             record["lost"] = self.lost
             record["foreseen"] = self.foreseen
             record["foreseen_at"] = self.foreseen_at
+        if self.own:
+            record["own"] = self.own
         if self.rewound:
             record["rewound"] = self.rewound
         return record
@@ -144,6 +148,7 @@ def snapshot_from(record: SnapshotRecord) -> Snapshot:
         restored=record.get("restored", False),
     )
     snapshot.version = record["version"]
+    snapshot.own = list(record.get("own", []))
     snapshot.rewound = dict(record.get("rewound", {}))
     if "outcome" in record:
         snapshot.session = record["session"]

@@ -1,2 +1,2 @@
 from tests.net.agent import agent  # noqa: F401
-from tests.undo.conftest import desk  # noqa: F401
+from tests.undo.conftest import desk, model_desk  # noqa: F401

@@ -1,6 +1,7 @@
 """A throwaway home with a project in it. A command is only ever text here: each test does its damage itself."""
 
 import os
+import shutil
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -91,12 +92,22 @@ class Desk:
         }
 
 
-def new_desk(folder: Path, monkeypatch: pytest.MonkeyPatch) -> Desk:
+def new_desk(folder: Path, monkeypatch: pytest.MonkeyPatch, model: Desk | None = None) -> Desk:
+    """To copy a `model` is much quicker than to run git."""
     desk = Desk(folder.resolve())
     for name in list(os.environ):
         if name.startswith(("XDG_", "CLAUDE", "GIT_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(desk.home))
+    if model:
+        shutil.copytree(model.home, desk.home)
+    else:
+        _furnish(desk)
+    monkeypatch.chdir(desk.project)
+    return desk
+
+
+def _furnish(desk: Desk) -> None:
     desk.put("../.gitconfig", "[user]\nname = Dev\nemail = dev@example.com\n")
     desk.git("init", "-qb", "main", "--template=")
     desk.commit(".gitignore", ".env\ndist/\nnode_modules/\n")
@@ -105,10 +116,14 @@ def new_desk(folder: Path, monkeypatch: pytest.MonkeyPatch) -> Desk:
     desk.put("src/main.py", "edited")
     for name in ("notes/ideas.md", ".env", "dist/app.js", "../Documents/thesis.md", "../.ssh/id_rsa"):
         desk.put(name)
-    monkeypatch.chdir(desk.project)
-    return desk
+
+
+@pytest.fixture(scope="session")
+def model_desk(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        return new_desk(tmp_path_factory.mktemp("model"), monkeypatch)
 
 
 @pytest.fixture
-def desk(tmp_path, monkeypatch):
-    return new_desk(tmp_path, monkeypatch)
+def desk(tmp_path, monkeypatch, model_desk):
+    return new_desk(tmp_path, monkeypatch, model_desk)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import click
 
 from safeshell.cli.output import counted, warn
-from safeshell.cli.undo import listing, preview
+from safeshell.cli.undo import listing, preview, setbacks
 from safeshell.cli.undo.moments import read_moment
 from safeshell.cli.undo.scene import Scene
 from safeshell.host import Host
@@ -93,8 +93,9 @@ def undo(
         if named and any(choosing.is_below(item, paths) for item in named.items):
             click.echo(f"{preview.heading(named)}\nAll of it is already as it was saved.")
             return
+        reasons = [] if named or is_rewind else [setbacks.why_nothing(scene, word, _resolved(word)) for word in words]
         asked_for = f" for {' '.join(words)}" if words else ""
-        warn([f"Nothing to undo{asked_for}. See `safeshell undo --list --all`."])
+        warn(reasons or [f"Nothing to undo{asked_for}. See `safeshell undo --list --all`."])
         raise SystemExit(1)
     if to and any(isinstance(version.item, InGit) for version in choice.versions):
         warn(["Staged content, refs and stashes can only go back in place."])
@@ -146,9 +147,7 @@ def _carry_out(scene: Scene, plan: Plan, yes: bool) -> None:
         way_back = f"safeshell undo {record.id}" if plan.is_redo else "safeshell redo"
         click.echo(f"What that replaced is saved: {way_back}")
     if plan.failures:
-        for item, error in plan.failures:
-            warn([f"Can't restore {preview.name_of(scene.host, item)}: {error.strerror or error}"])
-        warn([f"To put files elsewhere: safeshell undo {plan.source.id} --to DIR"])
+        warn(setbacks.of_failures(scene.host, plan))
         raise SystemExit(1)
 
 

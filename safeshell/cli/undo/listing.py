@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 import click
 
 from safeshell.cli.output import counted, paint, warn
-from safeshell.cli.undo.preview import heading
+from safeshell.cli.undo.preview import heading, name_of
 from safeshell.undo.choosing import is_below
 from safeshell.undo.compare import pending
-from safeshell.undo.harm import harm_of
+from safeshell.undo.harm import harm_of, is_scratch
 from safeshell.undo.history import History, Version, is_ours
 from safeshell.undo.items import File, Item, summary
 from safeshell.undo.snapshots import Snapshot
@@ -18,6 +18,7 @@ from safeshell.undo.snapshots import Snapshot
 State = Literal["ran", "edit", "not run", "restored", "between", "undo", "redo"]
 ORDINARY = ("edit", "between")
 SHOWN_IN_A_ROW = 2  # of the ordinary changes between two losses
+NAMED = 3  # items in a line
 SHORT_SESSION = 8  # characters
 
 
@@ -59,8 +60,21 @@ def _state(history: History, snapshot: Snapshot, items: Sequence[Item]) -> State
     return "edit" if harm.edited and snapshot.outcome != "awaited" else "not run"
 
 
+def _contents(history: History, row: Row) -> str:
+    """Of a loss, only what was lost."""
+    items = row.items
+    verb = ""
+    if row.state == "ran":
+        lost = set(harm_of(history, row.snapshot).lost)
+        items = [item for item in items if item in lost]
+        verb = "discarded its own " if is_scratch(row.snapshot, items) else "lost "
+    named = [item for item in items if item.kind != "dir"] or items
+    names = ", ".join([name_of(history.host, item) for item in named[:NAMED]])
+    return f"{verb}{summary(items)}: {names}{', …' if len(named) > NAMED else ''}"
+
+
 def _line(history: History, row: Row) -> str:
-    notes = [summary(row.items)]
+    notes = [_contents(history, row)]
     if not all(history.is_stored(item.digest) for item in row.items if isinstance(item, File)):
         notes.append("dropped to make room")
     if row.snapshot.session:  # Some clients begin their ids with the time, so the end tells them apart.
