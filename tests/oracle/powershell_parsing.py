@@ -230,8 +230,8 @@ def record():
 
 
 PIECES = [
-    *r"""a b.c .\d ../e C:\f *.g ~ -x -y: --z -- --% - 1 -2 0x1F 1.5 1e3 2kb 7z $v $env:V ${w} $_ $? @s $ @ ' '' 'q' " ""
-    "r" "$v" \" ` `" `n ( ) $( @( @{ { } [ ] [int] . .. :: : , ; | || & && = += + * / % ! ? ?? ++ -eq -not -f -and
+    *r"""a b.c .\d ../e C:\f *.g ~ -x -y: --z -- --% - 1 -2 0x1F 1.5 1e3 2kb 7z $v $env:V ${w} $_ $? @s $ @ ' '' 'q'
+    " "" "r" "$v" \" ` `" `n ( ) $( @( @{ { } [ ] [int] . .. :: : , ; | || & && = += + * / % ! ? ?? ++ -eq -not -f -and
     > >> 2> 2>&1 *> < # <# #> \ if else foreach in function return – “ ” ‘ é""".split(),
     *[" "] * 12,
     "\0",

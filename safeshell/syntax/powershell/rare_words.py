@@ -8,7 +8,7 @@ from safeshell.syntax.tokens import marking
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.syntax.powershell.nodes import Expression, Quote, Subexpression
+    from safeshell.syntax.powershell.nodes import Expression, Quote
     from safeshell.syntax.powershell.words import WordReader
 
 _ESCAPES = {"0": "\0", "a": "\a", "b": "\b", "e": "\x1b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
@@ -52,11 +52,25 @@ def read_braced_name(reader: WordReader, start: int) -> tuple[str, int]:
         pieces.append(escaped)
 
 
-def read_embedded(reader: WordReader, in_here_string: bool) -> Subexpression:
-    """The `$(…)` in a string or a bareword.
+def add_embedded(reader: WordReader, parts: Parts, expands: bool, in_here_string: bool) -> int:
+    """Add the `$(…)` at the position in a string or a bareword. Gives its end."""
+    start = reader.pos
+    end, dropped = _embedded_end(reader, in_here_string)
+    if not expands:
+        parts.copy(start, end)
+        return end
+    reader.count((end - start) // _CHARACTERS_FOR_A_TOKEN)
+    inner = _reader_without(reader, start, end, dropped)
+    inner.descend()
+    parts.add(reader.place(inner.subexpression(), start, end))
+    reader.pieces = inner.pieces
+    return end
 
-    pwsh finds its end by counting parentheses, quoted or not. It takes an escaped or doubled `"` for a plain one, and
-    only then parses the inside.
+
+def _embedded_end(reader: WordReader, in_here_string: bool) -> tuple[int, list[int]]:
+    """The end of the `$(…)` at the position, and the positions of the characters that its parser won't see.
+
+    pwsh finds the end by counting parentheses, quoted or not. It takes an escaped or doubled `"` for a plain one.
     """
     start = reader.pos
     pos = start + len("$(")
@@ -76,13 +90,7 @@ def read_embedded(reader: WordReader, in_here_string: bool) -> Subexpression:
             dropped.append(pos)
             pos += 1
         pos += 1
-    reader.count((pos - start) // _CHARACTERS_FOR_A_TOKEN)
-    inner = _reader_without(reader, start, pos, dropped)
-    inner.descend()
-    node = inner.subexpression()
-    reader.pieces = inner.pieces
-    reader.move(pos)
-    return reader.place(node, start)
+    return pos, dropped
 
 
 def _reader_without(reader: WordReader, start: int, end: int, dropped: list[int]) -> WordReader:

@@ -121,18 +121,16 @@ class WordReader(Scanner):
             parts.add_text(text, pos, end)
             return end
         self.pos = pos
-        node: Expression
         if self.shape[pos + 1] == "(":
-            from safeshell.syntax.powershell.rare_words import read_embedded  # lazy
+            from safeshell.syntax.powershell.rare_words import add_embedded  # lazy
 
-            node = read_embedded(self, in_here_string)
-        elif self.starts_variable(pos):
-            node = self.variable()
-        else:
+            return add_embedded(self, parts, expands, in_here_string)
+        if not self.starts_variable(pos):
             parts.copy(pos, pos + 1)
             return pos + 1
+        variable = self.variable()
         if expands:
-            parts.add(node)
+            parts.add(variable)
         else:
             parts.copy(pos, self.pos)
         return self.pos
