@@ -121,7 +121,7 @@ def _pending(call: ToolCall, trace: Trace, protection: Protection) -> Pending:
         "claimed": [],
         "was_asked": bool(protection.result.findings),
         "is_background": False,
-        "leaves_running": False,
+        "leaves_running": trace.leaves_running,
         "withheld": sorted(protection.withheld),
         "untold": [],
     }

@@ -151,8 +151,9 @@ class Watch:
             its_own = [change for change in changes if change.path in in_reach]
             changes = [change for change in changes if change.path not in in_reach]
             self._record(look, call, its_own, "unconfirmed", is_over=call in ended, with_history=call is in_git)
-        if changes or (look.has_new_history and not in_git):
-            self._ledger(look).between_calls(changes, with_history=not in_git)
+        with_history = not in_git and not is_aside  # An idle work tree's refs are the project's, and on record.
+        if changes or (look.has_new_history and with_history):
+            self._ledger(look).between_calls(changes, with_history)
         look.commit()
         self._tell(ended)
         return look

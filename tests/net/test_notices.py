@@ -93,3 +93,13 @@ def test_a_declined_call_is_not_blamed_for_another_sessions_loss(agent, desk):
     assert agent.call("rm -r notes") == "ask"
     assert IDEAS in Agent(desk, "two").program(lambda: agent.remove("notes"))
     assert agent.prompt() == ""
+
+
+@pytest.mark.parametrize(("command", "is_told"), [("some-program &", True), ("some-program", False)])
+def test_what_a_call_leaves_running_is_watched_until_the_user_speaks(agent, command, is_told):
+    agent.call(command)
+    agent.program()
+    agent.remove("notes")
+    assert (IDEAS in agent.prompt()) == is_told
+    agent.remove(".env")
+    assert agent.prompt() == ""
