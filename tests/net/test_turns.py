@@ -56,6 +56,7 @@ def test_the_users_work_never_becomes_its_own(agent, desk, way):
     assert "1 file: scratch/b." in agent.reason
 
 
+@pytest.mark.long
 def test_nor_by_a_stash_or_a_commit(agent, desk):
     agent.call("git stash", lambda: desk.git("stash"))
     assert agent.call("git stash drop") == "ask"
@@ -65,6 +66,7 @@ def test_nor_by_a_stash_or_a_commit(agent, desk):
     assert agent.call("git reset --hard HEAD~") == "ask"
 
 
+@pytest.mark.long
 def test_a_trial_commit_and_a_trial_stash_are_its_own(agent, desk):
     desk.git("commit", "-qam", "the user's")
     agent.write("README.md", "one try")

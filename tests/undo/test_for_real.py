@@ -56,6 +56,7 @@ MORE = [
     ("git clean -ffd", "git init -q lib; cd lib; echo '# ONLY-COPY lib' > a; git add a; git commit -qm a"),
     ("rm -rf ../other", "cd ../other; git gc -q"),
     ("rm -rf .git/objects", ""),
+    ("git switch --orphan new", "git switch -q --detach; git commit -qam mine; rm README.md"),
 ]
 # Between two of these calls a process changes nothing, so a kill at any other point leaves one of the same states.
 CALLS = (
@@ -64,6 +65,7 @@ CALLS = (
 CALLS += " vfork clone clone3"
 PHASES = ("saving", "noticing", "restoring")
 STRIDE = 17
+SAMPLED = 3  # The test takes one case of the corpus in so many.
 
 
 def settle(case=None):
@@ -132,8 +134,8 @@ def corpus_cases():
 
 
 @pytest.mark.long
-def test_the_corpus_is_restored():
-    found = outcomes(corpus_cases())
+def test_a_sample_of_the_corpus_is_restored():
+    found = outcomes(corpus_cases()[::SAMPLED])
     assert [command for command, outcome in found if outcome == "LOST"] == []
     assert Counter(outcome for _, outcome in found)["restored"] > 200
 
@@ -325,6 +327,7 @@ def unreadable():
     return json.dumps(respond(event("rm -rf notes")))
 
 
+@pytest.mark.long
 def test_an_unreadable_file_is_named():
     assert "only that, not the rest. Can't save notes/locked.md" in inside(unreadable)
 

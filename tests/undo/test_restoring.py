@@ -111,6 +111,7 @@ def test_damage_is_never_restored(desk):
     assert (done.exit_code, "damaged" in done.output, path.read_text()) == (1, True, "new")
 
 
+@pytest.mark.long
 def test_staged_content_refs_and_stashes_outlive_gc(desk):
     for text in ("older", "newer"):
         desk.put(MAIN, text)
@@ -138,6 +139,7 @@ def test_staged_content_refs_and_stashes_outlive_gc(desk):
 
 
 @pytest.mark.parametrize("detached", [False, True])
+@pytest.mark.long
 def test_a_hard_reset_is_undone_and_redone(desk, detached):
     desk.git("switch", "-q", "--detach" if detached else "--no-guess", "main")
     base = desk.git("rev-parse", "HEAD")

@@ -49,6 +49,7 @@ def test_contents_come_back_whatever_their_size(desk, size):
     assert [(desk.project / name).read_bytes() for name in names] == contents
 
 
+@pytest.mark.long
 def test_a_big_file_is_never_in_memory(desk):
     path = desk.put("notes/big")
     os.truncate(path, BIG)
