@@ -65,10 +65,13 @@ def excuse(judgement: Judgement, grants: Sequence[Grant], is_paused: bool) -> Ju
         return judgement
     from safeshell.policy import consent  # lazy
 
+    request = judgement.trace.request
+
     def judge_entry(entry: Allowance) -> Judgement:
         cwd = normal(host.home + entry.cwd[1:] if entry.cwd.startswith("~") else entry.cwd, host.project or host.cwd)
         there = Host(cwd, host.environ, host.workspace or [host.client_directory])
-        return _examine(ShellCommand(entry.command), there, config)
+        has_aliases = isinstance(request, ShellCommand) and request.in_claude_code
+        return _examine(ShellCommand(entry.command, in_claude_code=has_aliases), there, config)
 
     try:
         return consent.excuse(judgement, grants, is_paused, judge_entry)

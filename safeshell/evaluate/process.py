@@ -282,4 +282,6 @@ class Process:
         pipes = self.state.pipes.copy()
         held = pipes.pop(pipe, ("",))
         self.state = self.state.with_pipes(pipes)
+        if len(held) > 1 and not pipe.wanted:  # Each choice would have the whole pipeline followed again.
+            return blur_pipe(held)
         return self.reading.choose(held, blur_pipe)

@@ -69,3 +69,8 @@ def test_a_pattern_is_tried_from_every_place_of_a_line():
     assert regex.substitute("x*y", "", line, "") is None
     assert regex.substitute("^x*y", "", line, "") == regex.substitute(".*y", "", line, "") == (line, 0)
     assert regex.worst_case(".*y", True, line) < 2 * len(line)
+
+
+def test_a_chain_that_is_piped_to_the_screen_is_followed_once(world):
+    result = world.judge({"command": "{ make-a && make-b && make-c && make-d; } 2>&1 | tail -5"})
+    assert [call.name for call, _ in result.trace.calls].count("make-a") == 1
