@@ -203,7 +203,7 @@ RULES: dict[str, Rule] = {
         "cat .env", "Use it without showing it. To see a settings file without its secrets: safeshell mask FILE",
         loss="none"),
     "secret.publish": Rule(
-        "ask", "Staging or publishing a secret",
+        "ask", "Staging, committing, pushing or publishing a secret",
         "git add -f .env", "Leave it out, and list it in .gitignore.",
         loss="none"),
     "secret.permissions": Rule(
