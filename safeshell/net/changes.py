@@ -115,8 +115,8 @@ class Losses:
         return is_gutted(change.path, old_copy, self._store.object_path(new.digest), is_same_inode)
 
     def _renamed(self, files: Sequence[File], changes: Sequence[Change]) -> set[str]:
-        """The paths of those that live on under another name, a little changed."""
-        gone = [file for file in files if file.path not in self._now.files]
+        """The paths of those that live on under another name, a little changed. In a precious one, that matters."""
+        gone = [file for file in files if file.path not in self._now.files and not is_precious(file.path)]
         new_items = [self._now.item(change.path) for change in changes if not change.had_only_copy]
         arrived = [item for item in new_items if isinstance(item, File)]
         if not gone or not arrived:

@@ -80,7 +80,10 @@ def _has_lost_rows(old_copy: str, new_copy: str) -> bool:
 
 def _sample(copy: str) -> list[set[object]] | None:
     """The values in the first rows of each table, or None if they can't be read."""
-    import sqlite3  # lazy
+    try:
+        import sqlite3  # lazy
+    except ImportError:  # Python can be built without it.
+        return None
     from pathlib import Path  # lazy
 
     deadline = time.monotonic() + SECONDS

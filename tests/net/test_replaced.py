@@ -55,6 +55,11 @@ def test_a_rename_with_an_edit_is_no_loss(agent, desk, text, is_loss):
     assert ("src/new.py" in told) == is_loss
 
 
+def test_settings_that_turn_into_their_example_are_lost(agent, desk):
+    desk.put(".env", MODULE + KEY)
+    assert ".env" in agent.program(lambda: (agent.remove(".env"), desk.put(".env.example", MODULE)))
+
+
 def test_bare_undo_takes_the_users_loss_before_later_scratch(agent, desk):
     agent.program(lambda: agent.remove("notes"))
     agent.write("try/a.py")
