@@ -101,9 +101,9 @@ def round_trips(cases):
 def round_trip(case):
     before, cwd = settle(case), case.get("cwd") or machine.PROJECT
     marks, result = machine.only_copies(before), machine.judge(case)
-    if result.verdict == "deny":
-        return "denied"
     said = json.dumps(respond(event(case["command"], cwd)))
+    if '"permissionDecision": "deny"' in said:
+        return "denied"
     machine.run(case["command"], cwd, case.get("env"))
     if len(case["command"]) % 2:  # The rest stand for an entry that sends no later events.
         respond(ended(case["command"], cwd))
