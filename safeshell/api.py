@@ -11,7 +11,7 @@ from safeshell.evaluate import evaluate
 from safeshell.host import Host
 from safeshell.policy.judge import Judge
 from safeshell.world.effects import OnPath
-from safeshell.world.requests import FileTool, OtherTool, Patch, ShellCommand
+from safeshell.world.requests import SHELLS, FileTool, OtherTool, Patch, ShellCommand
 from safeshell.world.trace import Judgement, Trace
 
 TYPE_CHECKING = False
@@ -21,19 +21,26 @@ if TYPE_CHECKING:
 
     from safeshell.config import Allowance, Config
     from safeshell.host.grants import Grant
-    from safeshell.world.requests import Request
+    from safeshell.world.requests import Request, ShellName
 
 
 def check(
-    command: str, cwd: str | PathLike[str] | None = None, *, profile: str | None = None, parser: str | None = None
+    command: str,
+    cwd: str | PathLike[str] | None = None,
+    *,
+    shell: ShellName = "bash",
+    profile: str | None = None,
+    parser: str | None = None,
 ) -> Result:
     """Judges a shell command as if it were run in `cwd`, under the user's and the project's configuration.
 
     Nothing is run or written. Raises ValueError if the configuration or an argument is wrong.
     """
+    if shell not in SHELLS:
+        raise ValueError(f"unknown shell {shell!r}: use one of {', '.join(SHELLS)}")
     host = Host(cwd)
     config = configuration.require(host, profile=profile, parser=parser)
-    judgement = judge(ShellCommand(command), host, config)
+    judgement = judge(ShellCommand(command, shell=shell), host, config)
     result = Result(judgement.findings, judgement.parsed)
     result.allowed = judgement.allowed
     return result
@@ -121,6 +128,10 @@ def _judge_once(request: Request, host: Host, config: Config) -> Judgement:
         from safeshell.policy.discretion import remove_secrets  # lazy
 
         remove_secrets(finding, host)
+        if isinstance(request, ShellCommand) and request.shell == "powershell":
+            from safeshell.policy.powershell_hints import in_powershell  # lazy
+
+            finding.hint = in_powershell(finding.hint)
     return Judgement(findings, trace)
 
 
@@ -143,6 +154,14 @@ def _findings(trace: Trace) -> list[Finding]:
 def _read(trace: Trace) -> None:
     """Has the reader of the request's kind fill the trace with effects."""
     match trace.request:
+        case ShellCommand(shell="powershell") as command:
+            from safeshell.evaluate.powershell import follow_command  # lazy
+
+            follow_command(command, trace)
+        case ShellCommand(shell="cmd") as command:
+            from safeshell.evaluate.cmd_lines import follow_line  # lazy
+
+            follow_line(command, trace)
         case ShellCommand() as command:
             evaluate(command, trace)
         case FileTool() as tool:

@@ -91,6 +91,8 @@ class World:
         """A patch is the `command` in the input of the tool `apply_patch`, as in Codex."""
         if "tool" not in case:
             return ShellCommand(self.relocate(case["command"]), in_claude_code=case.get("client") == "claude")
+        if case["tool"] == "PowerShell":
+            return ShellCommand(self.relocate(case["command"]), shell="powershell")
         arguments = self._relocated(case["input"])
         if case["tool"] == "apply_patch":
             return Patch(arguments["command"])

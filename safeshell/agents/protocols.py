@@ -8,7 +8,7 @@ from safeshell.base import jsontext
 from safeshell.host import Host
 from safeshell.known.client_record import DECISION, REASON
 from safeshell.known.clients import CLAUDE, CLIENTS
-from safeshell.world.requests import FileTool, OtherTool, Patch, ShellCommand
+from safeshell.world.requests import FileTool, OtherTool, Patch, ShellCommand, shell_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from safeshell.known.client_record import Argument, Json, Protocol, Tool
     from safeshell.world.requests import Request
 
-SHELL_TOOLS: tuple[Tool, ...] = ("Bash", "Monitor")
+SHELL_TOOLS: tuple[Tool, ...] = ("Bash", "PowerShell", "Monitor")
 FILE_TOOLS: dict[str, Argument] = {  # each with the argument that holds its path
     "Read": "file_path",
     "Grep": "path",
@@ -141,7 +141,11 @@ class ToolCall(Event):
         if self.tool in SHELL_TOOLS:
             leaves_sandbox = bool(self.arguments.get("dangerouslyDisableSandbox"))
             return ShellCommand(
-                self.subject, is_live=True, in_claude_code=self._is_claudes_bash, leaves_sandbox=leaves_sandbox
+                self.subject,
+                shell=shell_of(self.tool),
+                is_live=True,
+                in_claude_code=self._is_claudes_bash,
+                leaves_sandbox=leaves_sandbox,
             )
         if self.tool == "Patch":
             return Patch(self._needed("command"))

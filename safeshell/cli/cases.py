@@ -34,6 +34,7 @@ def test(checker: Checker, files: tuple[IO[str], ...], allow_skipped: bool) -> N
     """Check labelled cases against the current policy.
 
     A case is a JSON line with "command" and "expect" (pass, stop, ask or deny), and optionally "rules" and "cwd".
+    With "tool": "PowerShell", the command is PowerShell's.
     Nothing is run, so a case with a "setup" is skipped. Exits 1 on a mismatch or a skipped case.
 
     \b
@@ -75,7 +76,7 @@ def _judge(checker: Checker, case: Case) -> Result:
     host = checker.host(case.cwd)
     host.workspace = [checker.host().client_directory]  # As for an agent, a `cd` doesn't change the project.
     checker.config(host).drop_personal_consent()
-    return checker.judge(case.command, host)
+    return checker.judge(case.command, host, case.shell())
 
 
 def _rules_of(result: Result) -> set[str]:

@@ -2,22 +2,26 @@
 
 import json
 import sys
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 import click
 
 from safeshell.base.verdict import SEVERITY
 from safeshell.cli.consent import allowed_lines
-from safeshell.cli.inputs import JSON_LINES, Checker, TakesCommand, command_text, read_cases, with_checker
+from safeshell.cli.inputs import JSON_LINES, Checker, TakesCommand, command_text, read_cases, shell_option, with_checker
 from safeshell.cli.output import show_result, warn
+
+if TYPE_CHECKING:
+    from safeshell.world.requests import ShellName
 
 
 @click.command(cls=TakesCommand)
 @click.argument("command", required=False)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("--batch", type=JSON_LINES, help='Judge JSON lines that have a "command", and print an object for each.')
+@shell_option
 @with_checker
-def check(checker: Checker, command: str | None, as_json: bool, batch: IO[str] | None) -> None:
+def check(checker: Checker, command: str | None, as_json: bool, batch: IO[str] | None, shell: "ShellName") -> None:
     """Judge a command without running it.
 
     Quote COMMAND as one argument, or give - to read it from standard input.
@@ -26,19 +30,20 @@ def check(checker: Checker, command: str | None, as_json: bool, batch: IO[str] |
     \b
     Examples:
       safeshell check 'cd src && git checkout .'
+      safeshell check --shell powershell 'Remove-Item notes -Recurse'
       safeshell check --json - < deploy.sh
       safeshell check --batch commands.jsonl
     """
     if batch and command is None:
         checker.check_config()
         for case in read_cases(batch):
-            result = checker.judge(case.command, checker.host(case.cwd))
+            result = checker.judge(case.command, checker.host(case.cwd), case.shell(shell))
             click.echo(json.dumps(result.as_dict()))
         return
     if batch or command is None:
         raise click.UsageError("Give either a COMMAND or --batch FILE.")
     command = command_text(command)
-    result = checker.judge(command)
+    result = checker.judge(command, shell=shell)
     if as_json:
         click.echo(json.dumps(result.as_dict()))
     else:

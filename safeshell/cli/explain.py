@@ -3,6 +3,7 @@
 import shlex
 import sys
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,16 +13,21 @@ from safeshell.base.paths import within
 from safeshell.base.verdict import SEVERITY
 from safeshell.cli.advice import narrowest
 from safeshell.cli.consent import allowed_lines
-from safeshell.cli.inputs import Checker, TakesCommand, command_text, with_checker
+from safeshell.cli.inputs import Checker, TakesCommand, command_text, shell_option, with_checker
 from safeshell.cli.output import brief, counted, paint, show_result
 from safeshell.host import FileError
 from safeshell.host.known_values import known_to
 from safeshell.known.redact import redact
 from safeshell.known.rules import RULES
 from safeshell.syntax import dump
+from safeshell.syntax.display import lines as tree_lines
+from safeshell.syntax.powershell import parse as parse_powershell
 from safeshell.world.call import Call
 from safeshell.world.effects import Code, Effect, OnPath, Print, Write
 from safeshell.world.trace import Judgement, Trace
+
+if TYPE_CHECKING:
+    from safeshell.world.requests import ShellName
 
 LINES = 60  # of one section, without --all
 WIDTH = 200  # of one line, without --all
@@ -32,8 +38,9 @@ KINDS = {"": "absent", "file": "a file", "dir": "a directory", "link": "a symbol
 @click.command(cls=TakesCommand)
 @click.argument("command")
 @click.option("--all", "whole", is_flag=True, help="Don't shorten long sections.")
+@shell_option
 @with_checker
-def explain(checker: Checker, command: str, whole: bool) -> None:
+def explain(checker: Checker, command: str, whole: bool, shell: "ShellName") -> None:
     """Show how a verdict comes about, and how to change it.
 
     Takes COMMAND and exits as check does.
@@ -43,10 +50,10 @@ def explain(checker: Checker, command: str, whole: bool) -> None:
       safeshell explain 'd=notes; sudo rm --rec "$d"'
     """
     command = command_text(command)
-    result = checker.judge(command)
+    result = checker.judge(command, shell=shell)
     trace = result.trace
     sections: dict[str, Iterable[str]] = {
-        "Tree": dump(trace.tree).split("\n") if trace.tree else [],
+        "Tree": _tree(trace, shell),
         "Calls": _calls(trace),
         "Effects": dict.fromkeys(_effect(one) for one in trace.effects if not one.at.frame.probe),
         "Facts": _facts(trace),
@@ -81,6 +88,12 @@ def _starred(text: str, secrets: list[str]) -> str:
     for secret in secrets:
         text = text.replace(secret, "*" * len(secret))
     return text
+
+
+def _tree(trace: Trace, shell: "ShellName") -> Iterable[str]:
+    if shell == "powershell" and trace.parsed:
+        return tree_lines(parse_powershell(trace.request.text))
+    return dump(trace.tree).split("\n") if trace.tree else []
 
 
 def _section(title: str, content: Iterable[str], whole: bool) -> None:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 import click
 
@@ -15,8 +15,11 @@ from safeshell.cli.output import paint, warn
 from safeshell.config import Config
 from safeshell.config.schema import PARSERS, PROFILES, outrank
 from safeshell.host import Host
-from safeshell.world.requests import ShellCommand
+from safeshell.world.requests import SHELLS, ShellCommand, shell_of
 from safeshell.world.trace import Judgement
+
+if TYPE_CHECKING:
+    from safeshell.world.requests import ShellName
 
 JSON_LINES = click.File(encoding="utf-8-sig", errors="surrogateescape")
 OPTIONS = (
@@ -24,6 +27,9 @@ OPTIONS = (
     click.option("--config", "file", type=click.Path(exists=True, dir_okay=False), help="Use only this file, as is."),
     click.option("--profile", type=click.Choice(PROFILES, case_sensitive=False), help="Outranks the configuration."),
     click.option("--parser", type=click.Choice(PARSERS, case_sensitive=False), help="Outranks the configuration."),
+)
+shell_option = click.option(
+    "--shell", type=click.Choice(SHELLS, case_sensitive=False), default="bash", help="The shell that would run it."
 )
 
 
@@ -70,9 +76,9 @@ class Checker:
         """Fails now if a file is broken, before any output and even if there is nothing to judge."""
         self.config()
 
-    def judge(self, command: str, host: Host | None = None) -> Judgement:
+    def judge(self, command: str, host: Host | None = None, shell: "ShellName" = "bash") -> Judgement:
         host = host or self.host()
-        return judge(ShellCommand(command), host, self.config(host))
+        return judge(ShellCommand(command, shell=shell), host, self.config(host))
 
 
 def with_checker(command: Callable[..., None]) -> Callable[..., None]:
@@ -100,6 +106,9 @@ class Case:
     command: str
     cwd: str
     fields: Mapping[str, object]  # all of them, unchecked
+
+    def shell(self, default: "ShellName" = "bash") -> "ShellName":
+        return shell_of(self.fields["tool"]) if "tool" in self.fields else default
 
 
 def read_cases(file: IO[str]) -> Iterator[Case]:

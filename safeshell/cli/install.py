@@ -15,7 +15,7 @@ import click
 from safeshell import config
 from safeshell.base.verdict import printable
 from safeshell.host import Host, locations
-from safeshell.install import entries, git, hazards, managed, origin, protection, settings
+from safeshell.install import entries, git, managed, origin, protection, settings
 from safeshell.install.doctor import Line, examine
 from safeshell.install.probes import trial
 from safeshell.install.registration import Change, Registration
@@ -72,8 +72,6 @@ def install(agent: str, scope: Scope, resident: bool, source: str, dry_run: bool
         click.echo(left_to_do)
     if changed and scope == "project" and not registration.commands.source:
         click.echo("The entry can't tell teammates where to get safeshell. Give its address with --source.")
-    if client is CLAUDE and hazards.powershell_on(registration.project):
-        click.echo(hazards.POWERSHELL)
 
 
 @click.command()

@@ -20,7 +20,7 @@ from safeshell.host.known_values import known_to
 from safeshell.install.registration import user_folder
 from safeshell.known.clients import CLAUDE
 from safeshell.known.redact import redact
-from safeshell.world.requests import FileTool, ShellCommand
+from safeshell.world.requests import FileTool, ShellCommand, shell_of
 
 
 class Replayed(PastCall):
@@ -86,7 +86,11 @@ def _transcripts(paths: Sequence[Path]) -> list[Path]:
 
 def _judge(checker: Checker, use: ToolUse) -> Replayed:
     host = Host(use.cwd, workspace=[use.project])
-    request = ShellCommand(use.subject) if use.tool in SHELL_TOOLS else FileTool(use.tool, use.arguments)
+    request = (
+        ShellCommand(use.subject, shell=shell_of(use.tool))
+        if use.tool in SHELL_TOOLS
+        else FileTool(use.tool, use.arguments)
+    )
     config = checker.config(host, lenient=True)
     config.drop_personal_consent()
     judgement = judge(request, host, config)

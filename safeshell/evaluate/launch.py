@@ -26,17 +26,17 @@ def present(words: Iterable[str]) -> list[str]:
     return [word for word in words if word.isascii() or fill(word, "", ABSENT)]
 
 
-def launch(process: Process, words: list[str]) -> Outcome:
-    """Follows a command line whose words are expanded already."""
+def launch(process: Process, words: list[str], command_line: str | None = None) -> Outcome:
+    """Follows a command whose words are expanded already. `command_line` is as in `Call`."""
     if process.frame.probe or not labels("".join(words), UNSET, ABSENT):
-        return _launch(process, words)
+        return _launch(process, words, command_line)
     # An unset variable is empty, and that is what happens. A probe first shows which targets rest on one.
     outer = process.state, process.frame
     process.frame = process.frame.but(probe=True)
-    _launch(process, [actual(words[0]), *words[1:]])
+    _launch(process, [actual(words[0]), *words[1:]], command_line)
     process.state, process.frame = outer
     words = [word if is_known(word) else made_from(word, actual(word)) for word in present(words)]
-    return _launch(process, words) if words else process.done()
+    return _launch(process, words, command_line and actual(command_line)) if words else process.done()
 
 
 def call_of(process: Process, name: str, args: list[str]) -> Call:
@@ -46,10 +46,11 @@ def call_of(process: Process, name: str, args: list[str]) -> Call:
     return call
 
 
-def _launch(process: Process, words: list[str]) -> Outcome:
+def _launch(process: Process, words: list[str], command_line: str | None) -> Outcome:
     process.words = words
     name = words[0].rpartition("/")[2]
     call = call_of(process, name.lower() if process.host.bsd else name, words[1:])  # A Mac's disk ignores case.
+    call.command_line = command_line
     process.trace.calls.append((call, process.context()))
     if call.name in DETACHING:
         process.trace.leaves_running = True

@@ -35,6 +35,10 @@ def start_code(process: Process, code: Code) -> Outcome:
         from safeshell.evaluate.startup import in_new_shell  # lazy
 
         return run_code(process, code, lambda text: in_new_shell(process, code, text))
+    if code.language.startswith("powershell"):
+        from safeshell.evaluate.powershell.code import in_new_session  # lazy
+
+        return run_code(process, code, lambda text: in_new_session(process, code, text))
     return run_code(process, code, lambda text: _in_language(process, code, text))
 
 

@@ -120,8 +120,6 @@ def _plugin(project: Path) -> Iterator[Line]:
 
 
 def _claude_notes(project: Path) -> Iterator[Line]:
-    if hazards.powershell_on(project):
-        yield Line("note", hazards.POWERSHELL)
     for file in hazards.settings_files(CLAUDE, project):
         if file.table("hooks").get("PermissionRequest"):
             yield Line("note", f"{file.path}: a PermissionRequest hook can answer safeshell's questions for you.")

@@ -20,15 +20,12 @@ from safeshell.install.registration import hook_file, server_list, user_folder
 from safeshell.install.settings import Settings, SettingsError, read
 from safeshell.known import switches
 from safeshell.known.client_record import NAME, Client, Entry, Servers, setting_at
-from safeshell.known.clients import CLAUDE
 from safeshell.known.switches import as_list, as_table, is_on
 
 if TYPE_CHECKING:
     from safeshell.known.client_record import Json
 
 CLAUDE_FAILS_CLOSED_SINCE = (2, 1, 295)
-POWERSHELL_VARIABLE = "CLAUDE_CODE_USE_POWERSHELL_TOOL"
-POWERSHELL = f"The PowerShell tool is on, and its commands are not judged. Unset {POWERSHELL_VARIABLE}."
 VERSION_TIMEOUT = 20  # seconds
 
 
@@ -85,11 +82,6 @@ def _hook_files(client: Client, project: Path) -> list[Path]:
 def _other_files(client: Client, project: Path) -> list[Path]:
     users = [user_folder(client.folder) / file for file in client.other_user_files]
     return users + [project / file for file in client.other_project_files]
-
-
-def powershell_on(project: Path) -> bool:
-    given = [switches.variables_in(CLAUDE, file.data) for file in settings_files(CLAUDE, project)]
-    return is_on(os.environ.get(POWERSHELL_VARIABLE)) or any(is_on(one.get(POWERSHELL_VARIABLE)) for one in given)
 
 
 def for_server(servers: Servers, project: Path) -> Iterator[str]:

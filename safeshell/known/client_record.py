@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     Json = dict[str, object]
     Scope = Literal["user", "project", "local", "managed"]
-    Tool = Literal["Bash", "Monitor", "Read", "Grep", "Write", "Edit", "NotebookEdit", "Patch"]
+    Tool = Literal["Bash", "PowerShell", "Monitor", "Read", "Grep", "Write", "Edit", "NotebookEdit", "Patch"]
     EventField = Literal["tool_name", "tool_input", "tool_use_id", "session_id", "prompt_id", "prompt", "cwd"]
     Moment = Literal["after", "prompt"]  # after a call, or when the user speaks
     Argument = Literal[

@@ -108,6 +108,7 @@ CLAUDE = Client(
         reply=CLAUDE_REPLY,
         tools={
             "Bash": "Bash",
+            "PowerShell": "PowerShell",
             "Monitor": "Monitor",
             "Read": "Read",
             "Grep": "Grep",

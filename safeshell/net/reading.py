@@ -28,7 +28,7 @@ GH_READERS = ("view", "list", "status", "checks", "diff", "watch")
 def only_reads(trace: Trace) -> bool:
     if not trace.parsed or None in trace.definitions or not all(map(_changes_nothing, trace.effects)):
         return False
-    return all(_is_transparent(call) and "/" not in at.words[0] for call, at in trace.calls)
+    return all(call.is_transparent or (_is_transparent(call) and "/" not in at.words[0]) for call, at in trace.calls)
 
 
 def _changes_nothing(effect: Effect) -> bool:

@@ -32,6 +32,7 @@ FAMILIES = {
         systemd-run sshpass prlimit setpriv numactl pkexec sandbox-exec entr sudo doas run0 env genv printenv watch at
         batch hyperfine tmux screen""",
     "shells": "sh bash dash zsh ksh mksh ash rbash fish su runuser sg script flock",
+    "powershell": "pwsh pwsh-preview powershell",
     # Text.
     "printing": "echo print printf yes seq",
     "measures": """true : false sleep wait sync umask ulimit disown date uname id whoami hostname nproc uuidgen getconf

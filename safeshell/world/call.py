@@ -34,6 +34,8 @@ class Call(Options):
     script = ""  # in a language: the file that the code came from
     is_disturbed = False  # whether a program that we don't fully model has run, and may have changed files
     is_stdin_ordered = True  # False if its lines may come in another order
+    is_transparent = False  # whether its effects are all that it does, as a reader says of its own commands
+    command_line: str | None = None  # all after the program's name, where PowerShell built that as Windows passes it
     inner: Call | None = None  # the subcommand, once its own grammar has read it
 
     def __init__(

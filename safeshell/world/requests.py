@@ -5,6 +5,11 @@ from __future__ import annotations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
+    from typing import Literal
+
+    ShellName = Literal["bash", "powershell", "cmd"]
+
+SHELLS: tuple[ShellName, ...] = ("bash", "powershell", "cmd")
 
 
 class Request:
@@ -12,7 +17,7 @@ class Request:
 
 
 class ShellCommand(Request):
-    """A bash command. It `is_live` if a client is about to run it. `has_holes` says that the caller put holes in.
+    """A shell's command. It `is_live` if a client is about to run it. `has_holes` says that the caller put holes in.
 
     With `takes_keys`, the client can type into the running command, and no hook sees what.
     One `in_claude_code` has the user's aliases, functions and options, and any sandbox unless it `leaves_sandbox`.
@@ -22,6 +27,7 @@ class ShellCommand(Request):
         self,
         text: str,
         *,
+        shell: ShellName = "bash",
         is_live: bool = False,
         has_holes: bool = False,
         takes_keys: bool = False,
@@ -29,6 +35,7 @@ class ShellCommand(Request):
         leaves_sandbox: bool = False,
     ) -> None:
         self.text = text
+        self.shell = shell
         self.is_live = is_live
         self.has_holes = has_holes
         self.takes_keys = takes_keys
@@ -57,3 +64,8 @@ class OtherTool(Request):
     def __init__(self, name: str, arguments: Mapping[str, object]) -> None:
         self.name = name
         self.arguments = arguments
+
+
+def shell_of(tool: object) -> ShellName:
+    """The shell that a client's tool runs commands in."""
+    return "powershell" if tool == "PowerShell" else "bash"

@@ -46,7 +46,7 @@ def test_reason_names_the_loss_and_the_way_forward(world, tool, command, verdict
         ("Grep", {"pattern": "idea"}, "pass"),
         ("NotebookEdit", {"notebook_path": "a.ipynb", "new_source": DENY}, "pass"),
         ("Monitor", {"ws": {"url": "ws://localhost"}}, "pass"),
-        ("PowerShell", {"command": DENY}, "pass"),
+        ("PowerShell", {"command": "Remove-Item -Recurse -Force ~"}, "deny"),
     ],
 )
 def test_other_tools(world, tool, arguments, expected):

@@ -79,13 +79,6 @@ def test_unsupported_options(world, options):
     assert world.cli("install", *options.split()).exit_code == 3
 
 
-def test_powershell_notice(world):
-    assert "PowerShell" not in world.cli("install").output
-    world.put(world.project / ".claude/settings.json", {"env": {"CLAUDE_CODE_USE_POWERSHELL_TOOL": "1"}})
-    assert "PowerShell" in world.cli("install").output
-    assert "PowerShell" in world.cli("doctor").output
-
-
 def test_mcp_tools_are_registered_when_audited(world):
     world.configure("audit_mcp = true")
     world.cli("install")

@@ -1,0 +1,141 @@
+"""Starts a program, with its arguments as PowerShell really passes them."""
+
+from __future__ import annotations
+
+from safeshell.base.holes import lines_of
+from safeshell.base.wording import part
+from safeshell.evaluate.launch import launch
+from safeshell.evaluate.powershell.session import LOCAL, SOME_STATUS
+from safeshell.evaluate.powershell.values import Block, Loose, Unordered, is_partial, text_of, truth
+from safeshell.evaluate.powershell.variables import home
+from safeshell.evaluate.state import Outcome, Stream
+from safeshell.syntax.powershell import nodes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from safeshell.evaluate.powershell.commands import Argument
+    from safeshell.evaluate.powershell.session import Session
+    from safeshell.evaluate.powershell.values import Values
+
+# On Windows, PowerShell 7 still passes arguments to these as 5.1 does.
+OLD_STYLE_PROGRAMS = ("cmd", "cscript", "wscript", "find", "sqlcmd")
+OLD_STYLE_ENDINGS = (".bat", ".cmd", ".js", ".vbs", ".wsf")
+POWERSHELLS = ("pwsh", "powershell")
+
+
+class Unparsed(str):
+    """What follows `--%`. It goes into the command line as it is."""
+
+
+def run_native(ps: Session, name: str, arguments: Sequence[Argument], inputs: Values | None) -> Outcome:
+    if "\\" in name:
+        from safeshell.evaluate.powershell.paths import inner_spelling  # lazy
+
+        name = inner_spelling(ps, name)
+    program = name.rpartition("/")[2].lower().removesuffix(".exe")
+    words = [word for argument in arguments for word in _words(ps, argument)]
+    if program in POWERSHELLS and any(isinstance(argument.value, Block) for argument in arguments):
+        from safeshell.evaluate.powershell.command_lines import with_encoded_block  # lazy
+
+        words = with_encoded_block([(_words(ps, argument), argument.value) for argument in arguments])
+    command_line = None
+    if _is_old_style(ps, program) or any(isinstance(word, Unparsed) for word in words):
+        from safeshell.evaluate.powershell.command_lines import old_style_line, split_line  # lazy
+
+        command_line = old_style_line(ps, words)
+        words = split_line(command_line)
+    before = ps.state
+    outcome = start(ps, [_with_home(ps, name), *words], inputs, command_line)
+    if is_partial(inputs) or any(is_partial(argument.value) for argument in arguments):
+        outcome = outcome.map(lambda state: state.unsure_since(before))
+    status = SOME_STATUS if outcome.failed else 0
+    outcome = outcome.map(lambda state: state.with_choices(LOCAL[f"{ps.scopes[0]} lastexitcode"], (status,)))
+    if truth(ps.preference("psnativecommanduseerroractionpreference")) and ps.error_action() == "stop":
+        return Outcome(outcome.ok, ps.throw(outcome.failed).failed)
+    return outcome
+
+
+def _is_old_style(ps: Session, program: str) -> bool:
+    if program == "cmd" or text_of(ps.preference("psnativecommandargumentpassing")).lower() == "legacy":
+        return True
+    return ps.is_windows and (program in OLD_STYLE_PROGRAMS or program.endswith(OLD_STYLE_ENDINGS) or ps.is_legacy)
+
+
+def _words(ps: Session, argument: Argument) -> list[str]:
+    node = argument.node
+    if isinstance(node, nodes.Verbatim):
+        return [Unparsed(node.value)]
+    if isinstance(node, nodes.Number):
+        return [node.source]
+    if isinstance(node, nodes.Option) and not argument.has_value:
+        return [node.source]
+    texts = _texts(ps, ps.enumerated(argument.value))
+    if isinstance(node, nodes.Option) and isinstance(node.argument, nodes.Array):
+        texts = [",".join(texts)]
+    if argument.name:
+        first = f"-{argument.name}:" if argument.has_value else f"-{argument.name}"
+        return [first + "".join(texts[:1]), *texts[1:]]
+    if isinstance(node, nodes.Array) and ", " not in node.source and " ," not in node.source:
+        return [",".join(texts)]
+    if isinstance(node, nodes.String | nodes.Interpolation) and node.quote:
+        return texts
+    return [word for text in texts for word in _expanded(ps, text)]
+
+
+def _texts(ps: Session, values: Values) -> list[str]:
+    texts = []
+    for value in values:
+        if isinstance(value, tuple):
+            texts += _texts(ps, value)
+        elif value is not None:
+            texts.append(text_of(value))
+    return texts
+
+
+def _with_home(ps: Session, word: str) -> str:
+    return home(ps) + part(word, 1) if word == "~" or word.startswith("~/") else word
+
+
+def _expanded(ps: Session, word: str) -> list[str]:
+    """Off Windows, PowerShell expands the wildcards of an unquoted word, even if it comes from a variable."""
+    word = _with_home(ps, word)
+    if ps.is_windows or not ("*" in word or "?" in word or "[" in word):
+        return [word]
+    from safeshell.evaluate.powershell.paths import matching  # lazy
+
+    return matching(ps, word, with_hidden=False) or [word]
+
+
+def start(ps: Session, words: list[str], inputs: Values | None = None, command_line: str | None = None) -> Outcome:
+    """Runs a program on the pipeline's objects, as text. Each line that it prints is an object."""
+    fds = {} if inputs is None else {"0": _as_input(ps, inputs)}
+    if ps.sink is None:
+        return ps.fork(lambda: launch(ps, words, command_line), fds)
+    pipe = fds["1"] = ps.open_pipe(ps.is_wanted)
+    outcome = ps.fork(lambda: launch(ps, words, command_line), fds)
+    ps.settle(outcome)
+    lines = split_lines(ps.drain(pipe))
+    if pipe.disorder:
+        lines = Loose(lines) if pipe.disorder == "shuffled" else Unordered(lines)
+    ps.emit(lines)
+    after = ps.state
+    return outcome.map(lambda state: state.with_names(after.names).with_pipes(after.pipes))
+
+
+def _as_input(ps: Session, inputs: Values) -> Stream:
+    stream = Stream("input", ps.shown(inputs))
+    if isinstance(inputs, Loose):
+        stream.disturb("unordered" if inputs.is_whole else "shuffled")
+    return stream
+
+
+def split_lines(text: str) -> Values:
+    """Each keeps the marks of what was written out."""
+    lines = []
+    offset = 0
+    for line in lines_of(text):
+        lines.append(part(text, offset, offset + len(line.removesuffix("\r"))))
+        offset += len(line) + 1
+    return tuple(lines)
