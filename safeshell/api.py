@@ -78,7 +78,8 @@ def excuse(judgement: Judgement, grants: Sequence[Grant], is_paused: bool) -> Ju
         cwd = normal(host.home + entry.cwd[1:] if entry.cwd.startswith("~") else entry.cwd, host.project or host.cwd)
         there = Host(cwd, host.environ, host.workspace or [host.client_directory])
         has_aliases = isinstance(request, ShellCommand) and request.in_claude_code
-        return _examine(ShellCommand(entry.command, in_claude_code=has_aliases), there, config)
+        shell = request.shell if isinstance(request, ShellCommand) else "bash"
+        return _examine(ShellCommand(entry.command, shell=shell, in_claude_code=has_aliases), there, config)
 
     try:
         return consent.excuse(judgement, grants, is_paused, judge_entry)
