@@ -78,6 +78,7 @@ def test_a_trial_commit_and_a_trial_stash_are_its_own(agent, desk):
     assert agent.call("git reset --hard HEAD~2") == "ask"
 
 
+@pytest.mark.long
 def test_dropping_them_gives_no_notice(agent, desk):
     desk.git("commit", "-qam", "the user's")
     agent.call("git switch -c trial", lambda: desk.git("switch", "-c", "trial"))
@@ -105,6 +106,7 @@ def test_unpacked_files_are_its_own_though_they_look_old(agent, desk):
     assert agent.call("rm -r unpacked") == "pass"
 
 
+@pytest.mark.long
 def test_amending_the_users_commit_is_no_trial(agent, desk):
     desk.git("commit", "-qam", "the user's")
     agent.write("README.md")
@@ -113,6 +115,7 @@ def test_amending_the_users_commit_is_no_trial(agent, desk):
 
 
 @pytest.mark.parametrize(("folder", "decision"), [("scaffold", "pass"), ("notes", "ask")])
+@pytest.mark.long
 def test_a_repository_that_it_started_is_its_own_unless_the_users_files_are_in_it(agent, desk, folder, decision):
     def scaffold():
         desk.put(f"{folder}/index.js")
@@ -131,6 +134,7 @@ def test_where_there_is_no_credit(desk, why):
     assert (Agent(desk, "two") if why == "another session" else agent).call("rm -r scratch") == "ask"
 
 
+@pytest.mark.long
 def test_a_refusal_holds_under_other_spellings_until_the_user_speaks(agent, desk):
     desk.put("draft.md")
     assert agent.call("rm -rf notes") == "ask"

@@ -64,6 +64,7 @@ def test_redo_leaves_later_work(desk):
 
 @pytest.mark.parametrize("declined", [f"echo x > {MAIN}", "git reset --hard", "some-tool"])
 @pytest.mark.parametrize("has_spoken", [False, True])
+@pytest.mark.long
 def test_the_users_edit_after_a_declined_call_is_no_loss(desk, declined, has_spoken):
     desk.prompt()
     desk.hook(declined)
@@ -186,6 +187,7 @@ def test_a_journal_of_another_time_is_removed_and_saved(desk, is_database):
 
 
 @pytest.mark.parametrize("words", ["", "ID", IDEAS])
+@pytest.mark.long
 def test_an_agent_may_bring_back_only_what_is_missing(desk, words):
     with desk.running("some-tool"):
         os.unlink(IDEAS)

@@ -40,6 +40,7 @@ def test_shows_and_asks_first(desk, typed, restored):
 
 @pytest.mark.parametrize("declined", ["git checkout .", "rm -r src"])
 @pytest.mark.parametrize("later", ["", "in place", "by renaming"])
+@pytest.mark.long
 def test_skips_a_command_that_never_ran(desk, declined, later):
     desk.hook(f"rm {IDEAS}")
     os.unlink(IDEAS)
@@ -155,6 +156,7 @@ def test_a_hard_reset_is_undone_and_redone(desk, detached):
         assert (desk.git("rev-parse", "HEAD"), desk.git("status", "--short")) == (head, expected)
 
 
+@pytest.mark.long
 def test_a_declined_reset_does_not_take_later_commits(desk):
     desk.git("commit", "-qam", "work")
     desk.hook("git reset --hard HEAD~")

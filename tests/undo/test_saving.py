@@ -155,6 +155,7 @@ def test_store_is_private_redacted_and_free_of_duplicates(desk):
     assert all(api.check(f"cat {path}").verdict != "allow" for path in files)
 
 
+@pytest.mark.long
 def test_saving_leaves_the_repository_alone(desk):
     desk.git("stash")
     desk.git("switch", "-qc", "wip")
@@ -203,6 +204,7 @@ def imports(desk, command):
 
 
 @pytest.mark.parametrize("command", ["ls 2>/dev/null", "git status"])
+@pytest.mark.long
 def test_commands_that_only_read_load_none_of_it(desk, command):
     loaded = imports(desk, command)
     assert "safeshell.agents.respond" in loaded
