@@ -2,14 +2,14 @@
 
 A case that can't be confirmed says why in `"unproven"`: the policy stops it regardless, or allows that loss.
 One in zsh's syntax says `"shell": "zsh"`. A stop whose program is not installed, here or by `make tools`, is
-passed over.
+passed over. One with `"tool": "PowerShell"` is run by pwsh.
 `python -m tests.oracle.labels FILE...` lists the cases that need a look.
 """
 
 import shutil
 import sys
 
-from tests.oracle import machine
+from tests.oracle import machine, powershell
 from tests.oracle.sandbox import each_inside, obstacle
 from tests.oracle.task_runners import OFFLINE
 from tests.world import read_cases
@@ -60,10 +60,13 @@ def _observe(case):
 
 def doubts(path):
     numbered = [(number, case) for number, case in enumerate(read_cases(path), 1) if is_provable(case)]
-    results = each_inside(observe_with_tools, [case for _, case in numbered])
+    for_pwsh = [(number, case) for number, case in numbered if case.get("tool") == "PowerShell"]
+    others = [(number, case) for number, case in numbered if case.get("tool") != "PowerShell"]
+    results = each_inside(observe_with_tools, [case for _, case in others])
+    results += each_inside(powershell.observe_all, [case for _, case in for_pwsh])
     return [
         f"{path}:{number}: {case['command']!r} {reason}"
-        for (number, case), seen in zip(numbered, results, strict=True)
+        for (number, case), seen in zip(others + for_pwsh, results, strict=True)
         if (reason := doubt(case, seen))
     ]
 

@@ -47,14 +47,14 @@ def exists(name):
     return os.path.exists(f"{PROJECT}/{name}")
 
 
-def _require_sandbox():
+def require_sandbox():
     if os.getpid() != 1 or os.environ.get("SAFESHELL_SANDBOX") != "1":
         raise RuntimeError("this runs only in the sandbox: see tests.oracle.sandbox.inside")
 
 
 def run(command, cwd=PROJECT, env=None, seconds=SECONDS, shell="bash"):
     """Runs a command and its background jobs to their end, without output. Gives its status, or None on a timeout."""
-    _require_sandbox()
+    require_sandbox()
     quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     environ = ENVIRON | NO_RETRIES | (env or {})
     child = subprocess.Popen([shell, "-c", command], cwd=cwd, env=environ, start_new_session=True, **quiet)
@@ -81,7 +81,7 @@ def _stop_jobs():
 
 def snapshot():
     """Every path of the world, parents first, with its mode and its content: a file's bytes or a link's target."""
-    _require_sandbox()
+    require_sandbox()
     found, paths = {}, list(WRITABLE)
     for path in paths:
         mode, content = os.lstat(path).st_mode, b""

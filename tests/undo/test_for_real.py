@@ -130,6 +130,7 @@ def corpus_cases():
     """The test of the labels has shown that a pass loses nothing, unless it is marked unproven."""
     cases = [case for path in sorted(CORPUS.glob("*.jsonl")) for case in read_cases(path)]
     cases = [case for case in cases if case.get("family") in LOCAL and "command" in case and "os" not in case]
+    cases = [case for case in cases if case.get("tool", "Bash") == "Bash"]
     return [case for case in cases if case["expect"] in ("ask", "stop") or "unproven" in case]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base import limits
-from safeshell.base.holes import unknown
+from safeshell.base.holes import is_known, unknown
 from safeshell.evaluate.powershell.binding import COMMON, Binding, Slot
 from safeshell.evaluate.powershell.expressions import evaluate
 from safeshell.evaluate.powershell.session import LOCAL
@@ -21,7 +21,6 @@ from safeshell.evaluate.powershell.values import (
 )
 from safeshell.evaluate.state import Outcome
 from safeshell.syntax.powershell import nodes
-from safeshell.world.effects import Act
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,14 +44,10 @@ def invoke(
     is_dotted: bool = False,
     is_script: bool = False,
 ) -> Outcome:
-    run_id = f"{id(block.node)}"
-    enclosing = [forks for name, forks in ps.active if name == run_id]
-    if len(enclosing) >= limits.RECURSION:
-        if enclosing[0] < ps.forks:
-            ps.record(Act("system.fork-bomb", "Starts copies of itself without end"))
-        elif arguments:  # With others, it may yet do something new.
-            raise limits.LimitError(f"more than {limits.RECURSION} calls of a function inside itself")
-        return ps.done(None)
+    texts = [text_of(argument.value) for argument in arguments]
+    run_id = "\0".join([str(id(block.node)), *[text if is_known(text) else "?" for text in texts]])
+    if sum(name == run_id for name, _ in ps.active) >= (limits.RECURSION if is_known("".join(texts)) else 2):
+        return ps.done(None)  # It has been followed already, and would only do the same again.
     outer = ps.scopes, ps.script_scope, ps.active
     ps.active = (*ps.active, (run_id, ps.forks))
     if block.scope:

@@ -107,9 +107,7 @@ def as_job(ps: Session, follow: Callable[[], Outcome], sees_variables: bool = Fa
     """What a job does may not be done yet when the next statement runs."""
     before = ps.state
     ps.trace.leaves_running = True
-    ps.forks += 1
     output = apart(ps, follow, sees_variables)
-    ps.forks -= 1
     ps.state = ps.state.unsure_since(before)
     return Job(output)
 

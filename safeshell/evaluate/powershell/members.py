@@ -24,6 +24,7 @@ from safeshell.evaluate.powershell.values import (
     is_partial,
     items_of,
     like,
+    placed_count,
     text_of,
     vague,
 )
@@ -183,8 +184,12 @@ def _index(ps: Session, target: Value, index: Value) -> Value:
         return vague("an item", target)
     items = tuple(actual(target)) if isinstance(target, str) else ps.enumerated(target)
     number = integer_of(index)
-    if len(items) > 1 and (number is None or isinstance(items, Loose) or not is_counted(items)):
-        return ps.reading.choose(items, lambda many: blur("an item of a list", many))
+    placed = placed_count(items)
+    if number is not None and 0 <= number < placed:
+        return items[number]
+    if len(items) > 1 and (number is None or placed < len(items)):
+        candidates = items[placed:] if number is not None and number >= 0 else items
+        return ps.reading.choose(candidates, lambda many: blur("an item of a list", many))
     if number is None or (items and is_opaque(items[0])):
         return items[0] if items else None
     return items[number] if -len(items) <= number < len(items) else None

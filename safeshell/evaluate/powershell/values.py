@@ -124,6 +124,13 @@ def is_counted(values: Values) -> bool:
     return not is_partial(values) and not any(map(is_opaque, values))
 
 
+def placed_count(values: Values) -> int:
+    """How many items at the start surely stand where we have them."""
+    if isinstance(values, Loose):
+        return 0
+    return next((index for index, value in enumerate(values) if is_opaque(value)), len(values))
+
+
 def like(model: Values, values: Iterable[Value]) -> Values:
     """An array that was made item by item from another, and shares its doubts."""
     return type(model)(values)

@@ -74,7 +74,7 @@ def get_childitem(ps: Session, use: Use) -> Value:
     for target in targets(ps, use) if is_aimed else [Target(".", False)]:
         if provider_of(ps, target.word) != "files":
             items += _other_store(ps, target.word)
-        elif not ps.is_wanted:
+        elif ps.sink is None and not ps.is_wanted:
             items.append(A_LISTING)
         else:
             items += _of_kind(ps, use, _children(ps, use, target), target)
