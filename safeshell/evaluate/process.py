@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 
 LEVEL = 6  # steps of depth to one level of nesting, as one level of the source is several of the tree
 MAX_READINGS = 48  # combinations of possible values that one command is followed with
+COSTLY = 5_000  # operations in other languages, past which a command is not followed again for its output's sake
 BLURRED = -1  # in place of a pick: there is no room for more readings, so one value stands for all
 
 # The TEXT budget stands for time. Its unit is expanding one character, and other work is weighed against that.
@@ -48,10 +49,11 @@ NAMES_PER_STEP = 256  # of the exported ones, which are gone through for each pr
 class Reading:
     """One pass over a command, with a pick for each value that it turns out to depend on."""
 
-    def __init__(self, picks: list[int], queue: list[list[int]]) -> None:
+    def __init__(self, picks: list[int], queue: list[list[int]], operations_left: int = 0) -> None:
         self._picks = picks
         self._used = 0
         self._queue = queue  # the picks of all the command's readings, made and to be made
+        self.operations_left = operations_left  # of the budget, when it began
 
     def choose(self, choices: Choices[T], blur: Callable[[Choices[T]], T] | None = None) -> T:
         """One of the possible values. Later readings take the others; with too many, `blur` or the last must do."""
@@ -117,7 +119,7 @@ class Process:
         directories_made = 0
         for picks in queue:  # It grows as the command makes choices.
             self.trace.spend("STEPS")
-            self.reading = Reading(picks, queue)
+            self.reading = Reading(picks, queue, self.host.budget.left["OPERATIONS"])
             self.state = state
             self.span = self.frame.span or span
             one = follow()
@@ -282,6 +284,7 @@ class Process:
         pipes = self.state.pipes.copy()
         held = pipes.pop(pipe, ("",))
         self.state = self.state.with_pipes(pipes)
-        if len(held) > 1 and not pipe.wanted:  # Each choice would have the whole pipeline followed again.
+        was_costly = self.reading.operations_left - self.host.budget.left["OPERATIONS"] > COSTLY
+        if len(held) > 1 and (was_costly or not pipe.wanted):  # Each choice would have the command followed again.
             return blur_pipe(held)
         return self.reading.choose(held, blur_pipe)

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
     Runner = Callable[[str], Outcome]
 
+LONG_PROGRAMS = 10  # that may each be left unfinished
+
 
 def start_code(process: Process, code: Code) -> Outcome:
     name = basename(code.path)
@@ -119,8 +121,11 @@ def _within_limits(process: Process, run_id: str, frame: Frame, run: Callable[[]
     try:
         outcome = run()
     except limits.LimitError as limit:
+        overruns = sum([isinstance(effect, Overrun) for effect in process.trace.effects])
         is_outermost_script = frame.origin and not before.frame.origin
-        if not is_outermost_script or any(isinstance(effect, Overrun) for effect in process.trace.effects):
+        # One test after another may use up the operations, and each answers for itself, whatever has started it.
+        is_long_program = frame.origin != before.frame.origin and process.host.budget.left["OPERATIONS"] < 0
+        if not (is_outermost_script and not overruns) and not (is_long_program and overruns < LONG_PROGRAMS):
             raise
         process.take_over(before)
         process.frame = frame

@@ -6,7 +6,8 @@ import tracemalloc
 import pytest
 
 from corpus import hostile
-from safeshell.base import regex
+from safeshell.base import limits, regex
+from safeshell.evaluate import process
 from safeshell.evaluate.state import SHELVES, VARIABLE, Names
 from tests.world import World
 
@@ -74,3 +75,19 @@ def test_a_pattern_is_tried_from_every_place_of_a_line():
 def test_a_chain_that_is_piped_to_the_screen_is_followed_once(world):
     result = world.judge({"command": "{ make-a && make-b && make-c && make-d; } 2>&1 | tail -5"})
     assert [call.name for call, _ in result.trace.calls].count("make-a") == 1
+
+
+def test_so_is_a_costly_one_whose_output_is_kept(world, monkeypatch):
+    command = "{ python3 -c 'import os; os.remove(\"dist/a\")' && make-b && make-c; } > run.log"
+    assert [call.name for call, _ in world.judge({"command": command}).trace.calls].count("python3") > 1
+    monkeypatch.setattr(process, "COSTLY", 0)
+    assert [call.name for call, _ in world.judge({"command": command}).trace.calls].count("python3") == 1
+
+
+@pytest.mark.parametrize(("then", "rules"), [("git add long.py; git commit -qm long", set()), ("", {"shell.limit"})])
+def test_committed_programs_answer_for_their_own_length(world, monkeypatch, then, rules):
+    monkeypatch.setitem(limits._FULL, "OPERATIONS", 200)
+    setup = "echo 'import os' > long.py; for n in $(seq 200); do echo \"os.remove('dist/$n')\"; done >> long.py\n"
+    setup += "echo 'python3 long.py; python3 long.py' > run.sh\n"
+    result = world.judge({"command": "sh run.sh", "setup": setup + then})
+    assert {finding.rule for finding in result.findings} == rules
