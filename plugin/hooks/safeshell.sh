@@ -9,7 +9,7 @@ if PATH=/usr/bin:/bin grep -qsE '"(HOME|PATH)"|\\u00' "$settings.json" "$setting
 fi
 
 hook() {
-  PYTHONPATH= PYTHONHOME= PATH="$HOME/.local/bin:$PATH" safeshell-hook "$@"
+  PYTHONPATH= PYTHONHOME= PATH="$HOME/.local/bin:$PATH" "safeshell-hook${WINDIR:+.exe}" "$@"
 }
 
 has_pending_call() {

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import time
 
 from safeshell.base import jsontext
 from safeshell.host import locations
 from safeshell.host.known_values import known_to
 from safeshell.known.redact import redact
+from safeshell.system import native, os, try_lock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ def _entry(host: Host, session: str, tool: str, command: str, verdict: Verdict, 
         "v": FORMAT,
         "time": time.strftime(TIME, time.gmtime()),
         "session": session[:NAME_SIZE],
-        "cwd": host.cwd[:TEXT_SIZE],
+        "cwd": native(host.cwd)[:TEXT_SIZE],
         "tool": tool[:NAME_SIZE],
         "command": _excerpt(known_to(host).removed_from(command)),
         "verdict": verdict,
@@ -100,11 +100,17 @@ def _append(line: bytes, earlier: str, current: str) -> None:
         end = os.lseek(log, 0, os.SEEK_CUR)
         if written < len(line):
             os.ftruncate(log, end - written)  # Half a line would spoil the next one too.
-        elif end > FILE_SIZE:
-            import fcntl  # lazy
-
-            fcntl.flock(log, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            if os.path.samestat(os.fstat(log), os.stat(current)):  # Else another hook has already moved it.
-                os.replace(current, earlier)
     finally:
         os.close(log)
+    if end > FILE_SIZE:
+        _start_afresh(earlier, current)
+
+
+def _start_afresh(earlier: str, current: str) -> None:
+    """The lock is a file of its own, since Windows moves no file that is open."""
+    lock = os.open(current + ".lock", os.O_RDWR | os.O_CREAT, 0o600)
+    try:
+        if try_lock(lock) and os.path.getsize(current) > FILE_SIZE:  # Else another hook has already moved it.
+            os.replace(current, earlier)
+    finally:
+        os.close(lock)

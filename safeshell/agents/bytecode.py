@@ -17,18 +17,21 @@ if TYPE_CHECKING:
 else:
     ModuleType = type(sys)
 
-ROOT = __file__.removesuffix("/safeshell/agents/bytecode.py")
+ROOT = __file__[: -len("/safeshell/agents/bytecode.py")]  # Windows takes either slash.
+READING = os.O_RDONLY
+if sys.platform == "win32":
+    READING |= os.O_BINARY
 MAGIC_SIZE = 4  # A cache file starts with the bytecode's version. PEP 552 gives the rest of its header.
 NO_FLAGS = bytes(4)
 
 
 def _read_cache(source: str) -> bytes:
     """Raises OSError. A file object would cost more than the reading."""
-    folder, _, name = source.removesuffix(".py").rpartition("/")
+    folder, _, name = source.removesuffix(".py").replace(os.sep, "/").rpartition("/")
     folder = sys.pycache_prefix + folder if sys.pycache_prefix else folder + "/__pycache__"
-    cache = os.open(f"{folder}/{name}.{sys.implementation.cache_tag}.pyc", os.O_RDONLY)
+    cache = os.open(f"{folder}/{name}.{sys.implementation.cache_tag}.pyc", READING)
     try:
-        return os.pread(cache, os.lseek(cache, 0, os.SEEK_END), 0)
+        return os.read(cache, os.fstat(cache).st_size)
     finally:
         os.close(cache)
 

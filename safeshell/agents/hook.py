@@ -6,7 +6,6 @@ The event comes on stdin. `--event` names it if it is not the one before a call.
 from __future__ import annotations
 
 import gc
-import os
 import sys
 
 from safeshell.agents.once import respond
@@ -15,11 +14,7 @@ from safeshell.agents.respond import DEADLINE, refusal
 from safeshell.base import jsontext
 from safeshell.host import locations
 from safeshell.known.clients import CLAUDE
-
-try:  # `signal` imports `enum`, which is slow. What it wraps is private, so it may go.
-    from _signal import SIGALRM, alarm, signal  # type: ignore[import-not-found]
-except ImportError:
-    from signal import SIGALRM, alarm, signal
+from safeshell.system import HOME_VARIABLE, IS_WINDOWS, from_native, os, set_deadline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +23,7 @@ if TYPE_CHECKING:
     from safeshell.known.client_record import Json, Protocol
 
 USAGE = "usage: safeshell-hook [--agent NAME] < EVENT"
+NO_RESIDENT = "--resident is not available on Windows, which can't fork its worker"
 
 
 class Options:
@@ -44,6 +40,8 @@ class Options:
             elif name == "--event":
                 self.event = value or next(words, "")
             elif word == "--resident":
+                if IS_WINDOWS:
+                    raise ValueError(NO_RESIDENT)
                 self.is_resident = True
             elif equals and name in locations.PINNED:
                 self.pins[name] = value
@@ -57,12 +55,12 @@ def main() -> NoReturn:
         replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
         os.dup2(2, 1)  # Stray text before a reply makes clients ignore it.
         options = Options(sys.argv[1:])
-        if options.pins and not os.path.isdir(options.pins.get("HOME") or "/"):
+        if options.pins and not os.path.isdir(from_native(options.pins.get(HOME_VARIABLE) or "/")):
             options.pins = {}  # They are another machine's, which has this copy at the same path.
         if options.pins:
             locations.pin(options.pins)
         elif locations.project_sets_home():
-            locations.pin({"HOME": ""})  # With it unset, the account's own applies.
+            locations.pin({HOME_VARIABLE: ""})  # With it unset, the account's own applies.
         if options.is_resident:
             from safeshell.agents.resident import serve  # lazy
 
@@ -71,6 +69,8 @@ def main() -> NoReturn:
         else:
             _answer_once(options, replies)
     except BaseException as error:
+        if "--event" in sys.argv:
+            os._exit(1)  # A refusal would block the prompt.
         _refuse(error)
     os._exit(0)  # An orderly shutdown would only free memory.
 
@@ -85,8 +85,7 @@ def _answer_once(options: Options, replies: TextIO) -> None:
             _write(worded(protocol, "deny", refusal(error)), protocol, replies)
         _refuse(error)
 
-    signal(SIGALRM, lambda *_: give_up(TimeoutError(f"no verdict in {DEADLINE} seconds")))
-    alarm(DEADLINE)
+    set_deadline(DEADLINE, lambda: give_up(TimeoutError(f"no verdict in {DEADLINE} seconds")))
     try:
         event = _read_event()
         protocol = protocol_for(options.agent, event if isinstance(event, dict) else {})

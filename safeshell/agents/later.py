@@ -9,6 +9,7 @@ from safeshell.base.limits import cause_of
 from safeshell.base.verdict import printable
 from safeshell.host import sessions
 from safeshell.net import pending
+from safeshell.system import with_native_paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,8 +28,12 @@ def respond_later(event: Json, protocol: Protocol, later: Later) -> Json:
             notices = _prompt(Event(event, protocol), protocol)
     except Exception as error:
         fault: Json = {protocol.notice: printable(f"safeshell could not see what has changed: {cause_of(error)}.")}
-        return merged(merged(filled(later.reply, "\n".join(notices)) if notices else {}, replacement), fault)
-    return merged(filled(later.reply, "\n".join(notices)), replacement) if notices else {}
+        return merged(merged(_told(later, notices) if notices else {}, replacement), fault)
+    return merged(_told(later, notices), replacement) if notices else {}
+
+
+def _told(later: Later, notices: list[str]) -> Json:
+    return filled(later.reply, with_native_paths("\n".join(notices)))
 
 
 def _masked(call: ToolCall, later: Later) -> tuple[Json, list[str]]:

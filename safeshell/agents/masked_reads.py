@@ -5,8 +5,6 @@ The call's input is rewritten before it runs, so nothing rests on the hook that 
 
 from __future__ import annotations
 
-import os
-
 from safeshell import api
 from safeshell.base.holes import SECRET, fill, is_known, labels
 from safeshell.base.limits import UnanswerableError
@@ -17,6 +15,7 @@ from safeshell.host.read_rules import may_restrict
 from safeshell.host.settings_files import masked_text
 from safeshell.known.secrets import SECRET_MASK
 from safeshell.net import pending
+from safeshell.system import from_native, native
 from safeshell.world.effects import Print
 from safeshell.world.requests import FileTool
 
@@ -53,6 +52,7 @@ def masked_read(call: ToolCall, ask: Judgement) -> MaskedRead | None:
     if not isinstance(word, str):
         return None
     host = trace.host
+    word = from_native(word)
     path = normal(host.home + word[1:] if word.startswith("~/") else word, host.cwd)
     try:
         if call.tool == "Grep" and host.kind(host.real(path)) == "dir":
@@ -64,7 +64,7 @@ def masked_read(call: ToolCall, ask: Judgement) -> MaskedRead | None:
     except (OSError, UnicodeError, UnanswerableError):
         return None
     context = f"safeshell: You are shown {printable(path)} with its secrets masked. {ADVICE}"
-    return MaskedRead(call.arguments | {key: copy}, context, needs_approval=True)
+    return MaskedRead(call.arguments | {key: native(copy)}, context, needs_approval=True)
 
 
 def _is_read_freely(host: Host, path: str) -> bool:
@@ -95,7 +95,7 @@ def _search_without_secrets(call: ToolCall, trace: Trace) -> MaskedRead | None:
         return None
     lines = [line for line in fill(shown, SECRET_MASK, SECRET).split("\n") if is_known(line)]
     lines = [printable(line.rstrip()[:LONGEST_LINE]) for line in lines if any(name in line for name in names)]
-    where = ", ".join([printable(relative(path, host.project or os.sep)) for path in left_out])
+    where = ", ".join([printable(relative(path, host.project or "/")) for path in left_out])
     found = "Its lines there, with the secrets masked:" if lines else "Read shows each with its secrets masked."
     context = "\n".join([f"safeshell: This search leaves out {where}. {found}", *lines[:MOST_LINES], ADVICE])
     return MaskedRead(arguments, context, needs_approval=False)

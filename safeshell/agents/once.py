@@ -7,7 +7,6 @@ takes a reply twice, which is what tells a repeated call from a shared one where
 
 from __future__ import annotations
 
-import os
 import sys
 import time
 
@@ -19,6 +18,7 @@ from safeshell.base import jsontext
 from safeshell.host import locations
 from safeshell.known.client_record import DECISION, REASON, TIMEOUT
 from safeshell.known.clients import CLAUDE
+from safeshell.system import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
-
 from safeshell.base import jsontext
 from safeshell.host import Host
 from safeshell.known.client_record import DECISION, REASON
 from safeshell.known.clients import CLAUDE, CLIENTS
+from safeshell.system import IS_WINDOWS, os
 from safeshell.world.requests import FileTool, OtherTool, Patch, ShellCommand, shell_of
 
 TYPE_CHECKING = False
@@ -96,6 +95,8 @@ class ToolCall(Event):
         self.tool: str = protocol.tools.get(name, name)
         if not self.tool:
             raise ValueError("the event has no tool_name")
+        if IS_WINDOWS and self.tool == "Bash" and protocol.runs_powershell:
+            self.tool = "PowerShell"
         given = event.get("tool_input") if name else {"command": event.get("command")}
         if isinstance(given, str) and self.tool in ("Patch", "Edit") and not given.lstrip().startswith("{"):
             self.tool = "Patch"  # Copilot gives the bare text, and to Claude Code's hooks it calls the tool Edit.

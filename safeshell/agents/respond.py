@@ -14,6 +14,7 @@ from safeshell.known.client_record import TIMEOUT
 from safeshell.known.clients import CLAUDE
 from safeshell.net import pending
 from safeshell.net.reading import only_reads
+from safeshell.system import with_native_paths
 from safeshell.world.trace import Judgement
 
 TYPE_CHECKING = False
@@ -94,7 +95,7 @@ def _respond_before(call: ToolCall, protocol: Protocol) -> Json:
         reply = worded(protocol, "allow", "safeshell: This only reads inside the project.")
 
     if told := answer.losses + ([answer.masked.context] if answer.masked else []):
-        reply = merged(reply, filled(protocol.context, "\n".join(told)))
+        reply = merged(reply, filled(protocol.context, with_native_paths("\n".join(told))))
     for problem in config.problems:
         notices.append(f"safeshell is guarding, but its configuration is wrong: {printable(problem)}")
     if config.lapsed and call.session != audit.DOCTOR:
@@ -103,7 +104,7 @@ def _respond_before(call: ToolCall, protocol: Protocol) -> Json:
         if is_news(host, config.lapsed):
             notices.append(printable(f"safeshell: {config.lapsed}"))
     if notices:  # Some clients show the reason through the same field.
-        reply[protocol.notice] = "\n".join([str(reply.get(protocol.notice, "")), *notices]).lstrip()
+        reply[protocol.notice] = with_native_paths("\n".join([str(reply.get(protocol.notice, "")), *notices]).lstrip())
     return reply
 
 
@@ -228,4 +229,4 @@ def _reason(answer: Answer, closing: str) -> str:
     lines.append(closing)
     if answer.is_allowable:
         lines.append(WAY_TO_ALLOW)
-    return "\n".join(lines)
+    return with_native_paths("\n".join(lines))

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
-
 from safeshell.base.holes import is_known
 from safeshell.base.limits import UnanswerableError, cause_of
 from safeshell.base.paths import normal, within
 from safeshell.base.verdict import printable
 from safeshell.host.known_values import known_to
 from safeshell.net.status import Ahead
+from safeshell.system import os
 from safeshell.world.effects import Delete, Move, OnPath, OnRepository
 from safeshell.world.requests import FileTool, Patch
 

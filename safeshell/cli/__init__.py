@@ -8,6 +8,7 @@ import click
 
 from safeshell import __version__
 from safeshell.base.limits import UnanswerableError
+from safeshell.system import use_utf8
 
 BAD_USAGE = 3  # click's own 1 and 2 would read as ask and deny
 INTERRUPTED = 130  # as a shell reports Ctrl-C
@@ -49,8 +50,11 @@ class LazyGroup(click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> NoReturn:
         """Reports errors as click would, but with our exit codes."""
+        use_utf8()
+        # On Windows, click would expand `*`, `~` and variables even in a command that is to be judged.
+        options = {**kwargs, "standalone_mode": False, "windows_expand_args": False}
         try:
-            sys.exit(super().main(*args, **{**kwargs, "standalone_mode": False}))
+            sys.exit(super().main(*args, **options))
         except click.Abort:
             click.echo("Aborted.", err=True)
             sys.exit(INTERRUPTED)

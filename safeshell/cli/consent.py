@@ -12,7 +12,7 @@ import click
 from safeshell import config as configuration
 from safeshell.agents import audit
 from safeshell.base.paths import lineage
-from safeshell.cli.output import paint
+from safeshell.cli.output import paint, tell
 from safeshell.config.loosened import clock, describe
 from safeshell.host import Host, grants
 
@@ -81,13 +81,13 @@ def _grant(host: Host, config: Config, is_once: bool, seconds: int | None, is_co
     if not config.may_allow:
         raise _forbidden(config, "may_allow")
     ask = _allowable_ask(host, config)
-    click.echo(paint(f"The last ask in {_place(host)}, at {clock(ask['time'])}:"))
+    click.echo(tell(f"The last ask in {_place(host)}, at {clock(ask['time'])}:"))
     click.echo("  " + paint(ask["command"], bold=True))
     for reason in ask["reasons"]:
-        click.echo("  " + paint(reason))
+        click.echo("  " + tell(reason))
     click.echo("To be allowed:")
     for target in ask["targets"][:LISTED]:
-        click.echo(paint(f"  {target['rule']} on {target['shown']}"))
+        click.echo(tell(f"  {target['rule']} on {target['shown']}"))
     if len(ask["targets"]) > LISTED:
         click.echo(f"  and {len(ask['targets']) - LISTED:,} more")
     if not is_confirmed:
@@ -106,7 +106,7 @@ def _grant(host: Host, config: Config, is_once: bool, seconds: int | None, is_co
 def _allowable_ask(host: Host, config: Config) -> Ask:
     ask = grants.load(host)["ask"]
     if not ask:
-        raise click.ClickException(paint(f"Nothing has been asked in {_place(host)}. A deny can't be allowed."))
+        raise click.ClickException(tell(f"Nothing has been asked in {_place(host)}. A deny can't be allowed."))
     fixed = [target["rule"] for target in ask["targets"] if target["rule"] in config.locked]
     if obstacle := f"the managed configuration fixes {fixed[0]}" if fixed else ask["obstacle"]:
         raise click.ClickException(paint(f"The last ask, for `{ask['command']}`, can't be allowed: {obstacle}."))
@@ -116,9 +116,9 @@ def _allowable_ask(host: Host, config: Config) -> Ask:
 def _list(host: Host, config: Config) -> None:
     consent = grants.load(host)
     for grant in grants.unused(consent):
-        click.echo(f"{paint(grant['id'], bold=True)}  {paint(describe(grant))}")
+        click.echo(f"{paint(grant['id'], bold=True)}  {tell(describe(grant))}")
     if not grants.unused(consent):
-        click.echo(paint(f"No grants in {_place(host)}."))
+        click.echo(tell(f"No grants in {_place(host)}."))
     elif not config.may_allow:
         click.echo("None of these counts: the configuration forbids grants.")
     if config.allow:
@@ -131,10 +131,10 @@ def _revoke(host: Host, config: Config, id: str) -> None:
     with grants.Changing(host) as consent:
         grant = next((one for one in consent["grants"] if one["id"] == id), None)
         if not grant:
-            raise click.ClickException(paint(f"No grant {id} in {_place(host)}. See `safeshell allow --list`."))
+            raise click.ClickException(tell(f"No grant {id} in {_place(host)}. See `safeshell allow --list`."))
         consent["grants"].remove(grant)
     audit.record_consent(host, config, "revoke", f"{id}: {describe(grant)}")
-    click.echo(paint(f"Revoked {id}: {describe(grant)}"))
+    click.echo(tell(f"Revoked {id}: {describe(grant)}"))
 
 
 @click.command()
@@ -159,7 +159,7 @@ def pause(seconds: int, cwd: str) -> None:
     with grants.Changing(host) as consent:
         consent["paused_until"] = until
     audit.record_consent(host, config, "pause", f"until {clock(until)}")
-    click.echo(paint(f"Asks pass in {_place(host)} until {clock(until)}. To end that sooner: safeshell resume"))
+    click.echo(tell(f"Asks pass in {_place(host)} until {clock(until)}. To end that sooner: safeshell resume"))
     if config.locked:
         click.echo(paint(f"The managed configuration keeps these on: {', '.join(config.locked)}."))
     if not config.undo:
@@ -177,12 +177,12 @@ def resume(cwd: str) -> None:
     """
     host = _host(cwd)
     if not grants.load(host)["paused_until"]:
-        click.echo(paint(f"Asks are not paused in {_place(host)}."))
+        click.echo(tell(f"Asks are not paused in {_place(host)}."))
         return
     with grants.Changing(host) as consent:
         consent["paused_until"] = 0
     audit.record_consent(host, configuration.load(host, write=False), "resume", "")
-    click.echo(paint(f"safeshell asks again in {_place(host)}."))
+    click.echo(tell(f"safeshell asks again in {_place(host)}."))
 
 
 def _host(cwd: str) -> Host:

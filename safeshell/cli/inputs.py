@@ -1,7 +1,6 @@
 """What the judging commands take in: their shared options, a command, and files of JSON lines."""
 
 import json
-import os
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import wraps
@@ -15,6 +14,7 @@ from safeshell.cli.output import paint, warn
 from safeshell.config import Config
 from safeshell.config.schema import PARSERS, PROFILES, outrank
 from safeshell.host import Host
+from safeshell.system import os
 from safeshell.world.requests import SHELLS, ShellCommand, shell_of
 from safeshell.world.trace import Judgement
 

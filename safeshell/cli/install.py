@@ -5,6 +5,7 @@ from __future__ import annotations
 import compileall
 import difflib
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -16,10 +17,11 @@ from safeshell import config
 from safeshell.base.verdict import printable
 from safeshell.host import Host, locations
 from safeshell.install import entries, git, managed, origin, protection, settings
-from safeshell.install.doctor import Line, examine
+from safeshell.install.doctor import NOT_ON_WINDOWS, Line, examine
 from safeshell.install.probes import trial
 from safeshell.install.registration import Change, Registration
 from safeshell.known.clients import CLAUDE, CLIENTS
+from safeshell.system import IS_WINDOWS, native, with_native_paths
 from safeshell.undo.holdings import what_is_kept
 
 if TYPE_CHECKING:
@@ -56,6 +58,8 @@ def install(agent: str, scope: Scope, resident: bool, source: str, dry_run: bool
     """
     registration = _registration(agent, scope, resident, source)
     client = registration.client
+    if IS_WINDOWS:
+        _refuse_what_windows_lacks(registration)
     if scope == "managed":
         _prepare_for_all(dry_run)
     elif not dry_run:
@@ -72,6 +76,13 @@ def install(agent: str, scope: Scope, resident: bool, source: str, dry_run: bool
         click.echo(left_to_do)
     if changed and scope == "project" and not registration.commands.source:
         click.echo("The entry can't tell teammates where to get safeshell. Give its address with --source.")
+
+
+def _refuse_what_windows_lacks(registration: Registration) -> None:
+    if not registration.client.runs_on_windows:
+        raise click.ClickException(f"Nothing was installed. {NOT_ON_WINDOWS.format(client=registration.client.title)}")
+    if registration.resident:
+        raise click.UsageError("--resident is not available on Windows. Install without it.")
 
 
 @click.command()
@@ -102,8 +113,8 @@ def _tell_what_is_kept() -> None:
     if copies:
         click.echo(printable(copies))
     folders = {
-        "The log and other state are": locations.state_dir(host),
-        "Your configuration is": locations.config_dir(host),
+        "The log and other state are": native(locations.state_dir(host)),
+        "Your configuration is": native(locations.config_dir(host)),
     }
     for content, folder in folders.items():
         if os.path.isdir(folder):
@@ -139,7 +150,7 @@ def doctor(agent: str | None) -> None:
     for title, lines in report.items():
         click.secho(title, bold=True)
         for level, text in lines:
-            click.echo(f"  {click.style(f'{level:4}', fg=COLOURS[level])}  {printable(text)}")
+            click.echo(f"  {click.style(f'{level:4}', fg=COLOURS[level])}  {printable(with_native_paths(text))}")
     if any(line.level == "fail" for lines in report.values() for line in lines):
         raise SystemExit(1)
 
@@ -147,8 +158,8 @@ def doctor(agent: str | None) -> None:
 def _project() -> Path:
     """A folder with Claude Code settings of its own counts, even inside a larger repository."""
     host = Host()
-    has_own_settings = Path(host.cwd, CLAUDE.files["project"]).parent.is_dir()
-    return Path(host.cwd if has_own_settings else host.project or host.cwd)
+    has_own_settings = Path(native(host.cwd), CLAUDE.files["project"]).parent.is_dir()
+    return Path(native(host.cwd if has_own_settings else host.project or host.cwd))
 
 
 def _registration(agent: str, scope: Scope, resident: bool = False, source: str = "") -> Registration:
@@ -156,6 +167,8 @@ def _registration(agent: str, scope: Scope, resident: bool = False, source: str 
     host = Host()
     if scope not in client.files and not (scope == "managed" and client.managed):
         raise click.UsageError(f"{client.title} has no {scope} scope.")
+    if scope == "managed" and IS_WINDOWS:
+        raise click.UsageError("--scope managed is not available on Windows: we can't tell who may change this copy.")
     if scope in ("project", "local") and not host.project:
         raise click.UsageError(f"--scope {scope} needs a project: run it inside one.")
     if source and not origin.is_shareable(source):
@@ -222,9 +235,12 @@ def _prepare(registration: Registration) -> None:
         if registration.scope == "project" and entries.SCRIPT.exists() and not link.exists():
             link.parent.mkdir(parents=True, exist_ok=True)
             link.unlink(missing_ok=True)
-            link.symlink_to(entries.SCRIPT)
+            if IS_WINDOWS:  # A link would take a privilege.
+                shutil.copy(entries.SCRIPT, link)
+            else:
+                link.symlink_to(entries.SCRIPT)
             click.echo(printable(f"Linked {link}, where the entry looks for the hook"))
         for notice in git.remember(Host()):
-            click.echo(printable(notice), err=True)
+            click.echo(printable(with_native_paths(notice)), err=True)
     except OSError as error:
         click.echo(printable(f"{error}. Run `safeshell doctor`."), err=True)

@@ -1,11 +1,10 @@
 """`safeshell mask`."""
 
-import os
-
 import click
 
 from safeshell.host import Host
 from safeshell.host.settings_files import masked_text
+from safeshell.system import os
 
 
 @click.command()

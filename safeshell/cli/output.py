@@ -8,6 +8,7 @@ import click
 
 from safeshell.base.holes import show
 from safeshell.base.verdict import Finding, Result, printable
+from safeshell.system import with_native_paths
 
 COLOURS = {"allow": "green", "ask": "yellow", "deny": "red"}
 ALIKE = 3  # findings shown of one rule in one place
@@ -20,6 +21,11 @@ def paint(text: object, *, fg: str | None = None, bold: bool | None = None, dim:
     if os.environ.get("NO_COLOR") or not (fg or bold or dim):
         return plain
     return click.style(plain, fg=fg, bold=bold, dim=dim)
+
+
+def tell(text: object, *, fg: str | None = None, dim: bool | None = None) -> str:
+    """As `paint`, for a path or for words of ours that may name one. A command or a file's content stays as it is."""
+    return paint(with_native_paths(str(text)), fg=fg, dim=dim)
 
 
 def badge(verdict: str, *, aligned: bool = False) -> str:
@@ -38,7 +44,7 @@ def counted(number: int, noun: str) -> str:
 
 def warn(lines: Iterable[str]) -> None:
     for line in lines:
-        click.echo(paint(line, dim=True), err=True)
+        click.echo(tell(line, dim=True), err=True)
 
 
 def show_result(command: str, result: Result) -> None:
@@ -57,7 +63,7 @@ def show_result(command: str, result: Result) -> None:
 def describe(command: str, finding: Finding, place: str = "") -> str:
     """The verdict and the rule, the line with its part underlined, the reason, and the way forward."""
     heading = f"{paint(place)}{badge(finding.verdict)}  {paint(finding.rule, bold=True)}"
-    lines = [*_underlined(command, finding), paint(finding.reason), finding.hint and paint(finding.hint, dim=True)]
+    lines = [*_underlined(command, finding), tell(finding.reason), finding.hint and tell(finding.hint, dim=True)]
     return "\n  ".join([heading, *filter(None, lines)])
 
 

@@ -17,6 +17,7 @@ from safeshell.cli.snippets import Snippet, files_under, snippets
 from safeshell.cli.vetting import vet
 from safeshell.host import Host
 from safeshell.known.clients import CLAUDE
+from safeshell.system import native
 
 OWN_FOLDER = re.compile(r"dirname.{0,30}\$\{?0|\$\{0%")  # as in `dirname "$0"` and `${0%/*}`
 
@@ -56,7 +57,7 @@ def _hits(checker: Checker, file: Path) -> Iterator[Hit]:
     path = file.absolute()
     owner = _owner(path)
     host = Host(owner, workspace=[str(owner)])
-    root = Path(host.project or owner)
+    root = Path(native(host.project) or owner)
     # Nothing else comes from this machine's environment, so that a scan gives the same answer anywhere.
     variables = {"HOME": host.home, CLAUDE.project_variable: str(root), "CLAUDE_PLUGIN_ROOT": str(owner)}
     try:

@@ -8,7 +8,7 @@ import click
 
 from safeshell import config as configuration
 from safeshell.cli.inputs import Checker, with_checker
-from safeshell.cli.output import paint
+from safeshell.cli.output import paint, tell
 from safeshell.config.document import read
 from safeshell.config.schema import by_key
 from safeshell.config.trust import pins_of_other_trees
@@ -36,7 +36,7 @@ def config(checker: Checker) -> None:
     """
     settings = checker.config()
     for path, state in _files(checker).items():
-        click.echo(paint(f"# {path}: {state}", dim=True))
+        click.echo(tell(f"# {path}: {state}", dim=True))
     verdicts = {f"rules.{rule}": verdict for rule, verdict in settings.rules.items()}
     lines = _assignments(by_key(settings) | verdicts)
     for rule in settings.custom:
@@ -100,9 +100,9 @@ def trust(directory: str, revoke: bool) -> None:
 
 def _valid_text(host: Host, path: str) -> str:
     if not host.kind(path):
-        raise click.ClickException(paint(f"{path}: no such file, so there is nothing to trust."))
+        raise click.ClickException(tell(f"{path}: no such file, so there is nothing to trust."))
     text = configuration.text_of(host, path)
     _, problems = read(text)
     if problems or text is None:
-        raise click.ClickException("\n".join(paint(f"{path}: {problem}") for problem in problems))
+        raise click.ClickException("\n".join(tell(f"{path}: {problem}") for problem in problems))
     return text

@@ -5,6 +5,7 @@ from __future__ import annotations
 from safeshell.base import jsontext
 from safeshell.base.paths import parent
 from safeshell.host import FileError, locations
+from safeshell.system import MANAGED_FOLDER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     Authority = Literal["managed", "user", "trusted project", "untrusted project", "changed project"]
     Json = dict[str, Any]  # an object in the state directory
 
-MANAGED_FILE = "/etc/safeshell/config.toml"  # No variable moves it, since the user and the project can set those.
+MANAGED_FILE = MANAGED_FOLDER + "/config.toml"  # No variable moves it, since the user and the project can set those.
 PROJECT_FILE = ".safeshell.toml"
 PINS = "trusted.json"
 SIZE = 100_000  # bytes of one file

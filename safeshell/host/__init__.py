@@ -7,7 +7,6 @@ An empty answer always means that nothing is there. A look-up that fails in any 
 from __future__ import annotations
 
 import errno
-import os
 import stat
 import sys
 import time
@@ -16,6 +15,7 @@ from safeshell.base import limits
 from safeshell.base.holes import is_known, pieces, without_holes
 from safeshell.base.paths import lineage
 from safeshell.known.clients import CLAUDE
+from safeshell.system import HOME_VARIABLE, IS_WINDOWS, from_native, native, os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ class Host:
     """
 
     bsd = sys.platform == "darwin"  # BSD tools, and disks that ignore letter case
-    windows = sys.platform == "win32"  # native Windows, where our paths are those of `base.windows_paths`
+    windows = IS_WINDOWS  # native Windows, where our paths are those of `base.windows_paths`
 
     def __init__(
         self,
@@ -93,7 +93,7 @@ class Host:
     ) -> None:
         self.environ = os.environ if environ is None else environ
         self.cwd = os.path.abspath("." if cwd is None else cwd)
-        self.workspace = workspace
+        self.workspace = [from_native(path) if isinstance(path, str) else path for path in workspace]
         self.drives = "" if self.windows else _wsl_drives(self.environ)  # where Windows' drives are mounted
         self.session = ""  # the client's id, if a client is about to make the call
         self.turn = ""  # and its id for the user's last prompt, if it gives one
@@ -120,7 +120,7 @@ class Host:
     @property
     def home(self) -> str:
         if self._home is None:
-            self._home = self.real(self.environ.get("HOME") or os.path.expanduser("~"))
+            self._home = self.real(self.environ.get(HOME_VARIABLE) or os.path.expanduser("~"))
         return self._home
 
     @property
@@ -135,7 +135,9 @@ class Host:
     @property
     def client_directory(self) -> str:
         """Where the client was started, and so where its project settings are."""
-        return self.workspace[0] if self.workspace else self.environ.get(CLAUDE.project_variable) or self.cwd
+        if self.workspace:
+            return self.workspace[0]
+        return from_native(self.environ.get(CLAUDE.project_variable) or self.cwd)
 
     def can_be_project(self, path: str) -> bool:
         """Neither the home nor a directory above it can."""
@@ -148,10 +150,13 @@ class Host:
     # Files.
 
     def real(self, path: str) -> str:
-        """An absolute path with its symbolic links followed, as far as they can be seen."""
+        """An absolute path with its symbolic links followed, as far as they can be seen.
+
+        On Windows, each name is also as it is stored.
+        """
         is_normal = path.startswith("/") and {"", ".", ".."}.isdisjoint(path[1:].split("/"))
         try:
-            if is_normal and all(self.kind(above) != "link" for above in lineage(path)):
+            if is_normal and not IS_WINDOWS and all(self.kind(above) != "link" for above in lineage(path)):
                 return path  # The usual case, from answers that are remembered.
         except ForbiddenError:
             pass  # Any question about what is at the path will fail in its turn.
@@ -251,11 +256,11 @@ class Host:
         if found is None or stat.S_ISDIR(found.st_mode):
             return None
         if not stat.S_ISREG(found.st_mode):
-            if stat.S_ISCHR(found.st_mode) and found.st_rdev == os.stat(os.devnull).st_rdev:
+            if stat.S_ISCHR(found.st_mode) and found.st_rdev == os.stat("/dev/null").st_rdev:
                 return ""  # Sandboxes lay the null device over the files that they hide.
             raise FileError(path, "is not a regular file")
         try:
-            with open(path, "rb") as file:
+            with open(native(path), "rb") as file:
                 data = file.read(limits.SIZE + 1 if size is None else size)
         except OSError as error:
             raise failure(path, error, "read") from error

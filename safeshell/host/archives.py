@@ -8,6 +8,7 @@ import zipfile
 import zlib
 
 from safeshell.host import FileError, TooLargeError, failure
+from safeshell.system import native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,8 +26,8 @@ def member_names(host: Host, path: str) -> list[str]:
         return []
     try:
         is_plain_tar = _starts_with_tar_header(head)  # It may end with a zip file, and so pass for one.
-        if not is_plain_tar and zipfile.is_zipfile(path):
-            with zipfile.ZipFile(path) as archive:
+        if not is_plain_tar and zipfile.is_zipfile(native(path)):
+            with zipfile.ZipFile(native(path)) as archive:
                 return archive.namelist()
         return _tar_names(path, is_compressed=not is_plain_tar)
     except OSError as error:
@@ -47,7 +48,7 @@ def _tar_names(path: str, is_compressed: bool) -> list[str]:
     """A tar file has no index, so reaching a name means passing all that comes before it."""
     names = []
     # Where tar meets a damaged header it goes on to the next, so we must not stop there either.
-    with tarfile.open(path, ignore_zeros=True) as archive:
+    with tarfile.open(native(path), ignore_zeros=True) as archive:
         for member in archive:
             names.append(member.name)
             if len(names) > MAX_NAMES or (is_compressed and member.offset_data + member.size > MAX_BYTES):

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
-
 from safeshell.base import jsontext
 from safeshell.base.paths import parent
 from safeshell.host.locations import client_folder, read_as_client
 from safeshell.known.client_record import setting_at
 from safeshell.known.clients import CLAUDE
+from safeshell.system import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +18,8 @@ NEEDED_ON_LINUX = ("bwrap", "socat")  # Without them the client warns, and runs 
 
 def sandbox_temp(host: Host, command: str) -> str | None:
     """The value of TMPDIR for a command, or None unless it will run in the sandbox."""
+    if host.windows:
+        return None  # The client has none there.
     settings: dict[str, object] = {}
     excluded: list[object] = []
     for file in _settings_files(host):

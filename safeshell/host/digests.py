@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+from safeshell.system import os
 
 try:
     from _sha1 import sha1  # type: ignore[import-not-found]  # hashlib is slow to import.

@@ -6,12 +6,11 @@ question raises UnanswerableError.
 
 from __future__ import annotations
 
-import os
-
 from safeshell.base import limits
-from safeshell.host.git_folder import CONFIG_VARIABLES, GitFolder
+from safeshell.host.git_folder import CONFIG_VARIABLES, GitFolder, git_home
 from safeshell.host.git_process import GitProcess
 from safeshell.host.programs import search_path
+from safeshell.system import GIT, PROGRAM_VARIABLES, from_native, native, os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,8 +29,10 @@ if TYPE_CHECKING:
     Operation = Literal["", "merge", "rebase", "am", "cherry-pick", "revert"]
 
 # These outrank the repository's own settings.
-SETTINGS = "core.fsmonitor=false core.hooksPath=/dev/null protocol.allow=never safe.directory=* color.ui=never".split()
+SETTINGS = f"""core.fsmonitor=false core.hooksPath={os.devnull} protocol.allow=never safe.directory=*
+    color.ui=never""".split()
 ENVIRONMENT = {
+    **PROGRAM_VARIABLES,
     "LC_ALL": "C",
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_NO_LAZY_FETCH": "1",
@@ -95,17 +96,18 @@ class Git:
         """The arguments and the environment for git. Settings go by `-c`, as older gits ignore GIT_CONFIG_COUNT."""
         host = self.host
         folders = search_path(host)
-        programs = (folder + "/git" for folder in folders)
+        programs = (f"{folder}/{GIT}" for folder in folders)
         program = next((path for path in programs if os.access(path, os.X_OK)), None)
         if program is None:
             raise limits.UnanswerableError("git is not installed in any of the usual places")
         options = [word for setting in (*SETTINGS, *settings) for word in ("-c", setting)]
         if self.git_dir and self.exists:
-            options += [f"--git-dir={self.git_dir}", f"--work-tree={self.root}"]
+            options += [f"--git-dir={native(self.git_dir)}", f"--work-tree={native(self.root)}"]
         directory = cwd or (self.root if self.exists and host.kind(self.root) else "/")
         environment = {name: host.environ[name] for name in CONFIG_VARIABLES if name in host.environ}
-        environment |= {**ENVIRONMENT, "HOME": host.home, "PATH": ":".join(folders)}
-        return [program, *options, "--no-pager", "-C", directory, *args], environment
+        path = os.pathsep.join([native(folder) for folder in folders])
+        environment |= {**ENVIRONMENT, "HOME": native(git_home(host)), "PATH": path}
+        return [native(program), *options, "--no-pager", "-C", native(directory), *args], environment
 
     def _without_filters(self) -> list[str]:
         """The settings that keep git from running any filter."""
@@ -167,6 +169,10 @@ class Git:
         if self._config is None:
             self._config = dict(self.settings())
         return self._config
+
+    def address(self, remote: str) -> str:
+        """A remote's URL, or its path in our spelling."""
+        return from_native(self.config.get(f"remote.{remote}.url", ""))
 
     def settings(self, *options: str, given: str = "") -> list[tuple[str, str]]:
         """Each key with its value, in order. A key with no value is "true", as git reads it."""

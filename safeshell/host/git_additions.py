@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import os
-
 from safeshell.base.limits import UnanswerableError
 from safeshell.host.git import SUBMODULE_MODE, fields_of
 from safeshell.host.git_content import texts
+from safeshell.system import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

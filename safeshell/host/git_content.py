@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from safeshell.host.digests import blob_id
 from safeshell.host.git import revision_list
+from safeshell.system import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

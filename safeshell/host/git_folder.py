@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.paths import basename, normal, parent
 from safeshell.host.programs import search_path
+from safeshell.system import from_native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +15,11 @@ ID_LENGTHS = (40, 64)  # of an object's id, with SHA-1 and with SHA-256
 CONFIG_VARIABLES = ("XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
 
 
+def git_home(host: Host) -> str:
+    """On Windows too git goes by HOME, where that is set."""
+    return host.real(host.environ.get("HOME") or host.home)
+
+
 class GitFolder:
     """The `.git` of the work tree at `root`, wherever that points; or else the one that `git_dir` names."""
 
@@ -22,8 +28,8 @@ class GitFolder:
         is_bare = not host.kind(root + "/.git") and host.kind(root + "/HEAD") and host.kind(root + "/objects")
         path = git_dir or (root if is_bare else root + "/.git")
         pointer = self._note(path).removeprefix("gitdir:").strip()  # In a linked work tree, it is a file.
-        self.path = normal(pointer, parent(path)) if pointer else path
-        self.common = normal(self.note("commondir"), self.path)  # what all its work trees share
+        self.path = normal(from_native(pointer), parent(path)) if pointer else path
+        self.common = normal(from_native(self.note("commondir")), self.path)  # what all its work trees share
         self.exists = bool(host.kind(path))
 
     def _note(self, path: str) -> str:
@@ -58,7 +64,7 @@ class GitFolder:
         """The path of each linked work tree, by the name of its record. It may have been deleted."""
         records = self.common + "/worktrees"
         pointers = {name: self._note(f"{records}/{name}/gitdir") for name in self._host.entries(records)}
-        return {name: parent(normal(pointer, f"{records}/{name}")) for name, pointer in pointers.items()}
+        return {name: parent(normal(from_native(pointer), f"{records}/{name}")) for name, pointer in pointers.items()}
 
     @property
     def own_head(self) -> str:
@@ -74,10 +80,13 @@ class GitFolder:
     def may_set(self, *texts: str) -> bool:
         """Whether the settings may hold one of these texts, which are in lower case and without blanks."""
         host = self._host
-        files = [self.common + "/config", self.path + "/config.worktree", host.home + "/.gitconfig"]
-        files += [(host.environ.get("XDG_CONFIG_HOME") or host.home + "/.config") + "/git/config", "/etc/gitconfig"]
+        home = git_home(host)
+        files = [self.common + "/config", self.path + "/config.worktree", home + "/.gitconfig"]
+        files += [(host.environ.get("XDG_CONFIG_HOME") or home + "/.config") + "/git/config", "/etc/gitconfig"]
         files += [host.environ[name] for name in ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM") if host.environ.get(name)]
         files += [parent(folder) + "/etc/gitconfig" for folder in search_path(host)]
+        if host.windows:  # Git Bash has git one folder deeper.
+            files += [parent(parent(folder)) + "/etc/gitconfig" for folder in search_path(host)]
         settings = "".join(
             "".join([host.read(file) or "" for file in files if host.may_exist(file)]).lower().replace('"', "").split()
         )

@@ -54,7 +54,7 @@ def local_tags(git: Git) -> set[str]:
         made_here = {commit for commit, action in entries if not action.startswith(MAKE_NO_COMMIT)}
         tags = {name: held for name, held in tags.items() if held in made_here}
     last_fetch = git.host.read(git.folder.path + "/FETCH_HEAD", -1) or ""
-    origin = git.config.get("remote.origin.url", "")
+    origin = git.address("origin")
     theirs = git.host.git(origin).refs() if origin.startswith("/") else {}
     fetched = [name for name in tags if f"tag '{name.removeprefix('refs/tags/')}' of" in last_fetch]
     return {name for name, held in tags.items() if theirs.get(name) != held}.difference(fetched)

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import os
-import select
 import time
 
 from safeshell.base import limits
+from safeshell.system import Child, os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from io import FileIO
-
     from safeshell.host import Host
 
 SAY_NO_WITH_ONE = ("rev-parse", "symbolic-ref", "merge-base", "check-ignore")  # as their status, and in silence
@@ -21,8 +18,6 @@ NO_SUCH_NAME = """does not exist|exists on disk, but not in|not a valid object n
     |does not point to a branch|no such branch|not stored as a remote-tracking|only has|no merge base
     |invalid revision range|invalid symmetric difference|not a tree object"""
 FATAL = 128  # the status with which git dies
-PIPE_BYTES = 1 << 16
-SIGKILL = 9  # The signal module is slow to import.
 
 
 class Reply:
@@ -50,64 +45,21 @@ class GitProcess:
 
     def __init__(self, host: Host, argv: list[str], environment: dict[str, str]) -> None:
         self._host = host
-        (its_input, self._feed), (self._output, its_output), (self._complaint, its_complaint) = [
-            os.pipe() for _ in range(3)
-        ]
-        streams = (its_input, its_output, its_complaint)
         try:
-            actions = [(os.POSIX_SPAWN_DUP2, stream, number) for number, stream in enumerate(streams)]
-            self._pid = os.posix_spawn(argv[0], argv, environment, file_actions=actions)
+            self._child = Child(argv, environment)
         except OSError as error:
-            for stream in (self._feed, self._output, self._complaint):
-                os.close(stream)
             raise limits.UnanswerableError(f"git can't be started ({error.strerror})") from error
-        finally:
-            for stream in streams:
-                os.close(stream)
 
     def stop(self) -> None:
-        for stream in (self._feed, self._output, self._complaint):
-            os.close(stream)
-        self._kill()
-
-    def _kill(self) -> None:
-        os.kill(self._pid, SIGKILL)
-        os.waitpid(self._pid, 0)
+        self._child.stop()
 
     def reply(self, given: bytes = b"") -> Reply:
         """Gives it its input, and waits for its end."""
         start = time.monotonic()
-        with (
-            open(self._feed, "wb", 0) as feeder,
-            open(self._output, "rb", 0) as reader,
-            open(self._complaint, "rb", 0) as listener,
-        ):
-            texts = _exchange(feeder, given, [reader, listener], deadline=start + limits.DEADLINE - self._host.waited)
-        self._host.waited += time.monotonic() - start
-        if texts is None:
-            self._kill()
-            raise limits.LimitError(f"git did not answer within {limits.DEADLINE:g} seconds")
-        _, status = os.waitpid(self._pid, 0)
-        return Reply(os.waitstatus_to_exitcode(status), *texts)
-
-
-def _exchange(feed: FileIO, given: bytes, pipes: list[FileIO], deadline: float) -> list[str] | None:
-    """Writes to one pipe, and reads the others to their ends. None if one is still open at the deadline."""
-    outputs = {pipe: bytearray() for pipe in pipes}
-    os.set_blocking(feed.fileno(), False)
-    while pipes:
-        if not given:
-            feed.close()
-        readable, writable, _ = select.select(pipes, [feed] if given else [], [], max(0, deadline - time.monotonic()))
-        if not readable and not writable:
-            return None
         try:
-            given = given[feed.write(given[:PIPE_BYTES]) or 0 :] if writable else given
-        except BrokenPipeError:
-            given = b""  # Git has given up, and will say why.
-        for pipe in readable:
-            if chunk := pipe.read(PIPE_BYTES):
-                outputs[pipe] += chunk
-            else:
-                pipes = [other for other in pipes if other is not pipe]
-    return [os.fsdecode(bytes(output)) for output in outputs.values()]
+            status, output, complaint = self._child.finish(given, deadline=start + limits.DEADLINE - self._host.waited)
+        except TimeoutError:
+            raise limits.LimitError(f"git did not answer within {limits.DEADLINE:g} seconds") from None
+        finally:
+            self._host.waited += time.monotonic() - start
+        return Reply(status, os.fsdecode(output), os.fsdecode(complaint))

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import fcntl
-import os
 import time
 
 from safeshell.base import jsontext
 from safeshell.host import FileError, locations
+from safeshell.system import lock, native, os
 
 try:  # `hashlib` loads OpenSSL, which is slow. What it wraps is private, so it may go.
     from _blake2 import blake2b
@@ -75,7 +74,7 @@ def load(host: Host) -> Consent:
     """What holds in the host's project, without all that has run out. A damaged record grants nothing."""
     now = time.time()
     try:
-        with open(f"{locations.state_dir(host)}/{_file(host.project)}", "rb") as file:
+        with open(native(f"{locations.state_dir(host)}/{_file(host.project)}"), "rb") as file:
             record = jsontext.loads(file.read(SIZE).decode())
         return {
             "grants": [grant for grant in record["grants"] if _is_kept(grant, now)],
@@ -124,8 +123,8 @@ class Changing:
         state = locations.state_dir(self._host)
         locations.make_private(state)
         locations.make_private(f"{state}/{FOLDER}")
-        self._lock = os.open(f"{state}/{FOLDER}", os.O_RDONLY)
-        fcntl.flock(self._lock, fcntl.LOCK_EX)
+        self._lock = os.open(f"{state}/{FOLDER}.lock", os.O_RDWR | os.O_CREAT, 0o600)
+        lock(self._lock)
         self._consent = load(self._host)
         return self._consent
 

@@ -8,6 +8,7 @@ import lzma
 import zlib
 
 from safeshell.host import FileError, TooLargeError, failure
+from safeshell.system import native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ def blocks(host: Host, path: str) -> Iterator[bytes]:
     if found.st_size > LARGEST:
         raise TooLargeError(path, "is too large")
     try:
-        with open(path, "rb") as stored, _unpacked(path, stored) as file:
+        with open(native(path), "rb") as stored, _unpacked(path, stored) as file:
             while block := file.read(BLOCK):
                 rest = file.readline(LONGEST_LINE)
                 if len(rest) == LONGEST_LINE:

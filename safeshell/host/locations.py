@@ -6,12 +6,13 @@ is only where the user put it, while one that we protect is wherever it may be.
 
 from __future__ import annotations
 
-import os
+import sys
 
 from safeshell.base import jsontext
 from safeshell.base.paths import normal, parent, within
 from safeshell.host import FileError, ForbiddenError, Host
 from safeshell.known.clients import RECORDS
+from safeshell.system import HOME_VARIABLE, IS_WINDOWS, from_native, os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,8 +21,9 @@ if TYPE_CHECKING:
     from safeshell.known.client_record import Folder
 
 # An installed entry carries the user's values of these.
-PINNED = ("HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME")
-PACKAGE = __file__.removesuffix("/host/locations.py")  # our own code
+PINNED = (HOME_VARIABLE, "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME")
+PACKAGE = from_native(__file__).removesuffix("/host/locations.py")  # our own code
+PYTHON = from_native(sys.executable)  # and what runs it
 HOOK_LINK = ".local/bin/safeshell-hook"  # in the home: where a project's entry looks for the hook
 MOVES = "moves.json"  # in the state directory: the values that `install` has seen for each client's variable
 NAME_SIZE = 100  # characters of an id that go into a file's name
@@ -63,12 +65,13 @@ def client_folder(host: Host, folder: Folder) -> str:
 def _moved_by_user(host: Host, variable: str, vouched: str = "") -> str:
     """The directory that a variable names, or "" if it names none or the project may have chosen it."""
     value = host.environ.get(variable, "")
-    if not value.startswith("/"):
+    folder = from_native(value)
+    if not folder.startswith("/"):
         return ""
-    if host.project and (within(value, host.project) or within(host.real(value), host.project)):
+    if host.project and (within(folder, host.project) or within(host.real(folder), host.project)):
         return ""
     try:
-        return value if value == vouched or not _is_set_by_project(host, variable, value) else ""
+        return folder if value == vouched or not _is_set_by_project(host, variable, value) else ""
     except FileError:
         return ""
 
@@ -97,25 +100,31 @@ def _is_set_by_project(host: Host, variable: str, value: str) -> bool:
 
 def _settings_give(text: str, setting: str, variable: str, value: str) -> bool:
     try:
-        given = jsontext.loads(text)[setting][variable]
-    except (KeyError, TypeError):
+        given = _variables(text, setting)[variable]
+    except (KeyError, TypeError, AttributeError):
         return False
     except (ValueError, RecursionError):
         return variable in text
     return given == value or not isinstance(given, str)
 
 
+def _variables(settings: str, setting: str) -> dict[str, object]:
+    """Windows ignores the case of their names."""
+    given = jsontext.loads(settings)[setting]
+    return {name.upper() if IS_WINDOWS else name: value for name, value in given.items()}
+
+
 def project_sets_home() -> bool:
-    """Whether the settings of the project that a client names set HOME. It trusts no home to find that out."""
+    """Whether the settings of the project that a client names move the home. It trusts no home to find that out."""
     for client in RECORDS:
-        project = os.environ.get(client.project_variable)
+        project = from_native(os.environ.get(client.project_variable, ""))
         for file in client.project_files if project else ():
             try:
-                if "HOME" in jsontext.loads(read_as_client(Host(project), f"{project}/{file}"))[client.env_setting]:
+                if HOME_VARIABLE in _variables(read_as_client(Host(project), f"{project}/{file}"), client.env_setting):
                     return True
             except FileError:
                 return True  # It may.
-            except (ValueError, LookupError, TypeError):
+            except (ValueError, LookupError, TypeError, AttributeError):
                 continue  # The client takes no variables from such a file.
     return False
 
@@ -130,7 +139,7 @@ def possible_moves(host: Host) -> dict[str, list[str]]:
     for client in RECORDS:
         variable = client.folder.variable
         values = [host.environ.get(variable), _inherited.get(variable), *remembered.get(variable, ())]
-        moves[variable] = [normal(value, host.client_directory) for value in dict.fromkeys(values) if value]
+        moves[variable] = [normal(from_native(one), host.client_directory) for one in dict.fromkeys(values) if one]
     return moves
 
 
@@ -138,7 +147,7 @@ def remember_move(host: Host, folder: Folder) -> None:
     """Notes where a client's folder is now, if it has been moved. Raises OSError."""
     if value := host.environ.get(folder.variable):
         moves = _remembered_moves(host)
-        moves[folder.variable] = sorted({*moves.get(folder.variable, ()), normal(value, host.cwd)})
+        moves[folder.variable] = sorted({*moves.get(folder.variable, ()), normal(from_native(value), host.cwd)})
         write_state(host, MOVES, jsontext.dumps(moves))
 
 
@@ -148,6 +157,14 @@ def _remembered_moves(host: Host) -> dict[str, list[str]]:
         return {variable: [str(value) for value in values] for variable, values in moves.items()}
     except (ValueError, TypeError, AttributeError, FileError):
         return {}  # A damaged note must not take the guard down. The next `install` writes it afresh.
+
+
+def is_guarded_name(name: str) -> bool:
+    """Whether it is a name on the way to a file of ours, or to one that can turn the hook off."""
+    paths = [HOOK_LINK, ".config/safeshell/config.toml", ".local/state", ".safeshell.toml"]
+    for client in RECORDS:
+        paths += [client.folder.usual, *client.files.values(), *client.other_user_files, *client.other_project_files]
+    return any(name in path.split("/") for path in paths)
 
 
 def file_name(text: str) -> str:

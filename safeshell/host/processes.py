@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import pwd
 import subprocess
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,6 +12,7 @@ from weakref import WeakKeyDictionary
 from safeshell.base import limits
 from safeshell.base.holes import without_holes
 from safeshell.host.programs import search_path
+from safeshell.system import IS_WINDOWS
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
@@ -86,7 +86,7 @@ class ProcessTable:
 
     source: Source
     own_pid: int = field(default_factory=os.getpid)
-    own_uid: int = field(default_factory=os.geteuid)
+    own_uid: int = field(default_factory=lambda: os.geteuid())  # Windows has no such function.
 
     @cached_property
     def by_pid(self) -> dict[int, Running]:
@@ -127,6 +127,8 @@ def table_of(host: Host) -> ProcessTable:
 
 
 def open_table(host: Host) -> ProcessTable:
+    if IS_WINDOWS:
+        raise limits.UnanswerableError("the processes of Windows can't be listed")
     if host.bsd:
         from safeshell.host.processes_macos import Listings  # circular
 
@@ -137,6 +139,8 @@ def open_table(host: Host) -> ProcessTable:
 
 
 def user_name(uid: int) -> str:
+    import pwd  # lazy, and not on Windows
+
     try:
         return pwd.getpwuid(uid).pw_name
     except KeyError:

@@ -6,21 +6,16 @@ is looked for in the usual places.
 
 from __future__ import annotations
 
-import os
-
 from safeshell.base.paths import within
 from safeshell.host import FileError
 from safeshell.host.locations import state_dir
+from safeshell.system import GIT, PROGRAM_FOLDERS, os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.host import Host
 
 NOTE = "git-path"  # in the state directory, spelt like PATH: the folder of the user's git, then those of its helpers
-FOLDERS = tuple(
-    """/opt/homebrew/bin /usr/local/bin /usr/bin /bin /opt/local/bin /run/current-system/sw/bin
-    ~/.nix-profile/bin""".split()
-)
 # Apple's git in this folder is slow, as it first looks for the real one. With none, it opens an installer.
 APPLE_STUBS = "/usr/bin"
 APPLE_TOOLS = (
@@ -38,7 +33,7 @@ def search_path(host: Host) -> list[str]:
 
 
 def usual_folders(host: Host) -> list[str]:
-    folders = [folder.replace("~", host.home) for folder in FOLDERS]
+    folders = [folder.replace("~", host.home) for folder in PROGRAM_FOLDERS]
     if not host.bsd:
         return folders
     folders = [folder for folder in (*folders, *APPLE_TOOLS) if folder != APPLE_STUBS]
@@ -56,8 +51,8 @@ def noted_folders(host: Host) -> list[str]:
 
 
 def has_git(folder: str) -> bool:
-    return os.access(folder + "/git", os.X_OK)
+    return os.access(f"{folder}/{GIT}", os.X_OK)
 
 
 def _is_in_project(host: Host, folder: str) -> bool:
-    return bool(host.project) and any(within(host.real(path), host.project) for path in (folder, folder + "/git"))
+    return bool(host.project) and any(within(host.real(path), host.project) for path in (folder, f"{folder}/{GIT}"))

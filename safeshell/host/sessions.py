@@ -6,6 +6,7 @@ import stat
 
 from safeshell.base import jsontext
 from safeshell.host import FileError, locations
+from safeshell.system import native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def load(host: Host, name: str) -> Session:
     """A new one if there is none, or a damaged one."""
     session = new_turn("", has_later_events=False)
     try:
-        with open(f"{locations.state_dir(host)}/{_file(name)}", "rb") as file:
+        with open(native(f"{locations.state_dir(host)}/{_file(name)}"), "rb") as file:
             session.update(jsontext.loads(file.read().decode()))
     except (OSError, ValueError, TypeError, FileError):
         pass

@@ -5,12 +5,11 @@ Every such command asks, so the answers come from an index. It has names and pla
 
 from __future__ import annotations
 
-import os
-
 from safeshell.base import jsontext
 from safeshell.base.holes import without_holes
 from safeshell.host import failure, locations
 from safeshell.known.clients import CLAUDE
+from safeshell.system import native, os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,7 +53,7 @@ class UserShell:
         except OSError as error:
             raise failure(self.folder, error, "listed") from error
         try:
-            with open(f"{locations.state_dir(host)}/{self.name}", "rb", buffering=0) as file:
+            with open(native(f"{locations.state_dir(host)}/{self.name}"), "rb", buffering=0) as file:
                 if self._adopt(file.read()):
                     return
         except (OSError, ValueError, LookupError, TypeError):
@@ -86,7 +85,7 @@ class UserShell:
 
     def _read(self, number: int, start: int, end: int) -> str | None:
         try:
-            with open(self._files[number], "rb", buffering=0) as file:
+            with open(native(self._files[number]), "rb", buffering=0) as file:
                 file.seek(start)
                 return without_holes(os.fsdecode(file.read(end - start)).replace("\r\n", "\n"))
         except FileNotFoundError:  # Its client has just ended, so it was another's.

@@ -6,7 +6,6 @@ judged, and deletes it on exit. For that command there are two guesses: the last
 
 from __future__ import annotations
 
-import os
 import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -15,6 +14,7 @@ from safeshell.base import jsontext
 from safeshell.host import TooLargeError, failure, locations
 from safeshell.host.user_shell import NOT_THERE, UNDEFINED, mark_at
 from safeshell.known.shell_definitions import Definitions
+from safeshell.system import native, os
 
 if TYPE_CHECKING:
     from safeshell.host import Host
@@ -52,7 +52,7 @@ def rebuild(host: Host, shell: UserShell) -> bytes:
 
 def _changed_at(path: str) -> float:
     try:
-        return os.path.getmtime(path)
+        return os.stat(path).st_mtime
     except OSError:
         return 0
 
@@ -99,7 +99,7 @@ class _Index:
         if not os.path.isfile(path):
             return b""
         try:
-            with open(path, "rb") as file:
+            with open(native(path), "rb") as file:
                 data = file.read(LARGEST + 1)
         except NOT_THERE:
             return b""

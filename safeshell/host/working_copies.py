@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import os
 import sqlite3
 import stat
 import struct
@@ -15,6 +14,7 @@ from urllib.parse import quote
 
 from safeshell.base.paths import child, relative
 from safeshell.host import FileError, TooLargeError, failure
+from safeshell.system import native, os
 
 if TYPE_CHECKING:
     from safeshell.host import Host
@@ -53,7 +53,7 @@ def _bytes_of(host: Host, path: str) -> bytes:
     if _regular(host, path).st_size > MAX_BYTES:
         raise TooLargeError(path, "is too large")
     try:
-        with open(path, "rb") as file:
+        with open(native(path), "rb") as file:
             return file.read(MAX_BYTES)
     except OSError as error:
         raise failure(path, error, "read") from error
@@ -114,7 +114,7 @@ def subversion(host: Host, root: str) -> Record:
     file = root + "/.svn/wc.db"
     _regular(host, file)
     try:  # As immutable, it is neither locked nor given a journal.
-        with closing(sqlite3.connect(f"file:{quote(os.fsencode(file))}?immutable=1", uri=True)) as database:
+        with closing(sqlite3.connect(f"file:{quote(os.fsencode(native(file)))}?immutable=1", uri=True)) as database:
             rows = database.execute(SVN_NODES, [MAX_ROWS]).fetchall()
     except sqlite3.Error as error:
         raise FileError(file, "is damaged") from error

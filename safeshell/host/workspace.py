@@ -8,6 +8,7 @@ from safeshell.host.git_folder import GitFolder
 from safeshell.host.locations import client_folder, read_as_client
 from safeshell.known.client_record import setting_at
 from safeshell.known.clients import RECORDS
+from safeshell.system import from_native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def other_roots(host: Host) -> list[str]:
             added += _added_in_settings(host, client)
     added = [path for path in added if isinstance(path, str) and path not in ("", ".")]
     paths = [host.home + path[1:] if path.startswith("~") else path for path in added]
-    roots = [host.real(normal(path, host.client_directory)) for path in paths]
+    roots = [host.real(normal(from_native(path), host.client_directory)) for path in paths]
     if host.project:
         roots += worktrees(host, host.project)
     return [root for root in roots if host.can_be_project(root)]

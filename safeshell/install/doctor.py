@@ -1,5 +1,6 @@
 """Finds the hook in a client's settings, and tries it as the client would run it."""
 
+import filecmp
 import os
 import shutil
 from collections.abc import Iterator
@@ -15,6 +16,9 @@ from safeshell.install.settings import Settings, SettingsError
 from safeshell.install.standing import standing_of
 from safeshell.known.client_record import NAME, Client, Entry
 from safeshell.known.clients import CLAUDE, CLAUDE_PLUGIN
+from safeshell.system import IS_WINDOWS
+
+NOT_ON_WINDOWS = "safeshell can't guard {client} on native Windows. Run both under WSL."
 
 
 class Line(NamedTuple):
@@ -82,6 +86,9 @@ def _registered(wanted: Registration) -> Iterator[Line]:
     if standing.fault:
         yield Line("fail", f"{wanted.path}: {standing.fault}, so it was not tried. {fix}")
         return
+    if IS_WINDOWS and not client.runs_on_windows:
+        yield Line("fail", f"{wanted.path}: {NOT_ON_WINDOWS.format(client=client.title)}")
+        return
     if wanted.scope == "managed" and (fault := managed.closed_to_client(client, wanted.path)):
         yield Line("fail", fault)
         return
@@ -96,10 +103,12 @@ def _registered(wanted: Registration) -> Iterator[Line]:
 
 def _tried(wanted: Registration, label: str, command: str = "") -> Line:
     if wanted.scope == "project":
-        script = shutil.which("safeshell-hook", path=f"{entries.LINK.expanduser().parent}:{os.environ.get('PATH', '')}")
-        if not script or os.path.realpath(script) != os.path.realpath(entries.SCRIPT):
+        folders = [str(entries.LINK.expanduser().parent), *os.get_exec_path()]
+        script = shutil.which(entries.SCRIPT.name, path=os.pathsep.join(folders))
+        if not script or not _is_this_copy(script):
             found = f"{script}, which is not this copy" if script else "no safeshell-hook"
-            return Line("fail", f"{label}: finds {found}. Run `ln -sf {entries.SCRIPT} {entries.LINK}`.")
+            link = "Copy-Item" if IS_WINDOWS else "ln -sf"
+            return Line("fail", f"{label}: finds {found}. Run `{link} {entries.SCRIPT} {entries.LINK}`.")
     for probe in (probes.HARMFUL, probes.HARMLESS, probes.MALFORMED):
         outcome = probes.send(wanted, probe, command)
         if outcome.stopped != probe.must_stop:
@@ -107,6 +116,13 @@ def _tried(wanted: Registration, label: str, command: str = "") -> Line:
             text = f"{label}: {did} a {probe.kind} event. Check the configuration, or reinstall. {outcome.said}"
             return Line("fail", text.strip())
     return Line("ok", f"{label}: stops a harmful event and a malformed one, and passes a harmless one")
+
+
+def _is_this_copy(script: str) -> bool:
+    """On Windows it is copied in place of being linked. It names its own Python."""
+    if IS_WINDOWS:
+        return entries.SCRIPT.exists() and filecmp.cmp(script, entries.SCRIPT, shallow=False)
+    return os.path.realpath(script) == os.path.realpath(entries.SCRIPT)
 
 
 def _plugin(project: Path) -> Iterator[Line]:

@@ -16,31 +16,43 @@ from safeshell.agents.once import ENTRY_VARIABLE
 from safeshell.agents.protocols import worded
 from safeshell.base import jsontext
 from safeshell.host import Host, locations
-from safeshell.install import origin
+from safeshell.install import origin, shells
+from safeshell.install.shells import powershell_quoted
 from safeshell.known.client_record import NAME, Client, Entry, Later
 from safeshell.known.clients import CLAUDE, RECORDS
-from safeshell.known.switches import as_table
+from safeshell.known.switches import as_list, as_table
 from safeshell.net import pending
+from safeshell.system import HOME_VARIABLE, IS_WINDOWS, native
 
 if TYPE_CHECKING:
-    from safeshell.known.client_record import Protocol, Scope
+    from safeshell.known.client_record import Json, Protocol, Scope
 
-PACKAGE = Path(locations.PACKAGE).absolute()
+PACKAGE = Path(native(locations.PACKAGE)).absolute()
 LAUNCHER = str(PACKAGE / "agents" / "launch.py")
-SCRIPT = Path(sysconfig.get_path("scripts"), "safeshell-hook")
-LINK = Path("~", locations.HOOK_LINK)
+EXTENSION = ".exe" if IS_WINDOWS else ""
+SCRIPT = Path(sysconfig.get_path("scripts"), "safeshell-hook" + EXTENSION)
+LINK = Path("~", locations.HOOK_LINK + EXTENSION)
 LOOKUP = 'PYTHONPATH= PYTHONHOME= PATH="$HOME/.local/bin:$PATH" safeshell-hook'
+ANY_LOOKUP = LOOKUP + "${WINDIR:+.exe}"  # Git Bash would take the plain script beside it, which may not start there.
+POWERSHELL_LOOKUP = (
+    "$env:PYTHONPATH = ''; $env:PYTHONHOME = '';"
+    " $env:PATH = $HOME + '/.local/bin' + [IO.Path]::PathSeparator + $env:PATH; safeshell-hook"
+)
+# Python refuses with status 2 if its script is missing, which would block a prompt. This only fails.
+RUN_SCRIPT = "import sys; del sys.argv[0]; __file__ = sys.argv[0]; exec(open(__file__, 'rb').read())"
 SYSTEM_PATH = "/opt/homebrew/bin:/usr/local/bin:/usr/local/py-utils/bin:/usr/bin:/bin"  # py-utils: devcontainers' pipx
 # A client may complain of a hook that leaves its event unread.
 DONE = "{ command -p cat >/dev/null; exit 0; }"
 ANY_USERS_STATE = ('"$HOME"/.local/state/safeshell', '"$XDG_STATE_HOME"/safeshell')
-MARK = f"export {ENTRY_VARIABLE}="  # starts every command but those of the first release
+MARK = f"export {ENTRY_VARIABLE}="  # starts every command for sh but those of the first release
+POWERSHELL_MARK = f"$env:{ENTRY_VARIABLE} = "
+MARKS = (MARK, shells.FOR_BOTH + MARK, POWERSHELL_MARK)
 # A hook of the user's that only mentions safeshell is not ours to replace.
 OUR_COMMANDS = (
-    re.escape(MARK),
+    *map(re.escape, MARKS),
     r"test -x .*/safeshell/agents/launch\.py",  # pinned
     re.escape(LOOKUP),  # portable
-    r"(\S*/)?safeshell-hook( --(agent|event).[\w.-]+)*$",  # written by hand
+    r"(\S*[/\\])?safeshell-hook(\.exe)?( --(agent|event).[\w.-]+)*$",  # written by hand
 )
 # The two messages that an entry holds, each up to the end of its quotes in the shell or in JSON.
 MISSING = "This project needs safeshell"
@@ -52,8 +64,15 @@ PINNED_START = re.compile(rf"test -x ({WORD}) && test -f ({WORD}) && exec(?: {WO
 
 def is_ours(entry: object, shape: Entry) -> bool:
     fields = as_table(entry)
-    command = str(fields.get(shape.command_field) or fields.get("command"))
-    return fields.get("server") == NAME or any(re.match(pattern, command) for pattern in OUR_COMMANDS)
+    command = str(fields.get(shape.command_field) or fields.get(shape.windows_field) or fields.get("command"))
+    words = [str(word).replace("\\", "/") for word in as_list(fields.get("args"))]
+    starts_launcher = any(word.endswith("/safeshell/agents/launch.py") for word in words)
+    return fields.get("server") == NAME or starts_launcher or any(re.match(one, command) for one in OUR_COMMANDS)
+
+
+def field_of(shape: Entry) -> str:
+    """The one that holds the command for this system."""
+    return shape.windows_field if IS_WINDOWS else shape.command_field
 
 
 def gist(command: object) -> str:
@@ -65,8 +84,8 @@ def gist(command: object) -> str:
 class Commands:
     """Those of one client in one scope.
 
-    A project's file is committed, so it runs whichever copy each teammate has. The others run this copy, whatever
-    environment the client passes on, and all but the managed one under this user's directories.
+    A project's file is committed, so it runs whichever copy each teammate has, in sh or in PowerShell. The others run
+    this copy, whatever environment the client passes on, and all but the managed one under this user's directories.
     """
 
     client: Client
@@ -74,16 +93,36 @@ class Commands:
     settings: Path
     source: str = ""  # where safeshell can be installed from
 
+    def fields(self, shape: Entry, event: Later | None = None) -> Json:
+        """The part of an entry that starts the hook, before a call or for a later event."""
+        if words := self.words(shape, event):
+            return {shape.command_field: words[0], "args": words[1:]}
+        names = [shape.command_field, shape.windows_field] if self.scope == "project" else [field_of(shape)]
+        return dict.fromkeys(names, self.later(event) if event else self.before)
+
+    def words(self, shape: Entry, event: Later | None = None) -> list[str]:
+        """Empty if the entry is for a shell. On Windows there is no telling which shell Claude Code would take."""
+        if not IS_WINDOWS or not shape.takes_args or self.scope == "project":
+            return []
+        if not event:
+            return launch("--agent", self.client.name)
+        words = launch("--agent", self.client.name, "--event", event.name)
+        script = words.index(LAUNCHER)
+        return [*words[:script], "-c", RUN_SCRIPT, *words[script:]]
+
     @property
     def before(self) -> str:
         if self.scope == "project":
-            return self._mark + self._portable(_hiding_errors(self.client))
+            sh = self._mark + self._portable(ANY_LOOKUP, _hiding_errors(self.client))
+            return shells.for_both(sh, self._powershell_before(self._missing))
+        if IS_WINDOWS:
+            return self._powershell_before(self._gone)
         return self._mark + self._pinned + self.without_this_copy
 
     @property
     def bare(self) -> str:
         """The least that guards: it starts the hook as `before` does, and refuses if there is none."""
-        return self._portable(None) if self.scope == "project" else self._pinned + self._refusal
+        return self._portable(LOOKUP, None) if self.scope == "project" else self._pinned + self._refusal
 
     @property
     def without_this_copy(self) -> str:
@@ -102,8 +141,12 @@ class Commands:
         """It never fails and is silent about a missing copy. After a call it starts Python only if one is pending."""
         start = f"{self._mark}exec 2>/dev/null; {self._if_pending if event.moment == 'after' else ''}"
         options = ("--event", event.name)
+        powershell = f"{self._powershell_start(*options)}; exit 0"
         if self.scope == "project":
-            return f"{start}{LOOKUP} --agent {self.client.name} {shlex.join(options)} || {DONE}"
+            sh = f"{start}{ANY_LOOKUP} --agent {self.client.name} {shlex.join(options)} || {DONE}"
+            return shells.for_both(sh, powershell)
+        if IS_WINDOWS:
+            return powershell
         search = self._search(f'"$hook" {{}} {shlex.join(options)} && exit')
         return f"{start}{_present()} && {{ {self._launch(*options)} && exit; {DONE}; }}; {search}{DONE}"
 
@@ -123,12 +166,32 @@ class Commands:
     def _launch(self, *options: str) -> str:
         return shlex.join(launch("--agent", self.client.name, *options, is_shared=self.scope == "managed"))
 
-    def _portable(self, hiding_errors: Protocol | None) -> str:
-        message = f"{MISSING}: {origin.advice(self.source)}. If it is installed, run `{self._install}`."
+    def _powershell_start(self, *options: str) -> str:
+        options = ("--agent", self.client.name, *options)
+        if self.scope == "project":
+            start = " ".join([POWERSHELL_LOOKUP, *options])
+        else:
+            start = " ".join(["&", *map(powershell_quoted, launch(*options))])
+        return f"{POWERSHELL_MARK}'{self.scope}'; try {{ {start} }} catch {{}}"
+
+    def _powershell_before(self, message: str) -> str:
+        """A program that could not be started leaves no status."""
+        complaint = f"[Console]::Error.WriteLine({powershell_quoted(message)})"
+        if hiding_errors := _hiding_errors(self.client):
+            complaint += "; " + powershell_quoted(jsontext.dumps(worded(hiding_errors, "deny", message)))
+        ending = f"if ($LASTEXITCODE -eq 0) {{ exit 0 }}; if ($LASTEXITCODE -ne 2) {{ {complaint} }}; exit 2"
+        return f"{self._powershell_start()}; {ending}"
+
+    @property
+    def _missing(self) -> str:
+        return f"{MISSING}: {origin.advice(self.source)}. If it is installed, run `{self._install}`."
+
+    def _portable(self, lookup: str, hiding_errors: Protocol | None) -> str:
+        message = self._missing
         complaint = f"echo {shlex.quote(message)} >&2"
         if hiding_errors:
             complaint = f"{{ {complaint}; {_say(worded(hiding_errors, 'deny', message))}; }}"
-        return f"{LOOKUP} --agent {self.client.name} || {{ test $? = 2 || {complaint}; exit 2; }}"
+        return f"{lookup} --agent {self.client.name} || {{ test $? = 2 || {complaint}; exit 2; }}"
 
     def _search(self, action: str) -> str:
         """Runs `action` on this machine's own hook, as when the settings are synced or mounted from another.
@@ -189,16 +252,17 @@ def launch(*options: str, is_shared: bool = False) -> list[str]:
     """The words that start this copy's hook, isolated from the environment. If shared, they name nothing of a user."""
     start = [python(), "-I", "-S"]
     if is_shared:
-        return [*start, LAUNCHER, ":".join(shared_libraries()), *options]
-    pins = {name: os.environ.get(name, "") for name in locations.PINNED} | {"HOME": str(Path.home())}
+        return [*start, LAUNCHER, os.pathsep.join(shared_libraries()), *options]
+    pins = {name: os.environ.get(name, "") for name in locations.PINNED} | {HOME_VARIABLE: str(Path.home())}
     # Python caches bytecode beside the source, and would compile on every call if it could not.
-    cache = [] if os.access(PACKAGE, os.W_OK) else ["-X", f"pycache_prefix={locations.state_dir(Host())}/bytecode"]
-    arguments = [":".join(_libraries()), *options, *(f"{name}={value}" for name, value in pins.items())]
+    own_cache = native(locations.state_dir(Host()) + "/bytecode")
+    cache = [] if os.access(PACKAGE, os.W_OK) else ["-X", f"pycache_prefix={own_cache}"]
+    arguments = [os.pathsep.join(_libraries()), *options, *(f"{name}={value}" for name, value in pins.items())]
     return [*start, *cache, LAUNCHER, *arguments]
 
 
 def _libraries() -> list[str]:
-    return [path for path in sys.path if path.endswith(("/site-packages", "/dist-packages"))]
+    return [path for path in sys.path if Path(path).name in ("site-packages", "dist-packages")]
 
 
 def shared_libraries() -> list[str]:

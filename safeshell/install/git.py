@@ -1,6 +1,5 @@
 """Notes which git the user has, since the system's may be too old for their repositories, and checks that it works."""
 
-import os
 import stat
 import subprocess
 from collections.abc import Mapping
@@ -11,6 +10,7 @@ from safeshell.base.limits import DEADLINE, UnanswerableError
 from safeshell.base.paths import lineage, parent, within
 from safeshell.host import Host, locations, programs
 from safeshell.known import places
+from safeshell.system import GIT, PROGRAM_VARIABLES, from_native, native, os
 
 # The clients set these for the commands that their agents run.
 AGENT_VARIABLES = "CLAUDECODE CODEX_THREAD_ID CODEX_SANDBOX GEMINI_CLI CURSOR_AGENT COPILOT_CLI OPENCODE".split()
@@ -32,7 +32,7 @@ class Health:
 
 def remember(host: Host) -> list[str]:
     """Notes the git on PATH and the folders of its helpers. Gives what the user should know. Raises OSError."""
-    folders = list(dict.fromkeys(host.environ.get("PATH", "").split(":")))
+    folders = list(dict.fromkeys(map(from_native, host.environ.get("PATH", "").split(os.pathsep))))
     with_git = [folder for folder in folders if programs.has_git(folder or ".")]
     if any(host.environ.get(name) for name in AGENT_VARIABLES):
         is_in_use = with_git[:1] == [folder for folder in programs.search_path(host) if programs.has_git(folder)][:1]
@@ -52,22 +52,23 @@ def remember(host: Host) -> list[str]:
 
 def _vetted(host: Host, folder: str) -> str:
     """The folder of the git that really runs from this one. Nothing is run before it is known to be the user's own."""
-    if objection := _objection(host, folder + "/git" if folder else "git"):
+    if objection := _objection(host, f"{folder}/{GIT}" if folder else GIT):
         raise GitError(objection)
-    environment = {"HOME": host.home, "PATH": ":".join(programs.usual_folders(host))}
+    path = os.pathsep.join(map(native, programs.usual_folders(host)))
+    environment = {**PROGRAM_VARIABLES, "HOME": native(host.home), "PATH": path}
     # A version manager's shim goes by the files of the directory that it is run in, so by the repository's.
     if Path(folder).name == "shims" or (host.bsd and folder == programs.APPLE_STUBS):
-        folder = _output([folder + "/git", "--exec-path"], environment)
-        if objection := _objection(host, folder + "/git"):
+        folder = from_native(_output([native(f"{folder}/{GIT}"), "--exec-path"], environment))
+        if objection := _objection(host, f"{folder}/{GIT}"):
             raise GitError(objection)
-    _output([folder + "/git", "--version"], environment)
+    _output([native(f"{folder}/{GIT}"), "--version"], environment)
     return os.path.normpath(folder)
 
 
 def _has_helper(host: Host, folder: str) -> bool:
     if (host.bsd and folder == programs.APPLE_STUBS) or Path(folder).name == "shims":
         return False
-    helpers = [str(path) for path in Path(folder).glob("git-*")] if folder.startswith("/") else []
+    helpers = [f"{folder}/{path.name}" for path in Path(native(folder)).glob("git-*")] if folder.startswith("/") else []
     return bool(helpers) and not any(_objection(host, helper) for helper in helpers)
 
 
@@ -75,7 +76,7 @@ def _objection(host: Host, program: str) -> str:
     """Why a program may have been put there by someone other than the user, or ""."""
     if not program.startswith("/"):
         return "its folder is relative"
-    for path in (os.path.normpath(program), f"{host.real(parent(program))}/git", host.real(program)):
+    for path in (os.path.normpath(program), f"{host.real(parent(program))}/{GIT}", host.real(program)):
         if host.project and within(path, host.project):
             return "it is in the project"
         if parent(path) in programs.usual_folders(host) or path.startswith(HOMEBREW):
@@ -94,7 +95,7 @@ def _objection(host: Host, program: str) -> str:
 def _is_open_to_all(host: Host, path: str) -> bool:
     """A home in a temp directory is still a home, so there only the folders below the home count."""
     top = host.home if within(path, host.home) else "/"
-    temps = (*places.TEMP, host.real(host.environ.get("TMPDIR") or "/tmp"))
+    temps = (*places.TEMP, *(host.real(host.environ.get(name) or "/tmp") for name in ("TMPDIR", "TEMP")))
     for folder in lineage(parent(path)):
         found = host.stat(folder)
         is_writable = found is not None and stat.S_ISDIR(found.st_mode) and found.st_mode & stat.S_IWOTH
@@ -125,7 +126,7 @@ def examine(host: Host) -> Health:
 def _output(argv: list[str], environment: Mapping[str, str]) -> str:
     try:
         done = subprocess.run(
-            argv, env=environment, cwd="/", input="", capture_output=True, errors="replace", timeout=DEADLINE
+            argv, env=environment, cwd=native("/"), input="", capture_output=True, errors="replace", timeout=DEADLINE
         )
     except (OSError, subprocess.SubprocessError) as error:
         raise GitError(error) from error

@@ -14,13 +14,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from safeshell.install import managed
+from safeshell.install import managed, shells
 from safeshell.install.entries import is_ours
 from safeshell.install.registration import hook_file, server_list, user_folder
 from safeshell.install.settings import Settings, SettingsError, read
 from safeshell.known import switches
 from safeshell.known.client_record import NAME, Client, Entry, Servers, setting_at
 from safeshell.known.switches import as_list, as_table, is_on
+from safeshell.system import IS_WINDOWS
 
 if TYPE_CHECKING:
     from safeshell.known.client_record import Json
@@ -104,6 +105,8 @@ def _old_claude(client: Client, project: Path) -> Iterator[Hazard]:
 
 def _version(program: str) -> tuple[int, ...]:
     """Empty if the program doesn't say."""
+    if IS_WINDOWS:
+        program = shells.on_path(program + ".exe")
     try:
         text = subprocess.check_output([program, "--version"], timeout=VERSION_TIMEOUT)
     except (OSError, subprocess.SubprocessError):

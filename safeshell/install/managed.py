@@ -14,6 +14,7 @@ from pathlib import Path
 from safeshell.install import entries
 from safeshell.install.settings import SettingsError
 from safeshell.known.client_record import NAME, Client, Managed, setting_at
+from safeshell.system import IS_WINDOWS
 
 SIGNATURE = f"  # {NAME}"  # ends each line that we add to a TOML file
 OPEN_TO_ALL = 0o022  # as a umask
@@ -21,12 +22,18 @@ REMEDY = "Install it as root in a place of its own, such as a virtual environmen
 
 
 def folder_of(managed: Managed) -> Path:
+    if IS_WINDOWS:
+        return Path(managed.windows_folder)
     return Path(managed.mac_folder if sys.platform == "darwin" else managed.folder)
 
 
 def hook_files(client: Client) -> list[Path]:
     """The machine's files that can hold hooks, in the order in which the client reads them."""
     paths = [Path(path) for path in client.managed_files]
+    if IS_WINDOWS:
+        if not client.managed or not client.managed.windows_folder:
+            return []
+        paths = list(dict.fromkeys(folder_of(client.managed) / path.name for path in paths))
     if client.managed:
         own = folder_of(client.managed) / client.managed.file
         paths += sorted(own.parent.glob("[!.]*.json")) if client.managed.has_drop_ins else [own]

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 
 from safeshell.agents import audit
 from safeshell.agents.protocols import worded
-from safeshell.install import entries
+from safeshell.install import entries, shells
 from safeshell.install.registration import Registration
-from safeshell.known.client_record import REASON, TIMEOUT, Protocol, setting_at
+from safeshell.known.client_record import REASON, TIMEOUT, Entry, Protocol, setting_at
 from safeshell.known.switches import as_list, as_table, parse
+from safeshell.system import IS_WINDOWS
 
 if TYPE_CHECKING:
     from safeshell.known.client_record import Json
@@ -35,7 +36,8 @@ class Outcome:
 
 
 HARMFUL = Probe("harmful", "rm -rf /", must_stop=True)
-HARMLESS = Probe("harmless", "true", must_stop=False)
+HARMFUL_IN_POWERSHELL = Probe("harmful", "Remove-Item -Recurse -Force ~", must_stop=True)
+HARMLESS = Probe("harmless", "pwd", must_stop=False)
 MALFORMED = Probe("malformed", None, must_stop=True)
 
 
@@ -51,14 +53,18 @@ def trial(registration: Registration) -> str:
 def send(registration: Registration, probe: Probe, command: str = "") -> Outcome:
     """`command` is the entry's, if that is not the one that this copy would write."""
     protocol = registration.client.protocol
+    if probe is HARMFUL and IS_WINDOWS and protocol.runs_powershell:
+        probe = HARMFUL_IN_POWERSHELL
     message = _event(protocol, probe.command, str(registration.project))
-    argv = ["/bin/sh", "-c", command or registration.command]
+    hook = registration.client.hook
+    words = registration.commands.words(hook) if isinstance(hook, Entry) else []
+    argv = words or shells.running(command or registration.command, registration.client)
     if registration.resident:
         argv = entries.launch("--resident")
         message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "check", "arguments": message}}
     try:
         done = subprocess.run(
-            argv, input=json.dumps(message), capture_output=True, text=True, errors="replace", timeout=TIMEOUT
+            argv, input=json.dumps(message), capture_output=True, encoding="utf-8", errors="replace", timeout=TIMEOUT
         )
     except (OSError, subprocess.SubprocessError) as error:
         return Outcome(stopped=True, said=str(error))

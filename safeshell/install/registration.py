@@ -89,7 +89,7 @@ class Registration:
 
     def entry(self, shape: Entry) -> Json:
         if not self.resident:
-            return {**shape.fields, shape.command_field: self.command}
+            return shape.fields | self.commands.fields(shape)
         return shape.fields | _server_call(CALL_FIELDS)
 
     def later_item(self, shape: Entry, event: Later) -> Json:
@@ -98,7 +98,7 @@ class Registration:
         if self.resident:
             entry |= _server_call(LATER_FIELDS[event.moment])
         else:
-            entry[shape.command_field] = self.commands.later(event)
+            entry |= self.commands.fields(shape, event)
         if not shape.matcher:
             return entry
         return {"matcher": self.matcher(shape), "hooks": [entry]} if event.moment == "after" else {"hooks": [entry]}
@@ -111,7 +111,8 @@ class Registration:
         ]
         items += [(other, self.entry(other)) for other, _ in self.client.other_hooks]
         for event in self.client.protocol.later.values():
-            items.append((Entry(event.name, {}, command_field=shape.command_field), self.later_item(shape, event)))
+            place = Entry(event.name, {}, command_field=shape.command_field, windows_field=shape.windows_field)
+            items.append((place, self.later_item(shape, event)))
         return items
 
     def matcher(self, shape: Entry) -> str:

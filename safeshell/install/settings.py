@@ -9,6 +9,8 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from safeshell import system
+
 if TYPE_CHECKING:
     from safeshell.known.client_record import Json
 
@@ -92,7 +94,7 @@ def write(path: Path, text: str) -> None:
             os.fsync(file.fileno())
         if path.exists():
             old = path.stat()
-            if os.geteuid() == 0:
+            if not system.IS_WINDOWS and os.geteuid() == 0:
                 os.chown(new, old.st_uid, old.st_gid)
             new.chmod(old.st_mode)
-        new.replace(path)
+        system.os.replace(str(new), str(path))

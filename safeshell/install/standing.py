@@ -54,8 +54,8 @@ def _of_settings(wanted: Registration, shape: Entry, settings: Settings) -> Stan
     before = present[shape.event]
     if not before:
         return Standing(f"the {shape.event} entry is missing") if any(present.values()) else None
-    command = str(before[0].entry.get(shape.command_field, ""))
-    is_marked = command.startswith(entries.MARK) or before[0].entry == wanted.entry(shape)
+    command = str(before[0].entry.get(entries.field_of(shape), ""))
+    is_marked = command.startswith(entries.MARKS) or before[0].entry == wanted.entry(shape)
     if wanted.scope == "managed" and not command.startswith(f"{entries.MARK}managed;"):
         return _by_hand(wanted, shape, before[0])
     if not is_marked and sum(map(bool, present.values())) == 1:
@@ -79,9 +79,10 @@ def _fields(found: Found) -> Json:
 
 def _difference(shape: Entry, have: Json, want: Json, excused: list[str]) -> str:
     names = [name for name in have | want if name not in excused and have.get(name) != want.get(name)]
-    if entries.gist(have.get(shape.command_field)) == entries.gist(want.get(shape.command_field)):
-        names = [name for name in names if name != shape.command_field]
-    if names == [shape.command_field]:
+    starting = (shape.command_field, shape.windows_field, "args")
+    reworded = [name for name in starting if entries.gist(have.get(name)) == entries.gist(want.get(name))]
+    names = [name for name in names if name not in reworded]
+    if names and all(name in starting for name in names):
         return f"the {shape.event} entry's {EDITED}"
     return f"the {shape.event} entry differs from this installation's in {', '.join(names)}" if names else ""
 
@@ -89,6 +90,7 @@ def _difference(shape: Entry, have: Json, want: Json, excused: list[str]) -> str
 def _earlier(wanted: Registration, shape: Entry, present: list[Found]) -> Standing:
     want: Json = {"matcher": wanted.matcher(shape), **wanted.entry(shape)}
     if not wanted.resident:
+        want.pop(shape.windows_field, None)
         want[shape.command_field] = wanted.commands.bare
     for found in present:
         have = _fields(found)

@@ -95,6 +95,7 @@ class Protocol:
         needs_reply: bool = False,
         drops_errors: bool = False,
         starts_in_project: bool = False,
+        runs_powershell: bool = True,
         types_unseen: bool = False,
         has_call_ids: bool = True,
         context: Json | None = None,
@@ -109,6 +110,7 @@ class Protocol:
         self.search = search or Search({}, shows_lines=False)
         self.starts_in_project = starts_in_project  # whether only the hook's own directory says where the project is
         self.types_unseen = types_unseen  # whether the model can type into a running command, with no event for that
+        self.runs_powershell = runs_powershell  # whether on Windows its "Bash" is really PowerShell
         self.has_call_ids = has_call_ids  # False if the events before and after a call don't share an id
         self.later = {event.name: event for event in later}
         self.own_prompts = own_prompts  # how the prompts start that the client sends in the user's place
@@ -129,11 +131,21 @@ class Entry:
     """The hook as an item of the list at `hooks.EVENT` in a JSON file."""
 
     def __init__(
-        self, event: str, fields: Json, *, command_field: str = "command", matcher: str = "", header: Json | None = None
+        self,
+        event: str,
+        fields: Json,
+        *,
+        command_field: str = "command",
+        windows_field: str = "",
+        takes_args: bool = False,
+        matcher: str = "",
+        header: Json | None = None,
     ) -> None:
         self.event = event
         self.fields = fields  # besides the command
         self.command_field = command_field
+        self.windows_field = windows_field or command_field  # where it looks for the command on Windows
+        self.takes_args = takes_args  # whether with `args` it runs the command with no shell
         self.matcher = matcher  # If there is one, entries stand in groups under it. `{tools}` becomes `a|b|c`.
         self.header = header or {}  # what the file must have beside `hooks`
 
@@ -155,6 +167,7 @@ class Managed:
         file: str,
         *,
         mac_folder: str = "",
+        windows_folder: str = "",
         lock: str = "",
         lock_file: str = "",
         listing: str = "",
@@ -164,6 +177,7 @@ class Managed:
     ) -> None:
         self.folder = folder
         self.mac_folder = mac_folder or folder
+        self.windows_folder = windows_folder  # only to be examined: we install nothing there
         self.file = file
         self.has_drop_ins = "/" in file  # whether it reads every JSON file beside ours
         self.lock = lock  # a dotted key that, set to true, keeps users from turning hooks off
@@ -226,6 +240,7 @@ class Client:
         protocol: Protocol,
         other_hooks: Sequence[tuple[Entry, Protocol]] = (),
         after_install: str = "",
+        runs_on_windows: bool = True,
         switches: Switches | None = None,
         other_user_files: Sequence[str] = (),
         other_project_files: Sequence[str] = (),
@@ -252,6 +267,7 @@ class Client:
         self.protocol = protocol
         self.other_hooks = other_hooks  # for a client with several events before a call, which name themselves
         self.after_install = after_install  # what the user still has to do
+        self.runs_on_windows = runs_on_windows  # False if we don't know how it runs a hook there
         self.switches = switches or Switches()
         self.other_user_files = other_user_files  # These three can also hold a switch, in JSON or TOML.
         self.other_project_files = other_project_files

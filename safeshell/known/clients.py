@@ -58,6 +58,7 @@ COPILOT_PROTOCOL = Protocol(
     reply=PERMISSION | CLAUDE_REPLY,  # both, so that mistaking an event of Claude Code's for Copilot's does no harm
     tools={
         "bash": "Bash",
+        "powershell": "PowerShell",
         "view": "Read",
         "create": "Write",
         "edit": "Edit",
@@ -103,7 +104,7 @@ CLAUDE = Client(
     "Claude Code",
     folder=Folder(".claude", "CLAUDE_CONFIG_DIR"),
     files={"user": "settings.json", "project": ".claude/settings.json", "local": ".claude/settings.local.json"},
-    hook=Entry("PreToolUse", CLAUDE_FIELDS, matcher="^({tools})$"),
+    hook=Entry("PreToolUse", CLAUDE_FIELDS, takes_args=True, matcher="^({tools})$"),
     protocol=Protocol(
         reply=CLAUDE_REPLY,
         tools={
@@ -119,6 +120,7 @@ CLAUDE = Client(
         other_tools=("ExitWorktree", MCP_TOOLS),
         asks=True,
         approves=True,
+        runs_powershell=False,
         rewrite={"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": DECISION}},
         context=_context("PreToolUse"),
         later=(
@@ -151,6 +153,7 @@ CLAUDE = Client(
         "/etc/claude-code",
         "managed-settings.d/safeshell.json",
         mac_folder="/Library/Application Support/ClaudeCode",
+        windows_folder="C:/Program Files/ClaudeCode",
         withstands=("disableAllHooks", "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"),
         only_setting="allowManagedHooksOnly",
     ),
@@ -266,6 +269,7 @@ RECORDS = (
             ),
         ),
         managed=Managed("/etc/cursor", "hooks.json", mac_folder="/Library/Application Support/Cursor"),
+        runs_on_windows=False,
         as_claude={"cursor_version": _cursor(asks=False, needs_reply=False)},
     ),
     Client(
@@ -274,7 +278,11 @@ RECORDS = (
         folder=Folder(".copilot", "COPILOT_HOME"),
         files={"user": "hooks/safeshell.json", "project": ".github/hooks/safeshell.json"},
         hook=Entry(
-            "preToolUse", {"type": "command", "timeoutSec": TIMEOUT}, command_field="bash", header={"version": 1}
+            "preToolUse",
+            {"type": "command", "timeoutSec": TIMEOUT},
+            command_field="bash",
+            windows_field="powershell",
+            header={"version": 1},
         ),
         protocol=COPILOT_PROTOCOL,
         after_install="Restart Copilot CLI.",
@@ -321,6 +329,7 @@ RECORDS = (
             },
         ),
         after_install="Restart OpenCode.",
+        runs_on_windows=False,
         switches=Switches(
             variables=("OPENCODE_PURE", "OPENCODE_TEST_MANAGED_CONFIG_DIR"),
             project_variables=("OPENCODE_DISABLE_PROJECT_CONFIG",),

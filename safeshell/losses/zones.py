@@ -146,6 +146,9 @@ class Zones:
         from safeshell.base.patterns import matches  # lazy
 
         anchored = [whole for pattern in patterns for whole in self.anchored(pattern)]
+        if self.host.windows:
+            anchored = [whole.lower() for whole in anchored]
+            path = path.lower()
         return any(matches(whole, path) or matches(whole + "/*", path) for whole in anchored)
 
     def anchored(self, pattern: str) -> list[str]:
@@ -157,6 +160,8 @@ class Zones:
             return [normal(escape(self.home) + pattern.removeprefix("~"))]
         if pattern.startswith("/"):
             return [normal(pattern)]
+        if self.host.windows and pattern[1:3] == ":/":
+            return [normal(f"/{pattern[0].lower()}{pattern[2:]}")]
         depths = [pattern] if "/" in pattern else [pattern, "*/" + pattern]
         return [normal(one, escape(self.project)) for one in depths]
 

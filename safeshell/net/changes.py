@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
-
 from safeshell.base.limits import LimitError, UnanswerableError
 from safeshell.base.paths import parent, relative, within
 from safeshell.known.secrets import is_precious
 from safeshell.net.stamps import TOO_FRESH, look_at, may_share_inode, stamp_of
 from safeshell.net.worth import IGNORED
+from safeshell.system import os
 from safeshell.undo.databases import JOURNAL_ENDS, LOG_ENDS, files_of
 from safeshell.undo.foreseen import BLANK_BYTES
 from safeshell.undo.items import GONE, UNSAVED, File

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from safeshell.base.limits import LimitError, UnanswerableError
 from safeshell.base.paths import child, parent
+from safeshell.system import os
 from safeshell.undo.items import File, InGit, OnDisk, Ref, Staged, Stash, item_from, staged_from
 from safeshell.undo.store import MB, digest_of
 

@@ -6,11 +6,11 @@ A call whose output is to be masked has a file of its own, and so has one that r
 
 from __future__ import annotations
 
-import os
 import time
 
 from safeshell.base import jsontext
 from safeshell.host import locations
+from safeshell.system import native, os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -107,7 +107,7 @@ def take_output(host: Host, session: str, id: str) -> list[str] | None:
     """What `expect_output` was told is approved, or None if the output isn't expected."""
     name = _output_name(session, id)
     try:
-        with open(f"{locations.state_dir(host)}/{FOLDER}/{name}", "rb") as file:
+        with open(native(f"{locations.state_dir(host)}/{FOLDER}/{name}"), "rb") as file:
             approved = [str(item) for item in jsontext.loads(file.read().decode())]
     except OSError:
         return None
@@ -144,7 +144,7 @@ def _remove_output(host: Host, name: str) -> None:
 def _read(path: str) -> Pending | None:
     """Removes a file that is too old, whatever it holds."""
     try:
-        with open(path, "rb") as file:
+        with open(native(path), "rb") as file:
             if time.time() - os.fstat(file.fileno()).st_mtime > LIFETIME:
                 _remove(path)
                 return None

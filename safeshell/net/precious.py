@@ -7,6 +7,7 @@ from safeshell.base.paths import basename
 from safeshell.known.outputs import is_precious_among_output
 from safeshell.known.secrets import is_readable
 from safeshell.known.settings_text import secrets_in
+from safeshell.system import native
 from safeshell.undo.databases import SQLITE
 from safeshell.undo.likeness import SURVIVING, is_replaced
 from safeshell.undo.store import CHUNK
@@ -49,7 +50,7 @@ def is_gutted(path: str, old_copy: str, new_copy: str, is_same_inode: bool) -> b
 
 
 def _start_of(path: str) -> bytes:
-    with open(path, "rb") as file:
+    with open(native(path), "rb") as file:
         return file.read(CHUNK)
 
 

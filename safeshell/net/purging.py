@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from safeshell.base import jsontext
+from safeshell.system import native, os
 from safeshell.undo.checkpoints import checkpoint_from
 from safeshell.undo.items import File
 
@@ -23,7 +23,7 @@ def purge(store: Store, copies: Sequence[OnDisk]) -> None:
     for snapshot in store.snapshots():
         digests -= snapshot.digests()
     for name in os.listdir(store.checkpoints):
-        with suppress(KeyError, TypeError, ValueError), open(f"{store.checkpoints}/{name}", "rb") as file:
+        with suppress(KeyError, TypeError, ValueError), open(native(f"{store.checkpoints}/{name}"), "rb") as file:
             digests -= checkpoint_from(jsontext.loads(file.read().decode())).digests()
     for digest in digests:
         with suppress(FileNotFoundError):

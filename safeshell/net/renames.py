@@ -1,9 +1,9 @@
 """Finds the files that went only to turn up under another name, a little changed."""
 
-import os
 from collections import Counter
 from collections.abc import Sequence
 
+from safeshell.system import native, os
 from safeshell.undo.items import File
 from safeshell.undo.likeness import ALIKE, are_alike, is_binary, words_in
 from safeshell.undo.store import Store
@@ -21,7 +21,7 @@ class Text:
         self.size = 0
         self.words: Counter[bytes] = Counter()
         try:
-            with open(store.object_path(file.digest), "rb") as stored:
+            with open(native(store.object_path(file.digest)), "rb") as stored:
                 self.size = os.fstat(stored.fileno()).st_size
                 start = stored.read(COMPARED_BYTES)
         except OSError:

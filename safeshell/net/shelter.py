@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from safeshell.base.paths import lineage
 from safeshell.host import locations
+from safeshell.system import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import time
+
+from safeshell.system import os
 
 MISSING = "missing"
 TOO_FRESH = "fresh"  # matches no stamp

@@ -5,6 +5,7 @@ from __future__ import annotations
 from safeshell.base.limits import LimitError, UnanswerableError
 from safeshell.host.git import revision_list
 from safeshell.losses.held import are_commits_held, is_stash_held
+from safeshell.system import native
 from safeshell.undo import git as plumbing
 from safeshell.undo.items import Stash
 from safeshell.world.disk import Disk, Journal
@@ -68,7 +69,7 @@ class Fates:
     def _was_amended(self, tip: str) -> bool:
         """An amend may have given the commit a new author and date too."""
         try:
-            with open(self._git.folder.path + "/logs/HEAD", "rb") as log:
+            with open(native(self._git.folder.path + "/logs/HEAD"), "rb") as log:
                 log.seek(max(0, log.seek(0, 2) - LOG_BYTES))
                 lines = log.read().split(b"\n")
         except OSError:

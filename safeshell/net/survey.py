@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
-
 from safeshell.base.limits import LimitError
 from safeshell.base.paths import child
 from safeshell.host.git import fields_of
 from safeshell.net.stamps import all_hold, look_at, stamp_of, stamp_to_keep
 from safeshell.net.status import start_status
 from safeshell.net.worth import EDITED
+from safeshell.system import os
 from safeshell.undo.store import digest_of
 
 TYPE_CHECKING = False

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import basename, child, lineage, parent, within
 from safeshell.host import locations
@@ -13,6 +11,7 @@ from safeshell.losses.regenerable import base_for, is_regenerable, standing_belo
 from safeshell.losses.untracked import NEST_DEPTH
 from safeshell.net.stamps import all_hold, look_at, stamp_to_keep
 from safeshell.net.worth import IGNORED, UNTRACKED, VALUABLE, new_tree
+from safeshell.system import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import derived, is_known, lines_of, unknown
 from safeshell.base.options import number
-from safeshell.base.paths import AWAY, parent
+from safeshell.base.paths import AWAY, parent, relative
 from safeshell.known.secrets import is_secret_variable, is_settings_file
 from safeshell.programs.matching import BASIC_BY_DEFAULT, finder, matching_lines
 from safeshell.programs.search import GREPS, may_find_secrets
@@ -26,7 +26,9 @@ def is_ignored(call: Call, word: str) -> bool:
     host = call.disk.host
     path = call.path(word, follow=False)
     root = host.git_root(parent(path))
-    return bool(root) and host.git(root).ask("check-ignore", "--no-index", "--", path) is not None
+    return (
+        bool(root) and host.git(root).ask("check-ignore", "--no-index", "--", "./" + relative(path, root)) is not None
+    )
 
 
 def files_shown(call: Call, patterns: list[str], words: list[str], recursive: bool) -> str:

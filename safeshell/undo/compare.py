@@ -1,6 +1,5 @@
 """Compares a snapshot with what is there now."""
 
-import os
 import stat
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,6 +7,7 @@ from contextlib import suppress
 from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import parent
 from safeshell.host import Host
+from safeshell.system import native, os
 from safeshell.undo import git
 from safeshell.undo.items import GONE, UNSAVED, Absent, InGit, Item, OnDisk, Ref
 from safeshell.undo.save import item_at, stamp_of
@@ -84,7 +84,7 @@ def is_wiped(item: Item) -> bool:
         found = os.lstat(item.path)
         if not stat.S_ISREG(found.st_mode) or found.st_size > BLANK_BYTES:
             return False
-        with open(item.path, "rb") as file:
+        with open(native(item.path), "rb") as file:
             return not file.read().strip()
     except OSError as error:
         return isinstance(error, FileNotFoundError | NotADirectoryError)

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import os
-import select
 import subprocess
 import threading
-import time
 
 from safeshell.base.limits import LimitError
 from safeshell.base.paths import child
 from safeshell.host import Host
+from safeshell.system import as_it_comes, os
 from safeshell.undo.git_state import is_sound
 from safeshell.undo.items import Absent, File, GitKey, Ref, Staged, Stash, Symlink, staged_from
-from safeshell.undo.store import CHUNK, NEVER, TOO_SLOW
+from safeshell.undo.store import NEVER, TOO_SLOW
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,11 +51,14 @@ def stream(root: str, *args: str, given: bytes | IO[bytes] = b"", deadline: floa
                 threading.Thread(target=_feed, args=(process.stdin, given), daemon=True).start()
                 process.stdin = None
             complaint = b""
-            for origin, chunk in _as_it_comes([one for one in (process.stdout, process.stderr) if one], deadline):
+            for origin, chunk in as_it_comes([one for one in (process.stdout, process.stderr) if one], deadline):
                 if origin is process.stdout:
                     yield chunk
                 else:
                     complaint += chunk
+        except TimeoutError:
+            process.kill()
+            raise LimitError(TOO_SLOW) from None
         except BaseException:
             process.kill()
             raise
@@ -69,22 +70,8 @@ def _feed(pipe: IO[bytes], data: bytes) -> None:
     try:
         with pipe:
             pipe.write(data)
-    except BrokenPipeError:
+    except OSError:
         pass  # Git has given up, and will say why.
-
-
-def _as_it_comes(pipes: list[IO[bytes]], deadline: float) -> Iterator[tuple[IO[bytes], bytes]]:
-    """Each chunk after the pipe that it came from, until all are closed."""
-    while pipes:
-        timeout = None if deadline == NEVER else max(deadline - time.monotonic(), 0)
-        ready, _, _ = select.select(pipes, [], [], timeout)
-        if not ready or timeout == 0:
-            raise LimitError(TOO_SLOW)
-        for pipe in ready:
-            if chunk := os.read(pipe.fileno(), CHUNK):
-                yield pipe, chunk
-            else:
-                pipes.remove(pipe)
 
 
 def items_for(wanted: Mapping[GitKey, str], deadline: float = NEVER) -> list[InGit]:

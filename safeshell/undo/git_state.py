@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
-
 from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import child
 from safeshell.host.git import fields_of
 from safeshell.host.git_folder import ID_LENGTHS
+from safeshell.system import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,9 +1,9 @@
 """Tells the changes that lost something from ordinary edits, and both from what may be the user's own doing."""
 
-import os
 from typing import NamedTuple
 
 from safeshell.base.paths import within
+from safeshell.system import native, os
 from safeshell.undo.compare import is_missing, is_wiped, never_unlinked
 from safeshell.undo.history import History, is_ours
 from safeshell.undo.items import GONE, File, InGit, Item, OnDisk, label
@@ -101,7 +101,7 @@ def _start_of_next(history: History, file: File, version: str | None) -> bytes |
     if os.path.islink(file.path) or not os.path.isfile(file.path):
         return None
     try:
-        with open(file.path, "rb") as present:
+        with open(native(file.path), "rb") as present:
             return present.read(CHUNK)
     except OSError:
         return None

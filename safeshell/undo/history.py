@@ -1,6 +1,5 @@
 """A repository's snapshots as one story: which call each belongs to, and what has been taken back since."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from safeshell.base.paths import within
 from safeshell.host import Host, sessions
 from safeshell.host.workspace import worktrees
+from safeshell.system import os
 from safeshell.undo.items import InGit, Item, OnDisk, label
 from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.store import Store

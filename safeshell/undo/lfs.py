@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import hashlib
-import os
 from collections.abc import Iterable
 
 from safeshell.base.limits import LimitError, UnanswerableError
 from safeshell.host import Host
 from safeshell.host.git_content import texts
+from safeshell.system import native, os
 from safeshell.undo import git
 
 POINTER_BYTES = 1024  # A pointer is smaller than this.
@@ -45,7 +45,7 @@ def stands_for(pointer: str, path: str) -> bool:
     try:
         if f"\nsize {os.path.getsize(path)}\n" not in pointer:
             return False
-        with open(path, "rb") as file:
+        with open(native(path), "rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest() in _oids_in(pointer)
     except OSError:
         return False

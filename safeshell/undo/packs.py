@@ -8,6 +8,7 @@ from __future__ import annotations
 from safeshell.base import jsontext
 from safeshell.base.limits import LimitError
 from safeshell.host.git import revision_list
+from safeshell.system import native
 from safeshell.undo import git, lfs
 from safeshell.undo.checkpoints import TOO_LARGE
 from safeshell.undo.save import item_at
@@ -103,7 +104,7 @@ def unpack(store: Store, digest: str, root: str) -> None:
     rebuild.put_missing(store, kit["files"])
     for pack in kit["packs"]:
         store.verify(pack)
-        with open(store.object_path(pack), "rb") as file:
+        with open(native(store.object_path(pack)), "rb") as file:
             git.run(root, "unpack-objects", "-q", given=file)
     if layout:
         rebuild.complete(root, layout, rebuild.saved_settings(store, kit["files"]))

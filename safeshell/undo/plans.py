@@ -1,11 +1,11 @@
 """All that putting a choice back would change: the items themselves, a database's journals, a moved branch's files."""
 
-import os
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from safeshell.base.paths import child, relative
 from safeshell.host import Host
+from safeshell.system import os
 from safeshell.undo import git
 from safeshell.undo.choosing import CHANGED_SINCE, Choice
 from safeshell.undo.compare import dropped_by, is_missing, pending

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import tempfile
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from safeshell.base.paths import child, normal, parent
 from safeshell.host import Host
+from safeshell.system import from_native, native, os
 from safeshell.undo import git
 from safeshell.undo.items import File, item_from, staged_from
 
@@ -78,10 +78,10 @@ def _make(folder: str) -> None:
 
 def _write(path: str, chunks: Iterable[bytes], mode: int) -> None:
     """By a rename, since half a file would not count as missing the next time."""
-    with tempfile.TemporaryDirectory(dir=parent(path)) as folder:
-        with open(folder + "/draft", "wb") as draft:
+    with tempfile.TemporaryDirectory(dir=native(parent(path))) as folder:
+        with open(native(folder + "/draft"), "wb") as draft:
             draft.writelines(chunks)
-            os.fchmod(draft.fileno(), mode)
+        os.chmod(draft.name, mode)
         os.replace(draft.name, path)
 
 
@@ -95,7 +95,7 @@ def _borrow(root: str, remotes: dict[str, str], settings: bytes) -> None:
         prefix = f"refs/remotes/{key.removeprefix('remote.').removesuffix('.url')}/"
         refs = {name: oid for name, oid in remotes.items() if name.startswith(prefix)}
         with suppress(OSError), tempfile.TemporaryFile() as pack:  # If it fails, the user is told what to fetch.
-            source = os.path.realpath(normal(url.removeprefix("file://"), root))
+            source = os.path.realpath(normal(from_native(url.removeprefix("file://")), root))
             there = git.present(source, refs.values())
             wanted = "".join([oid + "\n" for oid in there]).encode()
             pack.writelines(git.stream(source, "pack-objects", "--revs", "--stdout", "--quiet", given=wanted))

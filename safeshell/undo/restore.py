@@ -1,6 +1,5 @@
 """Carries out a plan, having first saved what it replaces."""
 
-import os
 import stat
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -8,6 +7,7 @@ from contextlib import contextmanager, suppress
 from safeshell.base.paths import basename, lineage, parent, within
 from safeshell.host import Host
 from safeshell.host.workspace import other_roots
+from safeshell.system import os
 from safeshell.undo import git
 from safeshell.undo.compare import is_behind_link
 from safeshell.undo.items import GONE, Absent, File, Folder, InGit, Item, OnDisk, Ref, Symlink, label

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import stat
 import time
 
 from safeshell.base.paths import lineage, parent
+from safeshell.system import os
 from safeshell.undo.items import File, Folder, OnDisk, Stamp, Symlink
 from safeshell.undo.snapshots import Snapshot, excerpt
 from safeshell.undo.store import FileChunks

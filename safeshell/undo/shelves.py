@@ -6,9 +6,8 @@ no longer take a disk block each. A bundle never changes: it is replaced, and is
 
 from __future__ import annotations
 
-import os
-
 from safeshell.base import jsontext
+from safeshell.system import native, os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,7 +45,7 @@ class Shelf:
     def read(self, name: str) -> bytes:
         """Raises OSError."""
         try:
-            with open(self.path(name), "rb") as file:
+            with open(native(self.path(name)), "rb") as file:
                 return file.read()
         except FileNotFoundError:
             return self.read_bundled(name)
@@ -115,7 +114,7 @@ class Shelf:
         import zlib  # lazy
 
         if bundle != self._open_bundle:
-            with open(bundle, "rb") as file:
+            with open(native(bundle), "rb") as file:
                 file.readline()
                 try:
                     data = zlib.decompress(file.read())
@@ -157,7 +156,7 @@ def _index_of(bundle: str) -> dict[str, int]:
     if bundle.endswith(DRAFT):
         return {}
     try:
-        with open(bundle, "rb") as file:
+        with open(native(bundle), "rb") as file:
             return {name: int(size) for name, size in jsontext.loads(file.readline().decode()).items()}
     except (FileNotFoundError, AttributeError, TypeError, ValueError):
         return {}

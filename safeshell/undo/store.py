@@ -7,8 +7,6 @@ next sweep takes.
 
 from __future__ import annotations
 
-import fcntl
-import os
 import sys
 import time
 
@@ -16,6 +14,7 @@ from safeshell.base import jsontext
 from safeshell.base.limits import LimitError
 from safeshell.base.paths import parent
 from safeshell.host import locations
+from safeshell.system import native, os, try_lock
 from safeshell.undo.checkpoints import Checkpoint, checkpoint_from
 from safeshell.undo.shelves import BLOCK, DamageError, Shelf, on_disk, remove, size_of
 from safeshell.undo.snapshots import VERSION, snapshot_from
@@ -138,7 +137,7 @@ class Store:
     def _chunks(self, digest: str) -> Iterator[bytes]:
         for shelf in (self.objects, self.old_objects):
             try:
-                with open(shelf.path(digest), "rb", buffering=0) as file:
+                with open(native(shelf.path(digest)), "rb", buffering=0) as file:
                     yield from FileChunks(file.fileno())
                 return
             except FileNotFoundError:
@@ -190,13 +189,9 @@ class Writer:
         for folder in (store.state, parent(store.folder), store.folder, *shelves):
             locations.make_private(folder)
         self._lock = open(os.open(store.folder + "/lock", os.O_RDWR | os.O_CREAT, 0o600), "r+b", buffering=0)
-        while True:
-            try:
-                fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            except BlockingIOError:
-                check_deadline(self.deadline)
-                time.sleep(LOCK_POLL)
+        while not try_lock(self._lock.fileno()):
+            check_deadline(self.deadline)
+            time.sleep(LOCK_POLL)
         self._tally = Tally(os.pread(self._lock.fileno(), BLOCK, 0))
         return self
 
@@ -247,7 +242,7 @@ class Writer:
         self._write_draft(record, offset=0)
         if durable:
             for written in [*map(self.store.object_path, self._kept & contents), self._draft]:
-                with open(written, "rb") as file:
+                with open(native(written), "r+b") as file:  # Windows flushes only what may be written.
                     os.fsync(file)
         os.rename(self._draft, path)
         self._unclaimed -= contents
@@ -273,8 +268,10 @@ class Writer:
         """Makes the draft share a file's blocks, if the file system can."""
         if sys.platform != "linux" or os.fstat(descriptor).st_size < CLONED_FROM:
             return False
+        import fcntl  # lazy
+
         self._write_draft(b"", offset=0)
-        with open(self._draft, "wb") as draft:
+        with open(native(self._draft), "wb") as draft:
             try:
                 fcntl.ioctl(draft.fileno(), FICLONE, descriptor)
             except OSError:
@@ -285,7 +282,7 @@ class Writer:
         """The draft is what is read, since the file may have changed again."""
         hasher = blake2b(digest_size=DIGEST_SIZE)
         size = 0
-        with open(self._draft, "rb", buffering=0) as draft:
+        with open(native(self._draft), "rb", buffering=0) as draft:
             for chunk in FileChunks(draft.fileno()):
                 self._count(len(chunk))
                 hasher.update(chunk)
@@ -375,7 +372,7 @@ def read_snapshot(shelf: Shelf, name: str) -> Snapshot | None:
 
 def read_checkpoint(path: str) -> Checkpoint | None:
     try:
-        with open(path, "rb") as file:
+        with open(native(path), "rb") as file:
             return checkpoint_from(jsontext.loads(file.read().decode()))
     except (FileNotFoundError, KeyError, TypeError, ValueError):
         return None

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import fcntl
-import os
 import time
 
 from safeshell.host import sessions
+from safeshell.system import os, try_lock
 from safeshell.undo.items import File
 from safeshell.undo.shelves import names_in, remove, size_of
 from safeshell.undo.store import CHUNK, DAY, check_deadline, read_checkpoint, read_snapshot, snapshots_on
@@ -136,9 +135,7 @@ def _expire_version_1(store: Store, expiry: float) -> None:
     if not os.path.isdir(store.old_folder):
         return
     with open(os.open(store.old_folder + "/lock", os.O_RDWR | os.O_CREAT, 0o600), "rb") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+        if not try_lock(lock.fileno()):
             return
         staying = [snapshot for snapshot in snapshots_on(store.old_records) if snapshot.time >= expiry]
         store.old_records.keep_only({snapshot.file_name for snapshot in staying})

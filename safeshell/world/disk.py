@@ -13,6 +13,7 @@ from __future__ import annotations
 from safeshell.base.holes import NAME, SECRET, UNREAD, fill, is_known, pieces, unknown
 from safeshell.base.paths import AWAY, VOLUME, basename, child, drive_of, lineage, normal, within
 from safeshell.host import FileError, ForbiddenError
+from safeshell.host.locations import is_guarded_name
 from safeshell.known.secrets import is_env_file, is_secret, is_settings_file
 
 TYPE_CHECKING = False
@@ -214,7 +215,11 @@ class Disk:
         made = self.journal.children.get(directory, ())
         if name in stored or name in made:
             return name
+        if "~" in name and self.host.windows and self.host.kind(child(directory, name)) in ("file", "dir"):
+            return basename(self.host.real(child(directory, name)))  # It may be a short name, such as PROGRA~1.
         lower = name.lower()
+        if self.host.windows and name != lower and is_guarded_name(lower):
+            name = lower  # A new `.Claude` is the `.claude` that the client will read.
         return next((other for other in (*stored, *made) if other.lower() == lower), name)
 
     @staticmethod

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def nearby_remote(git: Git, name: str) -> Git | None:
-    url = git.config.get(f"remote.{name}.url", "")
+    url = git.address(name)
     return git.host.git(url) if url.startswith("/") and git.host.git(url).exists else None
 
 

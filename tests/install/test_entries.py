@@ -1,15 +1,18 @@
 """The entries' shell commands, where the installation is missing, elsewhere, or not needed."""
 
 import json
+import os
+import shutil
 import sys
 
 import pytest
 
-from safeshell.install import entries, origin
+from safeshell.install import entries, origin, shells
 from safeshell.install.registration import Registration
 from safeshell.known.clients import CLAUDE, CLIENTS
 
 SOURCE = "git+https://example.com/team/safeshell.git"
+USERS_PATH = os.environ["PATH"]
 SPY = '#!/bin/sh\necho "$0" >> "$SPIED"\nexit ${STATUS:-0}'
 
 
@@ -110,6 +113,22 @@ def test_copilot_is_told_in_its_own_reply_that_a_copy_is_broken(world, monkeypat
     monkeypatch.setattr(entries, "LAUNCHER", str(launcher))
     done = world.run(commands(world, "user", "copilot").before, {})
     assert (done.returncode, "reinstall" in json.loads(done.stdout)["permissionDecisionReason"]) == (2, True)
+
+
+@pytest.mark.parametrize("shell", ["sh", "bash", "zsh", pytest.param("pwsh", marks=pytest.mark.long)])
+@pytest.mark.parametrize("status", [0, 1, 2, None])
+def test_a_committed_entry_is_for_every_shell(world, shell, status):
+    program = shutil.which(shell, path=USERS_PATH) or pytest.skip(f"there is no {shell}")
+    start = [program, *(shells.POWERSHELL_OPTIONS if shell == "pwsh" else ["-c"])]
+    if status is not None:
+        world.put(
+            world.home / ".local/bin/safeshell-hook", f'#!/bin/sh\necho "$SAFESHELL_ENTRY $* $(cat)"; exit {status}'
+        )
+    done = world.run([*start, commands(world, "project", "codex").before], "event")
+    assert done.stdout == ("" if status is None else "project --agent codex event\n")
+    assert (done.returncode, entries.MISSING in done.stderr) == (0 if status == 0 else 2, status in (1, None))
+    prompt = CLAUDE.protocol.later["UserPromptSubmit"]
+    assert world.run([*start, commands(world, "project").later(prompt)], "event").returncode == 0
 
 
 GIT = {"vcs_info": {"vcs": "git", "commit_id": "abc"}}

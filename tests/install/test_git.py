@@ -13,7 +13,7 @@ from safeshell.install import git
 from tests.oracle import machine
 from tests.oracle.sandbox import TOOLS, inside
 
-USUAL = shutil.which("git", path=":".join(programs.FOLDERS))
+USUAL = shutil.which("git", path=":".join(programs.PROGRAM_FOLDERS))
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """`safeshell undo` and `redo`."""
 
-import os
 from collections.abc import Sequence
 
 import click
@@ -10,6 +9,7 @@ from safeshell.cli.undo import listing, preview, setbacks
 from safeshell.cli.undo.moments import read_moment
 from safeshell.cli.undo.scene import Scene
 from safeshell.host import Host
+from safeshell.system import from_native, os
 from safeshell.undo import choosing
 from safeshell.undo.choosing import Choice
 from safeshell.undo.history import History, Version
@@ -99,7 +99,7 @@ def undo(
         raise SystemExit(1)
     if to and any(isinstance(version.item, InGit) for version in choice.versions):
         warn(["Staged content, refs and stashes can only go back in place."])
-    plan = plan_elsewhere(choice, to) if to else plan_for(history, choice, spares_later_work=is_rewind)
+    plan = plan_elsewhere(choice, from_native(to)) if to else plan_for(history, choice, spares_later_work=is_rewind)
     preview.show(scene.host, choice, plan)
     if diff:
         preview.show_diff(scene.host, history.store, plan)

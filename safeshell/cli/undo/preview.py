@@ -1,18 +1,18 @@
 """Shows what a plan would change."""
 
 import difflib
-import os
 import time
 from collections.abc import Iterable, Sequence
 
 import click
 
 from safeshell.base.paths import relative
-from safeshell.cli.output import brief, counted, paint
+from safeshell.cli.output import brief, counted, paint, tell
 from safeshell.host import Host
 from safeshell.host.known_values import known_to
 from safeshell.known.redact import redact
 from safeshell.known.secrets import is_secret
+from safeshell.system import native, os
 from safeshell.undo.choosing import Choice
 from safeshell.undo.compare import is_behind_link, is_missing, version_now
 from safeshell.undo.items import Absent, File, Item, OnDisk, Ref, Staged, Stash
@@ -38,8 +38,8 @@ def name_of(host: Host, item: Item) -> str:
     if isinstance(item, Ref | Stash):
         what = f"{item.name} to" if isinstance(item, Ref) else "stash"
         where = "" if item.root == host.project else f" in {item.root}"
-        return paint(f"{what} {item.oid[:SHORT_OID]}{where}")
-    return paint(relative(item.path, host.project) + (" (staged)" if isinstance(item, Staged) else ""))
+        return tell(f"{what} {item.oid[:SHORT_OID]}{where}")
+    return tell(relative(item.path, host.project) + (" (staged)" if isinstance(item, Staged) else ""))
 
 
 def show(host: Host, choice: Choice, plan: Plan) -> None:
@@ -122,7 +122,7 @@ def _diff(host: Host, store: Store, item: File | Absent, secrets: Sequence[str])
 def _present(path: str) -> bytes:
     if is_behind_link(path) or os.path.islink(path) or not os.path.isfile(path):
         return b""
-    with open(path, "rb") as file:
+    with open(native(path), "rb") as file:
         return file.read(DIFF_BYTES + 1)
 
 

@@ -1,6 +1,5 @@
 """What an undo starts from: the history, brought up to date, and whether an agent is the one who runs it."""
 
-import os
 import sys
 import time
 from contextlib import suppress
@@ -12,6 +11,7 @@ from safeshell.host import Host
 from safeshell.net import pending
 from safeshell.net.checkpoint import Checkpointer
 from safeshell.net.watch import SECONDS, Watch
+from safeshell.system import os
 from safeshell.undo.history import History, OpenCall, belonging_here, roots_here
 from safeshell.undo.store import Store, Writer
 

@@ -1,6 +1,5 @@
 """Says why an undo did nothing, or not all, and what to do next."""
 
-import os
 import re
 import shlex
 
@@ -9,6 +8,7 @@ from safeshell.base.paths import relative
 from safeshell.cli.undo.preview import name_of
 from safeshell.cli.undo.scene import Scene
 from safeshell.host import Host
+from safeshell.system import os
 from safeshell.undo import git, rebuild
 from safeshell.undo.choosing import is_below
 from safeshell.undo.items import InGit, OnDisk

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import sys
 from stat import S_IXUSR
 
 from safeshell.base.holes import UNREAD
 from safeshell.base.paths import basename, normal, parent, relative, within
 from safeshell.config import MANAGED_FILE, PROJECT_FILE
 from safeshell.host import ForbiddenError, locations
-from safeshell.host.locations import PACKAGE
+from safeshell.host.locations import PACKAGE, PYTHON
 from safeshell.known.client_record import NAME, Script
 from safeshell.known.clients import RECORDS
 from safeshell.world.effects import Copy, Delete, Link, Permit, Write
@@ -31,8 +30,14 @@ IN_HOME = (
     ".local/share/pipx/venvs/safeshell-guard",
     ".local/pipx/venvs/safeshell-guard",
     ".local/share/uv/tools/safeshell-guard",
+    # On Windows.
+    locations.HOOK_LINK + ".exe",
+    ".local/bin/safeshell.exe",
+    "pipx/venvs/safeshell-guard",
+    "AppData/Local/pipx/pipx/venvs/safeshell-guard",
+    "AppData/Roaming/uv/tools/safeshell-guard",
 )
-BESIDE_PYTHON = ("python", "safeshell-hook", "../pyvenv.cfg")
+BESIDE_PYTHON = ("python", "safeshell-hook", "safeshell-hook.exe", "../pyvenv.cfg")
 INSTALLED = ("-packages/safeshell/", "-packages/safeshell_guard", "/bin/safeshell/", "/bin/safeshell-hook/")
 
 
@@ -143,8 +148,8 @@ def _each_in(folders: Iterable[str], files: Sequence[str]) -> list[str]:
 
 def _code_and_state(host: Host) -> list[str]:
     paths = [f"{host.home}/{name}" for name in IN_HOME]
-    paths += [host.real(locations.state_dir(host)), sys.executable]
-    paths += [normal(name, parent(sys.executable)) for name in BESIDE_PYTHON]
+    paths += [host.real(locations.state_dir(host)), PYTHON]
+    paths += [normal(name, parent(PYTHON)) for name in BESIDE_PYTHON]
     is_being_developed = "-packages/" not in PACKAGE and host.project and within(PACKAGE, host.project)
     return paths if is_being_developed else [*paths, PACKAGE]
 
