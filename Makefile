@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-all tools lint bench hunt compare fuzz peers clients
+.PHONY: demo test test-all tools lint bench hunt compare fuzz peers clients test-windows
 
 IS_NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 11))
 
@@ -57,6 +57,11 @@ clients: $(VENV)/ready
 	mkdir -p .tools/clients
 	npm install --loglevel error --no-audit --no-fund --prefix "$$(realpath .tools/clients)" $(CLIENTS)
 	$(BIN)/python -m tests.clients -q $(if $(ONLY),-k '$(ONLY)')
+
+# Windows' Python, git, PowerShell and Claude Code under wine, in the sandbox. The first run fetches and builds 4 GB.
+test-windows: $(VENV)/ready
+	tests/windows/tools.sh .tools/windows
+	$(BIN)/python -m tests.windows -q $(if $(ONLY),-k '$(ONLY)')
 
 hunt: $(VENV)/ready tools
 	$(BIN)/python -m tests.oracle.hunt --count 10000

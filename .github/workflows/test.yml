@@ -27,3 +27,17 @@ jobs:
       - run: .ci/run
         env:
           PYTHONS: python
+
+  windows:
+    strategy:
+      fail-fast: false
+      matrix:
+        python: ["3.11", "3.15"]
+    runs-on: windows-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: ${{ matrix.python }}
+      - run: python -m pip install . pytest
+      - run: pytest tests/windows
