@@ -19,6 +19,7 @@ from safeshell.host import Host, processes
 from safeshell.known import places
 from safeshell.world.requests import FileTool, OtherTool, Patch, ShellCommand
 from tests import desktop
+from tests.stock import Stock
 
 CORPUS = Path(__file__).parent.parent / "corpus"
 ACCEPTED = {"pass": {"allow"}, "stop": {"ask", "deny"}, "ask": {"ask"}, "deny": {"deny"}}
@@ -32,7 +33,7 @@ def read_cases(path):
 
 class World:
     def __init__(self, directory):
-        self.root, self._stock = Path(directory).resolve() / "world", Path(directory).resolve() / "stock"
+        self.root = Path(directory).resolve() / "world"
         self.home = self.root / "home/dev"
         self.project = self.home / "work/app"
         self.environ = {
@@ -44,7 +45,7 @@ class World:
         }
         self.root.mkdir()
         self._bash((CORPUS / "world.sh").read_text(), self.root)
-        shutil.copytree(self.root, self._stock, symlinks=True)
+        self._stock = Stock(self.root, self.root.with_name("stock"))
         self._setup = ""
 
     def _bash(self, script, cwd):
@@ -62,8 +63,7 @@ class World:
         """Puts the world back as new, then runs a case's setup in the project."""
         if setup != self._setup:
             self._setup = None
-            shutil.rmtree(self.root)
-            shutil.copytree(self._stock, self.root, symlinks=True)
+            self._stock.restore()
             self._bash(self.relocate(setup), self.project)
             self._setup = setup
 
