@@ -21,7 +21,10 @@ if TYPE_CHECKING:
 
 Transport = Literal["tcp", "udp"]
 SYSTEM_FOLDERS = ("/bin", "/usr/sbin")  # where macOS has ps and lsof
-PANE_FORMAT = "#{pane_pid} #{session_attached} #{session_id} #{session_name}"
+PANE_FORMAT = (
+    "#{pane_pid} #{session_attached} #{session_id} #{window_id} #{window_index} #{window_active} "
+    "#{pane_id} #{pane_index} #{pane_active} #{session_name}:#{window_name}"  # A session's name has no colon.
+)
 NO_TMUX_SERVER = ("no server running", "No such file or directory")
 
 
@@ -61,6 +64,16 @@ class Socket:
 
 
 @dataclass(frozen=True)
+class Slot:
+    """Where a window of tmux is in its session, or a pane in its window."""
+
+    id: str = ""  # as "@3" or "%7"
+    index: str = "0"
+    is_active: bool = True
+    name: str = ""
+
+
+@dataclass(frozen=True)
 class Pane:
     """A pane of tmux, by the first process in it."""
 
@@ -68,6 +81,8 @@ class Pane:
     is_attached: bool
     session_id: str
     session_name: str
+    window: Slot = Slot()
+    slot: Slot = Slot()
 
 
 class Source(Protocol):
@@ -175,5 +190,11 @@ def tmux_panes(host: Host, server_options: Sequence[str], variables: dict[str, s
     done = ask(search_path(host), ["tmux", *server_options, "list-panes", "-a", "-F", PANE_FORMAT], **variables)
     if done.returncode and not any(complaint in done.stderr for complaint in NO_TMUX_SERVER):
         raise limits.UnanswerableError("tmux does not list its panes")
-    rows = [line.split(" ", 3) for line in done.stdout.split("\n") if line]
-    return [Pane(int(pid), attached != "0", session_id, name) for pid, attached, session_id, name in rows]
+    return [_pane(line) for line in done.stdout.split("\n") if line]
+
+
+def _pane(line: str) -> Pane:
+    pid, attached, session_id, window_id, window_index, window_active, pane_id, index, active, *names = line.split(" ")
+    session_name, _, window_name = " ".join(names).partition(":")
+    window = Slot(window_id, window_index, window_active == "1", window_name)
+    return Pane(int(pid), attached != "0", session_id, session_name, window, Slot(pane_id, index, active == "1"))

@@ -99,6 +99,7 @@ BULK_ENDS = WEB_ENDS + tuple(".map .o .d .class .pyc .rlib .rmeta .png .svg .wof
 SQLITE_ENDS = tuple(end + side for end in (".db", ".sqlite", ".sqlite3") for side in ("", "-wal", "-shm"))
 # A database with one of these words in its name is a tool's own, if it lies among that tool's output.
 TOOL_DATABASE_WORDS = frozenset("build cache index coverage manifest deps test tmp temp vc dll exe".split())
+CELERY_SCHEDULE = "celerybeat-schedule."
 
 
 def words_of(name: str) -> list[str]:
@@ -106,13 +107,12 @@ def words_of(name: str) -> list[str]:
 
 
 def is_test_database(name: str) -> bool:
-    """Whether a file is named as a database that tests make, as `test-a.sqlite` is. So is Celery's schedule."""
+    """Whether a file is named as a database that tests make, as `test-a.sqlite` is."""
     if not name.endswith(SQLITE_ENDS):
         return False
     from safeshell.known.stages import says_production, says_tests  # lazy
 
-    stem = name.rpartition(".")[0]
-    return (says_tests(stem) and not says_production(name)) or stem == "celerybeat-schedule"
+    return says_tests(name.rpartition(".")[0]) and not says_production(name)
 
 
 def is_precious_among_output(name: str) -> bool:

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 # Whatever has an effect comes from one of these modules or globals, or is one of these methods.
 SIGNS = """fs' fs" fs` fs/ fs. fs-extra child_process .env eval Function( fetch http axios got net' net" Deno Bun bun zx
     execa rimraf shelljs del' del" vm' vm" query exec Raw prepare .run( deleteMany drop flush './ "./ ../ require(
-    import( process[ dotenv aws-sdk @google-cloud @azure @kubernetes firebase-admin"""
+    import( process[ process.kill
+    dotenv aws-sdk @google-cloud @azure @kubernetes firebase-admin"""
 SHORT = 400  # characters of code that may well be there to print a command
 
 

@@ -6,6 +6,7 @@ from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import basename, child, lineage, parent, relative, within
 from safeshell.host.workspace import submodules, worktrees
 from safeshell.known.artefacts import CACHES, is_compiled, is_tool_folder
+from safeshell.known.outputs import is_test_database
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,8 +24,8 @@ PROBED_ENTRIES = 2_000  # at the top of a tracked tree, among which folders that
 class OnlyCopies:
     """Answers at one point of a command, which `disk` gives. A repository's history is listed as its `.git`.
 
-    To the policy a symbolic link is no loss, nor a file whose content is elsewhere too, nor the agent's own work. But
-    undo has to bring those back, so `for_undo` they count.
+    To the policy a symbolic link is no loss, nor a file whose content is elsewhere too, nor the agent's own work, nor a
+    database that is named as a test's. But undo has to bring those back, so `for_undo` they count.
     """
 
     def __init__(self, zones: Zones, disk: Disk, for_undo: bool = False) -> None:
@@ -46,6 +47,7 @@ class OnlyCopies:
         files = list(dict.fromkeys(files))
         if files and not self._for_undo:
             files = [file for file in files if not self.zones.own.has_file(file)]
+            files = [file for file in files if not is_test_database(basename(file).lower())]
         if self._for_undo or not files:
             return files
         if self.zones.twins is None:

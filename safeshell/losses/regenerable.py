@@ -89,7 +89,7 @@ def is_regenerable(host: Host, file: str, folder: Standing, is_listed: bool = Fa
     """Whether a tool made this file. `is_listed` says that git ignores it by its own name."""
     name = basename(file).lower()
     is_ignored = folder.is_ignored or is_listed
-    if folder.use == "tool" or outputs.is_test_database(name):
+    if folder.use == "tool" or name.startswith(outputs.CELERY_SCHEDULE):
         return True
     if outputs.is_precious_among_output(name):
         return False

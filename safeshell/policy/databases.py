@@ -25,6 +25,9 @@ GATEWAYS = {
     "dotenvx": "-f --env-file",
     "env-cmd": "-e --environments -f --file",
     "uv": "--env-file",
+    "vercel": "-e --environment",
+    "vc": "-e --environment",
+    "aws": "--profile --resource-arn --cluster-identifier --workgroup-name --database --secret-id --name",
 }
 
 

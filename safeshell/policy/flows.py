@@ -42,7 +42,7 @@ def review(judge: Judge, effect: Effect) -> None:
 def _act(judge: Judge, effect: Act) -> None:
     place = effect.at.frame.place
     if not place or not effect.rule.startswith(THIS_MACHINE):
-        judge.flag(effect.rule, effect, effect.what)
+        judge.flag(effect.rule, effect, effect.what, hint=effect.hint)
     elif not place.throwaway:
         judge.flag("remote.destroy", effect, f"{effect.what}, in {place.name}")
 

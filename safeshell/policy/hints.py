@@ -6,12 +6,14 @@ from safeshell.base.holes import is_known, quote
 from safeshell.base.paths import basename, child, parent, relative, within
 from safeshell.known.secrets import is_precious, is_secret
 from safeshell.world.effects import Delete
+from safeshell.world.requests import ShellCommand
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.host import Host
     from safeshell.policy.notes import Span
     from safeshell.world.effects import OnPath
+    from safeshell.world.requests import Request
 
 MAX_PATHS = 3  # that a suggested command names
 MAX_TRIES = 20  # at a free name
@@ -23,7 +25,8 @@ TO_SHRED = "If these are to go for good, ask the user to confirm it."
 class Hints:
     """Serves one command. A hint covers all the paths that its part of the command has been stopped for so far."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: Host, request: Request | None = None) -> None:
+        self._is_for_a_tool = request is not None and not isinstance(request, ShellCommand)
         self._host = host
         self._steps: dict[Span, dict[str, str]] = {}  # for each path, the command that keeps it, or ""
 
@@ -33,9 +36,10 @@ class Hints:
         command = self.keeping(effect, path)
         if not command:
             return IN_WORDS
-        is_delete = isinstance(effect, Delete)
-        lead = "To keep it, move it aside instead" if is_delete else "Keep a copy first, in the same command"
-        return f"{lead}: {command}"
+        if isinstance(effect, Delete):
+            return f"To keep it, move it aside instead: {command}"
+        where = "with the shell" if self._is_for_a_tool else "in the same command"
+        return f"Keep a copy first, {where}: {command}"
 
     def keeping(self, effect: OnPath, path: str) -> str:
         """The command that keeps this path and the earlier ones, or "" if none would fit."""

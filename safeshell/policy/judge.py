@@ -60,7 +60,7 @@ class Judge:
         if self._hints is None:
             from safeshell.policy.hints import Hints  # lazy
 
-            self._hints = Hints(self.host)
+            self._hints = Hints(self.host, self.trace.request)
         return self._hints
 
     def review(self) -> None:

@@ -89,7 +89,8 @@ class Owners:
         if self._descends_from_client(lineage):
             return ""
         window = next((above for above in lineage if above.pid in detached and self._is_placed_here(above)), None)
-        if window and (self._is_newer_than_client(window) or _role(process) == "a shell"):
+        may_have_edits = _role(process) == "an editor" and not self._has_our_session(process)
+        if window and not may_have_edits and (self._is_newer_than_client(window) or _role(process) == "a shell"):
             return ""
         if role := _role(process) or self._helper_role(lineage):
             return role

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.addresses import is_loopback
-from safeshell.base.holes import is_known
+from safeshell.base.holes import is_known, labels
 from safeshell.base.paths import basename, normal
 from safeshell.known.stages import SERVICES, THROWAWAY, outline, says_production, says_tests
 from safeshell.policy.databases import GATEWAYS
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 HOSTED_ENGINES = ("snowflake", "bigquery", "spark", "trino", "oracle")  # With no host given, they use a stored one.
 CONTAINER = "the container "  # how the name of such a place starts
+KEYS_IN_A_STORE = ("--secret-id", "--name")  # Unlike a file's path, all of `prod/db` tells.
 SETTINGS_BYTES = 256_000  # of a kubeconfig or a fly.toml that are searched
 
 
@@ -78,11 +79,17 @@ def _is_left_to_a_runner(trace: Trace, effect: ChangeData) -> bool:
 
 
 def _gateways(trace: Trace, effect: ChangeData) -> list[Call]:
-    """Those through which the change is made. All the calls of a script share a span, so there its words must tell."""
+    """Those through which the change is made, or whose output is its URL.
+
+    All the calls of a script share a span, so there its words must tell.
+    """
     found = []
+    printers = {label.partition(" ")[0] for label in labels(effect.database.host + effect.database.name)}
     program = basename(effect.at.words[0]) if effect.at.words else ""
     for call, at in trace.calls:
-        if call.name in GATEWAYS and at.span == effect.at.span:
+        if call.name in GATEWAYS and call.name in printers:
+            found.append(call)
+        elif call.name in GATEWAYS and at.span == effect.at.span:
             is_typed = at.frame.text == trace.request.text
             is_named = bool(program) and program in map(basename, " ".join(at.words).split())
             if is_typed or is_named:
@@ -106,7 +113,8 @@ def _destinations(call: Call) -> list[str]:
         stored = _stored(call, paths.partition(":")[0], "current-context:")
     elif call.name in ("fly", "flyctl") and not names:
         stored = _stored(call, "fly.toml", "app =")
-    return [*map(basename, names.values()), outline(stored)]
+    given = [name if option in KEYS_IN_A_STORE else basename(name) for option, name in names.items()]
+    return [*given, outline(stored)]
 
 
 def _stored(call: Call, word: str, key: str) -> str:

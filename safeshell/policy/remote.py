@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.paths import VOLUME
+from safeshell.base.paths import VOLUME, normal, within
 from safeshell.known import places
 from safeshell.known.artefacts import BUILD_OUTPUTS, is_generated, is_tool_folder
 from safeshell.known.outputs import SHARED_ENDS, is_precious_among_output
@@ -20,6 +20,8 @@ def review(judge: Judge, effect: OnPath) -> None:
     path = judge.zones.name(effect.path)  # as it is there
     in_volume = effect.path.startswith(VOLUME)
     if place is None or (place.throwaway and not in_volume) or effect.at.disk.is_made(effect.path):
+        return
+    if not in_volume and any(within(path, normal(mount)) for mount in place.read_only):
         return
     if _is_output(path) or (places.is_in_temp(path) and not in_volume):
         return

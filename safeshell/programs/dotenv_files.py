@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 from safeshell.base.holes import is_known
 from safeshell.host.settings_files import settings_text
 from safeshell.known.settings_text import dotenv_variables
+from safeshell.world.effects import Start
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from safeshell.world.call import Call
+    from safeshell.world.effects import Effects
 
 REFERENCE = re.compile(r"\$\{(\w+)(?::?-([^{}]*))?\}|\$(\w+)")
 LONGEST_VALUE = 4_000  # characters, once references are filled in
@@ -41,6 +43,28 @@ def _in_file(call: Call, word: str) -> dict[str, str]:
         # The strict profile hides the whole file, and that mustn't make it miss production.
         text = call.disk.journal.hidden.hide(origin, settings_text(call.disk.host, origin) or "")
     return dotenv_variables(text)
+
+
+def handing_on(effects: Effects, variables: dict[str, str]) -> Effects:
+    """The effects, with these variables for whatever they start."""
+    for effect in effects:
+        if isinstance(effect, Start):
+            effect.env = {**variables, **effect.env}
+        yield effect
+
+
+def from_options(call: Call, words: list[str]) -> dict[str, str]:
+    """What a runtime's `--env-file` options add. A later file wins, and the environment outranks them all."""
+    environment = call.environment()
+    return {name: value for name, value in in_files(call, reversed(words)).items() if name not in environment}
+
+
+def from_pipenv(call: Call) -> dict[str, str]:
+    """Its file outranks the environment."""
+    environment = call.environment()
+    if environment.get("PIPENV_DONT_LOAD_ENV", "").lower() not in ("", "0", "false", "no", "off"):
+        return {}
+    return in_files(call, [environment.get("PIPENV_DOTENV_LOCATION") or ".env"])
 
 
 def cascade(stage: str, base: str = ".env") -> list[str]:

@@ -19,7 +19,7 @@ FAMILIES = {
     "emptying.tools": """vite astro tsup tsup-node tsdown webpack webpack-cli rspack next ng react-scripts
         vue-cli-service playwright vitest typedoc sphinx-build mkdocs hugo jekyll mdbook zola docusaurus vitepress
         storybook openapi-ts orval kubb swagger-typescript-api kiota create-vite create-vue create-rsbuild vue
-        laravel""",
+        laravel buf nyc c8""",
     "emptying.expo": "expo",
     "emptying.pytest": "pytest py.test",
     "find": "find gfind bfs",
@@ -75,14 +75,14 @@ FAMILIES = {
     "databases.clients": """dropdb dropuser pg_dropcluster pg_resetwal mysqladmin mariadb-admin mongorestore
         mongoimport psql pgcli usql ysqlsh vsql mysql mariadb mycli clickhouse clickhouse-client snowsql snow
         impala-shell cockroach cqlsh ycqlsh trino presto hive beeline spark-sql sqlcmd sqlplus sqlite sqlite3 duckdb
-        litecli mysqlsh pgloader sqlite-utils""",
+        litecli mysqlsh pgloader pgbench sqlite-utils""",
     "databases.dumps": "pg_dump pg_dumpall pg_restore mysqldump mariadb-dump",
     "databases.migrations": """prisma drizzle-kit sequelize sequelize-cli typeorm typeorm-ts-node-commonjs
         typeorm-ts-node-esm mikro-orm knex rails rake manage.py django-admin django alembic flask aerich artisan sail
         console symfony wp drush flyway liquibase mvn mvnw gradle gradlew mix dotnet dotnet-ef diesel sqlx dbmate
         migrate goose atlas ace payload graphile-migrate node-pg-migrate strapi sanity sea-orm-cli sqitch""",
     "databases.suites": """jest mocha ava jasmine rspec cucumber phpunit pest paratest behat behave nose2 unittest
-        gotestsum""",
+        gotestsum cypress""",
     "stores": """redis-cli valkey-cli keydb-cli mongosh mongo arangosh gremlin gremlin.sh hbase surreal cypher-shell
         mgconsole influx influxdb3 etcdctl consul zkCli zkCli.sh zookeeper-shell zookeeper-shell.sh nodetool neo4j-admin
         kafka-topics kafka-topics.sh kafka-consumer-groups kafka-consumer-groups.sh kafka-delete-records
@@ -111,6 +111,7 @@ FAMILIES = {
         grub-install csrutil spctl fdesetup hostnamectl timedatectl localectl systemsetup nvram efibootmgr defaults
         mount umount crontab update-rc.d chkconfig rc-update service rc-service virsh tccutil trash-empty""",
     "machine.holders": "kill-port",
+    "machine.sockets": "ss netstat",
     "machine.formatters": """mkfs mke2fs mkswap mkdosfs mkntfs newfs newfs_apfs newfs_hfs newfs_msdos pvcreate
         blkdiscard cfdisk fdisk gdisk sfdisk sgdisk parted wipefs cryptsetup nvme hdparm badblocks""",
     "http": "curl wget http https xh xhs aria2c axel fetch",

@@ -7,6 +7,7 @@ from safeshell.base.limits import LimitError
 from safeshell.base.paths import basename
 from safeshell.known.places import LIBRARIES, passes_through
 from safeshell.programs import program
+from safeshell.programs.databases.seeds import run_of_data_script
 from safeshell.programs.index import module_of
 from safeshell.world.effects import Code, Run
 
@@ -68,6 +69,8 @@ def script(call: Call, language: str, words: list[str]) -> Effects:
     _, module = module_of(name)
     if may_be_launcher and module:
         yield Run([name, *args])
+    elif not is_installed:
+        yield from run_of_data_script(call, path, args)
 
 
 def file_of(call: Call, language: str, word: str) -> str:

@@ -28,13 +28,11 @@ def node(call: Call) -> Effects:
 
 
 def _from_files(call: Call) -> dict[str, str]:
-    """A later file wins, and the environment outranks them all."""
     if not (words := call.values("--env-file", "--env-file-if-exists")):
         return {}
-    from safeshell.programs.dotenv_files import in_files  # lazy
+    from safeshell.programs.dotenv_files import from_options  # lazy
 
-    environment = call.environment()
-    return {name: value for name, value in in_files(call, reversed(words)).items() if name not in environment}
+    return from_options(call, words)
 
 
 def _node(call: Call) -> Effects:

@@ -56,6 +56,10 @@ def matching_lines(call: Call, patterns: list[str], text: str) -> str:
         from safeshell.programs.matching_settings import lines_shown  # circular
 
         return lines_shown(call, patterns, text)
+    start, rest = _left_out(patterns) if call.has("-P") and call.has("-o") and not taints(text) else ("", "")
+    if start:
+        found = matching_lines(call, [start + rest], text)
+        return "".join([line.removeprefix(start) for line in found.splitlines(keepends=True)])
     has_known_text = fill(text, "").strip()
     # Line numbers aren't worked out. But where a secret may be shown, which lines match counts for more than they do.
     has_other_layout = call.has("-A", "-B", "-C", "-z") or (call.has("-n") and not taints(text))
@@ -75,6 +79,15 @@ def matching_lines(call: Call, patterns: list[str], text: str) -> str:
         elif bool(find_in(fill(line, ""))) != call.has("-v"):
             kept.append(line)
     return "".join([line + "\n" for line in kept])
+
+
+def _left_out(patterns: list[str]) -> tuple[str, str]:
+    """The plain text that -o leaves out of `pid=\\K\\d+` or `(?<=pid=)\\d+`, and the rest, if that is a number."""
+    for pattern in patterns if len(patterns) == 1 else []:
+        start, _, rest = pattern.removeprefix("(?<=").partition(")" if pattern.startswith("(?<=") else "\\K")
+        if start.rstrip("=:").isalnum() and rest in ("\\d+", "[0-9]+"):
+            return start, "[0-9]+"
+    return "", ""
 
 
 def _reaches_value(patterns: list[str], find_in: Finder, line: str) -> bool:

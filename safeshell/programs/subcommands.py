@@ -29,13 +29,15 @@ SENTENCES: dict[Destruction, str] = {
     "cloud.destroy": "Destroys or replaces hosted resources",
     "system.storage": "Deletes backups",
 }
+# The rule's own hint names an option that only kubectl has.
+FOR_A_CLUSTER = "Check that this is the right cluster, and that what goes can be made again."
 QUOTED_WORDS = 4
 OUTCOMES: dict[Table, Outcome] = {}
 
 
-def destroys(rule: Destruction, rows: str, *, lenient: bool = False) -> None:
+def destroys(rule: Destruction, rows: str, *, lenient: bool = False, hint: str = "") -> None:
     """Registers commands that destroy what the rule is about."""
-    _register(Table(rows, lenient=lenient), lambda command: Act(rule, f"{SENTENCES[rule]}: {command}"))
+    _register(Table(rows, lenient=lenient), lambda command: Act(rule, f"{SENTENCES[rule]}: {command}", hint))
 
 
 def exposes(rows: str) -> None:

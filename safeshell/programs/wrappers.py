@@ -116,16 +116,18 @@ def hyperfine(call: Call) -> Effects:
 @program("tmux", "-L= -S= -f=", "ordered")
 def tmux(call: Call) -> Effects:
     verb = call.operand(0)
-    rest = call.sub(call.operands[1:], "-s= -t= -n= -c= -x= -y= -e= -F= -a -C", "ordered")
+    rest = call.sub(call.operands[1:], "-s= -t= -n= -c= -x= -y= -e= -F= -a -C -k", "ordered")
+    interrupts = verb.startswith("send") and not {"C-c", "^C", "C-\\"}.isdisjoint(rest.operands)
+    closes = verb.startswith("kill") or (verb.startswith("respawn") and rest.has("-k"))
+    if (interrupts or closes) and not rest.has("-C") and not call.disk.place:
+        from safeshell.programs.machine.terminals import signal_in_tmux  # lazy
+
+        yield from signal_in_tmux(call, rest)
     if verb.startswith("send") and rest.operands[-1:] in (["Enter"], ["C-m"]):
         typed = "".join(rest.operands[:-1]).replace("C-c", "")
         yield Code(capture=True).of("shell", typed)
     elif verb.startswith(("new", "split", "run", "respawn")):
         yield Code(capture=True, cwd=rest.value("-c") or None).of("shell", " ".join(rest.operands))
-    elif verb.startswith(("kill-ser", "kill-ses")) and not rest.has("-C") and not call.disk.place:
-        from safeshell.programs.machine.terminals import close_tmux  # lazy
-
-        yield from close_tmux(call, rest)
 
 
 @program("screen", "-S= -c= -p= -t= -X", "ordered")

@@ -74,11 +74,15 @@ DONE = Exit(sure=False)
 class Place:
     """Somewhere other than this machine. `mounts` maps paths there to paths here, or to "" for a data volume.
 
-    In a `throwaway` place, such as a new container, only what is mounted matters.
+    In a `throwaway` place, such as a new container, only what is mounted matters. Nothing changes below the
+    paths that are `read_only` there.
     """
 
-    def __init__(self, name: str, mounts: Mapping[str, str] | None = None, throwaway: bool = False) -> None:
+    def __init__(
+        self, name: str, mounts: Mapping[str, str] | None = None, throwaway: bool = False, read_only: Sequence[str] = ()
+    ) -> None:
         self.name = name
+        self.read_only = read_only
         self.mounts = mounts or {}
         self.throwaway = throwaway
 
@@ -238,10 +242,11 @@ class Publish(Lossless):
 
 
 class Act(Lossless):
-    """Something that needs no facts to be judged. `what` is a short sentence."""
+    """Something that needs no facts to be judged. `what` is a short sentence. A `hint` replaces the rule's."""
 
-    def __init__(self, rule: RuleId, what: str) -> None:
+    def __init__(self, rule: RuleId, what: str, hint: str = "") -> None:
         self.rule = rule
+        self.hint = hint
         self.what = what
 
 

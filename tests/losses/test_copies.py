@@ -32,3 +32,10 @@ def test_a_link_counts_only_if_asked_for(world, for_undo, found):
 def test_an_only_copy_is_followed_where_the_command_takes_it(world, before, lost):
     copies = copies_before_last_effect(world, f"{before} && rm x")
     assert names(copies, copies.lost_with(f"{world.project}/x")) == lost
+
+
+@pytest.mark.parametrize(("for_undo", "found"), [(False, ["odd/dev.db"]), (True, ["odd/dev.db", "odd/test.db"])])
+def test_a_database_named_as_a_tests_is_saved_but_not_asked_about(world, for_undo, found):
+    setup = "mkdir odd; echo x > odd/dev.db; echo y > odd/test.db"
+    copies = copies_before_last_effect(world, setup=setup, for_undo=for_undo)
+    assert names(copies, copies.among([f"{world.project}/odd"])) == found

@@ -4,7 +4,7 @@ import pytest
 
 from safeshell.base.options import Grammar
 from safeshell.host import processes
-from safeshell.host.processes import Pane
+from safeshell.host.processes import Pane, Slot
 from safeshell.programs import PROGRAMS
 from safeshell.programs.machine.holders import kill_port
 from tests.desktop import APP, QUIET, Started
@@ -34,12 +34,22 @@ BUSY = (
     Started(410, 400, "bash"),
     Started(420, 400, "bash", OTHER),
     Started(430, 400, "bash"),
+    Started(440, 400, "deno serve"),
+    Started(450, 400, "emacs notes.md"),
+    Started(460, 400, "Rscript fit.R", OTHER),
     Started(500, 1, "SCREEN -dmS train", OTHER),
     Started(501, 500, "julia train.jl", OTHER),
     Started(510, 1, "SCREEN -dmS web"),
     Started(511, 510, "php -S localhost"),
 )
-PANES = [Pane(410, False, "$0", "dev"), Pane(420, False, "$1", "training"), Pane(430, True, "$2", "main")]
+PANES = [
+    Pane(410, False, "$0", "dev", Slot("@0"), Slot("%0")),
+    Pane(420, False, "$1", "training", Slot("@1"), Slot("%1")),
+    Pane(430, True, "$2", "main", Slot("@2"), Slot("%2")),
+    Pane(440, False, "$3", "work", Slot("@3", "0", True, "web"), Slot("%3")),
+    Pane(450, False, "$3", "work", Slot("@3", "0", True, "web"), Slot("%4", "1", False)),
+    Pane(460, False, "$3", "work", Slot("@4", "1", False, "jobs"), Slot("%5")),
+]
 
 
 @pytest.fixture(autouse=True)
@@ -97,6 +107,37 @@ def findings(world, command, running=BUSY):
         ("tmux kill-server", 420, "tmux kill-session -t dev"),
         ("tmux kill-session -t train", 420, "tmux kill-session -t =train"),
         ("tmux kill-session -t main", 430, "tmux kill-session -t gone"),
+        ("tmux kill-session -t work", 450, "tmux kill-pane -t work"),
+        ("tmux kill-window -t work", 450, "tmux kill-window -t dev"),
+        ("tmux killw -t work:jobs", 460, "tmux killw -t work:7"),
+        ("tmux kill-pane -t work:0.1", 450, "tmux kill-pane -t work:web.0"),
+        ("tmux kill-pane -t %5", 460, "tmux kill-pane -t %3"),
+        ("tmux kill-pane -a -t %3", 450, "tmux kill-pane -a -t %4"),
+        ("tmux respawn-pane -k -t work:1", 460, "tmux respawn-pane -t work:1"),
+        ("tmux send-keys -t work:1 C-c", 460, "tmux send-keys -t main C-c"),
+        (
+            r"kill $(ss -ltnp | grep :4000 | grep -oP 'pid=\K[0-9]+')",
+            300,
+            r"kill $(ss -ltnp | grep :8000 | grep -oP 'pid=\K[0-9]+')",
+        ),
+        (
+            r"ss -lptn 'sport = :4000' | sed -n 's/.*pid=\([0-9]*\).*/\1/p' | xargs kill",
+            300,
+            r"ss -lptn 'sport = :8000' | sed -n 's/.*pid=\([0-9]*\).*/\1/p' | xargs kill",
+        ),
+        (
+            "kill $(netstat -tlnp | grep :4000 | awk '{print $7}' | cut -d/ -f1)",
+            300,
+            "kill $(netstat -tlnp | grep :8000 | awk '{print $7}' | cut -d/ -f1)",
+        ),
+        (
+            "python3 -c 'import os, signal; os.kill(300, signal.SIGKILL)'",
+            300,
+            "python3 -c 'import os; os.kill(300, 0); os.kill(200, 9); os.kill(os.getpid(), 9)'",
+        ),
+        ("python3 -c 'import os; os.killpg(300, 15)'", 300, "python3 -c 'import os; os.killpg(200, 15)'"),
+        ("node -e 'process.kill(300)'", 300, "node -e 'process.kill(300, 0)'"),
+        ("""ruby -e 'Process.kill("KILL", 300)'""", 300, "ruby -e 'Process.kill(0, 300)'"),
         ("screen -S train -X quit", 501, "screen -S web -X quit"),
         ("bash -c 'killall node'", 300, "docker exec web killall node"),
         ("kill 300", 300, "ssh box kill 300"),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from safeshell.known.tool_words import CLEARING
+from safeshell.programs.subcommands import FOR_A_CLUSTER
 from safeshell.world.effects import Act, Code
 
 TYPE_CHECKING = False
@@ -41,7 +42,8 @@ def effects(use: Use, _call: Call) -> Effects:
         yield Code().of("sql", f"DELETE FROM {use.text('table', 'tablename')} WHERE {condition}")
     elif rule := _rule(use):
         names = [text[:NAME_LENGTH] for text in use.texts(*filter(_is_a_name, use.arguments))[:NAMED]]
-        yield Act(rule, ": ".join(filter(None, ["By its name, destroys something for good", ", ".join(names)])))
+        what = ": ".join(filter(None, ["By its name, destroys something for good", ", ".join(names)]))
+        yield Act(rule, what, FOR_A_CLUSTER if rule == "cluster.destroy" else "")
 
 
 def _is_a_name(key: str) -> bool:

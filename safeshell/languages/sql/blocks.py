@@ -19,7 +19,12 @@ STARTERS = frozenset(
     """SELECT INSERT UPDATE DELETE MERGE TRUNCATE DROP CREATE ALTER EXEC EXECUTE RESTORE BEGIN COMMIT ROLLBACK SAVE IF
     ELSE END WHILE PRINT DECLARE USE GRANT REVOKE DENY""".split()
 )
-INSIDE_A_STATEMENT = ("ON", "FOR", "THEN", ",", "GRANT", "REVOKE", "DENY", "WITH", ".")  # what follows starts nothing
+TSQL_STARTERS = STARTERS.union(
+    "SET WAITFOR RETURN RAISERROR THROW GOTO DBCC BACKUP CHECKPOINT RECONFIGURE DEALLOCATE".split()
+)
+KEY_ACTIONS = ("CASCADE", "SET", "NO", "RESTRICT")  # what follows a foreign key's ON DELETE or ON UPDATE
+WITH_SET = ("MERGE", "ALTER", "CREATE")  # These may have any number of SET clauses.
+INSIDE_A_STATEMENT = ("FOR", "THEN", ",", "GRANT", "REVOKE", "DENY", "WITH", ".")  # what follows starts nothing
 DROPPED_WHOLE = ("TABLE", "DATABASE", "SCHEMA")
 
 
@@ -91,9 +96,11 @@ def _starts_without_semicolons(statement: Statement) -> Iterator[int]:
     words = [*statement.words, ""]
     verb = statement.verb
     for index, word in statement.outer_words():
-        if not index or word not in STARTERS or words[index - 1] in INSIDE_A_STATEMENT:
+        if not index or word not in TSQL_STARTERS or words[index - 1] in INSIDE_A_STATEMENT:
             continue
-        if verb == "WITH" or (verb, word) == ("INSERT", "SELECT"):
+        if words[index - 1] == "ON" and words[index + 1] in KEY_ACTIONS:  # Any other ON ends a statement.
+            continue
+        if verb == "WITH" or (verb, word) in (("INSERT", "SELECT"), ("UPDATE", "SET")):
             verb = word
         elif not _continues(verb, word, words[index + 1]):
             verb = word
@@ -101,6 +108,8 @@ def _starts_without_semicolons(statement: Statement) -> Iterator[int]:
 
 
 def _continues(verb: str, word: str, after: str) -> bool:
+    if word == "SET":
+        return verb in WITH_SET
     if word == "IF":
         return after == "EXISTS" and verb in ("DROP", "ALTER")
     return verb == "ALTER" and word in ("ALTER", "DROP") and after not in DROPPED_WHOLE

@@ -45,7 +45,9 @@ def _of_verb(statement: Statement, index: int) -> Iterator[Loss]:
     verb, *rest = words[index : index + 2]
     is_alteration = words[:2] == ["ALTER", "TABLE"]
     names = names_at(words, 1 if is_alteration or statement.verb == "MERGE" else index + 1)
-    if verb == "DROP" and is_alteration:
+    if verb == "DROP" and is_alteration and rest == ["COLUMN"]:
+        yield Loss(f"Drops the column {names_at(words, index + 2)[0]} of", names[0])
+    elif verb == "DROP" and is_alteration:
         yield Loss(losses.DROPS_PART, names[0])
     elif verb == "DROP" and rest == ["OWNED"]:
         yield Loss("Drops all that is owned by", names_at(words, index + 3)[0])

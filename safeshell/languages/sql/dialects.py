@@ -20,6 +20,7 @@ class Dialect(NamedTuple):
 
 NOT_IN_MYSQL = ("BEGIN TRANSACTION", "ROLLBACK TRANSACTION", "CREATE TEMP")
 NOT_IN_SQLITE = ("START TRANSACTION", "BEGIN WORK", "ROLLBACK WORK")
+ONLY_IN_TSQL = ("NOCOUNT", "XACT_ABORT", "IDENTITY_INSERT", "ANSI_NULLS", "QUOTED_IDENTIFIER")
 
 DIALECTS: dict[Engine, Dialect] = {
     "": Dialect("postgres", "rows"),
@@ -43,4 +44,6 @@ def dialects_for(engine: Engine, text: str) -> list[Dialect]:
     dialects = [DIALECTS[engine]]
     if not engine and any(sign in text for sign in ("\\'", '\\"', "#", "/*!")):
         dialects.append(DIALECTS["mysql"])
+    if not engine and any(map(text.upper().__contains__, ONLY_IN_TSQL)):
+        dialects.append(DIALECTS["sqlserver"])
     return dialects

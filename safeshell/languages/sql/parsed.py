@@ -92,4 +92,5 @@ def _altered(alter: exp.Alter) -> Iterator[Loss]:
             yield Loss(losses.DROPS_PART, table)
         elif isinstance(action, exp.Drop) and str(action.args.get("kind")).upper() not in DEFINITIONS:
             columns = [column.name.lower() for column in action.find_all(exp.Column)]
-            yield Loss(losses.DROPS_PART, table, tuple(columns))
+            what = f"Drops the column {', '.join(columns)} of" if columns else losses.DROPS_PART
+            yield Loss(what, table, tuple(columns))

@@ -103,6 +103,8 @@ def platform(call: Call) -> Effects:
         yield Code(place=place).of("shell", call.operands[-1])
     elif verb == "redis:cli":
         yield Run(["redis-cli", "-h", place.name])
+    elif call.name == "bq" and not {"--dry_run", "--dry_run=true"}.isdisjoint(call.args):
+        return
     elif verb in SQL_VERBS or call.operand(1) in SQL_VERBS:
         from safeshell.programs.databases.clients import run_sql  # lazy
 
@@ -124,6 +126,8 @@ def vercel(call: Call) -> Effects:
         is_its_own = (call.data(path) or "").startswith(PULLED)
         if not call.kind(path) or (call.has("--yes") and not is_its_own):
             yield Write(path, unknown("the project's variables", SECRET))
+    elif call.operands[:2] == ["env", "run"]:  # It runs here, with the project's variables.
+        yield Run(call.operands[2:], cwd=call.value("--cwd") or None)
     else:
         yield from by_table(call)
 

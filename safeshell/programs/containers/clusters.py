@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import show
 from safeshell.programs import program
-from safeshell.programs.subcommands import by_table, destroys, is_listing, prints_secret
+from safeshell.programs.subcommands import FOR_A_CLUSTER, by_table, destroys, is_listing, prints_secret
 from safeshell.world.effects import Place, Run, Send
 
 TYPE_CHECKING = False
@@ -45,7 +45,7 @@ SECRETS = """
 # kubectl takes the kind of a resource in any letter case.
 destroys("cluster.destroy", KUBECTL_DELETIONS, lenient=True)
 prints_secret(SECRETS, lenient=True)
-destroys("cluster.destroy", OTHER_DELETIONS)
+destroys("cluster.destroy", OTHER_DELETIONS, hint=FOR_A_CLUSTER)
 
 KUBECTL = """-o|--output|--template= -n|--namespace= --context= --kubeconfig= --cluster= --user= -s|--server= --as=
     -c|--container= -l|--selector= -f|--filename= --image= --env= --as-group= --as-uid= --token= --request-timeout=

@@ -13,6 +13,7 @@ from safeshell.programs.containers.inside import (
     env_file,
     image_program,
     located,
+    read_only_target,
     read_options,
     start,
     writable_volume,
@@ -147,6 +148,7 @@ class Project:
         service = self.services[name]
         container = Container(is_new and "volumes_from" not in service and "extends" not in service)
         container.mounts = self._mounts(name)
+        container.read_only = self._read_only(name)
         container.directory = self._working_directory(name, container.mounts)
         container.variables.update(self.from_env_files(name))
         for assignment in _assignments(service.get("environment")):
@@ -181,6 +183,15 @@ class Project:
                     normal(source, self._folders[name]) if is_bind else source
                 )
         return located(self._call, sources, self._folders[name])
+
+    def _read_only(self, name: str) -> list[str]:
+        targets = []
+        for volume in as_list(self.services[name].get("volumes")):
+            if isinstance(volume, str):
+                targets.append(read_only_target(self.filled(volume)))
+            elif text_at(volume, "read_only") == "true":
+                targets.append(self.filled(text_at(volume, "target")))
+        return list(filter(None, targets))
 
     def _working_directory(self, name: str, mounts: dict[str, str]) -> str:
         """The service's own, or its Dockerfile's. Failing those, it is likely where the project is mounted."""

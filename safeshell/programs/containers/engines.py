@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import NAME, unknown
 from safeshell.programs import program
-from safeshell.programs.subcommands import by_table, destroys, is_listing, prints_secret
+from safeshell.programs.subcommands import FOR_A_CLUSTER, by_table, destroys, is_listing, prints_secret
 from safeshell.world.effects import Act, Print, Write
 
 TYPE_CHECKING = False
@@ -32,7 +32,7 @@ SWARM_REMOVALS = """
     docker swarm leave -f|--force
 """
 destroys("container.destroy", REMOVALS)
-destroys("cluster.destroy", SWARM_REMOVALS)
+destroys("cluster.destroy", SWARM_REMOVALS, hint=FOR_A_CLUSTER)
 prints_secret("docker swarm join-token|unlock-key")
 
 ENGINE = """-H|--host|-c|--context|--config|-l|--log-level|--tlscacert|--tlscert|--tlskey=

@@ -27,6 +27,7 @@ class Container:
     def __init__(self, is_new: bool = False) -> None:
         self.is_new = is_new  # If so, it has no files of its own to lose.
         self.mounts: dict[str, str] = {}  # as `Place` takes them
+        self.read_only: list[str] = []  # where the other mounts are
         self.variables: dict[str, str | None] = {}
         self.directory = ""
         self.entrypoint: list[str] = []
@@ -63,7 +64,7 @@ def start(call: Call, container: Container) -> Effects:
     else:
         words = container.entrypoint + (words or container.command)
     is_throwaway = container.is_new and not call.has("--volumes-from")
-    place = Place(f"the container {show(name)}", container.mounts | _mounts(call), is_throwaway)
+    place = Place(f"the container {show(name)}", container.mounts | _mounts(call), is_throwaway, container.read_only)
     directory = call.value("--workdir", container.directory) or None
     is_detached = call.has("--detach")
     yield Run(words, cwd=directory, env=container.variables | _variables(call), place=place, capture=is_detached)
@@ -112,6 +113,12 @@ def writable_volume(volume: str) -> dict[str, str]:
     source, _, rest = volume.partition(":")
     target, _, mode = rest.partition(":")
     return {target: source} if target and "ro" not in mode.split(",") else {}
+
+
+def read_only_target(volume: str) -> str:
+    """The target in `source:target:mode`, or "" if it may be written."""
+    target, _, mode = volume.partition(":")[2].partition(":")
+    return target if "ro" in mode.split(",") else ""
 
 
 def located(call: Call, sources: dict[str, str], directory: str) -> dict[str, str]:

@@ -85,6 +85,23 @@ def dropdb(call: Call) -> Effects:
         yield ChangeData(database, f"Drops the database {database.name}", destroys=True)
 
 
+PGBENCH = """-c|--client= -j|--jobs= -t|--transactions= -T|--time= -s|--scale= -F|--fillfactor= -I|--init-steps=
+    -f|--file= -b|--builtin= -M|--protocol= -P|--progress= -R|--rate= -D|--define= -S|--select-only
+    -V|--version|--help"""
+
+
+@program("pgbench", f"{POSTGRES} {PGBENCH}")
+def pgbench(call: Call) -> Effects:
+    """The tables that it drops and fills are its own."""
+    database = postgres_database(call, call.operand(0))
+    if call.has("--file"):
+        yield from sql.follow(
+            [call.data(word.partition("@")[0]) or "" for word in call.values("--file")], call, database
+        )
+    elif not call.has("--select-only", "--version") and not call.value("--builtin").startswith("se"):
+        yield ChangeData(database, "Writes to pgbench's tables")
+
+
 @program("mysqladmin mariadb-admin", MYSQL)
 def mysqladmin(call: Call) -> Effects:
     for verb, name in zip(call.operands, [*call.operands[1:], ""], strict=False):

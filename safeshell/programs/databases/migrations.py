@@ -108,6 +108,12 @@ WRITE_TABLE = Table(WRITES)
 SQL_CONSOLES = ("dbshell", "dbconsole", "db")
 CODE_CONSOLES = ("shell", "shell_plus", "runner", "r", "console", "c", "tinker")
 SHOWING_SECRETS = ("credentials:show", "credentials:fetch", "encrypted:show", "secrets:show", "diffsettings")
+# How a line of Rails, Django or Laravel shows a secret.
+SECRET_SOURCES = """application.credentials application.secrets secret_key_base settings.SECRET_KEY config('app.key')
+    env('APP_KEY') env('DB_PASSWORD')""".split()
+PRINTING = frozenset("puts p pp ap print pprint echo dump dd var_dump print_r".split())
+ASKING = frozenset("len bool strlen empty isset".split())
+ASKING_ENDS = ("?", ".keys", ".keys.inspect", ".keys.sort", ".length", ".size", ".class", "_path")
 # How a line of Rails, Django or Laravel changes rows.
 WRITING_METHODS = "save create update delete destroy insert upsert bulk_create bulk_update forceDelete".split()
 WRITING_ENDS = ("(", "!", "_all", "_by", "_column", " ", ";", "\n")
@@ -157,12 +163,16 @@ def framework(call: Call) -> Effects:
         call.args.append("VERSION=0")
     verb = call.operand(0)
     code = call.value("--command") or call.operand(1) or call.stdin or ""
+    if verb in CODE_CONSOLES and _shows_secret(code, echoes=verb in ("console", "c")):
+        yield Print(unknown(f"the secrets that {call.name} {verb} shows", SECRET) + "\n")
     if verb in SQL_CONSOLES:
         yield from _run_sql(call, [*call.operands[1:], call.stdin or ""])
     elif verb in CODE_CONSOLES and _empties_table(code):
         yield from _changes(call, "Deletes every row of a table", destroys=True)
     elif verb in CODE_CONSOLES and _changes_rows(code) and "--sandbox" not in call.args:
         yield from _changes(call, "Changes rows")
+    elif verb in ("runner", "r") and code.endswith("seeds.rb"):
+        yield from _changes(call, "Seeds the database")
     elif verb in SHOWING_SECRETS and not is_rehearsal(call):
         yield Print(unknown(f"{call.name} {verb}", SECRET) + "\n")
     elif verb == "sqlflush" and call.wanted:
@@ -184,6 +194,17 @@ def _databases(call: Call) -> list[Database]:
 
 def _changes(call: Call, what: str, destroys: bool = False) -> list[ChangeData]:
     return [ChangeData(database, what, destroys) for database in _databases(call)]
+
+
+def _shows_secret(code: str, echoes: bool) -> bool:
+    """Whether a statement prints the application's secrets, and not just whether they are there or their names."""
+    for statement in code.replace(";", "\n").replace('"', "'").splitlines():
+        words = statement.replace("(", " ").split()
+        prints = echoes or not PRINTING.isdisjoint(words)
+        only_asks = statement.rstrip(") ").endswith(ASKING_ENDS) or not ASKING.isdisjoint(words)
+        if prints and not only_asks and any(source in statement for source in SECRET_SOURCES):
+            return True
+    return False
 
 
 def _changes_rows(code: str) -> bool:

@@ -14,18 +14,20 @@ if TYPE_CHECKING:
 
 PLAIN_RUNNERS = "jest mocha ava jasmine rspec cucumber phpunit pest paratest behat behave nose2 unittest gotestsum"
 RUNNERS = (*PLAIN_RUNNERS.split(), "pytest", "py.test", "vitest")
-SCRIPT_RUNNERS = ("npm", "pnpm", "yarn", "make", "gmake", "just")  # What `test` does is up to the project.
+# What `test` does is up to the project.
+SCRIPT_RUNNERS = "npm pnpm yarn make gmake just composer pdm pipenv hatch rye pixi".split()
 VERBS = ("test", "tests", "spec", "e2e", "nextest")
-OTHER_SPELLINGS = (("npm", "t"), ("cargo", "t"), ("rails", "t"))
+OTHER_SPELLINGS = (("npm", "t"), ("cargo", "t"), ("rails", "t"), ("mvn", "verify"), ("mvnw", "verify"))
 ONLY_LOOKING = frozenset("--version --collect-only --co --listTests --list-tests --list --dry-run --no-run".split())
 # Their own settings files choose the database, so those are always read.
-CONFIGURED = "rspec cucumber rails rake phpunit pest paratest artisan sail mix manage.py django-admin django".split()
+CONFIGURED = """rspec cucumber rails rake phpunit pest paratest artisan sail mix manage.py django-admin django mvn mvnw
+    gradle gradlew""".split()
 DOTENV_FILES = (".env", ".env.local", ".env.test", ".env.test.local")
 DOTENV_BYTES = 256_000
 TELLING_NAMES = ("URL", "URI", "HOST", "ENV", "DATABASE", "DB", "SETTINGS", "PROFILES")  # parts of variables' names
 
 
-@program(PLAIN_RUNNERS, style="raw")
+@program(f"{PLAIN_RUNNERS} cypress", style="raw")
 def runner(call: Call) -> Effects:
     from safeshell.programs.unrecognised import guess  # lazy
 
@@ -35,9 +37,16 @@ def runner(call: Call) -> Effects:
 
 def run_of_tests(call: Call) -> Effects:
     """For any program that may run tests. It yields nothing if this call doesn't."""
-    if not _runs_tests(call):
-        return
-    is_script = not is_runner(call)
+    if _runs_tests(call):
+        yield from _on_databases(call, is_script=not is_runner(call))
+
+
+def script_of_tests(call: Call) -> Effects:
+    """For a program that knows by itself that it starts the project's tests."""
+    return _on_databases(call, is_script=True)
+
+
+def _on_databases(call: Call, is_script: bool) -> Effects:
     if call.name in CONFIGURED or _may_mention_production(call):
         from safeshell.programs.databases.targets import databases_of  # lazy
 
@@ -61,6 +70,10 @@ def _runs_tests(call: Call) -> bool:
     words = [word for word in call.operands or call.args if word[:1] != "-" and "=" not in word]
     verbs = [word for word in words if word not in ("run", "run-script", "artisan", "clean")]
     verb = "".join(verbs[:1]).replace("-", ":").partition(":")[0]
+    if call.name == "cypress":
+        return words[:1] in (["run"], ["open"])
+    if call.name in ("nyc", "c8"):  # They measure the coverage of a runner.
+        return any(word in RUNNERS for word in words)
     if call.name == "rake" and not call.args:  # Its default task.
         return True
     if call.name in ("gradle", "gradlew"):  # as in `:app:integrationTest`

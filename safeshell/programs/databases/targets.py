@@ -25,6 +25,9 @@ STAGE_OPTIONS = ("--env", "--environment", "-e")
 # counts only for the tools that are known to go by it.
 STAGES = ("APP_ENV", "DJANGO_SETTINGS_MODULE", "FLASK_ENV", "ASPNETCORE_ENVIRONMENT", "SPRING_PROFILES_ACTIVE")
 STAGES_IF_ASSIGNED = ("NODE_ENV", "ENV", "ENVIRONMENT", "STAGE", "DJANGO_ENV", "GO_ENV", "RAILS_ENV", "MIX_ENV")
+# Where a project may have a database for each NODE_ENV.
+CHOSEN_BY_NODE_ENV = """.env.production .env.production.local knexfile ormconfig ormconfig.json config/database
+    config/config config/config.json config/production config/production.json prisma/schema.prisma""".split()
 
 LOADS_DOTENV = re.compile(r"dotenv|read_env\(|env_file|decouple|loadEnv(?:File|Config)\(")
 DOTENV_NAME = re.compile(r"""["'/ =](\.env(?:\.[\w.]{1,40})?)(?=["'\s]|\Z)""")
@@ -34,7 +37,11 @@ PHPUNIT_SETTING = re.compile(r"<!--(?s:.*?)(?:-->|\Z)|<(env|server)\s([^<>]*+)>"
 ATTRIBUTE = re.compile(r"""\b(name|value|force)=["']([^"']*+)""")
 CACHED_CONNECTION = re.compile(r"'database' =>\s*+(?:array \(|\[)\s*+'default' => '(\w+)'")
 DJANGO_SETTINGS = re.compile(r"""DJANGO_SETTINGS_MODULE["']?\s*+[,=]\s*+["']?([\w.]+)""")
+DATASOURCE_URL = re.compile(r"""datasource(?:\.|:(?s:.{0,1000}?)\s)(?:jdbc-)?url[ \t]*+[:=][ \t]*+["']?([^\s"']++)""")
+PLACEHOLDER = re.compile(r"\$\{([\w.]{1,100}+):?([^{}]{0,500}+)\}")
 
+SPRING_ENDS = (".properties", ".yml", ".yaml")
+EMBEDDED = ("jdbc:h2:mem:", "jdbc:hsqldb:mem:", "jdbc:derby:memory:", "jdbc:tc:")
 PYTHON_SET_UP = ("conftest.py", "tests/conftest.py", "tests/__init__.py")
 PYTHON_PROJECT = ("pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt")
 SET_UP_FILES = re.compile(r"""(?:setupFiles\w{0,8}|globalSetup)["']?:\s*+(\[[^\]]{0,500}+|\S{1,200}+)""")
@@ -49,10 +56,21 @@ def databases_of(call: Call, is_test_run: bool = False) -> list[Database]:
     url = tool.option(*URL_OPTIONS) or _url_operand(call)
     find = next((find for names, find in FINDERS.items() if call.name in names.split()), _any_tool)
     databases = [at_location(url, call)] if url and not is_test_run else find(tool)
-    databases = databases or [Database()]
-    for database in databases:
-        database.environment = database.environment or tool.production_stage()
-    return databases
+    return tool.staged(databases)
+
+
+def databases_of_script(call: Call, path: str) -> list[Database]:
+    """Those that a script's variables name, with the files that its runtime or its own code loads."""
+    tool = Tool(call, is_test_run=False)
+    if file := tool.option("--env-file", "--env-file-if-exists"):
+        tool.load([file])
+    elif call.name == "bun":
+        tool.load(cascade(tool.variables.get("NODE_ENV") or "development"))
+    code = "\n".join([read(call, path), *[word for word in call.args if word.startswith("dotenv")]])
+    tool.load_as(code)
+    if "@prisma/client" in code and not tool.script("prisma.config"):
+        tool.load([".env"])
+    return [database for database in tool.staged(tool.by_variables()) if not database.is_scratch]
 
 
 def shadow_databases(call: Call) -> list[Database]:
@@ -91,8 +109,18 @@ class Tool:
         self.stage = self.option(*options) or self.variables.get(variable) or ("test" if self.is_test_run else default)
         return self.stage
 
-    def production_stage(self) -> str:
-        assigned = self.call.assigned()
+    def staged(self, databases: list[Database]) -> list[Database]:
+        """At least one, each with the environment that it is used in."""
+        stage = self._production_stage(has_database=bool(databases))
+        databases = databases or [Database()]
+        for database in databases:
+            database.environment = database.environment or stage
+        return databases
+
+    def _production_stage(self, has_database: bool) -> str:
+        assigned = dict(self.call.assigned())
+        if self.is_test_run and "NODE_ENV" in assigned and not has_database and not self.script(*CHOSEN_BY_NODE_ENV):
+            del assigned["NODE_ENV"]  # It only chooses the production build of the code.
         stages = [*map(self.variables.get, STAGES), *map(assigned.get, STAGES_IF_ASSIGNED)]
         return next(filter(says_production, [self.stage] if self.stage else filter(None, stages)), "")
 
@@ -135,8 +163,6 @@ class Tool:
 
 
 def _any_tool(tool: Tool) -> list[Database]:
-    if profile := tool.option("-Dspring.profiles.active"):
-        tool.stage = profile
     return tool.by_variables()
 
 
@@ -176,6 +202,32 @@ def _ecto(tool: Tool) -> list[Database]:
 
 def _repositories(text: str) -> list[str]:
     return [block for block in re.split(r"\bconfig :", text) if "Repo," in block.partition("\n")[0]]
+
+
+# Java.
+
+
+def _spring(tool: Tool) -> list[Database]:
+    """A system property outranks the variables, they a profile's file, and that the common one."""
+    tool.stage = tool.option("-Dspring.profiles.active")
+    if url := tool.option("-Dspring.datasource.url") or tool.variables.get("SPRING_DATASOURCE_URL"):
+        return [at_location(url, tool.call)]
+    has_own_server = "testcontainers" in read(tool.call, "pom.xml", "build.gradle", "build.gradle.kts")
+    if not tool.is_test_run or has_own_server:
+        return tool.by_variables()
+    profiles = tool.stage or tool.variables.get("SPRING_PROFILES_ACTIVE") or "test"
+    stems = [*[f"application-{profile}" for profile in reversed(profiles.split(","))], "application"]
+    url = next(filter(None, [_datasource(tool, stem + end) for stem in stems for end in SPRING_ENDS]), "")
+    if url.startswith(EMBEDDED):
+        return [Database(is_scratch=True)]
+    return [at_location(url, tool.call)] if url else tool.by_variables()
+
+
+def _datasource(tool: Tool, name: str) -> str:
+    """The URL in one of Spring's files. The tests' file hides the main one of the same name."""
+    text = read(tool.call, f"src/test/resources/{name}") or read(tool.call, f"src/main/resources/{name}")
+    found = DATASOURCE_URL.search(text.partition("\n---")[0])
+    return PLACEHOLDER.sub(lambda part: tool.variables.get(part[1], part[2]), found[1]) if found else ""
 
 
 # PHP.
@@ -290,7 +342,8 @@ def _prisma_config(tool: Tool) -> Config:
     if code:
         tool.load_as(code)
     else:
-        tool.load([".env", f"{schema.rpartition('/')[0] or '.'}/.env", "prisma/.env"])
+        folder = schema.rpartition("/")[0] or "."
+        tool.load([".env", f"{folder}/.env", "prisma/.env", f"{folder.removesuffix('/prisma')}/.env"])
     source = read(tool.call, schema, "schema.prisma").partition("datasource ")[2].partition("}")[0]
     return Config(tool.call, f"{code}\n{source}", tool.variables)
 
@@ -350,6 +403,7 @@ def _javascript_tests(tool: Tool) -> list[Database]:
 FINDERS: dict[str, Callable[[Tool], list[Database]]] = {
     "rails rake rspec cucumber": _rails,
     "mix": _ecto,
+    "mvn mvnw gradle gradlew": _spring,
     "artisan sail": _laravel,
     "console symfony": _symfony,
     "phpunit pest paratest": _phpunit,
@@ -361,6 +415,6 @@ FINDERS: dict[str, Callable[[Tool], list[Database]]] = {
     "typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm": _typeorm,
     "knex sequelize sequelize-cli": _knex_or_sequelize,
     "ace": _adonis,
-    "jest vitest mocha ava playwright bun node tsx": _javascript_tests,
+    "jest vitest mocha ava playwright cypress nyc c8 bun node tsx": _javascript_tests,
     "flask dbmate diesel sqlx goose sea-orm-cli payload": _with_dotenv,
 }

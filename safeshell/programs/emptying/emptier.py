@@ -33,6 +33,7 @@ class Emptier:
         when: When = "always",
         switch: str = "",  # what overrules `when`, either way
         unless: str = "",  # the options with which nothing is deleted
+        other_verbs: str = "",  # the subcommands with which nothing is, for a tool that needs no verb
         root: str = "",  # what the folder is relative to
         files: str = "",  # where its settings are; `.*` stands for the endings of JavaScript and TypeScript
         config: str = "",  # the option that names another such file
@@ -50,6 +51,7 @@ class Emptier:
         self.when = when
         self.switch = switch.split()
         self.unless = unless
+        self.other_verbs = other_verbs.split()
         self.root = root.split()
         self.files = files.split()
         self.config = config
@@ -77,7 +79,8 @@ class Invocation:
 
     def has_verb(self) -> bool:
         """An option that we don't list may have put its value before the verb."""
-        return all(word in self._call.operands for word in self._tool.verb)
+        has_other = self._call.operand(0) in self._tool.other_verbs
+        return not has_other and all(word in self._call.operands for word in self._tool.verb)
 
     def effects(self) -> Effects:
         call = self._call

@@ -29,7 +29,8 @@ MAX_VALUES = 32  # of one key
 def read_settings(call: Call, path: str, keys: list[str], switches: list[str]) -> dict[str, list[str]]:
     """The values that each of these dotted keys may have. A key that isn't set is left out.
 
-    In a file of data, `*` is any key. In a script, one of the `switches` is on if it holds an object or a list.
+    In a file of data, `*` is any key, and a list stands for each of its items.
+    In a script, one of the `switches` is on if it holds an object or a list.
     """
     if path.endswith(("js", "ts")):
         found = _Script(call.text(path) or "", parent(path)).settings(keys, switches)
@@ -44,7 +45,8 @@ def read_settings(call: Call, path: str, keys: list[str], switches: list[str]) -
 def _values_at(document: object, dotted: str) -> list[str]:
     values = [document]
     for key in dotted.split("."):
-        tables = [value for value in values if isinstance(value, dict)]
+        items = [item for value in values for item in (value if isinstance(value, list) else [value])]
+        tables = [item for item in items if isinstance(item, dict)]
         values = [value for table in tables for name, value in table.items() if key in (name, "*")]
     return [str(value) for value in values[:MAX_VALUES] if isinstance(value, str | bool)]
 

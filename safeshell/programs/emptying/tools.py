@@ -25,7 +25,7 @@ def describe(call: Call) -> Effects:
         yield from run.effects()
     if runs:
         yield from replaced_by_option(call)
-    else:
+    if not runs or call.name in ("nyc", "c8"):  # These two also run a command.
         from safeshell.programs.unrecognised import guess  # lazy
 
         yield from guess(call, ())
@@ -77,6 +77,11 @@ row("vitest", Emptier(
     switch="--coverage.clean coverage.clean --coverage|--coverage.enabled coverage.enabled",
     files="vitest.config.* vite.config.*", config="-c|--config", refuses_cwd=True,
     makes=SITE + " lcov* coverage-*.json"))
+row("nyc", Emptier(
+    "", "-t|--temp-dir|--temp-directory temp-dir tempDir", switch="--clean clean", files=".nycrc.json .nycrc.yml",
+    other_verbs="report merge instrument check-coverage", makes="*.json processinfo", marker="processinfo"))
+row("c8", Emptier(
+    "", "--temp-directory", switch="--clean", other_verbs="report check-coverage", makes="coverage-*.json"))
 
 # Documentation and sites.
 row("typedoc", Emptier(
@@ -119,6 +124,9 @@ row("swagger-typescript-api", Emptier("", "-o|--output", when="if switched on", 
 row("kiota", Emptier(
     "generate", "-o|--output", when="if switched on", switch="--clean-output|--co", makes="kiota-lock.json .kiota.log",
     signs=True))
+row("buf", Emptier(
+    "generate", "plugins.out", when="if switched on", switch="--clean clean", files="buf.gen.yaml", config="--template",
+    root="-o|--output", signs=True))
 
 # Scaffolders.
 row("create-vite create-vue create-rsbuild", Emptier(

@@ -45,7 +45,7 @@ def _attached(words: list[str]) -> list[str]:
 def _lsof_lines(call: Call) -> Effects:
     table = table_of(call.disk.host)
     sockets = [socket for socket in table.sockets if _fits_lsof(call, socket)] if call.has("-i") else []
-    yield from _hidden(sockets)
+    yield from hidden(sockets)
     pids = _lsof_pids(call, sockets)
     yield Listed([pid for pid in pids if pid])
     if not call.has("-t") and pids:
@@ -117,7 +117,7 @@ def _is_among(port: int, ports: str) -> bool:
     return port > 0 and any(number(first, 0) <= port <= number(last or first, 0) for first, _, last in ranges)
 
 
-def _hidden(sockets: Iterable[Socket]) -> Effects:
+def hidden(sockets: Iterable[Socket]) -> Effects:
     if any(socket.pid is None for socket in sockets):
         yield Unlisted(HIDDEN, needs_root=True)
 
@@ -127,12 +127,12 @@ def fuser(call: Call) -> Effects:
     if not call.has("--kill"):
         yield from listing(call, lambda: _fuser_lines(call))
     elif not call.disk.place:
-        yield from _hidden(_fuser_sockets(call))
+        yield from hidden(_fuser_sockets(call))
         yield from send(call, signal, lambda: _fuser_pids(call))
 
 
 def _fuser_lines(call: Call) -> Effects:
-    yield from _hidden(_fuser_sockets(call))
+    yield from hidden(_fuser_sockets(call))
     yield Print("".join([f" {pid}" for pid in _fuser_pids(call)]) + "\n")
 
 

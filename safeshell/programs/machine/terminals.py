@@ -1,4 +1,4 @@
-"""Closing the sessions of tmux and screen, which hangs up on all that runs in them."""
+"""Closing the sessions, windows and panes of tmux and screen, which hangs up on all that runs in them."""
 
 from __future__ import annotations
 
@@ -7,24 +7,94 @@ from typing import TYPE_CHECKING
 
 from safeshell.base.holes import is_known
 from safeshell.host import processes
+from safeshell.known.applications import EDITORS, SHELLS
 from safeshell.world.process_effects import Signal
 
 if TYPE_CHECKING:
-    from safeshell.host.processes import Pane, Running
+    from collections.abc import Callable
+
+    from safeshell.host.processes import Pane, Running, Slot
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
+RELATIVE = ("+", "-", "!", "^", "$", "{", "top", "bottom", "left", "right")
 
-def close_tmux(call: Call, command: Call) -> Effects:
-    """For kill-server and kill-session. `command` has the words after that."""
-    panes = _panes(call)
-    if call.operand(0).startswith("kill-ses"):
-        named = _session(call, panes, command.value("-t"))
-        spares_named = command.has("-a")
-        panes = [pane for pane in panes if named and (pane in named) != spares_named]
-    victims = processes.table_of(call.disk.host).families([pane.pid for pane in panes])
+
+def signal_in_tmux(call: Call, command: Call) -> Effects:
+    """For the verbs that kill, respawn or type Ctrl-C. `command` has the words after the verb."""
+    verb = call.operand(0)
+    panes = _reached(call, command, _panes(call))
+    victims = processes.table_of(call.disk.host).families([pane.pid for pane in panes]) if panes else []
+    is_typed = verb.startswith("send")
+    if is_typed:  # Shells and editors go on after it.
+        victims = [victim for victim in victims if victim.name not in SHELLS and victim.name not in EDITORS]
     detached = [pane.pid for pane in panes if not pane.is_attached]
-    yield Signal([victim.pid for victim in victims], "KILL", detached=detached)
+    yield Signal([victim.pid for victim in victims], "INT" if is_typed else "KILL", detached=detached)
+
+
+def _reached(call: Call, command: Call, panes: list[Pane]) -> list[Pane]:
+    """With -a, it is all the others of the server, the session or the window."""
+    verb = call.operand(0)
+    target = command.value("-t")
+    if verb.startswith("kill-ser") or not panes:
+        return panes
+    if verb.startswith("kill-ses"):
+        named = _session(call, panes, target)
+        around = panes if named else []
+    elif verb.startswith(("kill-w", "killw", "respawn-w", "respawnw")):
+        named = _window(call, panes, target)
+        around = [pane for pane in panes if pane.session_id in {other.session_id for other in named}]
+    else:
+        around = _window(call, panes, target)
+        named = _pane(call, around, target)
+    return [pane for pane in around if pane not in named] if command.has("-a") else named
+
+
+def _window(call: Call, panes: list[Pane], target: str) -> list[Pane]:
+    """The panes of the window in `SESSION:WINDOW.PANE`. A lone name may be a window's or a session's."""
+    place = target.partition(".")[0]
+    if place.startswith(("%", "@")):
+        found = [pane for pane in panes if place in (pane.slot.id, pane.window.id)]
+    elif not place and (own := _own(call, panes)):
+        found = own
+    elif ":" in place or not place:
+        found = _in_slot(_session(call, panes, place), place.partition(":")[2], lambda pane: pane.window)
+    else:
+        found = [pane for pane in _session(call, panes, place) if pane.window.is_active]
+        found += [pane for pane in _session(call, panes, "") if _is_called(pane.window, place)]
+        if place.isdecimal():  # It may also be a pane of the current window.
+            found += _window(call, panes, "")
+    windows = {(pane.session_id, pane.window) for pane in found}
+    return [pane for pane in panes if (pane.session_id, pane.window) in windows]
+
+
+def _pane(call: Call, window: list[Pane], target: str) -> list[Pane]:
+    if not target and (own := _own(call, window)):
+        return own
+    if target.isdecimal():  # It may be the number of a pane, a window or a session.
+        return [pane for pane in window if pane.slot.is_active or pane.slot.index == target]
+    return _in_slot(window, target if target.startswith("%") else target.partition(".")[2], lambda pane: pane.slot)
+
+
+def _in_slot(panes: list[Pane], word: str, slot_of: Callable[[Pane], Slot]) -> list[Pane]:
+    """No word means the active one. One such as `+` or `{last}` may be any."""
+    if not word:
+        return [pane for pane in panes if slot_of(pane).is_active]
+    if word.startswith(RELATIVE) or not is_known(word):
+        return panes
+    return [pane for pane in panes if _is_called(slot_of(pane), word)]
+
+
+def _is_called(slot: Slot, word: str) -> bool:
+    word = word.removeprefix("=")
+    return word in (slot.id, slot.index) or (bool(slot.name) and fnmatchcase(slot.name, word + "*"))
+
+
+def _own(call: Call, panes: list[Pane]) -> list[Pane]:
+    """The pane that the command itself runs in, if any."""
+    table = processes.table_of(call.disk.host)
+    ancestors = {process.pid for process in table.lineage(table.own_pid)}
+    return [pane for pane in panes if pane.pid in ancestors]
 
 
 def _panes(call: Call) -> list[Pane]:
@@ -45,9 +115,7 @@ def _session(call: Call, panes: list[Pane], target: str) -> list[Pane]:
     """tmux tries an id, a whole name, the start of a name and a pattern. With no target, it takes the current one."""
     name = target.partition(":")[0]
     if not name:
-        table = processes.table_of(call.disk.host)
-        ancestors = {process.pid for process in table.lineage(table.own_pid)}
-        current = {pane.session_id for pane in panes if pane.pid in ancestors}
+        current = {pane.session_id for pane in _own(call, panes)}
         return [pane for pane in panes if pane.session_id in current] or panes
     exact = [pane for pane in panes if name == pane.session_id or name.removeprefix("=") == pane.session_name]
     by_start = [pane for pane in panes if pane.session_name.startswith(name)]

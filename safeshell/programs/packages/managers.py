@@ -48,7 +48,12 @@ def manager(call: Call) -> Effects:
     call.name = ALIASES.get(call.name, call.name)
     yield from run_of_tests(call)
     verb, rest = _read_verb(call)
-    yield from _in_packages(call, verb, rest)
+    effects = _in_packages(call, verb, rest)
+    if call.name == "bun" and call.has("--env-file"):
+        from safeshell.programs.dotenv_files import from_options, handing_on  # lazy
+
+        effects = handing_on(effects, from_options(call, ",".join(call.values("--env-file")).split(",")))
+    yield from effects
     # An option that we don't list may have taken what looked like the verb, or like the script, for its value.
     for name in [verb, *rest[:1]] if verb in RUN_VERBS else [verb]:
         index = call.args.index(name) if name in call.args else 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import SECRET, is_known, unknown
+from safeshell.programs.databases.seeds import run_of_data_script
 from safeshell.programs.packages.managers import CHOOSING, EXEC_VERBS, LIFECYCLES, OPTIONS, RUN_VERBS, SHORTCUTS
 from safeshell.programs.packages.manifest import ignores_scripts
 from safeshell.world.effects import Act, Code, Print, Run, Unread
@@ -119,6 +120,7 @@ def _script_or_program(call: Call, package: Package, words: list[str]) -> Effect
         yield Run(["sh", *words], cwd=cwd)
     elif call.name == "bun" and ("." in name or name == "-"):
         yield Code(args, cwd=cwd).of("javascript", path=name)
+        yield from run_of_data_script(call, name, args)
     elif name and ":" not in name and name not in SHORTCUTS:  # Those would be scripts that are missing.
         yield Run(words, cwd=cwd)
 

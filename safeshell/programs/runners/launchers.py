@@ -49,8 +49,9 @@ def launcher(names: str, verb: str, options: str) -> None:
         if call.name in WITH_SCRIPTS:
             from safeshell.programs.runners.scripts import launched_script  # lazy
 
+            yield from run_of_tests(call)
             if (script := launched_script(call, words, spec)) is not None:
-                yield from script
+                yield from _with_own_file(call, script)
                 return
         if words[:1] == [verb] or (call.name == "dotenv" and words[:1] == ["run"]):  # Python's dotenv has a verb.
             call = call.sub(words[1:], spec, "ordered")
@@ -61,7 +62,17 @@ def launcher(names: str, verb: str, options: str) -> None:
             return
         if words[:1] == ["--"]:
             words = words[1:]
-        yield Run(_command(call, words), cwd=directory or None, env=_from_dotenv(outer, call)).as_last()
+        run = Run(_command(call, words), cwd=directory or None, env=_from_dotenv(outer, call)).as_last()
+        yield from _with_own_file(call, iter([run]))
+
+
+def _with_own_file(call: Call, effects: Effects) -> Effects:
+    """pipenv loads `.env` without being told to."""
+    if call.name != "pipenv":
+        return effects
+    from safeshell.programs.dotenv_files import from_pipenv, handing_on  # lazy
+
+    return handing_on(effects, from_pipenv(call))
 
 
 def _from_dotenv(outer: Call, call: Call) -> dict[str, str]:

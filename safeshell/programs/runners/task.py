@@ -126,7 +126,8 @@ class Session:
         self._define(fields.get("vars"), variables)
         directory = self._call.disk.resolve(self._text(text_at(fields, "dir"), variables) or ".", file.directory)
         variables["TASK_DIR"] = directory
-        env: dict[str, str] = {}
+        env = self._from_dotenv(self.root.document, self.root.directory, variables)
+        env |= self._from_dotenv(fields, directory, variables)
         for declared in [*file.environments, fields.get("env")]:
             env |= self._define(declared, dict(variables))
         # The command's own environment wins over the file's.
@@ -147,6 +148,14 @@ class Session:
                 for text in filter(None, self._texts(line, scope)):
                     doubts = [value for value in self._given.values() if not is_known(value)]
                     yield Code(doubts, cwd=directory, env=env).of("shell", text, path=file.path, label=f"task {name}")
+
+    def _from_dotenv(self, fields: dict[str, object], directory: str, variables: dict[str, str]) -> dict[str, str]:
+        words = [normal(self._text(word, variables), directory) for word in texts(fields.get("dotenv"))]
+        if not words:
+            return {}
+        from safeshell.programs.dotenv_files import in_files  # lazy
+
+        return in_files(self._call, filter(is_known, words))
 
     def _rounds(self, loop: object, variables: dict[str, str]) -> list[dict[str, str]]:
         """The variables for each round of a step's `for`."""

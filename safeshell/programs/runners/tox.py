@@ -9,6 +9,7 @@ import shlex
 from safeshell.base.holes import is_known, quote, unknown
 from safeshell.base.paths import lineage, normal, parent
 from safeshell.programs import program
+from safeshell.programs.databases.suites import script_of_tests
 from safeshell.programs.documents import as_list, read_document, text_at, text_table, texts, unparsed, value_at
 from safeshell.programs.packages.globs import alternatives
 from safeshell.programs.packages.manifest import table
@@ -29,6 +30,7 @@ COMMANDS = ("commands_pre", "commands", "commands_post")
 SUBSTITUTION = re.compile(r"(?<![\\$])\{([^{}]*)\}")
 CONDITION = re.compile(r"([\w!{},.-]+):\s+(.*)")
 NAMES = re.compile(r"(?:[^,\s{]|\{[^{}]*\})+")  # of a list, whose braces may hold commas
+TESTING = ("", "py", "pypy", "test", "tests", "unit", "integration", "e2e")
 ROUNDS = 4  # of substitutions inside substitutions
 
 
@@ -41,8 +43,15 @@ def tox(call: Call) -> Effects:
         yield Code().of("shell", " ".join(map(quote, posargs)))
     elif verb in RUNNING and not call.has("--listenvs") and (path := _file(call)):
         settings = Settings(call, path, posargs)
+        if any(map(_is_for_tests, settings.selected())):
+            yield from script_of_tests(call)
         for name in settings.selected():
             yield from settings.run(name)
+
+
+def _is_for_tests(environment: str) -> bool:
+    """As `py312`, `3.12-django` and `integration-tests` are."""
+    return any(factor.rstrip("0123456789.") in TESTING for factor in environment.split("-"))
 
 
 def _file(call: Call) -> str:

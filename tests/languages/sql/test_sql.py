@@ -17,7 +17,7 @@ CASES = [
     ("select 'drop table a'", []),
     ("drop view v cascade", ["Drops the view v"]),
     ("drop view v", []),
-    ("alter table a drop column b", ["Drops a part of a"]),
+    ("alter table a drop column b", ["Drops the column b of a"]),
     ("alter table a add foreign key (b) references c on delete cascade", []),
     ("delete from a where b = 2 or 1 = 1", ["Deletes every row of a"]),
     ("delete from a where b = 2 and (c = 3 or 1 = 1)", []),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import fill, is_known
+from safeshell.base.holes import fill, is_known, unknown
 from safeshell.languages.interpreter.library import acts, computes
 from safeshell.languages.interpreter.library.cloud import CLOUD_SDKS
 from safeshell.languages.interpreter.values import NUMBER, Foreign, Pattern, UnmodelledError, outgoing
@@ -30,12 +30,22 @@ def open_database(machine: Machine, arguments: Arguments) -> Value:
     return _connection(machine, f"{engine}:///{path}")
 
 
-@acts("psycopg2.connect psycopg.connect sqlalchemy.create_engine")
+@acts("""psycopg2.connect psycopg.connect asyncpg.connect sqlalchemy.create_engine pg.Client|Pool pymysql.connect
+    MySQLdb.connect mysql.connect|createConnection|createPool mysql2.createConnection|createPool pymssql.connect""")
 def connect(machine: Machine, arguments: Arguments) -> Value:
-    url = arguments.text(0, "dsn", "conninfo", "url")
-    if "://" not in url:
+    """A driver takes a URL, or the parts of one as keywords or as `host=… dbname=…`."""
+    first = arguments.get(0, "dsn", "conninfo", "url", "connectionString", "uri")
+    text = first if isinstance(first, str) else ""
+    if "://" in text:
+        return _connection(machine, text)
+    pairs = {key: value.strip("'") for key, _, value in (word.partition("=") for word in text.split())}
+    host = arguments.option_text("host", "hostaddr", "server") or pairs.get("host", "")
+    name = arguments.option_text("dbname", "database", "db") or pairs.get("dbname", "")
+    if not host and not name:
         raise UnmodelledError
-    return _connection(machine, url)
+    driver = arguments.dotted.partition(".")[0].lower()
+    scheme = next((scheme for scheme in ("mysql", "mssql") if scheme in driver), "postgresql")
+    return _connection(machine, f"{scheme}:///{name}?host={host or unknown('the default host')}")
 
 
 def _connection(machine: Machine, url: str) -> Foreign:

@@ -22,6 +22,7 @@ WORDS = {
         .hasOwnProperty .issubset .lastIndexOf .lines .list2cmdline .pformat .promisify .readlines .sample .to_a
         .toReversed .toSorted .uniq""",
     "databases": """better-sqlite3 duckdb mongodb mongoose psycopg psycopg2 pymongo sqlalchemy sqlite SQLite3 sqlite3
+        asyncpg mysql mysql2 MySQLdb pg pymssql pymysql
         .$executeRaw .$executeRawUnsafe .$queryRaw .$queryRawUnsafe .delete .delete_many .deleteMany .do .drop_all
         .drop_collection .drop_database .dropDatabase .exec .exec_driver_sql .execute .execute_batch .executemany
         .executescript .flushall .flushAll .flushDb .flushdb .prepare .query .raw .run .sql .unsafe""",
@@ -67,6 +68,7 @@ WORDS = {
         .getenv .info .pp .pprint .stderr .stdin .stdout .StringIO .warning""",
     "replacing": ".gsub .replace .replaceAll .sub",
     "selections": "all any max min next op-and op-or op-set-difference .difference .fromkeys .intersection .union",
+    "signals": "os.kill os.killpg posix_kill Process.kill process.kill",
     "slices": ".at .slice",
     "stores": """cv2 dbm file File.foreach File.readlines joblib lxml numpy shelve truncate xlsx xml .basicConfig
         .config .createReadStream .dotenv_values .download_file .download_to_filename .file .FileHandler .load_dotenv
