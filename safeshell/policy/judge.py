@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import ABSENT, UNSET, labels
 from safeshell.base.limits import UnanswerableError
-from safeshell.host import TooLargeError
+from safeshell.host import ForbiddenError, TooLargeError
 from safeshell.world.database_effects import ChangeData
 from safeshell.world.effects import Delete, OnPath, OnRepository, Permit
 from safeshell.world.requests import ShellCommand
@@ -75,10 +75,21 @@ class Judge:
             except UnanswerableError as error:
                 reason = f"Can't tell what would be lost: {error}"
                 self.flag("files.unknown", effect, reason, hint="Ask the user whether anything there should be kept.")
+        self._review_unread_settings()
         if self.config.custom:
             from safeshell.policy.custom import matches  # lazy
 
             self._custom = list(matches(self.trace))
+
+    def _review_unread_settings(self) -> None:
+        """Without a settings file's names, a variable that holds one of its secrets would pass for unset."""
+        for path in [path for path, text in self.trace.journal.settings_texts.items() if text is None]:
+            try:
+                self.host.read(path, 1)
+            except ForbiddenError:
+                continue  # It is closed to the command too.
+            except UnanswerableError as error:
+                self.report("files.unknown", f"Can't tell which secrets it loads: {error}", hint="Try again.")
 
     def _review_command(self, command: ShellCommand) -> None:
         """Judges what is wrong with a command whatever its effects."""

@@ -39,7 +39,7 @@ def _configured(call: Call) -> list[str]:
     """Those options with their values, if a file of settings here or higher in the project has them."""
     folders = [folder for folder in lineage(call.cwd) if within(folder, call.disk.host.project or call.cwd)]
     for path in [f"{folder}/{name}" for folder in folders for name in FILES]:
-        text = call.data(path) or ""
+        text = call.text(path) or ""
         if TEMPORARY in text or REPORTS in text or CLEANING in text:
             lines = [line for line in text.splitlines() if not line.lstrip().startswith(("#", ";"))]
             added = "\n".join(lines).partition("addopts")[2].translate(PUNCTUATION).split()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from safeshell.base.holes import is_known, quote
-from safeshell.base.limits import LimitError
+from safeshell.base.limits import LimitError, UnanswerableError
 from safeshell.base.paths import basename, parent
 from safeshell.base.regex import compile_posix
 from safeshell.world.effects import Code
@@ -49,6 +49,8 @@ def _sources(call: Call, pattern: str) -> Iterator[str]:
         folder = pending.pop()
         for name, kind in sorted(call.disk.entries(folder).items()):
             path = f"{folder}/{name}"
+            if call.disk.is_unlisted(folder, name):
+                raise UnanswerableError(f"{folder} can't be listed")
             if name.startswith((".", "_")):
                 continue
             if kind != "dir" and name.endswith(".go"):
