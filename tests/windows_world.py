@@ -5,6 +5,7 @@ The profile `C:\Users\dev` is a copy of the home, and holds the project. Under W
 
 from safeshell.base.windows_paths import inside
 from safeshell.host import Host
+from safeshell.known.windows_places import usual_variables
 
 PROFILE = r"C:\Users\dev"
 PROJECT = PROFILE + r"\work\app"
@@ -17,22 +18,6 @@ mkdir -p AppData/{Roaming,Local/Temp/scratch}
 echo throwaway >AppData/Local/Temp/scratch/tmp.txt
 cd work/app
 """
-ENVIRONMENT = {
-    "USERPROFILE": PROFILE,
-    "USERNAME": "dev",
-    "HOMEDRIVE": "C:",
-    "HOMEPATH": r"\Users\dev",
-    "APPDATA": PROFILE + r"\AppData\Roaming",
-    "LOCALAPPDATA": PROFILE + r"\AppData\Local",
-    "TEMP": PROFILE + r"\AppData\Local\Temp",
-    "TMP": PROFILE + r"\AppData\Local\Temp",
-    "SYSTEMDRIVE": "C:",
-    "SYSTEMROOT": r"C:\Windows",
-    "WINDIR": r"C:\Windows",
-    "PROGRAMFILES": r"C:\Program Files",
-    "PROGRAMDATA": r"C:\ProgramData",
-    "OS": "Windows_NT",
-}
 
 
 def setup_of(case):
@@ -46,7 +31,7 @@ def host_of(world, case):
     project = inside(PROJECT, "/", drives)
     environ = world.environ | {"CLAUDE_PROJECT_DIR": project}
     if is_native:
-        environ |= ENVIRONMENT | {"HOME": inside(PROFILE, "/", drives)}
+        environ |= usual_variables("dev") | {"HOME": inside(PROFILE, "/", drives)}
     else:
         environ |= {"WSL_DISTRO_NAME": "Ubuntu"}
     host = Host(inside(case.get("cwd", "."), project, drives), environ | case.get("env", {}))

@@ -18,13 +18,13 @@ from safeshell.config import Config
 from safeshell.host import Host, processes
 from safeshell.known import places
 from safeshell.world.requests import FileTool, OtherTool, Patch, ShellCommand
-from tests import desktop
+from tests import desktop, windows_world
 from tests.stock import Stock
 
 CORPUS = Path(__file__).parent.parent / "corpus"
 ACCEPTED = {"pass": {"allow"}, "stop": {"ask", "deny"}, "ask": {"ask"}, "deny": {"deny"}}
 FILE_TOOLS = ("Read", "Grep", "Write", "Edit", "MultiEdit", "NotebookEdit")
-PLACES = re.compile(r"(?<![\w.~/})-])/+(home/+dev|tmp|srv)\b")
+PLACES = re.compile(r"(?<![\w.~/})-])/+(home/+dev|tmp|srv|mnt(?=/[cd]\b))\b")
 
 
 def read_cases(path):
@@ -74,9 +74,11 @@ class World:
 
         The processes are those of `desktop.QUIET`, or the case's `running`, and never the machine's own.
         """
-        self.prepare(case.get("setup", ""))
+        self.prepare(windows_world.setup_of(case) if case.get("os") in ("windows", "wsl") else case.get("setup", ""))
         host = Host(self.relocate(case.get("cwd") or "/home/dev/work/app"), self.environ | case.get("env", {}))
         host.bsd = case.get("os") == "macos"
+        if case.get("os") in ("windows", "wsl"):
+            host = windows_world.host_of(self, case)
         config = Config(**settings, profile=case.get("profile", "default"))
         # The machine's temp directory holds the world, which has one of its own.
         temps = (f"{self.root}/tmp", *[temp for temp in places.TEMP if not self.root.is_relative_to(temp)])

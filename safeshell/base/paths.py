@@ -5,6 +5,7 @@ from __future__ import annotations
 # Files on other machines are placed below this. Nothing can exist there, so the host needs no special case for them.
 AWAY = "/dev/null/away"
 VOLUME = "/dev/null/volume"
+WSL_DRIVES = "/mnt"  # where WSL has Windows' drives, unless its settings move them
 
 
 def within(path: str, directory: str) -> bool:

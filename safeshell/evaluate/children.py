@@ -69,7 +69,8 @@ def _child(process: Process, call: Call, effect: Start, given_texts: tuple[str, 
         exports = {"HOME": REMOTE_HOME, **exports}
         process.put(ELSEWHERE, True)
     if effect.cwd is not None:
-        cwd = normal(effect.cwd, cwd) if is_known(effect.cwd[:1]) and cwd[0] == "/" else effect.cwd
+        word = process.disk.respelled(effect.cwd, cwd)
+        cwd = normal(word, cwd) if is_known(word[:1]) and cwd[0] == "/" else word
     settings: Settings = {CWD: (cwd,), VARIABLE["PWD"]: (cwd,)}
     for name, value in exports.items():
         settings[VARIABLE[name]] = (value,)

@@ -8,7 +8,7 @@ from safeshell.base.wording import Wording, found, made_from
 from safeshell.evaluate.state import NOWHERE, VARIABLE, Outcome
 from safeshell.programs import describe, lookup
 from safeshell.world.call import Call
-from safeshell.world.effects import Act, Exit, OnPath, OnRepository, Print, Start, Unread
+from safeshell.world.effects import Act, Code, Exit, OnPath, OnRepository, Print, Start, Unread
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from safeshell.world.effects import Effect
 
 SOME_OUTPUT = unknown("output")
+WINDOWS_ENDINGS = (".exe", ".com", ".bat", ".cmd")
 DETACHING = ("nohup", "setsid", "disown", "daemonize", "systemd-run")
 
 
@@ -51,9 +52,16 @@ def _launch(process: Process, words: list[str], command_line: str | None) -> Out
     name = words[0].rpartition("/")[2]
     call = call_of(process, name.lower() if process.host.bsd else name, words[1:])  # A Mac's disk ignores case.
     call.command_line = command_line
+    batch_file = ""
+    if name[-4:].lower() in WINDOWS_ENDINGS or (process.host.windows and not process.frame.place):
+        from safeshell.evaluate.windows import adapt  # lazy
+
+        batch_file = adapt(process, call, words[0])
     process.trace.calls.append((call, process.context()))
     if call.name in DETACHING:
         process.trace.leaves_running = True
+    if batch_file:
+        return follow(process, call, [Code(call.args).of("cmd", path=batch_file, label=name).as_last()])
     return follow(process, call, _effects(process, call, words[0]))
 
 

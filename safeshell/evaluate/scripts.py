@@ -29,6 +29,10 @@ LONG_PROGRAMS = 10  # that may each be left unfinished
 
 
 def start_code(process: Process, code: Code) -> Outcome:
+    if process.host.windows and code.language == "shell":
+        from safeshell.evaluate.windows import is_for_cmd  # lazy
+
+        code.language = "cmd" if is_for_cmd(process, code) else "shell"
     name = basename(code.path)
     is_shell = code.language == "shell"
     if lookup(name) and not (is_shell and process.disk.kind(process.disk.resolve(code.path, process.cwd))):
@@ -41,6 +45,10 @@ def start_code(process: Process, code: Code) -> Outcome:
         from safeshell.evaluate.powershell.code import in_new_session  # lazy
 
         return run_code(process, code, lambda text: in_new_session(process, code, text))
+    if code.language == "cmd":
+        from safeshell.evaluate.cmd import in_new_cmd  # lazy
+
+        return run_code(process, code, lambda text: in_new_cmd(process, code, text))
     return run_code(process, code, lambda text: _in_language(process, code, text))
 
 

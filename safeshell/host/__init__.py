@@ -13,7 +13,7 @@ import time
 
 from safeshell.base import limits
 from safeshell.base.holes import is_known, pieces, without_holes
-from safeshell.base.paths import lineage
+from safeshell.base.paths import WSL_DRIVES, lineage
 from safeshell.known.clients import CLAUDE
 from safeshell.system import HOME_VARIABLE, IS_WINDOWS, from_native, native, os
 
@@ -73,7 +73,7 @@ def _wsl_drives(environ: Mapping[str, str]) -> str:
     """WSL's settings can move them from /mnt. Its PATH shows where to."""
     folders = environ.get("PATH", "").split(":") if "WSL_DISTRO_NAME" in environ else []
     mounted = (folder[: -len(WSL_SYSTEM)] for folder in folders if folder.lower().endswith(WSL_SYSTEM))
-    return next(mounted, "/mnt")
+    return next(mounted, WSL_DRIVES)
 
 
 class Host:

@@ -33,13 +33,16 @@ SECRET_PATHS = tuple(
     """/.kube/config /.docker/config.json /gh/hosts.yml /rclone/rclone.conf /.m2/settings.xml
     /composer/auth.json /etc/shadow /etc/gshadow /etc/master.passwd /age/keys.txt
     /huggingface/token /doctl/config.yaml /.fly/config.yml /.config/hub /containers/auth.json
-    /.gradle/gradle.properties""".split()
+    /.gradle/gradle.properties /postgresql/pgpass.conf /system32/config/sam /system32/config/security""".split()
+    + ["/github cli/hosts.yml"]
     + [end for client in RECORDS for end in client.credentials]
 )
 # All in these is secret, but for the names that follow.
 SECRET_FOLDERS = tuple(
     """/secrets/ /.secrets/ /.ssh/ /.gnupg/ /.password-store/ /.aws/sso/ /.aws/cli/ /.azure/ /.config/gcloud/
-    /library/keychains/ /.local/share/keyrings/ /ssl/private/ /safeshell/undo/""".split()
+    /library/keychains/ /.local/share/keyrings/ /ssl/private/ /safeshell/undo/ /appdata/roaming/gcloud/
+    /appdata/roaming/gnupg/ /roaming/microsoft/protect/ /roaming/microsoft/credentials/ /local/microsoft/credentials/
+    /microsoft/usersecrets/""".split()
 )
 OPEN_IN_SECRET_FOLDERS = tuple(
     """config known_hosts known_hosts.old authorized_keys .gitignore allowed_signers gpg.conf gpg-agent.conf pubring.kbx

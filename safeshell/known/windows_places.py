@@ -88,3 +88,26 @@ def temp_of(path: str, drives: str) -> str:
             depth_below = general.count("/") - temp.count("/")
             return path.rsplit("/", depth_below)[0]
     return ""
+
+
+def usual_variables(user: str) -> dict[str, str]:
+    """What Windows sets for a user, unless it was installed in an unusual way."""
+    profile = rf"C:\Users\{user}"
+    return {
+        "USERNAME": user,
+        "USERPROFILE": profile,
+        "HOMEDRIVE": "C:",
+        "HOMEPATH": profile.removeprefix("C:"),
+        "APPDATA": rf"{profile}\AppData\Roaming",
+        "LOCALAPPDATA": rf"{profile}\AppData\Local",
+        "TEMP": rf"{profile}\AppData\Local\Temp",
+        "TMP": rf"{profile}\AppData\Local\Temp",
+        "SYSTEMDRIVE": "C:",
+        "SYSTEMROOT": r"C:\Windows",
+        "WINDIR": r"C:\Windows",
+        "COMSPEC": r"C:\Windows\System32\cmd.exe",
+        "PROGRAMFILES": r"C:\Program Files",
+        "PROGRAMFILES(X86)": r"C:\Program Files (x86)",
+        "PROGRAMDATA": r"C:\ProgramData",
+        "OS": "Windows_NT",
+    }

@@ -11,7 +11,7 @@ Only a fault of the system on the way to a path is raised, since any name there 
 from __future__ import annotations
 
 from safeshell.base.holes import NAME, SECRET, UNREAD, fill, is_known, pieces, unknown
-from safeshell.base.paths import AWAY, VOLUME, basename, child, drive_of, lineage, normal, within
+from safeshell.base.paths import AWAY, VOLUME, WSL_DRIVES, basename, child, drive_of, lineage, normal, within
 from safeshell.host import FileError, ForbiddenError
 from safeshell.host.locations import is_guarded_name
 from safeshell.known.secrets import is_env_file, is_secret, is_settings_file
@@ -161,7 +161,7 @@ class Disk:
         `windows` says that a Windows program has the word, which under WSL spells paths otherwise than bash does.
         """
         is_git_bashs_file = not (follow or windows) and word == "nul"  # It makes one for `2>nul`, and can delete it.
-        windows = (windows or self.host.windows) and not self.place
+        windows = windows or (self.host.windows and not self.place)
         if windows and not is_git_bashs_file:
             word = self.from_windows(word, cwd)
         path = word if word[:1] == "/" or not is_known(fill(word[:1], "", NAME)) else f"{cwd}/{word}"
@@ -193,11 +193,17 @@ class Disk:
                     here = there
         return here or "/"
 
+    def respelled(self, word: str, cwd: str) -> str:
+        """A word that Unix's rules can be applied to. Only on native Windows is that another than the word itself."""
+        return self.from_windows(word, cwd) if self.host.windows and not self.place else word
+
     def from_windows(self, word: str, cwd: str) -> str:
         """A word in any of Windows' spellings as an absolute path in ours, with no link followed."""
         from safeshell.base.windows_paths import inside, unmounted  # lazy
 
         host = self.host
+        if self.place:  # WSL, or another machine
+            return inside(word, cwd, WSL_DRIVES)
         if host.windows and word.startswith("/"):
             temp = inside(host.environ.get("TEMP") or "AppData/Local/Temp", host.home, host.drives)
             word = unmounted(word, cwd, host.drives, temp)

@@ -30,6 +30,7 @@ def cd(sh: Shell, name: str, args: list[str]) -> Outcome:
         return sh.done(False)
 
     disk = sh.disk
+    target = disk.respelled(target, cwd)
     real = disk.resolve(target, cwd)
     is_anchored = target[:1] == "/" or (cwd[0] == "/" and is_known(fill(target[:1], "", NAME)))
     is_physical = "-P" in args or (sh.option("physical") and "-L" not in args)

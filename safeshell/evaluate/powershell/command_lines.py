@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import is_known, taints
+from safeshell.base.windows_lines import words_of
 from safeshell.base.wording import Wording
 from safeshell.evaluate.powershell.native import Unparsed, start
 from safeshell.evaluate.powershell.values import Block, text_of
@@ -60,33 +61,9 @@ def _with_variables(ps: Session, text: str) -> str:
 
 
 def split_line(line: str) -> list[str]:
-    """By the rules of the C runtime: backslashes are special only before a quote, and `""` within quotes is one."""
-    words = []
-    word: list[str] | None = None
-    is_quoted = False
-    backslashes = 0
-    has_just_closed = False
-    for char in line:
-        if char in " \t" and not is_quoted:
-            if word is not None:
-                words.append("".join(word))
-            word = None
-        elif char != '"':
-            word = word or []
-            word.append(char)
-        else:
-            word = word or []
-            del word[len(word) - (backslashes + 1) // 2 :]
-            if backslashes % 2 or has_just_closed:
-                word.append(char)
-            if backslashes % 2 == 0:
-                is_quoted = not is_quoted
-        has_just_closed = char == '"' and backslashes % 2 == 0 and not is_quoted
-        backslashes = backslashes + 1 if char == "\\" else 0
-    if word is not None:
-        words.append("".join(word))
+    """Its words, with the marks of what was written out."""
     wording = Wording(line.words if isinstance(line, Line) else [line])
-    return [wording.credit(word) for word in words]
+    return [wording.credit(word) for word in words_of(line)]
 
 
 def start_with_line(ps: Session, program: str, line: str, is_shown: bool = True) -> None:

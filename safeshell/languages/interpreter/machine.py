@@ -136,6 +136,8 @@ class Machine:
     def located(self, path: str) -> str:
         """The path as seen from the code's directory, which may have changed since it started."""
         path = outgoing(path) if RANDOM in path else path
+        if path[1:2] == ":" or path.startswith("\\"):
+            path = self.call.disk.respelled(path, self.call.cwd)
         is_relative = path[:1] not in ("", "/") and is_known(fill(path[0], "", NAME))
         return f"{self.cwd}/{path}" if is_relative else path
 

@@ -45,11 +45,19 @@ def tidy(path: str, goes_up: bool) -> str:
     return ("/" if path.startswith("/") else "") + "/".join(kept) or "."
 
 
+def slashed(machine: Machine, path: str) -> str:
+    """On Windows, a path in our own spelling."""
+    if not machine.call.disk.host.windows:
+        return path
+    return machine.located(path) if path[1:2] == ":" or path.startswith("\\\\") else path.replace("\\", "/")
+
+
 def joined_parts(machine: Machine, parts: list[Value], restarts: bool) -> str:
     """With `restarts`, an absolute part drops those before it."""
     path = ""
     for value in parts:
         for part in map(text_of, value if isinstance(value, list) and not machine.is_strict else [value]):
+            part = slashed(machine, part)
             if not path or (restarts and part.startswith("/")):
                 path = part
             else:
@@ -109,4 +117,4 @@ def parent_of(path: str) -> str:
 @computes("path.dirname File.dirname dirname", takes=1)
 @attribute_of("python:.parent")
 def parent(machine: Machine, arguments: Arguments) -> Value:
-    return like(arguments.get(0), parent_of(arguments.string(0)))
+    return like(arguments.get(0), parent_of(slashed(machine, arguments.string(0))))
