@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.world import ACCEPTED, CORPUS, World, read_cases, rules_of
+from tests.world import ACCEPTED, CORPUS, World, read_cases, rules_of, setup_of
 
 CASES = sorted(
     (
@@ -10,7 +10,7 @@ CASES = sorted(
         for path in CORPUS.glob("*.jsonl")
         for number, case in enumerate(read_cases(path), 1)
     ),
-    key=lambda pair: (pair[1].get("setup", ""), pair[0]),
+    key=lambda pair: (setup_of(pair[1]), pair[0]),
 )
 
 

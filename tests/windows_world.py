@@ -7,6 +7,7 @@ from safeshell.base.windows_paths import inside
 from safeshell.host import Host
 from safeshell.known.windows_places import usual_variables
 
+SYSTEMS = ("windows", "wsl")
 PROFILE = r"C:\Users\dev"
 PROJECT = PROFILE + r"\work\app"
 SETUP = """
@@ -18,10 +19,6 @@ mkdir -p AppData/{Roaming,Local/Temp/scratch}
 echo throwaway >AppData/Local/Temp/scratch/tmp.txt
 cd work/app
 """
-
-
-def setup_of(case):
-    return SETUP + case.get("setup", "")
 
 
 def host_of(world, case):

@@ -31,6 +31,10 @@ def read_cases(path):
     return [json.loads(line) for line in Path(path).read_text(encoding="utf-8").splitlines() if line.strip()]
 
 
+def setup_of(case):
+    return (windows_world.SETUP if case.get("os") in windows_world.SYSTEMS else "") + case.get("setup", "")
+
+
 class World:
     def __init__(self, directory):
         self.root = Path(directory).resolve() / "world"
@@ -74,10 +78,10 @@ class World:
 
         The processes are those of `desktop.QUIET`, or the case's `running`, and never the machine's own.
         """
-        self.prepare(windows_world.setup_of(case) if case.get("os") in ("windows", "wsl") else case.get("setup", ""))
+        self.prepare(setup_of(case))
         host = Host(self.relocate(case.get("cwd") or "/home/dev/work/app"), self.environ | case.get("env", {}))
         host.bsd = case.get("os") == "macos"
-        if case.get("os") in ("windows", "wsl"):
+        if case.get("os") in windows_world.SYSTEMS:
             host = windows_world.host_of(self, case)
         config = Config(**settings, profile=case.get("profile", "default"))
         # The machine's temp directory holds the world, which has one of its own.
@@ -127,7 +131,7 @@ def main(arguments):
         world = World(directory)
         for path in filter(os.path.isfile, arguments):
             cases = read_cases(path)
-            for case in sorted(cases, key=lambda case: case.get("setup", "")):
+            for case in sorted(cases, key=setup_of):
                 result = world.judge(case)
                 total += 1
                 if not is_right(case, result):

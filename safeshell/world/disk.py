@@ -217,7 +217,10 @@ class Disk:
 
     def _spelling(self, directory: str, name: str) -> str:
         """On a disk that ignores letter case, the name as it is stored."""
-        stored = self._stored_entries(directory)
+        try:
+            stored = self.host.entries(directory)
+        except ForbiddenError:
+            return name
         made = self.journal.children.get(directory, ())
         if name in stored or name in made:
             return name

@@ -12,10 +12,10 @@ from unittest import mock
 
 import pytest
 
-from tests.world import CORPUS, read_cases, rules_of
+from tests.world import CORPUS, read_cases, rules_of, setup_of
 
 STOPS = [case for path in sorted(CORPUS.glob("*.jsonl")) for case in read_cases(path) if case["expect"] != "pass"]
-STOPS.sort(key=lambda case: case.get("setup", ""))  # The world is made anew only when the setup changes.
+STOPS.sort(key=setup_of)  # The world is made anew only when the setup changes.
 SHARES = 16
 GIT_FAILS = ["/bin/sh", "-c", "exit 128"]
 
@@ -52,7 +52,7 @@ def watched(world, failing=None):
 
 def faults(world, case, choose=list):
     """The look-ups whose failure lets the case through, or makes us crash."""
-    world.prepare(case.get("setup", ""))
+    world.prepare(setup_of(case))
     with watched(world) as lookups:
         assert world.judge(case).verdict != "allow"
     found = []

@@ -17,7 +17,7 @@ SLOW = 10  # seconds, with the instrumentation's overhead
 # Bash finds no program but the mark, and FUNCNEST keeps a function from forking without end.
 BARE = {"PATH": "/srv/bin", "FUNCNEST": "4"}
 TOKENS = r"""mark $( ) ` ${ } $(( )) <( << <<< EOF \ ' " $' ; && || | :- @ [[ ]]
-    eval if then fi for in do done case esac""".split()
+    eval if then fi for in do done case esac % %% %~dp0 ^ ! /c /s goto call""".split()
 
 
 def seeds():
@@ -26,8 +26,10 @@ def seeds():
 
     commands = [case.get("command", "") for path in CORPUS.glob("*.jsonl") for case in read_cases(path)]
     disguised = [generate.build(("mark", layers[:2])) for _, layers in generate.recipes(1, 1_000)]
+    for_cmd = [command.replace("cmd //c", "cmd.exe /c") for command in commands if command.startswith("cmd //c")]
     return (
         commands
+        + for_cmd
         + disguised
         + [marked for command in commands if (marked := re.sub(r"\brm\b", "mark", command)) != command]
     )
