@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import actual, is_known
+from safeshell.base.wording import made_from
 from safeshell.evaluate.powershell.blocks import invoke
 from safeshell.evaluate.powershell.commands import Argument
 from safeshell.evaluate.powershell.paths import inner_spelling, located
@@ -25,14 +26,19 @@ if TYPE_CHECKING:
 SWITCH_VALUES = {"$true": True, "$false": False, "true": True, "false": False}  # as `-File` takes them
 
 
+def _as_code(text: str) -> str:
+    code = without_mark(actual(text))
+    return text if code == text else made_from(text, code)
+
+
 def block_from(ps: Session, text: str, file: str = "") -> Block:
-    text = without_mark(actual(text))
+    text = _as_code(text)
     return Block(parse_code(ps, text), ps.frame.but(span=ps.span, text=text), file)
 
 
 def run_text(ps: Session, text: str) -> Outcome:
     """Follows code in the current scope, as Invoke-Expression does."""
-    text = without_mark(actual(text))
+    text = _as_code(text)
     outer = ps.frame
     ps.frame = outer.but(span=ps.span, text=text)
     try:
@@ -125,13 +131,14 @@ def in_new_session(parent: Process, code: Code, text: str) -> Outcome:
     kept = parent.state.saved([*[VARIABLE[name] for name in parent.exported()], CWD, ELSEWHERE])
     ps.state = ps.state.with_names(parent.state.names.only(EXPORTED).updated(kept))
     ps.start_directory = ps.cwd
-    ps.is_windows = ps.is_windows or code.language != "powershell"
+    ps.is_windows = ps.is_windows or code.language != "powershell" or "".join(parent.words[:1]).lower().endswith(".exe")
     ps.put(LEGACY, code.language == "powershell 5.1")
     if stdin := ps.unread():
         ps.define(LOCAL, "input", tuple(stdin.splitlines()))
 
     def follow() -> Outcome:
         if not code.path:
+            ps.define(LOCAL, "args", tuple(code.args))
             return run_text(ps, text)
         path = ps.disk.resolve(inner_spelling(ps, code.path), ps.cwd)
         return _as_script(ps, text, path, [_file_argument(word) for word in code.args], None, is_dotted=False)

@@ -88,10 +88,12 @@ def _call_by_name(
     cmdlet = name.lower()
     if cmdlet.startswith("microsoft.powershell."):  # with its module
         cmdlet = cmdlet.rpartition("\\")[2]
-    if cmdlet.endswith(".ps1"):
+    if ps.is_windows and name[1:] == ":":  # a function for each drive
+        return call(ps, "Set-Location", [Argument("", name)])
+    if cmdlet.endswith(".ps1") or _lacks_ending(ps, name):
         from safeshell.evaluate.powershell.code import run_script  # circular
 
-        return run_script(ps, name, arguments, inputs, is_dotted)
+        return run_script(ps, name if cmdlet.endswith(".ps1") else name + ".ps1", arguments, inputs, is_dotted)
     if cmdlet in MODULE_OF or _has_verb(name):
         from safeshell.evaluate.powershell.cmdlets import run_cmdlet  # circular
 
@@ -100,6 +102,16 @@ def _call_by_name(
     from safeshell.evaluate.powershell.native import run_native  # circular
 
     return run_native(ps, name, arguments, inputs)
+
+
+def _lacks_ending(ps: Session, name: str) -> bool:
+    """Whether a path names a script without its `.ps1`."""
+    if "/" not in name and "\\" not in name:
+        return False
+    from safeshell.evaluate.powershell.paths import kind_of, located  # lazy
+
+    path = located(ps, name)
+    return is_known(path) and kind_of(ps, path) != "file" and kind_of(ps, path + ".ps1") == "file"
 
 
 def _has_verb(name: str) -> bool:
@@ -113,3 +125,13 @@ def is_viewer(ps: Session, stage: Node) -> bool:
         return False
     is_redirected = any(redirect.target and redirect.stream != "2" for redirect in stage.redirects)
     return not is_redirected and built_in_alias(ps, stage.name.value).lower() in VIEWERS
+
+
+def is_itemwise(ps: Session, stage: Node) -> bool:
+    """Whether a stage does with each item what it would do if that came alone."""
+    if not isinstance(stage, nodes.Command) or not isinstance(stage.name, nodes.String) or stage.redirects:
+        return False
+    name = built_in_alias(ps, stage.name.value).lower()
+    return name in ("remove-item", "out-null") or (
+        name in ("foreach-object", "where-object") and len(stage.arguments) == 1
+    )

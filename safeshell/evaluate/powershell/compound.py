@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 SURE_PASSES = 100  # of a loop whose condition we know, after which what it changes is blurred
 UNSURE_PASSES = 2  # the same, where the loop may already have ended
+THRIFTY_BELOW = 370_000  # OPERATIONS left. Loops inside loops would soon use up the rest.
 AN_ERROR = unknown("an error")
 
 
@@ -114,9 +115,9 @@ def _try_and_catch(ps: Session, node: nodes.Try) -> Outcome:
 def _handle(
     ps: Session, handlers: Sequence[Sequence[Node]], thrown: State | None, before: State, outcome: Outcome
 ) -> Outcome:
-    """Handlers are followed even if we see no error, since anything may fail by mishap."""
+    """Handlers are followed even if we see no error, since anything may fail."""
     if thrown is None or thrown.by_mishap:
-        thrown = (join(before, outcome.either()) or before).unsure_since(before, by_mishap=True)
+        thrown = outcome.either() or before
     key = LOCAL[f"{ps.scopes[-1]} _"]
     handled = NEVER
     for body in handlers:
@@ -189,7 +190,7 @@ def _while(ps: Session, node: nodes.While) -> Outcome:
     def turn(state: State | None) -> State | None:
         return _pass(ps, node, lambda: run_all(ps, node.body, state))
 
-    return _loop(ps, node, lambda: _repeat(turn(ps.state) if node.body_first else ps.state, test, turn))
+    return _loop(ps, node, lambda: _repeat(ps, turn(ps.state) if node.body_first else ps.state, test, turn))
 
 
 def _for(ps: Session, node: nodes.For) -> Outcome:
@@ -201,12 +202,15 @@ def _for(ps: Session, node: nodes.For) -> Outcome:
         return run(ps, node.step, after).either() if node.step else after
 
     return _loop(
-        ps, node, lambda: _repeat(run(ps, node.setup, ps.state).either() if node.setup else ps.state, test, turn)
+        ps, node, lambda: _repeat(ps, run(ps, node.setup, ps.state).either() if node.setup else ps.state, test, turn)
     )
 
 
 def _repeat(
-    state: State | None, test: Callable[[State | None], Outcome], turn: Callable[[State | None], State | None]
+    ps: Session,
+    state: State | None,
+    test: Callable[[State | None], Outcome],
+    turn: Callable[[State | None], State | None],
 ) -> State | None:
     """Goes round until the loop ends or changes nothing more. Past a bound, one last pass stands for the rest."""
     ended = None
@@ -215,7 +219,9 @@ def _repeat(
         tested = test(state)
         ended = join(ended, tested.failed)
         after = turn(tested.ok)
-        passes_left = min(passes_left, UNSURE_PASSES) - 1 if tested.failed else passes_left - 1
+        if tested.failed or ps.host.budget.left["OPERATIONS"] < THRIFTY_BELOW:
+            passes_left = min(passes_left, UNSURE_PASSES)
+        passes_left -= 1
         if after and (passes_left <= 0 or not _changed(state, after)):
             tested = test(_blurred(state, after))
             return join(join(ended, tested.failed), test(turn(tested.ok)).failed)

@@ -49,7 +49,10 @@ def convert(ps: Session, type_name: str, value: Value) -> Value:
         return as_value(truth(value))
     if name in (*INTEGERS, "double", "float", "decimal"):
         number = integer_of(value) if name in INTEGERS else number_of(value)
-        return vague("a number", text_of(value), NAME) if number is None else number
+        if number is not None:
+            return number
+        ps.may_throw()
+        return vague("a number", text_of(value), NAME)
     if name == "char" and isinstance(value, int):
         return chr(value) if 0 < value <= LAST_CHARACTER else vague("a character")
     if name in ("pscustomobject", "psobject") and isinstance(value, Mutable):
@@ -57,7 +60,7 @@ def convert(ps: Session, type_name: str, value: Value) -> Value:
     if name in ("fileinfo", "directoryinfo") and not isinstance(value, Item):
         from safeshell.evaluate.powershell.dotnet import path_of  # lazy
 
-        return Item(path_of(ps, value), name == "directoryinfo")
+        return ps.item(path_of(ps, value), name == "directoryinfo")
     if name in ("datetime", "version", "timespan", "xml") and isinstance(value, str):
         return vague(f"a {name}", value)
     return value

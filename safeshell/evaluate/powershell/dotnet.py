@@ -116,9 +116,10 @@ def static_method(ps: Session, type_name: str, name: str, arguments: Values) -> 
     if owner in ("file", "directory", "filesystem") and arguments:
         if name.startswith("delete"):
             note_unset(ps, inner_spelling(ps, text_of(first), ps.start_directory))
-        return _on_file(ps, Item(path_of(ps, first), owner == "directory"), name, arguments[1:], as_text=True)
+        return _on_file(ps, ps.item(path_of(ps, first), owner == "directory"), name, arguments[1:], as_text=True)
     if owner == "path":
-        return _on_path(ps, name, [inner_spelling(ps, text_of(one)) for given in arguments for one in items_of(given)])
+        path = _on_path(ps, name, [inner_spelling(ps, text_of(one)) for given in arguments for one in items_of(given)])
+        return ps.outer_spelling(path)
     if owner == "environment":
         return _on_environment(ps, name, arguments)
     match owner, name:
@@ -161,7 +162,7 @@ def construct(ps: Session, type_name: str, arguments: Values) -> Value:
         appends = len(arguments) > 1 and arguments[1] is True
         method = "appendtext" if appends else "createtext"
         return _on_file(
-            ps, Item(path_of(ps, arguments[0]), False), "open" if name == "filestream" else method, arguments[1:]
+            ps, ps.item(path_of(ps, arguments[0]), False), "open" if name == "filestream" else method, arguments[1:]
         )
     if name == "streamreader" and arguments and isinstance(arguments[0], str):
         return vague("a file's content", text_in(ps, path_of(ps, arguments[0])))
@@ -215,6 +216,8 @@ def _transfer(ps: Session, name: str, texts: list[str]) -> Value:
 def _on_file(ps: Session, item: Item, name: str, arguments: Values, as_text: bool = False) -> Value:
     """The methods of File and Directory, which give paths `as_text`, and those of FileInfo and DirectoryInfo."""
     path = item.path
+    if ps.is_trying and not existence(ps, path):
+        ps.may_throw()
     first = arguments[0] if arguments else None
     if name.startswith("delete"):
         is_recursive = item.is_folder and truth(first) is not False
@@ -228,7 +231,7 @@ def _on_file(ps: Session, item: Item, name: str, arguments: Values, as_text: boo
         affect(ps, Write(path, text, "append" if name.startswith("append") else "replace"))
     elif name == "createdirectory" or (name == "create" and item.is_folder):
         affect(ps, MakeDirectory(path))
-        return Item(path, True)
+        return ps.item(path, True)
     elif name in ("create", "createtext", "openwrite", "appendtext", "open"):
         mode = text_of(first).lower()
         if name == "open" and mode not in OPENING_MODES and is_known(mode):
@@ -244,7 +247,7 @@ def _on_file(ps: Session, item: Item, name: str, arguments: Values, as_text: boo
         items = _listing(ps, path, name, arguments)
         return like(items, map(text_of, items)) if as_text else items
     elif name == "getparent":
-        return Item(made_from(path, parent(path)), True)
+        return ps.item(made_from(path, parent(path)), True)
     elif name == "setcurrentdirectory":
         move_to(ps, path)
     else:
@@ -277,17 +280,17 @@ def _listing(ps: Session, path: str, name: str, arguments: Values) -> Values:
     )
 
 
-def _on_path(ps: Session, name: str, texts: list[str]) -> Value:
+def _on_path(ps: Session, name: str, texts: list[str]) -> str:
     path = texts[0] if texts else ""
     own_name = part(path, path.rfind("/") + 1)
     match name:
         case "combine" | "join":
             for text in texts[1:]:  # For Combine, an absolute part replaces all before it.
-                is_fresh = not actual(path) or (name == "combine" and text.startswith("/"))
+                is_fresh = not actual(path) or (name == "combine" and (text.startswith("/") or text[1:2] == ":"))
                 path = text if is_fresh else path + ("" if path.endswith("/") or not text else "/") + text
             return path
         case "getfullpath":
-            return absolute(path, texts[1]) if len(texts) > 1 else path_of(ps, path)
+            return absolute(inner_spelling(ps, path, texts[1]), texts[1]) if len(texts) > 1 else path_of(ps, path)
         case "gettemppath":
             return variables.temp_folder(ps).rstrip("/") + "/"
         case "gettempfilename":
@@ -322,7 +325,7 @@ def _on_environment(ps: Session, name: str, arguments: Values) -> Value:
                 ps.record(Act("system.config", f"Sets {first} for good, in the registry"))
             return None
         case "getfolderpath" if first.lower() in SPECIAL_FOLDERS:
-            return variables.home(ps) + SPECIAL_FOLDERS[first.lower()]
+            return ps.outer_spelling(variables.home(ps) + SPECIAL_FOLDERS[first.lower()])
     return vague(f"what {name} gives")
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from safeshell.base.holes import UNSET, unknown
-from safeshell.base.wording import joined
+from safeshell.base.wording import BLANK, found, joined, written
 from safeshell.evaluate.powershell import variables
-from safeshell.evaluate.powershell.values import Block, Record, collapsed, text_of
+from safeshell.evaluate.powershell.values import Block, Record, collapsed, joined_by, text_of
 from safeshell.syntax.powershell import nodes
 
 TYPE_CHECKING = False
@@ -27,7 +27,9 @@ def value_of(ps: Session, node: Node) -> Value:
 
 
 def evaluate(ps: Session, node: nodes.Expression) -> Value:
-    if isinstance(node, nodes.String | nodes.Number | nodes.Verbatim):
+    if isinstance(node, nodes.String | nodes.Verbatim):  # In code that was put together, a name may not be written.
+        return found(node.value) if BLANK in written(ps.frame.text)[node.start : node.end] else node.value
+    if isinstance(node, nodes.Number):
         return node.value
     if isinstance(node, nodes.Variable):
         return variables.read(ps, node.scope, node.name)
@@ -74,7 +76,8 @@ def _interpolated(ps: Session, part: nodes.Expression) -> str:
     value = evaluate(ps, part)
     if value is None and isinstance(part, nodes.Variable) and part.name.lower() != "null":
         return unknown(f"${part.scope}:{part.name}" if part.scope else f"${part.name}", UNSET)
-    return text_of(ps.enumerated(value))
+    separator = ps.preference("ofs") if isinstance(value, tuple) else None
+    return joined_by(" " if separator is None else text_of(separator), ps.enumerated(value))
 
 
 def _assignment(ps: Session, node: nodes.Assignment) -> Value:

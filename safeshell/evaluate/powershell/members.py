@@ -6,7 +6,7 @@ from safeshell.base.holes import NAME, UNKNOWN, actual, is_known, unknown
 from safeshell.base.paths import basename, parent
 from safeshell.base.wording import made_from, part
 from safeshell.evaluate.powershell.expressions import evaluate, store
-from safeshell.evaluate.powershell.session import CONTENT
+from safeshell.evaluate.powershell.session import CONTENT, LOCAL
 from safeshell.evaluate.powershell.values import (
     SOME_NUMBER,
     Item,
@@ -138,8 +138,8 @@ def _of_item(ps: Session, item: Item, name: str) -> Value:
     own_name = part(path, len(path) - len(basename(path)))
     folder = made_from(path, parent(path))
     match name:
-        case "fullname" | "pspath" | "resolvedtarget":
-            return path
+        case "fullname" | "pspath":
+            return item.text
         case "name" | "pschildname":
             return own_name
         case "basename":
@@ -147,9 +147,9 @@ def _of_item(ps: Session, item: Item, name: str) -> Value:
         case "extension":
             return extension_of(own_name) if is_known(own_name) else vague("an extension")
         case "directoryname" | "psparentpath":
-            return None if item.is_folder and name == "directoryname" else folder
+            return None if item.is_folder and name == "directoryname" else ps.outer_spelling(folder)
         case "directory" | "parent":
-            return Item(folder, True) if item.is_folder == (name == "parent") else None
+            return ps.item(folder, True) if item.is_folder == (name == "parent") else None
         case "psiscontainer":
             return item.is_folder
         case "count":
@@ -172,7 +172,10 @@ def _measure(ps: Session, item: Item, name: str) -> Value:
         status = None
     if status is None or (name == "length" and disk.kind(path) != "file"):
         return SOME_NUMBER
-    return status.st_size if name == "length" else Moment(-ps.host.age(status))
+    if name == "length":
+        return status.st_size
+    ps.now = ps.now or status.st_mtime + ps.host.age(status)
+    return Moment(status.st_mtime - ps.now)
 
 
 def _index(ps: Session, target: Value, index: Value) -> Value:
@@ -216,7 +219,11 @@ def store_inside(ps: Session, target: nodes.Expression, value: Value) -> None:
         elif isinstance(holder, Mutable):
             ps.put(CONTENT[holder.address], _with_item(ps.content(holder), key, value))
         elif isinstance(holder, tuple) and isinstance(target, nodes.Index):
-            store(ps, target.target, _with_item(holder, key, value))
+            changed = _with_item(holder, key, value)
+            for name in ps.state.names_in(LOCAL):  # Other variables may have the same array.
+                if any(choice is holder for choice in ps.state.choices(LOCAL[name])):
+                    ps.put(LOCAL[name], changed)
+            store(ps, target.target, changed)
         elif isinstance(holder, Item):
             ps.note_call("set-itemproperty", [holder.path], is_transparent=False)
             ps.trace.journal.retimed.add(str(holder.path))

@@ -10,7 +10,6 @@ from safeshell.evaluate.powershell.values import (
     EITHER,
     SOME_NUMBER,
     Block,
-    Item,
     Loose,
     Moment,
     Mutable,
@@ -41,8 +40,11 @@ HARMLESS = ("get", "to", "read", "is", "has", "pad", "add", "contains", "compare
 def call_method(ps: Session, target: Value, name: str, arguments: Values, is_static: bool = False) -> Value:
     if not is_known(name):
         ps.record(Unread(name, "a method"))
-    if isinstance(own := ps.find(FUNCTION, f".{name}"), Block) and not isinstance(target, Item | tuple):
-        return _run(ps, own, arguments)
+    is_constructor = is_static and name == "new"
+    own = ps.find(FUNCTION, f".{text_of(target).lower() if is_constructor else name}")
+    if isinstance(own, Block) and (is_static or is_opaque(target)):
+        result = _run(ps, own, arguments)
+        return vague("an object") if is_constructor else result
     if is_static:
         from safeshell.evaluate.powershell.dotnet import static_method  # lazy
 

@@ -19,7 +19,7 @@ FAMILIES = {
     "content": """get-content set-content add-content clear-content out-file tee-object export-csv export-clixml
         start-transcript select-string import-csv import-clixml format-hex get-filehash""",
     "objects": """where-object foreach-object select-object sort-object convertfrom-json convertfrom-stringdata
-        new-object""",
+        new-object add-member""",
     "definitions": """set-variable new-variable get-variable remove-variable clear-variable set-alias new-alias
         remove-alias set-item clear-item get-command set-strictmode""",
     "running": """invoke-expression invoke-command start-process start-job start-threadjob receive-job wait-job

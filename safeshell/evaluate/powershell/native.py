@@ -9,6 +9,7 @@ from safeshell.evaluate.powershell.session import LOCAL, SOME_STATUS
 from safeshell.evaluate.powershell.values import Block, Loose, Unordered, is_partial, text_of, truth
 from safeshell.evaluate.powershell.variables import home
 from safeshell.evaluate.state import Outcome, Stream
+from safeshell.programs import lookup
 from safeshell.syntax.powershell import nodes
 
 TYPE_CHECKING = False
@@ -46,6 +47,8 @@ def run_native(ps: Session, name: str, arguments: Sequence[Argument], inputs: Va
 
         command_line = old_style_line(ps, words)
         words = split_line(command_line)
+    if ps.is_trying and not lookup(program):  # It may not be installed.
+        ps.may_throw()
     before = ps.state
     outcome = start(ps, [_with_home(ps, name), *words], inputs, command_line)
     if is_partial(inputs) or any(is_partial(argument.value) for argument in arguments):

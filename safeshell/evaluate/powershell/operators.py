@@ -57,6 +57,8 @@ def operate(ps: Session, node: nodes.Expression) -> Value:
         case nodes.Cast():
             from safeshell.evaluate.powershell.conversions import convert  # lazy
 
+            if node.target.name.lower() == "ref" and isinstance(node.operand, nodes.Variable):
+                store(ps, node.operand, vague(f"${node.operand.name}"))  # What gets the reference may set it.
             return convert(ps, node.target.name, evaluate(ps, node.operand))
     return vague("an expression")
 

@@ -138,9 +138,13 @@ def wildcard(pattern: str, any_case: bool = True) -> Callable[[str], bool]:
 
 def matching(ps: Session, pattern: str, with_hidden: bool) -> list[str]:
     """The paths that a pattern matches, spelt as it is. Names that can't be listed all match."""
-    if not is_known(pattern):
+    if not is_known(absolute(pattern, ps.cwd)) or ps.disk.place:
         return [pattern]
     words = [""]
+    here = ps.cwd + "/"
+    if pattern.startswith(here):  # Its own name may have brackets.
+        words = [found(here)]
+        pattern = part(pattern, len(here))
     names = pattern.rstrip("/").split("/")
     for index, name in enumerate(names):
         slash = "/" if index < len(names) - 1 else ""
@@ -153,7 +157,7 @@ def matching(ps: Session, pattern: str, with_hidden: bool) -> list[str]:
                 if not is_known(entry) or (fits(entry) and (with_hidden or slash or not is_hidden(ps, entry)))
             ]
         else:
-            words = [word + name + slash for word in words]
+            words = [word + made_from(pattern, name) + slash for word in words]
     return [word for word in words if not is_known(word) or kind_of(ps, word, follow=False)]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import NAME, taints, unknown
+from safeshell.base.wording import Wording, marked, written
 from safeshell.evaluate.launch import call_of
 from safeshell.evaluate.powershell.values import (
     Item,
@@ -70,6 +71,8 @@ class Session(Process):
         self.status: Truth = True  # `$?`
         self.is_trying = False  # inside `try`, where every error that ends a statement is thrown
         self.is_trapped = False  # a `trap` may carry on after what is thrown
+        self.streamed: list[str] = []  # the files that the first stage of the current pipeline reads as it goes
+        self.now: float | None = None  # the one time that all dates count from, once a file's is asked for
         self.jumps: dict[str, list[State]] = {}  # those that can be made from here, and the states that made them
         self._captures = 0
         self._serial = 0
@@ -83,13 +86,28 @@ class Session(Process):
     def is_legacy(self) -> bool:
         return self.get(LEGACY)
 
+    def outer_spelling(self, path: str) -> str:
+        """One of our paths as a script sees it, and may compare it: on Windows, with a drive and backslashes."""
+        if not self.is_windows or self.frame.place:
+            return path
+        from safeshell.base.windows_paths import outside  # lazy
+
+        if not path.startswith("/"):
+            return marked(path.replace("/", "\\"), written(path).replace("/", "\\"))
+        return Wording([path]).credit(outside(path, self.host.drives))
+
+    def item(self, path: str, is_folder: bool) -> Item:
+        return Item(path, is_folder, self.outer_spelling(path))
+
     def note_call(self, name: str, args: list[str], is_transparent: bool) -> None:
         """Puts a cmdlet or a method among the calls, for custom rules, `explain` and the net."""
         self.words = [name, *args]
         call = call_of(self, name, args)
         call.is_transparent = is_transparent
         self.trace.calls.append((call, self.context()))
-        self.disturbed = self.disturbed or not is_transparent
+        if not is_transparent:
+            self.disturbed = True
+            self.may_throw()
 
     # Names.
 
@@ -255,6 +273,11 @@ class Session(Process):
         self.jump("throw", state)
         may_go_on = self.is_trapped or (not self.is_trying and self.error_action() in ("silentlycontinue", "ignore"))
         return Outcome(None, state if may_go_on else None)
+
+    def may_throw(self) -> None:
+        """Notes that the rest of a `try` may be skipped from here."""
+        if self.is_trying:
+            self.jump("throw", self.state)
 
     def error_action(self) -> str:
         return text_of(self.preference("erroractionpreference")).lower()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import is_known
-from safeshell.evaluate.powershell.commands import is_viewer, run_command
+from safeshell.evaluate.powershell.commands import is_itemwise, is_viewer, run_command
 from safeshell.evaluate.powershell.expressions import evaluate, value_of
 from safeshell.evaluate.powershell.session import FUNCTION, LeftError, StatementError
 from safeshell.evaluate.powershell.values import Block, truth
@@ -17,11 +17,12 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from safeshell.evaluate.powershell.session import Session
-    from safeshell.evaluate.powershell.values import Values
+    from safeshell.evaluate.powershell.values import Value, Values
     from safeshell.evaluate.state import State
     from safeshell.syntax.nodes import Node
 
 STATEMENT_COST = 3  # in OPERATIONS
+SETTING = ("=", "++", "location", "cd ", "pushd")  # signs that a block sets a variable or the location
 
 
 def parse_code(ps: Session, text: str) -> nodes.Script:
@@ -143,15 +144,20 @@ def _chain(ps: Session, node: nodes.Chain, state: State) -> Outcome:
 
 
 def _pipeline(ps: Session, node: nodes.Pipeline) -> Outcome:
-    """Each stage gets all that the one before it gives, where pwsh hands over item by item."""
+    """Each stage gets all that the one before it gives, unless it matters that pwsh hands over item by item."""
     *earlier, last = node.stages
     shown_from = len(node.stages)  # the first of the stages that only pass their input on to the screen
     while not ps.is_wanted and shown_from > 1 and is_viewer(ps, node.stages[shown_from - 1]):
         shown_from -= 1
     inputs: Values | None = None
+    read_before = len(ps.streamed)
     has_failed = may_have_failed = False
     for index, stage in enumerate(earlier):
+        if inputs and _go_item_by_item(ps, node.stages[index:]):
+            return _item_by_item(ps, node.stages[index:], inputs)
         inputs = _output_of(ps, stage, inputs, is_only_shown=index + 1 >= shown_from)
+        if index == 0:  # What an expression reads, it reads whole.
+            ps.streamed = ps.streamed[read_before:] if isinstance(stage, nodes.Command) else []
         has_failed = has_failed or ps.status is False
         may_have_failed = may_have_failed or ps.status is None
     outcome = _stage(ps, last, inputs)
@@ -160,6 +166,25 @@ def _pipeline(ps: Session, node: nodes.Pipeline) -> Outcome:
     if may_have_failed and outcome.ok and not outcome.failed:
         return Outcome(outcome.ok, outcome.ok.unsure_since(outcome.ok, by_mishap=True))
     return outcome
+
+
+def _go_item_by_item(ps: Session, stages: Sequence[Node]) -> bool:
+    """Whether the first of these stages sets something for each item, and all treat each item by itself."""
+    first = ps.frame.text[stages[0].start : stages[0].end].lower()
+    return any(sign in first for sign in SETTING) and all(is_itemwise(ps, stage) for stage in stages)
+
+
+def _item_by_item(ps: Session, stages: Sequence[Node], inputs: Values) -> Outcome:
+    from safeshell.evaluate.powershell.blocks import for_each  # circular
+
+    def pass_on(item: Value) -> None:
+        values: Values = (item,)
+        for stage in stages[:-1]:
+            values = _output_of(ps, stage, values, is_only_shown=False)
+        ps.carry_on(_stage(ps, stages[-1], values))
+
+    for_each(ps, inputs, pass_on)
+    return ps.done()
 
 
 def _output_of(ps: Session, stage: Node, inputs: Values | None, is_only_shown: bool) -> Values:

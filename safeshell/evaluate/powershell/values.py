@@ -45,11 +45,12 @@ class Dashed(str):
 
 
 class Item:
-    """A file or a folder, by its absolute path."""
+    """A file or a folder, by its absolute path. `text` is that path as the script sees it."""
 
-    __slots__ = ("path", "is_folder")
+    __slots__ = ("path", "is_folder", "text")
 
-    def __init__(self, path: str, is_folder: bool) -> None:
+    def __init__(self, path: str, is_folder: bool, text: str) -> None:
+        self.text = text
         self.path = path
         self.is_folder = is_folder
 
@@ -197,9 +198,7 @@ def text_of(value: Value) -> str:
         return str(int(value))
     if isinstance(value, int | float):
         return str(value)
-    if isinstance(value, Item):
-        return value.path
-    if isinstance(value, Record):
+    if isinstance(value, Item | Record):
         return value.text
     if isinstance(value, Block):
         return value.frame.text[value.node.start : value.node.end].strip().removeprefix("{").removesuffix("}")

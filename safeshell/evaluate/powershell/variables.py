@@ -21,6 +21,7 @@ READ_ONLY = frozenset(
     iswindows islinux ismacos iscoreclr ?""".split()
 )
 DEFAULTS: dict[str, Value] = {"erroractionpreference": "Continue", "whatifpreference": False, "args": (), "input": ()}
+UNMODELLED = ("this", "foreach", "switch", "psstyle", "outputencoding", "stacktrace")
 SCOPES = ("", "global", "script", "local", "private", "using", "variable")
 # Code that we couldn't read has been dot-sourced, and may have set any variable.
 HAS_UNSEEN_VARIABLES: Key[bool] = Namespace(False), "unseen variables"
@@ -33,7 +34,7 @@ def read(ps: Session, scope: str, name: str) -> Value:
     scope = scope.lower()
     if scope == "env":
         return environment_variable(ps, name)
-    if scope not in SCOPES:
+    if scope not in SCOPES and not scope.isdecimal():
         return _on_drive(ps, scope, name)
     name = name.lower()
     if name in CONSTANTS:
@@ -52,15 +53,15 @@ def _automatic(ps: Session, name: str) -> Value:
         case "?":
             return as_value(ps.status)
         case "home":
-            return home(ps)
+            return ps.outer_spelling(home(ps))
         case "pwd":
-            return location(ps.cwd)
+            return location(ps, found(ps.cwd))
         case "psscriptroot":
-            return ps.file and found(parent(ps.file))
+            return ps.file and ps.outer_spelling(found(parent(ps.file)))
         case "pscommandpath":
-            return found(ps.file)
+            return ps.outer_spelling(found(ps.file))
         case "myinvocation":
-            path = found(ps.file) or None
+            path = ps.outer_spelling(found(ps.file)) or None
             script = Record("object", basename(ps.file), {"path": path, "definition": path, "source": path})
             return Record("object", "", {"mycommand": script})
         case "iswindows" | "islinux" | "ismacos":
@@ -71,16 +72,21 @@ def _automatic(ps: Session, name: str) -> Value:
             return f"{home(ps)}/{folder}/Microsoft.PowerShell_profile.ps1"
         case "pscmdlet" | "executioncontext":
             return Record("instance", name)
+        case "psdefaultparametervalues":
+            table = ps.new_table({})
+            ps.define(LOCAL, name, table, "global")
+            return table
         case "pid":
             return unknown("$PID", NAME)
     if name in DEFAULTS:
         return DEFAULTS[name]
-    return unknown(f"${name}") if name in READ_ONLY or ps.get(HAS_UNSEEN_VARIABLES) else None
+    return unknown(f"${name}") if name in READ_ONLY or name in UNMODELLED or ps.get(HAS_UNSEEN_VARIABLES) else None
 
 
-def location(path: str) -> Record:
+def location(ps: Session, path: str) -> Record:
     """As `$PWD` and Resolve-Path give it."""
-    return Record("object", path, {"path": path, "providerpath": path})
+    text = ps.outer_spelling(path)
+    return Record("object", text, {"path": text, "providerpath": text})
 
 
 def home(ps: Session) -> str:
@@ -129,5 +135,5 @@ def assign(ps: Session, scope: str, name: str, value: Value) -> None:
         ps.put(HAS_UNSEEN_VARIABLES, True)
     elif name.lower() in READ_ONLY:
         raise StatementError
-    elif scope in SCOPES:
+    elif scope in SCOPES or scope.isdecimal():
         ps.define(LOCAL, name, value, scope)

@@ -6,7 +6,6 @@ from safeshell.base.holes import actual, is_known, unknown
 from safeshell.base.paths import child
 from safeshell.base.wording import found
 from safeshell.evaluate.powershell.paths import entries_of, is_hidden, kind_of, wildcard
-from safeshell.evaluate.powershell.values import Item
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,12 +41,20 @@ def _seems_to_look(ps: Session) -> bool:
     return CHANGING_WORDS.isdisjoint(words) and not any(word in text for word in CHANGING)
 
 
-def walk(ps: Session, top: str, fits: Callable[[str], bool], depth: int | None, with_hidden: bool) -> list[Value]:
-    """The items whose names fit, down to `depth` folders below `top`, folders first. Links aren't entered."""
+def walk(
+    ps: Session,
+    top: str,
+    fits: Callable[[str], bool],
+    depth: int | None,
+    with_hidden: bool,
+    follows_links: bool = False,
+) -> list[Value]:
+    """The items whose names fit, down to `depth` folders below `top`, folders first."""
     if not is_known(top) or ps.disk.place:
-        return [Item(found(child(top, unknown("a name"))), False)]
+        return [ps.item(found(child(top, unknown("a name"))), False)]
     items: list[Value] = []
     folders = [(str(top), 0)]
+    linked: set[str] = set()  # where the links that were entered lead, as they may form a ring
     visited = 0
     may_be_cut = True
     for folder, level in folders:  # It grows as folders are met.
@@ -63,7 +70,10 @@ def walk(ps: Session, top: str, fits: Callable[[str], bool], depth: int | None, 
             path = child(folder, name)
             kind = entries[name]
             if not is_known(name) or fits(name):
-                items.append(Item(found(path), (kind_of(ps, path) if kind == "link" else kind) == "dir"))
+                items.append(ps.item(found(path), (kind_of(ps, path) if kind == "link" else kind) == "dir"))
+            if kind == "link" and follows_links and (target := ps.disk.resolve(path, "/")) not in linked:
+                linked.add(target)
+                kind = kind_of(ps, path)
             if kind == "dir" and (depth is None or level < depth):
                 folders.append((path, level + 1))
         if filling := ps.disk.filling(folder):

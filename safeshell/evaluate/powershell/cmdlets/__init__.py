@@ -7,7 +7,7 @@ from safeshell.base.wording import made_from
 from safeshell.evaluate.powershell.binding import Binding, slots_of
 from safeshell.evaluate.powershell.names import MODULE_OF
 from safeshell.evaluate.powershell.session import LOCAL, StatementError
-from safeshell.evaluate.powershell.values import is_partial, text_of, truth
+from safeshell.evaluate.powershell.values import Mutable, is_partial, text_of, truth
 from safeshell.evaluate.state import Outcome
 
 TYPE_CHECKING = False
@@ -81,7 +81,18 @@ def run_cmdlet(ps: Session, name: str, arguments: Sequence[Argument], inputs: Va
     if name not in CMDLETS:
         __import__(f"safeshell.evaluate.powershell.cmdlets.{MODULE_OF[name]}")
     ps.note_call(name, words_of(arguments), is_transparent=True)
-    return run_model(ps, CMDLETS[name], Use(ps, name, CMDLETS[name].spec, arguments, inputs))
+    use = Use(ps, name, CMDLETS[name].spec, arguments, inputs)
+    if isinstance(defaults := ps.preference("psdefaultparametervalues"), Mutable):
+        use.given = _defaults_for(ps, name, defaults) | use.given
+    return run_model(ps, CMDLETS[name], use)
+
+
+def _defaults_for(ps: Session, name: str, table: Mutable) -> dict[str, Value]:
+    """Its keys are such as `*-Item:Force`."""
+    from safeshell.evaluate.powershell.paths import wildcard  # lazy
+
+    entries = [(key.lower().partition(":"), value) for key, value in ps.pairs(table)]
+    return {parameter: value for (pattern, _, parameter), value in entries if wildcard(pattern)(name)}
 
 
 def words_of(arguments: Sequence[Argument]) -> list[str]:

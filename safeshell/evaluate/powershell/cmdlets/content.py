@@ -61,6 +61,7 @@ def get_content(ps: Session, use: Use) -> Value:
     arrays = []
     for path in filtered_paths(ps, use):
         use.succeeds = use.succeeds if existence(ps, path, "file") else None
+        ps.streamed.append(path)
         if kind_of(ps, path) != "dir":
             arrays.append(_content(use, text_in(ps, path)))
     return chained(arrays)
@@ -109,7 +110,7 @@ def set_content(ps: Session, use: Use) -> Value:
     """What is piped is the text, if a path is given, and otherwise the files."""
     has_path = "path" in use.given or "literalpath" in use.given
     items = use.inputs if has_path and use.inputs is not None else use.values("value")
-    text = _text_to_write(ps, use, like(items, [item.path if isinstance(item, Item) else item for item in items]))
+    text = _text_to_write(ps, use, like(items, [item.text if isinstance(item, Item) else item for item in items]))
     fits = name_test(ps, use, "filter", "include", "exclude")
     for target in targets(ps, use, takes_inputs=not has_path):
         if provider_of(ps, target.word) != "files":
@@ -138,8 +139,10 @@ def out_file(ps: Session, use: Use) -> Value:
         for path in _files(ps, target):
             if use.given.get("noclobber") is True and not use.has("append") and kind_of(ps, path):
                 use.succeeds = None
-            else:
-                affect(ps, Write(path, text, "append" if use.given.get("append") is True else "replace"))
+            elif use.given.get("append") is True:
+                affect(ps, Write(path, text, "append"))
+            else:  # It empties the file before an earlier stage can read it.
+                affect(ps, Write(path, "" if use.inputs is not None and path in ps.streamed else text))
     return items if use.name == "tee-object" else None
 
 
@@ -169,7 +172,7 @@ def _searched(ps: Session, use: Use) -> Iterator[tuple[str, str]]:
     """Each file with its text, and each other object's text."""
     fits = name_test(ps, use, "include", "exclude")
     if "path" in use.given or "literalpath" in use.given:
-        items: Values = tuple([Item(path, kind_of(ps, path) == "dir") for path in filtered_paths(ps, use, False)])
+        items: Values = tuple([ps.item(path, kind_of(ps, path) == "dir") for path in filtered_paths(ps, use, False)])
     else:
         items = use.objects()
     for item in items:

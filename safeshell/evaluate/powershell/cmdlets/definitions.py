@@ -27,9 +27,7 @@ def set_variable(ps: Session, use: Use) -> Value:
         if use.has("force") and name.lower() == "home":  # That does get past its being read-only.
             ps.define(LOCAL, name, value)
         else:
-            variables.assign(
-                ps, use.text("scope").replace("0", "local"), unknown(name) if has_wildcard(name) else name, value
-            )
+            variables.assign(ps, use.text("scope"), unknown(name) if has_wildcard(name) else name, value)
     return None
 
 

@@ -101,6 +101,8 @@ def _removed(ps: Session, use: Use, target: Target) -> Iterator[str]:
 
 def _journeys(ps: Session, use: Use) -> Iterator[tuple[str, str]]:
     """Each source, with the destination that was given for it."""
+    if any(provider_of(ps, word) != "files" for word in use.texts("path") + use.texts("literalpath")):
+        return
     default = "" if use.name == "rename-item" else "."
     given = use.given.get("newname" if use.name == "rename-item" else "destination")
     if use.inputs is None or "path" in use.given or "literalpath" in use.given:
@@ -214,14 +216,14 @@ def _make(ps: Session, use: Use, path: str, kind: str) -> Item | None:
         affect(ps, Link(spelled(ps, use.text("value")), path))
     elif not is_folder and (use.has("force") or not kind_of(ps, path)):
         affect(ps, Write(path, text_of(use.objects("value"))))
-    return Item(path, is_folder)
+    return ps.item(path, is_folder)
 
 
 @cmdlet("new-temporaryfile", changes=True)
 def new_temporaryfile(ps: Session, use: Use) -> Value:
     path = child(located(ps, variables.temp_folder(ps)), unknown("a random name", NAME))
     affect(ps, Write(path, ""))
-    return Item(path, False)
+    return ps.item(path, False)
 
 
 @cmdlet("compress-archive", f"Path=0 {LITERAL} DestinationPath=1 CompressionLevel= Update Force PassThru", changes=True)

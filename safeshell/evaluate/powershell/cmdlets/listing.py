@@ -44,7 +44,7 @@ def get_item(ps: Session, use: Use) -> Value:
             is_there = existence(ps, path)
             use.succeeds = use.succeeds if is_there else None
             if fits(basename(path)) and (is_there is not False or kind_of(ps, path, follow=False)):
-                items.append(Item(path, kind_of(ps, path) == "dir"))
+                items.append(ps.item(path, kind_of(ps, path) == "dir"))
     return Loose(items) if use.succeeds is None or is_partial(use.inputs) else tuple(items)
 
 
@@ -99,6 +99,7 @@ def _children(ps: Session, use: Use, target: Target) -> list[Value]:
     # Windows PowerShell ignores -Include and -Exclude beside -LiteralPath.
     has_patterns = bool(use.values("include") or use.values("exclude")) and not (target.is_literal and ps.is_legacy)
     fits = name_test(ps, use, "filter", "include", "exclude") if has_patterns else name_test(ps, use, "filter")
+    follows_links = depth != 0 and (use.has("followsymlink") or ps.is_legacy)
     path = located(ps, target.word)
     is_pattern = not target.is_literal and has_wildcard(target.word)
     items: list[Value] = []
@@ -106,7 +107,7 @@ def _children(ps: Session, use: Use, target: Target) -> list[Value]:
         # The last name of the path is then one to look for in every folder.
         by_leaf = wildcard(basename(path))
         for top in expanded(ps, parent(path), with_hidden):
-            items += walk(ps, top, lambda name: by_leaf(name) and fits(name), depth, with_hidden)
+            items += walk(ps, top, lambda name: by_leaf(name) and fits(name), depth, with_hidden, follows_links)
         if basename(path) == "*":
             return items
     for path in target.paths(ps, with_hidden):
@@ -114,9 +115,9 @@ def _children(ps: Session, use: Use, target: Target) -> list[Value]:
         use.succeeds = use.succeeds if kind else None
         if not is_known(path) or (kind == "dir" and (not is_pattern or depth != 0 or has_patterns)):
             if depth != 0 or target.is_literal or not has_patterns or _enters(ps, use, path):
-                items += walk(ps, path, fits, depth, with_hidden)
+                items += walk(ps, path, fits, depth, with_hidden, follows_links)
         elif kind and fits(basename(path)):
-            items.append(Item(path, kind == "dir"))
+            items.append(ps.item(path, kind == "dir"))
     return list(dict.fromkeys(items))
 
 
@@ -135,5 +136,5 @@ def _of_kind(ps: Session, use: Use, items: list[Value], target: Target) -> list[
         elif use.given.get("file" if item.is_folder else "directory") is not True and (
             use.given.get("hidden") is not True or ps.is_windows or is_hidden(ps, basename(item.path))
         ):
-            kept.append(found(relative(item.path, top)) if use.has("name") else item)
+            kept.append(ps.outer_spelling(found(relative(item.path, top))) if use.has("name") else item)
     return kept

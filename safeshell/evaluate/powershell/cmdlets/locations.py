@@ -49,7 +49,8 @@ def set_location(ps: Session, use: Use) -> Value:
     elif word:
         paths = [located(ps, word)] if "literalpath" in use.given else expanded(ps, word, with_hidden=False)
         is_there = existence(ps, paths[0], "dir") if len(paths) == 1 else False
-        if is_there is None and is_known(paths[0]) and not ps.disk.place:
+        may_be_refused = is_there and (use.is_doubtful or "whatif" in use.given)
+        if may_be_refused or (is_there is None and is_known(paths[0]) and not ps.disk.place):
             either: tuple[Truth, ...] = (True, False)
             is_there = ps.reading.choose(either, lambda _: None)
             paths = [unknown("the directory")] if is_there is None else paths
@@ -74,7 +75,7 @@ def pop_location(ps: Session, use: Use) -> Value:
 
 @cmdlet("get-location")
 def get_location(ps: Session, use: Use) -> Value:
-    return variables.location(found(ps.cwd))
+    return variables.location(ps, found(ps.cwd))
 
 
 @cmdlet("new-psdrive", "Name=0 PSProvider=1 Root=2 Scope= Description= Credential= Persist")
@@ -91,21 +92,17 @@ def join_path(ps: Session, use: Use) -> Value:
         path = target.word
         for name in children:
             path = part(path, 0, len(path.rstrip("/\\"))) + "/" + part(name, len(name) - len(name.lstrip("/\\")))
-        paths += (
-            expanded(ps, path, with_hidden=False)
-            if use.has("resolve")
-            else [path if ps.is_windows else inner_spelling(ps, path)]
-        )
-    return like(use.objects("path"), paths)
+        paths += expanded(ps, path, with_hidden=False) if use.has("resolve") else [inner_spelling(ps, path)]
+    return like(use.objects("path"), map(ps.outer_spelling, paths))
 
 
 @cmdlet("split-path", SPLIT)
 def split_path(ps: Session, use: Use) -> Value:
     words = [located(ps, one.word) if use.has("resolve") else one.word for one in targets(ps, use)]
-    return like(use.objects("path"), [_part_of(inner_spelling(ps, word), use) for word in words])
+    return like(use.objects("path"), [ps.outer_spelling(_part_of(inner_spelling(ps, word), use)) for word in words])
 
 
-def _part_of(path: str, use: Use) -> Value:
+def _part_of(path: str, use: Use) -> str:
     path = part(path, 0, len(path.rstrip("/")))
     start = path.rfind("/") + 1
     name = part(path, start)
@@ -125,8 +122,9 @@ def resolve_path(ps: Session, use: Use) -> Value:
     paths = [path for path, is_there in answers.items() if is_there is not False]
     if use.has("relative"):
         here = ps.cwd.rstrip("/")
-        return tuple(["." + part(path, len(here)) if path.startswith(here + "/") else path for path in paths])
-    return tuple([path if use.name == "convert-path" else variables.location(path) for path in paths])
+        paths = ["." + part(path, len(here)) if path.startswith(here + "/") else path for path in paths]
+    locations = [variables.location(ps, path) for path in paths]
+    return tuple([location.text if use.name == "convert-path" else location for location in locations])
 
 
 @cmdlet("test-path", f"Path=0 {LITERAL} PathType|Type= IsValid NewerThan= OlderThan= {FILTERS}")

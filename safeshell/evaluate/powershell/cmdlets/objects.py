@@ -230,3 +230,17 @@ def new_object(ps: Session, use: Use) -> Value:
     if isinstance(properties, Mutable):
         return (ps.new("object", ps.content(properties)),)
     return (construct(ps, use.text("typename"), use.values("argumentlist")),)
+
+
+@cmdlet("add-member", "MemberType|Type=0 Name|NotePropertyName=1 Value|NotePropertyValue=2 InputObject= Force PassThru")
+def add_member(ps: Session, use: Use) -> Value:
+    """In its short form, the name and the value come first. What isn't a plain property is unknown."""
+    from safeshell.evaluate.powershell.members import put_entry  # lazy
+
+    is_short = "value" not in use.given
+    name = use.text("membertype" if is_short else "name") or vague("a name")
+    value = use.given.get("name" if is_short else "value")
+    for item in use.objects():
+        if isinstance(item, Mutable):
+            put_entry(ps, item, name, vague(name) if isinstance(value, Block) or use.is_doubtful else value)
+    return use.objects() if use.has("passthru") else None

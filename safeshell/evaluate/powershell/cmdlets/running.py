@@ -103,9 +103,7 @@ def start_process(ps: Session, use: Use) -> Value:
         program = located(ps, program) if "/" in program else program
         ps.put(CWD, located(ps, use.text("workingdirectory")))
     if "://" not in program:  # That opens a browser.
-        start_with_line(
-            ps, program, " ".join(use.texts("argumentlist")), is_shown="redirectstandardoutput" not in use.given
-        )
+        start_with_line(ps, program, use.text("argumentlist"), is_shown="redirectstandardoutput" not in use.given)
     ps.state = ps.state.with_choices(CWD, cwd)
     if not use.has("wait"):
         use.is_doubtful = True

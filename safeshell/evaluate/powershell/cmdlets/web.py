@@ -62,7 +62,7 @@ def start_bitstransfer(ps: Session, use: Use) -> Value:
 
 @cmdlet("send-mailmessage", MAIL)
 def send_mailmessage(ps: Session, use: Use) -> Value:
-    files = [Item(located(ps, text_of(word)), False) for word in use.objects("attachments")]
+    files = [ps.item(located(ps, text_of(word)), False) for word in use.objects("attachments")]
     text = use.text("subject") + use.text("body") + "".join([_payload(ps, file) for file in files])
     ps.record(Send(text, use.text("to")))
     return None
