@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.limits import LimitError, UnanswerableError
-from safeshell.base.paths import parent, relative, within
+from safeshell.base.paths import basename, parent, relative, within
 from safeshell.known.secrets import is_precious
 from safeshell.net.stamps import TOO_FRESH, look_at, may_share_inode, stamp_of
 from safeshell.net.worth import IGNORED
@@ -126,8 +126,10 @@ class Losses:
 
     def _has_ended(self, change: Change) -> bool:
         """Whether a file with something in it is gone, blank, or back to what is committed."""
+        from safeshell.known.outputs import is_test_database  # lazy
+
         seen = self._earlier.files.get(change.path)
-        if seen and not seen["size"]:
+        if (seen and not seen["size"]) or is_test_database(basename(change.path).lower()):
             return False
         if change.path.endswith(PASSING_ENDS):
             return change.path.endswith(LOG_ENDS) and change.after == GONE and self._is_database_as_it_was(change.path)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import is_known
 from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import basename, child, lineage, parent
+from safeshell.host.git import SCOPES
 from safeshell.known.artefacts import is_compiled, is_tool_folder
 from safeshell.known.rules import loss_of
 from safeshell.known.secrets import is_precious, is_secret
@@ -46,6 +47,8 @@ class Stakes:
         # Each of these has, for a path, the files at or below it.
         self._extended: dict[str, list[str]] = {}  # those that the command changes while keeping their content
         self._staked: dict[str, list[str]] = {}  # those in `files`
+        self._untracked: dict[str, dict[str, list[str]]] = {}  # those that git doesn't ignore, by what it was asked
+        self._folders_asked = 0
         self._stopped: set[Span] = {finding.span for finding in findings}
         self._held: set[Span] = set()  # the parts of the command that put something at stake
         self._on_local_data: set[Span] = set()  # those of them that change a database which is a file
@@ -170,15 +173,23 @@ class Stakes:
         root = self.host.git_root(folder)
         if effect.at.span not in self._stopped or not self.zones.root_of(folder) or "/.git/" in folder + "/":
             return
-        if root:
-            names = self.host.git(root).names("ls-files", "--others", "--exclude-standard", "--", f":(literal){folder}")
-            files = [child(root, name) for name in names if not name.endswith("/")]
-        else:
-            files = list(self.copies_at(effect).whole_tree(folder))
+        files = self._untracked_in(root, folder) if root else list(self.copies_at(effect).whole_tree(folder))
         for file in set(files).difference(lost):
             is_a_tools = any(is_tool_folder(name) or is_compiled(name) for name in file.removeprefix(folder).split("/"))
             if not is_a_tools and not self.zones.is_configured_disposable(file):
                 self.add_files(effect, [file], are_needed=False)
+
+    def _untracked_in(self, root: str, folder: str) -> list[str]:
+        """Git is asked about the first few folders one by one, and then once about the whole repository."""
+        self._folders_asked += 1
+        scope = folder if self._folders_asked <= SCOPES else root
+        if scope not in self._untracked:
+            names = self.host.git(root).names("ls-files", "--others", "--exclude-standard", "--", f":(literal){scope}")
+            self._untracked[scope] = {}
+            for name in names:
+                if not name.endswith("/"):
+                    _note_below(self._untracked[scope], child(root, name))
+        return self._untracked[scope].get(folder, [])
 
     def _lost(self, effect: OnPath, path: str) -> list[str]:
         """All that has to be saved to bring back what is at `path`, which is more than its only copies."""

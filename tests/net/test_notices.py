@@ -103,3 +103,12 @@ def test_what_a_call_leaves_running_is_watched_until_the_user_speaks(agent, comm
     assert (IDEAS in agent.prompt()) == is_told
     agent.remove(".env")
     assert agent.prompt() == ""
+
+
+def test_a_tests_database_is_saved_but_gives_none(agent, desk):
+    desk.put("test.db")
+    desk.put("shop.db")
+    assert agent.program(lambda: agent.remove("test.db")) == ""
+    assert "shop.db" in agent.program(lambda: agent.remove("shop.db"))
+    desk.undo("--yes", "test.db")
+    assert (desk.project / "test.db").exists()
