@@ -76,6 +76,11 @@ def _wsl_drives(environ: Mapping[str, str]) -> str:
     return next(mounted, WSL_DRIVES)
 
 
+def _own_environ() -> Mapping[str, str]:
+    """Git Bash sets HOME for itself, where Windows has none."""
+    return {"HOME": os.path.expanduser("~"), **os.environ} if IS_WINDOWS else os.environ
+
+
 class Host:
     """Answers are remembered, so a host serves one command and is then dropped.
 
@@ -91,7 +96,7 @@ class Host:
         environ: Mapping[str, str] | None = None,
         workspace: Sequence[str] = (),
     ) -> None:
-        self.environ = os.environ if environ is None else environ
+        self.environ = _own_environ() if environ is None else environ
         self.cwd = os.path.abspath("." if cwd is None else cwd)
         self.workspace = [from_native(path) if isinstance(path, str) else path for path in workspace]
         self.drives = "" if self.windows else _wsl_drives(self.environ)  # where Windows' drives are mounted

@@ -9,6 +9,7 @@ export const Safeshell = async ({ directory, client }) => {
   const waiting = new Map(); // by session: what the model is to hear with its next tool's output
 
   const send = (command, session, event) => {
+    if (process.platform === "win32") throw new Error("safeshell can't guard OpenCode on native Windows. Use WSL.");
     const input = JSON.stringify({ session_id: session, cwd: directory, ...event });
     const hook = spawnSync("/bin/sh", ["-c", command], { input, encoding: "utf8", maxBuffer: Infinity });
     if (hook.status !== 0) throw new Error(hook.stderr || `safeshell failed: ${hook.error ?? hook.signal}`);

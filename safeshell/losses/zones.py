@@ -37,6 +37,8 @@ class Zones:
         self._temps = [*places.TEMP, *[child(self.home, name) for name in places.HOME_CACHES]]
         # A repository can set this too, so it must at least look the part.
         temp = normal(host.environ.get("TMPDIR", "/tmp"))
+        if host.windows:
+            temp = host.real(host.environ.get("TEMP") or temp)
         if temp not in places.TEMP and basename(temp).lower().lstrip(".") in TEMP_NAMES:
             self._temps.append(host.real(temp))
 

@@ -30,7 +30,7 @@ ENVIRONMENT = {
     "WINEDEBUG": "-all",
     "WINEDLLOVERRIDES": "mshtml=;winedbg.exe=d",
     "WINEPATH": ";".join(PROGRAMS),
-    "SAFESHELL_TEST_BASH": r"Z:\tools\bash\Library\usr\bin\bash.exe",
+    "SAFESHELL_SANDBOX": "1",
 }
 
 

@@ -1,9 +1,12 @@
 """The installed hook and the command line. A command is only text in an event: a test makes its changes itself."""
 
+import importlib
 import json
+import pkgutil
 import shutil
 import stat
 
+import safeshell
 from safeshell.system import from_native
 
 
@@ -12,6 +15,7 @@ def test_verdicts(guarded):
     user.put("src/Main.py", "print(2)\n")
     (user.home / "Documents").mkdir()
     (user.home / "Documents/cv.txt").write_text("mine")
+    user.put("../../AppData/Local/Temp/job/out.txt", "scratch")
     notes = user.project / "NOTES"
     wanted = {
         "ls": "pass",
@@ -22,9 +26,29 @@ def test_verdicts(guarded):
         "git reset --hard": "ask",
         "rm -rf ~/documents": "ask",
         "rm -rf ~": "deny",
+        'rm -rf "$HOME"': "deny",
+        "rm -rf /tmp/job": "pass",
         "rm -rf /c/Windows": "deny",
     }
     assert {command: user.judged(command)[0] for command in wanted} == wanted
+
+
+def test_powershell_and_cmd(guarded):
+    wanted = {
+        r"Get-ChildItem -Recurse | Select-Object Name": "pass",
+        r"Remove-Item -Recurse -Force .\DIST, $env:Temp\job": "pass",
+        r"Remove-Item -Recurse $env:UserProfile\work\app\notes": "ask",
+        r"cmd /c rd /s /q notes": "ask",
+        r"Remove-Item -Recurse -Force C:\ ": "deny",
+        r"Remove-Item ~\.claude\settings.json": "deny",
+    }
+    assert {command: guarded.judged(command, "PowerShell")[0] for command in wanted} == wanted
+
+
+def test_every_module_can_be_imported():
+    names = [module.name for module in pkgutil.walk_packages(safeshell.__path__, "safeshell.")]
+    loaded = [importlib.import_module(name) for name in names if not name.endswith(("__main__", ".posix"))]
+    assert safeshell.system.windows_os in loaded
 
 
 def test_file_tools_and_the_guards_own_files(guarded):

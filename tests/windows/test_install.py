@@ -11,7 +11,7 @@ from safeshell.install import shells
 SHELLS = {
     "pwsh": [shutil.which("pwsh"), *shells.POWERSHELL_OPTIONS],
     "powershell": ["WINEPREFIX" not in os.environ and shutil.which("powershell"), *shells.POWERSHELL_OPTIONS],
-    "bash": [os.environ.get("SAFESHELL_TEST_BASH") or shutil.which(r"C:\Program Files\Git\bin\bash.exe"), "-c"],
+    "bash": [shutil.which(r"C:\Program Files\Git\bin\bash.exe"), "-c"],
 }
 
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Gathers into the folder $1 what it takes to test on Windows from Debian Linux: wine 10, and Windows' builds of Python,
-# git, PowerShell, bash and Claude Code. What is there already is kept. Making wine's root takes debootstrap, as root.
+# git, PowerShell and Claude Code. What is there already is kept. Making wine's root takes debootstrap, as root.
 set -euo pipefail
 mkdir -p "$1"
 cd "$1"
@@ -41,7 +41,6 @@ build_git() {
 test -x root/usr/lib/wine/wine64 || debootstrap --variant=minbase --include=wine,wine64 trixie root "$MIRROR"
 from_conda python python=3.12 pip
 from_conda pwsh powershell
-from_conda bash m2-bash
 if ! test -f claude/claude.exe; then
   mkdir -p claude
   tar -xzf "claude/$(npm pack --silent --pack-destination claude "@anthropic-ai/claude-code-win32-x64@$CLAUDE")" \

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 # Variables that can choose the hook's code, configuration or state, or hide a client's files from it.
 STEERING = {
     *"HOME PATH PYTHONPATH PYTHONHOME PYTHONPYCACHEPREFIX XDG_CONFIG_HOME XDG_STATE_HOME ENV BASH_ENV".split(),
+    "USERPROFILE",
     *switches.LOADERS,
     *[client.folder.variable for client in RECORDS],
     *[client.project_variable for client in RECORDS],
@@ -182,7 +183,7 @@ def _levers(host: Host, client: Client, path: str, text: str) -> Iterator[Lever]
         yield Lever("guard.off", "a server in place of the guard's", servers[NAME])
 
     for name, value in switches.variables_in(client, settings).items():
-        if name in STEERING:
+        if name.upper() in STEERING:  # Windows ignores the case of a variable's name.
             yield Lever("guard.change", name, value)
     tables = [key.partition(".")[0] for key in client.switches.settings]
     for section in ("hooks", "enabledPlugins", client.env_setting, *tables):
