@@ -113,7 +113,7 @@ class Zones:
             return "the whole project" if path == self.project else f"{self.name(path)}, which holds the project"
         if path == self.project + "/.git" and not self.host.git(self.project).is_empty():
             return "the project's git history"
-        if self._is_on_windows(path):
+        if self._is_on_windows(path) and not self.root_of(path):
             from safeshell.known.windows_places import critical  # lazy
 
             return critical(path, self.host.drives)

@@ -121,9 +121,10 @@ FAMILIES = {
         docker-credential-osxkeychain docker-credential-desktop docker-credential-pass gpg gpg2 age rage sops openssl
         ssh-keygen uudecode b64encode b64decode base58 basez qrencode rot13 colrm pygmentize highlight glow""",
     # Windows. A name with `.exe` is that of one of cmd's commands, or of a tool that Unix has another of.
-    "windows.shells": "cmd wsl forfiles",
+    "windows.shells": "cmd wsl forfiles runas gsudo",
+    "windows.spellings": "wslpath cygpath",
     "windows.files": """del.exe erase.exe rd.exe rmdir.exe md.exe mkdir.exe move.exe ren.exe rename.exe copy.exe
-        mklink.exe dir.exe""",
+        mklink.exe dir.exe sdelete sdelete64""",
     "windows.copying": "robocopy xcopy",
     "windows.text": "type.exe more.exe find.exe findstr fc.exe sort.exe timeout.exe",
     "windows.administration": """format diskpart wmic vssadmin wbadmin wevtutil cipher fsutil mountvol shutdown.exe

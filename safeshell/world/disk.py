@@ -209,6 +209,12 @@ class Disk:
             word = unmounted(word, cwd, host.drives, temp)
         return inside(word, cwd, host.drives)
 
+    def to_windows(self, path: str) -> str:
+        """An absolute path of ours as a Windows program would show it."""
+        from safeshell.base.windows_paths import outside  # lazy
+
+        return outside(path, self.host.drives, self.host.environ.get("WSL_DISTRO_NAME", "Linux"))
+
     def link_target(self, link: Entry) -> str:
         try:
             return link.text or self.host.link_target(link.origin)

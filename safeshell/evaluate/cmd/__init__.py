@@ -28,7 +28,7 @@ def in_new_cmd(parent: Process, code: Code, text: str) -> Outcome:
     cmd.put(DELAYED, isinstance(code, CmdCode) and code.is_delayed)
     path = cmd.path(code.path) if code.path and code.text is None else ""
     if path:
-        cmd.put(ARGUMENTS, (cmd.spelled(path), *[f'"{word}"' if " " in word else word for word in code.args]))
+        cmd.put(ARGUMENTS, (cmd.disk.to_windows(path), *[f'"{word}"' if " " in word else word for word in code.args]))
     outcome = cmd.child(lambda: run_text(cmd, text, path, code.args))
     parent.take_over(cmd)
     return outcome

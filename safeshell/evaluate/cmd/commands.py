@@ -94,7 +94,7 @@ def _program(cmd: Cmd, name: str, line: str) -> Outcome:
 def _batch(cmd: Cmd, path: str, args: list[str]) -> Outcome:
     """It runs in the same cmd. Without `call` it wouldn't come back, but what follows is judged all the same."""
     saved = cmd.state.saved([ARGUMENTS])
-    cmd.put(ARGUMENTS, (cmd.spelled(path), *args))
+    cmd.put(ARGUMENTS, (cmd.disk.to_windows(path), *args))
     code = Code(args).of("cmd", path=path, label=path.rpartition("/")[2])
     return run_code(cmd, code, lambda text: run_text(cmd, text, path)).restoring(saved)
 
@@ -147,7 +147,7 @@ def _cd(cmd: Cmd, text: str) -> Outcome:
     text = actual(text).strip()
     changes_drive = text[:2].lower() == "/d" and text[2:3] in ' "'
     word = unquoted(text[2:] if changes_drive else text).strip()
-    here = cmd.spelled(cmd.cwd)
+    here = cmd.disk.to_windows(cmd.cwd)
     if not word:
         cmd.write(here + "\n")
         return cmd.done()

@@ -39,7 +39,7 @@ def _in_batch_file(cmd: Cmd, match: re.Match[str]) -> str:
     if digit:
         argument = "".join(cmd.get(ARGUMENTS)[int(digit) :][:1])
         if digit == "0" and modifiers and modifiers != "~":  # Even in a subroutine, it is the file.
-            argument = cmd.spelled(cmd.run.path)
+            argument = cmd.disk.to_windows(cmd.run.path)
         return _spent(cmd, _modified(cmd, argument, modifiers)) if argument else unknown(f"%{digit}", UNSET)
     if match[0] == "%*":
         return _spent(cmd, " ".join(cmd.get(ARGUMENTS)[1:]))
@@ -99,7 +99,7 @@ def _modified(cmd: Cmd, value: str, modifiers: str | None) -> str:
         return value
     if letters & set("atz"):
         return unknown("a file's attributes", NAME)
-    full = cmd.spelled(cmd.path(value, follow=False))
+    full = cmd.disk.to_windows(cmd.path(value, follow=False))
     if "f" in letters or letters == {"s"}:
         return full
     if not is_known(fill(full, "", NAME)):

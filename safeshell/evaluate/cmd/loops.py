@@ -69,11 +69,11 @@ def _names(cmd: Cmd, node: For, words: list[str]) -> list[str]:
         for word in map(unquoted, words):
             path = child(folder, word)
             if has_wildcard(word):
-                names += _matches(cmd, cmd.spelled(path), wants_folders)
+                names += _matches(cmd, cmd.disk.to_windows(path), wants_folders)
             elif cmd.disk.kind(cmd.path(path)):
-                names.append(cmd.spelled(path))
+                names.append(cmd.disk.to_windows(path))
             else:
-                missing.append(cmd.spelled(path))
+                missing.append(cmd.disk.to_windows(path))
     return names + missing[:MISSING_ROUNDS]
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from safeshell.base.holes import NAME, unknown
-from safeshell.base.windows_paths import outside
 from safeshell.base.wording import Wording
 from safeshell.evaluate.process import Process
 from safeshell.evaluate.state import EXPORTED, NEVER, VARIABLE, Namespace, Outcome, blur_text, join
@@ -69,10 +68,6 @@ class Cmd(Process):
     def path(self, word: str, follow: bool = True) -> str:
         return self.disk.resolve(word, self.cwd, follow, windows=True)
 
-    def spelled(self, path: str) -> str:
-        """As cmd would show it."""
-        return outside(path, self.host.drives, self.host.environ.get("WSL_DISTRO_NAME", "Linux"))
-
     def names(self) -> list[str]:
         return list(dict.fromkeys([*self.state.names_in(VARIABLE), *self.host.environ]))
 
@@ -93,7 +88,7 @@ class Cmd(Process):
             value = self.variable(name)
             return value if isinstance(value, str) else None
         if name == "CD":
-            return self.spelled(self.cwd)
+            return self.disk.to_windows(self.cwd)
         if name in CHANGING:
             return unknown(f"%{name}%", NAME)
         if self.host.windows and not self.frame.place:

@@ -10,6 +10,7 @@ from safeshell.evaluate.powershell.values import Block, Loose, Unordered, is_par
 from safeshell.evaluate.powershell.variables import home
 from safeshell.evaluate.state import Outcome, Stream
 from safeshell.programs import lookup
+from safeshell.programs.index import module_of
 from safeshell.syntax.powershell import nodes
 
 TYPE_CHECKING = False
@@ -36,7 +37,9 @@ def run_native(ps: Session, name: str, arguments: Sequence[Argument], inputs: Va
 
         name = inner_spelling(ps, name)
     program = name.rpartition("/")[2].lower().removesuffix(".exe")
-    words = [word for argument in arguments for word in _words(ps, argument)]
+    _, module = module_of(program)
+    is_for_windows = module.startswith("windows.")  # Windows' tools expand wildcards themselves.
+    words = [word for argument in arguments for word in _words(ps, argument, globs=not is_for_windows)]
     if program in POWERSHELLS and any(isinstance(argument.value, Block) for argument in arguments):
         from safeshell.evaluate.powershell.command_lines import with_encoded_block  # lazy
 
@@ -66,7 +69,7 @@ def _is_old_style(ps: Session, program: str) -> bool:
     return ps.is_windows and (program in OLD_STYLE_PROGRAMS or program.endswith(OLD_STYLE_ENDINGS) or ps.is_legacy)
 
 
-def _words(ps: Session, argument: Argument) -> list[str]:
+def _words(ps: Session, argument: Argument, globs: bool = True) -> list[str]:
     node = argument.node
     if isinstance(node, nodes.Verbatim):
         return [Unparsed(node.value)]
@@ -84,6 +87,8 @@ def _words(ps: Session, argument: Argument) -> list[str]:
         return [",".join(texts)]
     if isinstance(node, nodes.String | nodes.Interpolation) and node.quote:
         return texts
+    if not globs:
+        return [_with_home(ps, text) for text in texts]
     return [word for text in texts for word in _expanded(ps, text)]
 
 

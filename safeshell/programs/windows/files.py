@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from safeshell.base.holes import NAME, is_known, unknown
 from safeshell.base.paths import basename, child, parent
-from safeshell.base.windows_paths import outside
 from safeshell.programs import program
 from safeshell.programs.deleting import condensed
 from safeshell.programs.windows import Switches, located
@@ -58,6 +57,15 @@ def remove_folder(call: Call) -> Effects:
         if kind == "link" or (switches.given("s") and kind != "file" and not has_wildcard(path)):
             yield Delete(path, recursive=True, force=switches.given("q"))
     yield DONE if succeeds else Exit(None)
+
+
+@program("sdelete sdelete64", style="raw")
+def shred(call: Call) -> Effects:
+    """With -c or -z it only wipes a drive's free space."""
+    switches = Switches(call, valued=("p",), dashes=True)
+    for word in [] if switches.given("c", "z") else _operands(switches):
+        for path in matching(call, word, has_wildcard(word) and switches.given("s")) or [located(call, word)]:
+            yield Delete(path, recursive=switches.given("s"), shred=True)
 
 
 @program("md.exe mkdir.exe", style="raw")
@@ -169,7 +177,6 @@ def list_folder(call: Call) -> Effects:
         yield Print(unknown("dir") + "\n")
         yield Exit(None)
         return
-    host = call.disk.host
     asked = [name[1:] + "".join(values).lower() for name, values in switches.found.items() if name.startswith("a")]
     attributes = "".join(asked)
     lines = []
@@ -180,8 +187,7 @@ def list_folder(call: Call) -> Effects:
         for path in matching(call, pattern, switches.given("s")):
             is_hidden = not asked and basename(path) == ".git"
             if not is_hidden and ("d" not in attributes or (call.disk.kind(path) == "dir") != ("-d" in attributes)):
-                full = outside(path, host.drives, host.environ.get("WSL_DISTRO_NAME", "Linux"))
-                lines.append(full if switches.given("s") else basename(path))
+                lines.append(call.disk.to_windows(path) if switches.given("s") else basename(path))
     is_sorted_otherwise = any(name.startswith("o") for name in switches.found)
     yield Print("".join([line + "\n" for line in lines]), unordered=is_sorted_otherwise)
     yield Exit(None)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from safeshell.base.holes import NAME, is_known, unknown
 from safeshell.base.paths import WSL_DRIVES, basename, child, parent, relative
 from safeshell.base.windows_lines import words_of
-from safeshell.base.windows_paths import outside
 from safeshell.base.wording import joined
 from safeshell.programs import program
 from safeshell.programs.windows import Switches, located, switches_in
@@ -100,6 +99,18 @@ def _starts_with_quoted_program(call: Call, text: str) -> bool:
     return may_be_there or any(call.disk.kind(path + ending) == "file" for ending in ("", ".exe", ".bat", ".cmd"))
 
 
+@program("runas", style="raw")
+def run_as(call: Call) -> Effects:
+    """Its operand is a whole command line."""
+    for line in Switches(call).operands[-1:]:
+        yield CmdCode().of("cmd", line)
+
+
+@program("gsudo", "-u|--user= -i|--integrity= --chdir= --loglevel=", "ordered")
+def elevate(call: Call) -> Effects:
+    yield Run(call.operands).as_last()
+
+
 @program("wsl", WSL, "ordered")
 def wsl(call: Call) -> Effects:
     """Without -e, the rest of its command line goes to the distribution's shell."""
@@ -171,7 +182,7 @@ def forfiles(call: Call) -> Effects:
 def _filled_in(call: Call, command: str, root: str, path: str) -> str:
     name = basename(path)
     stem, _, extension = name.rpartition(".") if "." in name else (name, "", "")
-    full = outside(path, call.disk.host.drives, "Linux")
+    full = call.disk.to_windows(path)
     texts = {"file": name, "fname": stem, "ext": extension, "path": full, "relpath": f".\\{relative(path, root)}"}
     values = {variable: f'"{text}"' for variable, text in texts.items()}
     values["isdir"] = str(call.disk.kind(path) == "dir").upper()

@@ -9,7 +9,7 @@ from safeshell.known.artefacts import CACHES
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.calling import call_back, call_builtin, invoke
 from safeshell.languages.interpreter.library import acts
-from safeshell.languages.interpreter.library.paths import home, tidy
+from safeshell.languages.interpreter.library.paths import home, slashed, tidy
 from safeshell.languages.interpreter.loops import for_each
 from safeshell.languages.interpreter.values import (
     COMPUTED,
@@ -107,7 +107,7 @@ def listing(machine: Machine, arguments: Arguments) -> Value:
 @acts("glob glob.glob|iglob|sync|globSync fs.globSync .glob|rglob Dir.glob")
 def matching(machine: Machine, arguments: Arguments) -> Value:
     is_method = machine.language == "python" and isinstance(arguments.get(1), str)
-    pattern = arguments.text(0, "pathname")
+    pattern = slashed(machine, arguments.text(0, "pathname"))
     if is_method:
         below = f"**/{arguments.text(1)}" if arguments.name == "rglob" else arguments.text(1)
         pattern = below if pattern == "." else child(pattern, below)

@@ -8,7 +8,7 @@ from safeshell.base.holes import NAME, fill, is_known, unknown
 from safeshell.base.paths import basename, child, normal, within
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.library import acts, attribute_of, computes
-from safeshell.languages.interpreter.library.paths import home, joined_parts, like, parent_of, tidy
+from safeshell.languages.interpreter.library.paths import home, joined_parts, like, parent_of, slashed, tidy
 from safeshell.languages.interpreter.values import (
     COMPUTED,
     Fixed,
@@ -115,7 +115,7 @@ def expand_variables(machine: Machine, arguments: Arguments) -> Value:
 
 @computes("os.dirname", takes=1)
 def before_last_slash(machine: Machine, arguments: Arguments) -> Value:
-    path = arguments.string(0)
+    path = slashed(machine, arguments.string(0))
     if path.endswith("/"):
         return path.rstrip("/") or path
     return "" if "/" not in path and is_known(fill(path, "", NAME)) else parent_of(path)
@@ -137,6 +137,7 @@ def last_name(machine: Machine, arguments: Arguments) -> Value:
         return COMPUTED
     if isinstance(path, PathText) and path == "." and arguments.name == "name":
         return ""
+    path = slashed(machine, path)
     return path.rpartition("/")[2] if arguments.dotted.startswith("os.") else basename(path)
 
 
