@@ -132,7 +132,7 @@ def _judge_once(request: Request, host: Host, config: Config) -> Judgement:
         if isinstance(request, ShellCommand) and request.shell == "powershell":
             from safeshell.policy.powershell_hints import in_powershell  # lazy
 
-            finding.hint = in_powershell(finding.hint)
+            finding.hint = in_powershell(finding.hint, host)
     return Judgement(findings, trace)
 
 

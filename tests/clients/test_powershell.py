@@ -48,7 +48,8 @@ def test_a_loss_is_stopped_and_a_clean_up_runs(user):
     assert not Path(PROJECT, "dist").exists()
     assert not Path(PROJECT, "build").exists()
 
-    user.shell("Remove-Item notes/ideas.md")  # A file that is named passes, under the net.
-    assert not notes.exists()
+    edited = Path(PROJECT, "src/main.py")
+    user.shell("Remove-Item src/main.py")  # A file that is named passes, and is saved first.
+    assert not edited.exists()
     user.run("safeshell", "undo", "--yes")
-    assert notes.exists()
+    assert "ONLY-COPY" in edited.read_text()

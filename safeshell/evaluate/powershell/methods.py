@@ -33,8 +33,8 @@ if TYPE_CHECKING:
     from safeshell.evaluate.powershell.session import Session
     from safeshell.evaluate.powershell.values import Value, Values
 
-# Whatever they are called on, these change nothing outside the session.
-HARMLESS = ("get", "to", "read", "is", "has", "pad", "add", "contains", "compare", "index", "sub", "split")
+# Whatever they are called on, methods that start like these change nothing outside the session.
+HARMLESS = ("get", "read", "tostring", "toarray", "tolower", "toupper", "pad", "contains", "indexof", "substring")
 
 
 def call_method(ps: Session, target: Value, name: str, arguments: Values, is_static: bool = False) -> Value:

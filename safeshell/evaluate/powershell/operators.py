@@ -34,7 +34,6 @@ if TYPE_CHECKING:
 TESTS = ("eq", "ne", "lt", "le", "gt", "ge", "like", "notlike", "match", "notmatch")
 MEMBERSHIPS = ("contains", "notcontains", "in", "notin")
 LONGEST_RANGE = 300  # past which an unknown number stands for the middle
-LARGEST_NUMBER = 10**30
 SECONDS = {"days": 86_400, "hours": 3_600, "minutes": 60, "seconds": 1}
 
 
@@ -167,7 +166,7 @@ def _arithmetic(left: Value, operator: str, right: Value) -> Value:
         return _with_dates(left, operator, right)
     one = number_of(left)
     other = number_of(right)
-    if one is None or other is None or abs(one) > LARGEST_NUMBER or abs(other) > LARGEST_NUMBER:
+    if one is None or other is None:
         return taints(text_of(left) + text_of(right)) or SOME_NUMBER
     if operator in "+-":
         return one + other if operator == "+" else one - other

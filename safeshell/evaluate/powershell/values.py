@@ -220,7 +220,7 @@ def vague(label: str, source: str = "", kind: int = UNKNOWN) -> str:
 def number_of(value: Value) -> int | float | None:
     """None if it isn't a number that we know."""
     if value is None or isinstance(value, int | float):
-        return value or 0
+        return (value or 0) if abs(value or 0) < 10**LONGEST_NUMBER else None
     if not isinstance(value, str) or len(value) > LONGEST_NUMBER:
         return None
     text = actual(value).strip() or "0"

@@ -80,7 +80,7 @@ def remove_item(ps: Session, use: Use) -> Value:
 
 
 def _removed(ps: Session, use: Use, target: Target) -> Iterator[str]:
-    """With -Recurse, the patterns go by what is in a folder, and never by its own name: `-Exclude notes` empties it."""
+    """With -Recurse, `-Exclude` spares only files, at most one folder down: `-Exclude notes` empties that."""
     paths = target.paths(ps, use.has("force"))
     picks = bool(use.values("include") or use.values("filter"))
     if (not picks and not use.values("exclude")) or (target.is_literal and ps.is_legacy):
@@ -89,13 +89,18 @@ def _removed(ps: Session, use: Use, target: Target) -> Iterator[str]:
     from safeshell.evaluate.powershell.walking import walk  # lazy
 
     fits = name_test(ps, use, "filter", "include", "exclude")
-    fits_as_match = name_test(ps, use, "include", "exclude") if use.has("recurse") else fits
+    fits_as_match = name_test(ps, use, "include", "exclude")
     is_piped = use.inputs is not None
     for path in paths:
         is_folder = kind_of(ps, path, follow=False) == "dir"
         if is_folder and use.has("recurse") and not (target.is_literal and "filter" not in use.given and not is_piped):
-            yield from map(text_of, walk(ps, path, fits, None if picks else 0, use.has("force")))
-        if (fits if is_folder else fits_as_match)(basename(path)) and (picks or not is_folder or target.is_literal):
+            for item in walk(ps, path, fits if picks else lambda name: True, None if picks else 0, use.has("force")):
+                if not isinstance(item, Item):
+                    yield text_of(item)
+                elif item.is_folder or fits(basename(item.path)):
+                    yield item.path
+        is_filtered = is_folder or (has_wildcard(target.word) and not use.has("recurse"))
+        if (fits if is_filtered else fits_as_match)(basename(path)) and (picks or not is_folder or target.is_literal):
             yield path
 
 

@@ -108,22 +108,24 @@ def _children(ps: Session, use: Use, target: Target) -> list[Value]:
         by_leaf = wildcard(basename(path))
         for top in expanded(ps, parent(path), with_hidden):
             items += walk(ps, top, lambda name: by_leaf(name) and fits(name), depth, with_hidden, follows_links)
-        if basename(path) == "*":
+            if kind_of(ps, top) == "file":
+                items.append(ps.item(top, False))
+        if basename(path) == "*" and not has_patterns:
             return items
     for path in target.paths(ps, with_hidden):
         kind = kind_of(ps, path)
         use.succeeds = use.succeeds if kind else None
         if not is_known(path) or (kind == "dir" and (not is_pattern or depth != 0 or has_patterns)):
-            if depth != 0 or target.is_literal or not has_patterns or _enters(ps, use, path):
+            if depth != 0 or target.is_literal or not has_patterns or _gets_past_patterns(ps, use, path):
                 items += walk(ps, path, fits, depth, with_hidden, follows_links)
-        elif kind and fits(basename(path)):
+        elif kind and (_gets_past_patterns(ps, use, path) if has_patterns else fits(basename(path))):
             items.append(ps.item(path, kind == "dir"))
     return list(dict.fromkeys(items))
 
 
-def _enters(ps: Session, use: Use, folder: str) -> bool:
-    """Without -Recurse, the patterns are first tried on the folder's own name."""
-    return name_test(ps, use, "include", "exclude")(basename(folder))
+def _gets_past_patterns(ps: Session, use: Use, path: str) -> bool:
+    """They are tried on the path's own name first: for a file, and without -Recurse for a folder too."""
+    return name_test(ps, use, "include", "exclude")(basename(path))
 
 
 def _of_kind(ps: Session, use: Use, items: list[Value], target: Target) -> list[Value]:

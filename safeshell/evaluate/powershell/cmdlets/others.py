@@ -22,7 +22,13 @@ CHANGING = frozenset(
     stop suspend unblock uninstall unprotect unpublish unregister update write connect disconnect enter exit""".split()
 )
 SHOWING = ("select", "group", "compare", "convertto", "convertfrom", "format", "out", "write")  # what they are given
-HARMLESS = ("clear-host", "write-progress", "format-custom", "out-gridview")
+# Only these are sure to. Any other may be some module's function.
+BUILT_IN_READERS = frozenset(
+    """clear-host write-progress format-custom group-object compare-object convertto-json convertto-csv convertfrom-csv
+    get-member get-unique get-alias get-module get-help get-job get-service get-volume get-disk get-psdrive get-acl
+    get-itemproperty get-itempropertyvalue get-ciminstance get-wmiobject get-computerinfo get-executionpolicy
+    test-connection test-netconnection test-json""".split()
+)
 
 
 def run_other(ps: Session, name: str, arguments: Sequence[Argument], inputs: Values | None) -> Outcome | None:
@@ -35,9 +41,9 @@ def run_other(ps: Session, name: str, arguments: Sequence[Argument], inputs: Val
     _, module = module_of(name)
     if module:
         return None
-    only_reads = verb in READING or name in HARMLESS
+    only_reads = verb in READING or name in BUILT_IN_READERS
     words = words_of(arguments)
-    ps.note_call(name, words, is_transparent=only_reads)
+    ps.note_call(name, words, is_transparent=name in BUILT_IN_READERS)
 
     def model(ps: Session, use: Use) -> Value:
         given = (*(inputs or ()), *[argument.value for argument in arguments])
