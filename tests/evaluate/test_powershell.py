@@ -42,7 +42,7 @@ def test_every_named_cmdlet_has_a_model_in_its_module():
     [
         ("a 'b c' '' $null 'say \"hi\"'", ["a", "b c", "", 'say "hi"']),
         ("a,b @(1, 2) 0x10 -x:y -x.y", ["a,b", "1", "2", "0x10", "-x:y", "-x", ".y"]),
-        ("-- --% \"a b\" c", ["--", "a b", "c"]),
+        ('-- --% "a b" c', ["--", "a b", "c"]),
     ],
 )
 def test_the_words_that_a_program_gets(host, arguments, words):
@@ -54,7 +54,7 @@ def test_windows_powershell_loses_quotes_and_empty_words(host):
     code = "tool '' 'say \"hi\"' 'a b\\' c"
     _, (call, _) = trace_of("powershell -c " + "'" + code.replace("'", "'\\''") + "'", host, "bash").calls
     assert call.command_line == '"say "hi"" "a b\\" c'
-    assert call.args == ['say hi" a', 'b"', "c"]
+    assert call.args == ["say hi", 'a b" c']
 
 
 def test_only_powershell_builds_a_command_line(host):

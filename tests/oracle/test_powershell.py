@@ -6,7 +6,7 @@ from tests.oracle import machine, powershell
 from tests.oracle.hunt_powershell import hunt
 from tests.oracle.sandbox import inside
 
-SETUP = "mkdir \"it's [1]\"; echo ONLY-COPY odd name > \"it's [1]/a.md\""
+SETUP = 'mkdir "it\'s [1]"; echo ONLY-COPY odd name > "it\'s [1]/a.md"'
 STOPPED = [
     "Remove-Item notes -Recurse",
     "Remove-Item .env, data -Recurse -Force",

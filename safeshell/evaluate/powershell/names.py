@@ -25,7 +25,7 @@ FAMILIES = {
     "running": """invoke-expression invoke-command start-process start-job start-threadjob receive-job wait-job
         measure-command import-module add-type""",
     "web": "invoke-webrequest invoke-restmethod start-bitstransfer send-mailmessage",
-    "processes": "get-process stop-process get-nettcpconnection",
+    "processes": "get-process stop-process get-nettcpconnection get-ciminstance get-wmiobject",
 }
 MODULE_OF = {name: module for module, names in FAMILIES.items() for name in names.split()}
 

@@ -43,7 +43,7 @@ ROWS: tuple[tuple[RuleId, str, str], ...] = (
         "Changes what the machine has or starts",
         """new-service set-service remove-service register-scheduledtask unregister-scheduledtask set-scheduledtask
         disable-scheduledtask *able-windowsoptionalfeature uninstall-windowsfeature remove-windowscapability
-        remove-appx*package set-date set-timezone""",
+        remove-appx*package remove-ciminstance remove-wmiobject set-date set-timezone""",
     ),
     ("database.destroy", "Destroys a database", "remove-dbadatabase remove-dbadbtable* remove-sqldatabase"),
     (

@@ -26,7 +26,7 @@ SHOWING = ("select", "group", "compare", "convertto", "convertfrom", "format", "
 BUILT_IN_READERS = frozenset(
     """clear-host write-progress format-custom group-object compare-object convertto-json convertto-csv convertfrom-csv
     get-member get-unique get-alias get-module get-help get-job get-service get-volume get-disk get-psdrive get-acl
-    get-itemproperty get-itempropertyvalue get-ciminstance get-wmiobject get-computerinfo get-executionpolicy
+    get-itemproperty get-itempropertyvalue get-computerinfo get-executionpolicy
     test-connection test-netconnection test-json""".split()
 )
 

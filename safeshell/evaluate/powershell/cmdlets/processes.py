@@ -37,7 +37,7 @@ def _from_table(ps: Session, pick: Callable[[ProcessTable], list[Value]]) -> Val
     return Loose([*items, SOME_PROCESS]) if ps.disturbed or not items else Unordered(items)
 
 
-def _processes(ps: Session, names: list[str], pids: list[str]) -> Values:
+def _processes(ps: Session, names: list[str], pids: list[str], with_ending: bool = False) -> Values:
     from safeshell.evaluate.powershell.paths import wildcard  # lazy
 
     tests = [wildcard(name if is_known(name) else "*") for name in names or ["*"]]
@@ -45,7 +45,7 @@ def _processes(ps: Session, names: list[str], pids: list[str]) -> Values:
     def pick(table: ProcessTable) -> list[Value]:
         records: list[Value] = []
         for process in table.others:
-            name = process.name.removesuffix(".exe")
+            name = process.name.removesuffix(".exe") + (".exe" if with_ending else "")
             if (str(process.pid) in pids) if pids else any(fits(name) for fits in tests):
                 fields: dict[str, Value] = {"id": process.pid, "processid": process.pid, "name": name}
                 fields |= {"processname": name, "commandline": process.command_line}
@@ -70,6 +70,21 @@ def get_process(ps: Session, use: Use) -> Value:
         Listed([pid for one in processes if isinstance(one, Record) and isinstance(pid := one.fields["id"], int)])
     )
     return processes
+
+
+@cmdlet("get-ciminstance get-wmiobject", "ClassName|Class=0 Filter= Query= Namespace= Property= ComputerName=")
+def get_ciminstance(ps: Session, use: Use) -> Value:
+    """Only processes are modelled. Of filters, only `Name = '…'` and `ProcessId = …` are: any other keeps them all."""
+    if not ps.is_wanted or use.text("classname").lower() != "win32_process" or "computername" in use.given:
+        return unknown("an instance")
+    key, _, value = [text.strip(" '\"") for text in use.text("filter").lower().partition("=")]
+    is_plain = not any(sign in value for sign in " '\"=")
+    if is_plain and key == "processid" and not is_known(value):
+        return Record("process", SOME_PROCESS, {"id": value, "processid": value})
+    names = [value] if is_plain and key == "name" else []
+    pids = [value] if is_plain and key == "processid" else []
+    processes = _processes(ps, names, pids, with_ending=True)
+    return processes if names or pids or not key else Loose(processes)
 
 
 @cmdlet("get-nettcpconnection", "LocalAddress=0 LocalPort=1 State= OwningProcess= RemotePort= RemoteAddress=")
