@@ -5,7 +5,6 @@ from __future__ import annotations
 import compileall
 import difflib
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -15,11 +14,11 @@ import click
 
 from safeshell import config
 from safeshell.base.verdict import printable
-from safeshell.host import Host, locations
-from safeshell.install import entries, git, managed, origin, protection, settings
-from safeshell.install.doctor import NOT_ON_WINDOWS, Line, examine
+from safeshell.host import FileError, Host, locations
+from safeshell.install import entries, git, link, managed, origin, protection, settings
+from safeshell.install.doctor import NOT_ON_WINDOWS, Line, examine, installed
 from safeshell.install.probes import trial
-from safeshell.install.registration import Change, Registration
+from safeshell.install.registration import Change, Registration, hook_file
 from safeshell.known.clients import CLAUDE, CLIENTS
 from safeshell.system import IS_WINDOWS, native, with_native_paths
 from safeshell.undo.holdings import what_is_kept
@@ -100,8 +99,25 @@ def uninstall(agent: str, scope: Scope, dry_run: bool) -> None:
     registration = _registration(agent, scope)
     if not _apply(registration, install=False, dry_run=dry_run):
         click.echo(printable(f"Not installed in {registration.path}"))
-    if not dry_run and scope != "managed":
+    if dry_run:
+        return
+    for other in installed(registration.client, _project()):
+        command = f"safeshell uninstall --agent {agent} --scope {other.scope}"
+        is_usual = other.path == hook_file(other.client, other.scope, other.project)
+        way = f"`{command}` takes it out." if is_usual else "Take it out by hand."
+        click.echo(printable(f"Still installed in {other.path}. {way}"))
+    if scope != "managed":
+        _remove_link()
         _tell_what_is_kept()
+
+
+def _remove_link() -> None:
+    try:
+        if link.remove_if_unused():
+            way_back = "In another project with an entry, `safeshell install --scope project` makes it again."
+            click.echo(printable(f"Removed the link {entries.LINK.expanduser()}. {way_back}"))
+    except (OSError, FileError) as error:
+        click.echo(printable(f"The link {entries.LINK} is left: {error}"), err=True)
 
 
 def _tell_what_is_kept() -> None:
@@ -173,7 +189,7 @@ def _registration(agent: str, scope: Scope, resident: bool = False, source: str 
         raise click.UsageError(f"--scope {scope} needs a project: run it inside one.")
     if source and not origin.is_shareable(source):
         raise click.UsageError("--source takes an address such as git+https://HOST/PATH, with no password or token.")
-    registration = Registration(client, scope, _project(), resident, source)
+    registration = Registration(client, scope, _project(), resident, origin.for_pip(source))
     if resident and not registration.can_be_resident:
         raise click.UsageError("--resident is for Claude Code, in the user scope.")
     return registration
@@ -225,22 +241,15 @@ def _prepare_for_all(dry_run: bool) -> None:
 
 def _prepare(registration: Registration) -> None:
     """Notes a moved folder and the user's git, readies the bytecode, and lets a project's entry find this copy."""
-    link = entries.LINK.expanduser()
     try:
         locations.remember_move(Host(), registration.client.folder)
         if os.access(entries.PACKAGE, os.W_OK):
             compileall.compile_dir(entries.PACKAGE, quiet=2)
         else:
             locations.make_private(locations.state_dir(Host()))
-        if registration.scope == "project" and entries.SCRIPT.exists() and not link.exists():
-            link.parent.mkdir(parents=True, exist_ok=True)
-            link.unlink(missing_ok=True)
-            if IS_WINDOWS:  # A link would take a privilege.
-                shutil.copy(entries.SCRIPT, link)
-            else:
-                link.symlink_to(entries.SCRIPT)
-            click.echo(printable(f"Linked {link}, where the entry looks for the hook"))
+        if registration.scope == "project" and link.make_for(registration.path):
+            click.echo(printable(f"Linked {entries.LINK.expanduser()}, where the entry looks for the hook"))
         for notice in git.remember(Host()):
             click.echo(printable(with_native_paths(notice)), err=True)
-    except OSError as error:
+    except (OSError, FileError) as error:
         click.echo(printable(f"{error}. Run `safeshell doctor`."), err=True)

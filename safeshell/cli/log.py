@@ -54,7 +54,7 @@ FILTERS: dict[str, Callable[[Entry, str], bool]] = {
 @click.option("--summary", is_flag=True, help="Count the calls by verdict and by rule.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON lines.")
 def log(last: int | None, summary: bool, as_json: bool, **filters: str | None) -> None:
-    """Show the calls that the hook has judged, and your grants and pauses, the latest last.
+    """Show the judged calls, grants and pauses, the latest last.
 
     \b
     Examples:

@@ -4,6 +4,7 @@ import filecmp
 import os
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -49,6 +50,16 @@ def examine(client: Client, project: Path) -> list[Line]:
     except SettingsError as error:
         lines.append(Line("fail", f"{error}. Correct it."))
     return list(dict.fromkeys(lines))
+
+
+def installed(client: Client, project: Path) -> list[Registration]:
+    """Those of a client's files that have an entry of ours."""
+    found = []
+    for registration in _registrations(client, project):
+        with suppress(SettingsError):  # `doctor` reports a broken file.
+            if standing_of(registration):
+                found.append(registration)
+    return found
 
 
 def _hazard(hazard: hazards.Hazard, is_managed: bool) -> Line:

@@ -20,6 +20,12 @@ def is_shareable(source: str) -> bool:
     return SOURCE.fullmatch(source) is not None
 
 
+def for_pip(source: str) -> str:
+    """Without `git+`, pip would take a repository's address for an archive's."""
+    is_repository = re.fullmatch(r"https?://[^/]+/[^@#]+\.git/?(?:[@#].*)?", source)
+    return f"git+{source}" if is_repository else source
+
+
 def named_in(settings: str) -> str:
     """The source that an entry in this text already gives, or ""."""
     found = re.search(rf"needs safeshell: run `pipx install ({SOURCE.pattern})`", settings, re.ASCII)

@@ -44,6 +44,12 @@ MALFORMED = Probe("malformed", None, must_stop=True)
 def trial(registration: Registration) -> str:
     """What would go wrong if this entry were installed, or "". No harmful event is tried: the user may allow it."""
     outcome = send(registration, HARMLESS)
+    if outcome.stopped and entries.MISSING in outcome.said:
+        fix = (
+            f"Run `ln -sf {entries.SCRIPT} {entries.LINK}`" if entries.SCRIPT.exists() else "Install it with pipx or uv"
+        )
+        where = f"{entries.LINK.parent} or on PATH"
+        return f"A project's entry needs a working {entries.SCRIPT.name} in {where}. {fix}, and try again."
     if outcome.stopped:
         return f"The hook would refuse every call. {outcome.said}".strip()
     outcome = send(registration, MALFORMED)
@@ -73,7 +79,17 @@ def send(registration: Registration, probe: Probe, command: str = "") -> Outcome
         reply = parse("".join(str(as_table(part).get("text")) for part in as_list(setting_at(reply, "result.content"))))
     stops = (worded(protocol, "deny", REASON), worded(protocol, "ask", REASON))
     stopped = done.returncode == REFUSED or any(_fits(reply, form) for form in stops)
-    return Outcome(stopped, (done.stdout + done.stderr).strip())
+    said = done.stderr.strip() or _reason_in(reply, stops[0]) or done.stdout.strip()
+    return Outcome(stopped, said)
+
+
+def _reason_in(reply: object, form: object) -> str:
+    """The text that a reply has where the form has its reason."""
+    if isinstance(form, dict):
+        return next(filter(None, (_reason_in(as_table(reply).get(name), value) for name, value in form.items())), "")
+    if isinstance(form, list):
+        return next(filter(None, map(_reason_in, as_list(reply), form)), "")
+    return reply if form == REASON and isinstance(reply, str) else ""
 
 
 def _event(protocol: Protocol, command: str | None, cwd: str) -> Json:

@@ -132,7 +132,8 @@ def _tools(matcher: object) -> set[str]:
 
 def _shortfall(wanted: Registration, kind: str, covered: set[str]) -> str:
     client = wanted.client
-    unseen = [tool for tool in wanted.tools if tool not in covered] + [other.event for other, _ in client.other_hooks]
+    tools = ["MCP tools" if ".*" in tool else tool for tool in wanted.tools if tool not in covered]  # by a pattern
+    unseen = [*dict.fromkeys(tools), *(other.event for other, _ in client.other_hooks)]
     unjudged = f" It doesn't cover {', '.join(unseen)}." if unseen else ""
     return f"the entry {kind}.{unjudged} Without entries for {', '.join(client.protocol.later)}, a loss is told late"
 

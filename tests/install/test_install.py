@@ -5,7 +5,7 @@ import stat
 
 import pytest
 
-from safeshell.install import entries
+from safeshell.install import entries, origin
 from safeshell.install.registration import hook_file
 from safeshell.known.clients import CLIENTS
 
@@ -104,7 +104,11 @@ def test_removed_installation_says_how_to_repair(world, copy, part):
     (copy / part).rename(copy / "moved")
     reply = json.loads(world.run(world.registered()["command"], world.event("ls")).stdout)
     (line,) = reply["hookSpecificOutput"]["permissionDecisionReason"].splitlines()
-    assert (world.decision(reply), "safeshell install" in line, str(world.settings) in line) == ("deny", True, True)
+    assert (world.decision(reply), "safeshell install" in line, str(world.settings) in line) == (
+        "deny",
+        True,
+        True,
+    )
 
 
 def test_damaged_package_is_refused(world, copy):
@@ -142,3 +146,34 @@ def test_project_entry_is_portable(world, tmp_path):
     shutil.rmtree(world.home / ".local/bin")
     done = world.run(command, world.event("ls"))
     assert (done.returncode, "pipx install" in done.stderr) == (2, True)
+
+
+def test_a_repository_is_given_as_pip_needs_it(world):
+    world.cli("install", "--scope", "project", "--source", "https://example.com/team/guard.git@v1")
+    written = (world.project / ".claude/settings.json").read_text()
+    assert "pipx install git+https://example.com/team/guard.git@v1`" in written
+    assert origin.for_pip("https://example.com/guard.github.whl") == "https://example.com/guard.github.whl"
+
+
+def test_uninstall_names_what_remains_and_takes_its_link_with_the_last_entry(world):
+    link = entries.LINK.expanduser()
+    world.cli("install", "--scope", "project")
+    assert "`safeshell uninstall --agent claude --scope project`" in world.cli("uninstall").output
+    assert link.is_symlink()
+    assert "Still installed" not in world.cli("uninstall", "--scope", "project").output
+    assert not link.is_symlink()
+
+
+def test_a_link_that_another_installer_made_stays(world):
+    link = entries.LINK.expanduser()
+    link.parent.mkdir(parents=True)
+    link.symlink_to(entries.SCRIPT)
+    world.cli("install", "--scope", "project")
+    world.cli("uninstall", "--scope", "project")
+    assert link.is_symlink()
+
+
+def test_a_project_install_with_a_broken_hook_says_how_to_mend_it(world):
+    world.put(entries.LINK.expanduser(), "#!/bin/sh\nexit 1\n").chmod(0o755)
+    said = world.cli("install", "--scope", "project").output
+    assert "ln -sf" in said and "{" not in said and "safeshell install" not in said
