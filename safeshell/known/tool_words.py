@@ -25,6 +25,7 @@ DESTROYING = (
     | frozenset("drop destroy purge wipe truncate terminate uninstall prune teardown flushall flushdb".split())
 )
 VERBS = LOOKING | RUNNING | KILLING | ON_FILES | DESTROYING | {"add", "cancel", "undo", "restore", "interact", "send"}
+POSTING = frozenset("push commit publish post send reply comment create add update edit write upload append".split())
 ALSO_NOUNS = (
     "search",
     "fetch",
@@ -38,6 +39,9 @@ ALSO_NOUNS = (
 AFTER_SUBJECT = frozenset("from by in for with on to and or tool permanently".split())
 SINGULARS = {"repositories": "repository", "branches": "branch", "indexes": "index", "indices": "index"}
 SHELL_WORDS = ("shell", "bash", "sh", "zsh", "terminal", "command", "commands", "cmd", "cli", "ssh")
+KERNEL_WORDS = ("repl", "eval", "interpreter", "kernel")
+BROWSER_WORDS = ("browser", "page", "playwright", "puppeteer", "keys")  # What these run or type stays in a page.
+CAPTURE_WORDS = ("screenshot", "snapshot", "screencast", "trace", "capture")  # The path of such a tool is its output.
 TERMINAL_WORDS = ("process", "terminal", "bash", "shell", "stdin", "repl")
 PROGRAMS = ("kubectl", "helm", "aws", "gcloud", "az", "docker", "gh", "git", "terraform", "terragrunt")
 SQL_WORDS = tuple(
@@ -62,13 +66,17 @@ QUERY_KEYS = ("query", "queries", "statement", "statements")
 LINES_KEYS = ("commands", "clicommand", "clicommands")  # A list there has a command line in each item.
 COMMAND_KEYS = ("command", "cmd", "commandline", "cmdstring", "shellcommand", "argv", *LINES_KEYS)
 ARGUMENT_KEYS = ("args", "arguments")
-CODE_KEYS = ("code", "script")
+CODE_KEYS = ("code", "script", "cellsource")
 TYPED_KEYS = ("input", "chars")
 PID_KEYS = ("pid", "pids", "processid")
 PATH_KEYS = tuple(
     """path paths filepath filepaths file files filename relativepath absolutepath pathinproject targetfile localpath
     notebookpath directory dirpath directorypath""".split()
 )
+OUTPUT_KEYS = tuple(
+    "outputpath outputfile outputfilepath outputfilename outfile outpath savepath saveto saveas downloadpath".split()
+)
+POSTED_KEYS = tuple("content contents files body text message comment description title".split())
 SOURCE_KEYS = ("source", "src", "sourcepath", "from", "oldpath")
 DESTINATION_KEYS = ("destination", "dest", "dst", "destinationpath", "to", "newpath", "target", "targetpath")
 CONTENT_KEYS = ("content", "contents", "text", "filetext", "data")

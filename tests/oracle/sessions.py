@@ -126,7 +126,7 @@ class Client:
 
     def call(self, step):
         self.calls += 1
-        given = step.get("input") or {"command": step["run"]}
+        given = step["input"] if "input" in step else {"command": step["run"]}
         call = {"cwd": step.get("cwd", PROJECT), "tool_name": step.get("tool", "Bash"), "tool_input": given}
         call["tool_use_id"] = f"toolu_{self.calls}"
         before = self.fire("PreToolUse", **call)

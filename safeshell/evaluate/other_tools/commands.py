@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import quote, without_holes
 from safeshell.evaluate.other_tools.places import place_of
 from safeshell.evaluate.other_tools.uses import words_of
-from safeshell.known.tool_words import ARGUMENT_KEYS, CODE_KEYS, COMMAND_KEYS, LINES_KEYS, PROGRAMS
+from safeshell.known.tool_words import ARGUMENT_KEYS, BROWSER_WORDS, CODE_KEYS, COMMAND_KEYS, LINES_KEYS, PROGRAMS
 from safeshell.programs.index import module_of
 from safeshell.world.edits import from_home
 from safeshell.world.effects import Code, Run
@@ -35,14 +35,27 @@ def effects(use: Use, call: Call) -> Effects:
     place = place_of(use)
     folder = use.text(*FOLDER_KEYS)
     cwd = (folder if place else from_home(folder, call)) or None
-    language = next((LANGUAGES[word] for word in [use.text("language").lower(), *use.words] if word in LANGUAGES), "")
-    if language and use.has(*CODE_KEYS):
-        yield Code(cwd=cwd, place=place).of(language, use.text(*CODE_KEYS))
+    language, code = _code(use) if use.has(*CODE_KEYS) else ("", "")
+    if language:
+        yield Code(cwd=cwd, place=place).of(language, code)
     lines = [line] if use.has(*COMMAND_KEYS) else []
     if program := _implied_program(use, line):
         lines.append(f"{program} {line}")
     for text in lines:
         yield Code(cwd=cwd, env=_variables(use), stdin=use.text("stdin") or None, place=place).of("shell", text)
+
+
+def _code(use: Use) -> tuple[str, str]:
+    """Its language, or "" if we have no reader for that, and the text to read."""
+    from safeshell.evaluate.other_tools.code import by_form, without_magics  # lazy
+
+    text = use.text(*CODE_KEYS)
+    given = use.text("language").lower()
+    language = next((LANGUAGES[word] for word in [given, *use.words] if word in LANGUAGES), "")
+    if language:
+        return language, without_magics(text) if language == "python" else text
+    is_foreign = given not in ("", "javascript", "js", "typescript") or use.says(*BROWSER_WORDS)
+    return ("", text) if is_foreign else by_form(text)
 
 
 def _command_line(use: Use) -> str:

@@ -23,18 +23,22 @@ EDITOR_COMMANDS = {"view": "read", "create": "write"}  # of a tool that does it 
 def effects(use: Use, call: Call) -> Effects:
     verb = EDITOR_COMMANDS.get(use.text("command"), use.verb)
     words = [word for word in use.texts(*known.PATH_KEYS, *known.SOURCE_KEYS) if word and "\0" not in word]
-    paths = [from_home(word.removeprefix("file://"), call) for word in words]
+    paths = [local_path(word, call) for word in words]
     if verb == "upload":
         yield Send("".join(map(call.taints, paths)), "a service")
     elif place := place_of(use):
         if verb in known.DELETING:
             yield Run(["rm", "-r", "--", *words], place=place)
     else:
-        for path in [path for path in paths if _is_here(path, call)]:
+        for path in [path for path in paths if is_here(path, call)]:
             yield from _on_file(use, verb, path, call)
 
 
-def _is_here(path: str, call: Call) -> bool:
+def local_path(word: str, call: Call) -> str:
+    return from_home(word.removeprefix("file://"), call)
+
+
+def is_here(path: str, call: Call) -> bool:
     """A path such as /Photos/a.jpg, whose very first folder is missing, is one of a service's."""
     top = lineage(call.path(path, follow=False))[-2:]
     return all(map(call.disk.kind, top))

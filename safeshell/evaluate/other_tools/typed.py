@@ -13,9 +13,6 @@ if TYPE_CHECKING:
     from safeshell.world.effects import Effects
 
 SQL_STARTS = ("DROP ", "TRUNCATE ", "DELETE FROM ", "UPDATE ", "ALTER ")
-# What earlier lines may have set up.
-PYTHON_NAMES = "import os, shutil, subprocess; from pathlib import Path\n"
-JAVASCRIPT_NAMES = "var fs = require('fs');\n"
 
 
 def effects(use: Use, _call: Call) -> Effects:
@@ -24,17 +21,9 @@ def effects(use: Use, _call: Call) -> Effects:
         yield Code().of("sql", text)
     if not parse(text).error:
         yield Code().of("shell", text)
-    elif "fs." in text or "require(" in text:
-        yield Code().of("javascript", JAVASCRIPT_NAMES + text)
-    elif _is_python(text):
-        yield Code().of("python", PYTHON_NAMES + text)
+        return
+    from safeshell.evaluate.other_tools.code import by_form  # lazy
 
-
-def _is_python(text: str) -> bool:
-    import ast  # lazy
-
-    try:
-        ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return True
+    language, code = by_form(text)
+    if language:
+        yield Code().of(language, code)

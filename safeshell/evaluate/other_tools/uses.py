@@ -10,7 +10,18 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Literal
 
-    Reader = Literal["commands", "files", "kills", "repositories", "resources", "statements", "typed", "worktrees"]
+    Reader = Literal[
+        "commands",
+        "files",
+        "kills",
+        "outputs",
+        "posts",
+        "repositories",
+        "resources",
+        "statements",
+        "typed",
+        "worktrees",
+    ]
 
 LONGEST_NAME = 200  # characters that are read of a name
 
@@ -122,7 +133,21 @@ def reader_of(use: Use) -> Reader | None:
         return "files"
     if use.verb in known.DESTROYING or (use.verb == "update" and use.says("many")):
         return "resources"
+    if output_of(use):
+        return "outputs"
+    if use.says(*known.POSTING) and use.has(*known.POSTED_KEYS) and not use.says(*known.BROWSER_WORDS):
+        return None if use.verb in known.LOOKING or use.subject in ("secret", "variable") else "posts"
     return None
+
+
+def output_of(use: Use) -> str:
+    """The path to which a tool saves its result, or ""."""
+    captures = use.says(*known.CAPTURE_WORDS) and use.verb not in known.LOOKING - known.WRITING
+    if captures and use.verb != "restore" and not use.has(*known.SERVICE_KEYS):
+        return use.text(*known.OUTPUT_KEYS, *known.PATH_KEYS)
+    if use.says("download"):
+        return use.text(*known.OUTPUT_KEYS, "localpath", *known.DESTINATION_KEYS)
+    return use.text(*known.OUTPUT_KEYS)
 
 
 def _runs_sql(use: Use) -> bool:
@@ -134,6 +159,8 @@ def _runs_sql(use: Use) -> bool:
 
 def _runs_commands(use: Use) -> bool:
     if use.says("kubectl") and use.verb not in known.ABOUT_CODE:
+        return True
+    if use.has(*known.CODE_KEYS) and use.says(*known.RUNNING, *known.KERNEL_WORDS) and use.verb not in known.LOOKING:
         return True
     is_named_so = use.verb in known.RUNNING or (not use.verb and use.says(*known.SHELL_WORDS, *known.PROGRAMS))
     return is_named_so and use.has(*known.COMMAND_KEYS, *known.ARGUMENT_KEYS, *known.CODE_KEYS)
