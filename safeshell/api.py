@@ -9,6 +9,7 @@ from safeshell.base.tuning import FOR_ANALYSIS
 from safeshell.base.verdict import Finding, Result
 from safeshell.evaluate import evaluate
 from safeshell.host import Host
+from safeshell.known.showing import SHOWING
 from safeshell.policy.judge import Judge
 from safeshell.world.effects import OnPath
 from safeshell.world.requests import SHELLS, FileTool, OtherTool, Patch, ShellCommand
@@ -138,7 +139,12 @@ def _judge_once(request: Request, host: Host, config: Config) -> Judgement:
 
 def _findings(trace: Trace) -> list[Finding]:
     policy = Judge(trace)
-    stages: list[Callable[[], None]] = [lambda: _read(trace), policy.review, lambda: _hold_refusals(policy)]
+    stages: list[Callable[[], None]] = [
+        lambda: _read(trace),
+        policy.review,
+        lambda: _review_raw_output(policy),
+        lambda: _hold_refusals(policy),
+    ]
     for stage in stages:  # What was read before a stop is still judged.
         try:
             stage()
@@ -179,6 +185,15 @@ def _read(trace: Trace) -> None:
             evaluate_other_tool(other_tool, trace)
         case other:
             raise TypeError(f"no reader for {type(other).__name__}")
+
+
+def _review_raw_output(policy: Judge) -> None:
+    request = policy.trace.request
+    may_be_raw = isinstance(request, ShellCommand) and request.raw_output != "never"
+    if may_be_raw and any(call.name in SHOWING and call.operands for call, _ in policy.trace.calls):
+        from safeshell.policy import raw_output  # lazy
+
+        raw_output.review(policy, _read)
 
 
 def _hold_refusals(policy: Judge) -> None:

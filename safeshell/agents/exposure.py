@@ -5,6 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import UNREAD, is_known
 from safeshell.base.limits import UnanswerableError
 from safeshell.host.known_values import known_to
+from safeshell.known.showing import FILTERS, GIT_SHOWS_NO_CONTENT, GREPS, MOST_FILES, SHOW_NO_CONTENT
 from safeshell.net import pending
 from safeshell.world.effects import OnPath
 from safeshell.world.requests import FileTool, Patch, ShellCommand
@@ -15,18 +16,6 @@ if TYPE_CHECKING:
     from safeshell.host.known_values import KnownValues
     from safeshell.world.call import Call
     from safeshell.world.trace import Context, Judgement, Trace
-
-# These print only names, numbers or their own arguments.
-SHOW_NO_CONTENT = frozenset(
-    """ls wc stat du df echo printf pwd basename dirname realpath readlink true false : which type whereis seq sleep
-    wait date uname id whoami hostname nproc file test [ md5 md5sum sha1sum sha256sum shasum cmp find fd tree cd mkdir
-    rmdir touch rm mv cp ln chmod""".split()
-)
-GIT_SHOWS_NO_CONTENT = frozenset("status rev-parse rev-list ls-files ls-tree merge-base check-ignore add".split())
-GREPS = frozenset("grep egrep fgrep rg".split())
-# These print nothing but what is in their input and the files that they name.
-FILTERS = GREPS | frozenset("cat head tail nl cut tr sort uniq sed tac column fold paste diff comm tee".split())
-MOST_FILES = 20  # that are read for one filter
 
 
 def expect_output(call: ToolCall, judgement: Judgement) -> None:

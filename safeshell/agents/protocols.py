@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from safeshell.base.verdict import Verdict
     from safeshell.known.client_record import Argument, Json, Protocol, Tool
-    from safeshell.world.requests import Request
+    from safeshell.world.requests import RawOutput, Request
 
 SHELL_TOOLS: tuple[Tool, ...] = ("Bash", "PowerShell", "Monitor")
 FILE_TOOLS: dict[str, Argument] = {  # each with the argument that holds its path
@@ -107,7 +107,7 @@ class ToolCall(Event):
             self.tool = "Edit"  # Cursor has one name for both.
         self.subject = self._subject()  # what the log says of it, and None if it is not ours to judge
         self.subdirectory = _text(self.arguments, "cwd") if self.tool in SHELL_TOOLS else ""
-        self._is_claudes_bash = protocol is CLAUDE.protocol and self.tool == "Bash"
+        self._protocol = protocol
         self.actor = _text(event, "agent_id")  # the subagent, if it is one
         self._given_id = _text(event, "tool_use_id") if protocol.has_call_ids else ""
 
@@ -145,7 +145,9 @@ class ToolCall(Event):
                 self.subject,
                 shell=shell_of(self.tool),
                 is_live=True,
-                in_claude_code=self._is_claudes_bash,
+                takes_keys=self._protocol.types_unseen,
+                raw_output=_raw_output(self._protocol),
+                in_claude_code=self._protocol is CLAUDE.protocol and self.tool == "Bash",
                 leaves_sandbox=leaves_sandbox,
             )
         if self.tool == "Patch":
@@ -174,6 +176,13 @@ class ToolCall(Event):
         if not isinstance(value, str):
             raise ValueError(f"the event's tool_input has no text for {name}")
         return value
+
+
+def _raw_output(protocol: Protocol) -> RawOutput:
+    """Claude Code takes a status other than 0 for the tool's failure, and a failure's output can't be replaced."""
+    if protocol is CLAUDE.protocol:
+        return "on failure"
+    return "never" if any(later.replacement for later in protocol.later.values()) else "always"
 
 
 def _in_our_names(given: Json, names: Mapping[str, str]) -> Json:

@@ -13,6 +13,11 @@ def mask(files: tuple[str, ...]) -> None:
     """Print a settings file, such as .env, with its secrets masked.
 
     Every line keeps its number. Keys, credential stores and other kinds of file are refused.
+
+    \b
+    Examples:
+      safeshell mask .env
+      safeshell mask .npmrc terraform.tfvars
     """
     host = Host()
     texts = []

@@ -70,7 +70,7 @@ def _after_edit(process: Process, path: str, tool: FileTool) -> str | None:
         if not old or old not in text:  # A client may then try a looser match.
             return None
         text = _edited(text, edit) or ""
-    return journal.hidden.hide(process.disk.resolve(path, process.cwd, follow=False), text)
+    return journal.hidden.hide(process.disk.resolve(path, process.cwd, follow=False), text, process.trace.host)
 
 
 def _edited(text: str | None, edit: Mapping[str, object]) -> str | None:

@@ -10,7 +10,7 @@ from safeshell import __version__
 from safeshell.base import jsontext
 from safeshell.base.limits import UnanswerableError
 from safeshell.host import ForbiddenError, Host, locations
-from safeshell.host.settings_files import project_settings_files, settings_text
+from safeshell.host.settings_files import committed_defaults, project_settings_files, settings_text
 from safeshell.known.redact import MASK
 from safeshell.known.secrets import SHORTEST_KNOWN, is_secret_variable, label_of
 
@@ -119,7 +119,7 @@ class KnownValues:
                 self._failures.append(error)
                 continue
             is_noted = path in earlier and earlier[path]["stamp"] == stamp
-            notes[path] = earlier[path] if is_noted else _note(path, text, stamp)
+            notes[path] = earlier[path] if is_noted else _note(self._files, path, text, stamp)
             for name, start, end in notes[path]["places"]:
                 if len(found) < MOST_VALUES and end <= len(text):
                     found.setdefault(text[start:end], []).append(label_of(name, path))
@@ -149,10 +149,13 @@ class KnownValues:
         return f"{FOLDER}/{locations.file_name(self._files.project)}"
 
 
-def _note(path: str, text: str, stamp: str) -> Note:
+def _note(host: Host, path: str, text: str, stamp: str) -> Note:
     from safeshell.known.settings_text import recognisable_in  # lazy
 
-    return {"stamp": stamp, "places": [(one.name, one.start, one.end) for one in recognisable_in(path, text)]}
+    found = recognisable_in(path, text)
+    defaults = committed_defaults(host, path, text) if found else set()
+    secrets = [one for one in found if (one.name, text[one.start : one.end]) not in defaults]
+    return {"stamp": stamp, "places": [(one.name, one.start, one.end) for one in secrets]}
 
 
 def _is_sound(note: Note) -> bool:

@@ -2,18 +2,30 @@
 
 from __future__ import annotations
 
-from safeshell.base.paths import child
+from safeshell.base.limits import UnanswerableError
+from safeshell.base.paths import child, parent, relative
 from safeshell.host import FileError
 from safeshell.known.artefacts import CACHES
+from safeshell.known.clients import RECORDS
 from safeshell.known.secrets import LARGEST_SETTINGS, is_readable, is_secret, is_settings_file, may_be_settings_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.base.limits import UnanswerableError
     from safeshell.host import Host
+    from safeshell.known.settings_text import Setting
 
 DEPTH = 2  # folders below the project in which settings files are looked for, as in apps/web/.env
 MOST_FOLDERS = 100  # that are listed, nearest first
+
+
+def is_secret_on(host: Host, path: str) -> bool:
+    """As `is_secret`, which also counts a client's login in the folder that a variable such as CODEX_HOME names."""
+    if is_secret(path, host.home):
+        return True
+    name = path[path.rfind("/") :]
+    owners = [client for client in RECORDS if f"/{client.folder.usual}{name}" in client.credentials]
+    moves = [(client.folder, host.environ.get(client.folder.variable, "")) for client in owners]
+    return any(host.real(folder.path(host.home, moved_to)) + name == path for folder, moved_to in moves if moved_to)
 
 
 def settings_text(host: Host, path: str) -> str | None:
@@ -27,7 +39,26 @@ def settings_text(host: Host, path: str) -> str | None:
 
 def _leads_to_store(host: Host, path: str) -> bool:
     target = host.real(path)
-    return is_secret(target, host.home) and not is_settings_file(target, host.home)
+    if is_secret(target, host.home):
+        return not is_settings_file(target, host.home)
+    return is_secret_on(host, target)
+
+
+def committed_defaults(host: Host, path: str, text: str) -> set[Setting]:
+    """The secrets of the text that are none, since they are ordinary words that HEAD's version of the file has too."""
+    from safeshell.known.settings_text import possible_defaults  # lazy
+
+    candidates = possible_defaults(path, text)
+    if not candidates:
+        return set()
+    from safeshell.host.git_content import texts  # lazy
+
+    try:
+        root = host.git_root(parent(path))
+        stored = "".join(texts(host.git(root), [f"HEAD:{relative(path, root)}"]).values()) if root else ""
+    except UnanswerableError:
+        return set()  # Then they all stay secret.
+    return candidates & possible_defaults(path, stored) if is_readable(stored) else set()
 
 
 def masked_text(host: Host, path: str) -> str | None:
@@ -35,7 +66,7 @@ def masked_text(host: Host, path: str) -> str | None:
     from safeshell.known.settings_text import masked  # lazy
 
     text = settings_text(host, path)
-    return text and masked(path, text)
+    return text and masked(path, text, committed_defaults(host, path, text))
 
 
 def project_settings_files(host: Host, failures: list[UnanswerableError]) -> list[str]:

@@ -35,6 +35,10 @@ TOKEN_PREFIXES = (
 ).split()
 
 CAPITAL_P = "sqlcmd bcp osql tsql zip mosquitto_pub mosquitto_sub ipmitool".split()  # take a password after -P
+# These store a secret under any name: as NAME=VALUE, after --value, or as the word after its name.
+SET_PAIRS = ("secrets set", "kv put", "kv patch", "vault write", "config:set")
+SET_BY_OPTION = ("put-parameter", "keyvault secret")
+SET_BY_PLACE = ("user-secrets set", "doppler secrets set", "env:set", "config set --secret")
 
 # Clues that may stand anywhere in the lowered text.
 CLUES: dict[str, Shape] = {
@@ -57,6 +61,10 @@ CLUES: dict[str, Shape] = {
     "cqlsh": "login -p",
     "redis-cli": "redis -a",
     "secret set": "secret body",
+    "--from-literal": "literal",
+    **dict.fromkeys(SET_PAIRS, "pairs"),
+    **dict.fromkeys(SET_BY_OPTION, "value option"),
+    **dict.fromkeys(SET_BY_PLACE, "value operand"),
     "secret ": "piped",
     "secrets ": "piped",
     "env add": "piped",

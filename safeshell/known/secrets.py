@@ -48,6 +48,7 @@ OPEN_IN_SECRET_FOLDERS = tuple(
     """config known_hosts known_hosts.old authorized_keys .gitignore allowed_signers gpg.conf gpg-agent.conf pubring.kbx
     azureprofile.json readme readme.txt""".split()
 )
+STORE_NAMES = SECRET_FILES | {path.rpartition("/")[2] for path in SECRET_PATHS}
 # Of the secret files, these are plain settings, and so are dotenv files. All others are keys or credential stores.
 SETTINGS_FILES = frozenset(
     """.npmrc .pypirc .my.cnf .s3cfg .boto .databrickscfg .secrets gradle.properties secrets.json secrets.yml
@@ -55,6 +56,19 @@ SETTINGS_FILES = frozenset(
 )
 SETTINGS_ENDS = (".json", ".yml", ".yaml", ".toml", ".ini", ".cfg", ".conf", ".properties")  # in a project's folder:
 PROJECT_SECRET_FOLDERS = ("/secrets/", "/.secrets/")
+# Configuration that often has a credential among its settings. Its name makes it no secret: only its content does.
+CONFIG_FILES = frozenset(
+    """.npmrc .yarnrc .yarnrc.yml bunfig.toml .bunfig.toml pip.conf pip.ini .condarc auth.json auth.toml .sentryclirc
+    gradle.properties local.properties key.properties keystore.properties signing.properties sentry.properties
+    local.settings.json .mcp.json mcp.json mcp_config.json mcp-config.json claude_desktop_config.json wrangler.toml
+    wrangler.json wrangler.jsonc serverless.yml serverless.yaml samconfig.toml database.yml profiles.yml
+    cypress.env.json http-client.private.env.json""".split()
+)
+CONFIG_ENDS = (".tfvars", ".tfvars.json", ".tfbackend", ".pkrvars.hcl")
+# These count with one of SETTINGS_ENDS, as in appsettings.Development.json.
+CONFIG_STARTS = tuple(
+    "appsettings. application. application- config.local. local.config. serverless.env. .secrets. secrets.".split()
+)
 SECRET_MASK = "[safeshell:masked]"  # what is shown in place of a secret
 LARGEST_SETTINGS = 256_000  # characters of a file that is read; a larger one is secret as a whole
 SHORTEST_KNOWN = 8  # characters of a secret that is recognised elsewhere; a shorter one turns up by chance
@@ -113,15 +127,27 @@ def is_secret(path: str, home: str = "") -> bool:
         or path == home + "/.npmrc"
         or (name == "environ" and path.startswith("/proc/"))
         or (name.startswith("ssh_host_") and name.endswith("_key"))
-        or (name not in OPEN_IN_SECRET_FOLDERS and any(folder in lower for folder in SECRET_FOLDERS))
+        or (name not in OPEN_IN_SECRET_FOLDERS and is_in_secret_folder(path))
     )
 
 
+def _has_config_name(name: str) -> bool:
+    is_of_a_family = name.endswith(CONFIG_ENDS) or (name.startswith(CONFIG_STARTS) and name.endswith(SETTINGS_ENDS))
+    return name in CONFIG_FILES or (is_of_a_family and EXAMPLES.isdisjoint(_words(name)))
+
+
+def is_config_file(path: str, home: str = "") -> bool:
+    """Whether a file is configuration in which only a plain credential is secret, such as a project's .npmrc."""
+    return _has_config_name(path.rpartition("/")[2].lower()) and not is_secret(path, home)
+
+
 def is_settings_file(path: str, home: str = "") -> bool:
-    """Whether a file that is secret by its name is plain settings, which can be judged by content and masked."""
+    """Whether a file that may hold secrets is plain settings, which can be judged by content and masked."""
     lower = path.lower()
     folder, _, name = lower.rpartition("/")
-    if not is_secret(path, home) or name.endswith(KEY_ENDS):
+    if not is_secret(path, home):
+        return _has_config_name(name)
+    if name.endswith(KEY_ENDS):
         return False
     if any(store in lower for store in SECRET_FOLDERS if store not in PROJECT_SECRET_FOLDERS):
         return False
@@ -135,7 +161,19 @@ def is_settings_file(path: str, home: str = "") -> bool:
 def may_be_settings_file(folder: str, name: str) -> bool:
     """A quick test before `is_settings_file`, for going through many names."""
     lower = name.lower()
-    return "env" in lower or lower in SETTINGS_FILES or lower == ".dev.vars" or "secrets" in folder.lower()
+    is_for_secrets = "env" in lower or lower in SETTINGS_FILES or lower == ".dev.vars" or "secrets" in folder.lower()
+    return is_for_secrets or _has_config_name(lower)
+
+
+def may_be_store(name: str) -> bool:
+    """The same before `is_secret`, for keys and credential stores outside the folders that are secret as a whole."""
+    lower = name.lower()
+    return lower in STORE_NAMES or lower.endswith(KEY_ENDS) or lower.startswith(SECRET_STARTS) or "-adminsdk-" in lower
+
+
+def is_in_secret_folder(path: str) -> bool:
+    lower = path.lower()
+    return any(folder in lower for folder in SECRET_FOLDERS)
 
 
 def is_readable(text: str) -> bool:

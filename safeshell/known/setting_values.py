@@ -23,6 +23,7 @@ MEASURES = ABOUT_SECRETS | set(
     HEADER PREFIX REGION TIMEOUT INTERVAL EXPIRES EXPIRATION LIFETIME AGE MS SECONDS MINUTES HOURS DAYS BYTES ROUNDS
     SECURE SAMESITE IN STRATEGY SCOPE SCOPES""".split()
 )
+OPEN_WORDS = frozenset(("PUBLIC", "PUBLISHABLE"))
 AMOUNT_WORDS = frozenset(("MAX", "MIN", "NUM"))  # MAX_TOKENS
 # Under a name with one of these, ordinary words are harmless.
 PLAIN_WORDS = MEASURES | set(
@@ -81,7 +82,7 @@ def secret_parts(name: str, value: str, is_wary: bool = False) -> list[Span]:
 
     `is_wary` is for a file that is meant for secrets, where a number or a path under an unknown name may be one.
     """
-    words = [word.upper() for word in NAME_WORD.findall(name)]
+    words = name_words(name)
     if len(value) > LONGEST_PLAIN:
         return [(0, len(value))]
     if _is_placeholder(words, value):
@@ -97,8 +98,13 @@ def shifted(spans: list[Span], offset: int) -> list[Span]:
     return [(start + offset, end + offset) for start, end in spans]
 
 
+def name_words(name: str) -> list[str]:
+    """In upper case: `dbPassword` and `db.password` have the same."""
+    return [word.upper() for word in NAME_WORD.findall(name)]
+
+
 def names_a_secret(name: str) -> bool:
-    return _is_telling([word.upper() for word in NAME_WORD.findall(name)])
+    return _is_telling(name_words(name))
 
 
 def keys_in(text: str) -> list[Span]:

@@ -7,18 +7,20 @@ from __future__ import annotations
 
 import re
 
-from safeshell.known.secrets import SECRET_MASK, SHORTEST_KNOWN, is_env_file
-from safeshell.known.setting_values import is_plain, keys_in, names_a_secret, secret_parts, shifted
+from safeshell.known.config_values import credentials_in
+from safeshell.known.secrets import SECRET_MASK, SHORTEST_KNOWN, is_config_file, is_env_file
+from safeshell.known.setting_values import OPEN_WORDS, is_plain, keys_in, names_a_secret, secret_parts, shifted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable, Container, Iterator
 
     from safeshell.known.setting_values import Span
 
+    Setting = tuple[str, str]  # a name and its value
+
 MOST_KNOWN = 200  # secrets of a file that are looked for in the rest of it
-# A random value under a name with one of these is kept from the model, but it belongs in other files too.
-OPEN_WORDS = frozenset(("PUBLIC", "PUBLISHABLE"))
+# A random value under a name that ends in one of these is kept from the model, but it belongs in other files too.
 OPEN_ENDINGS = frozenset(
     "ID SID SHA SHA1 SHA256 HASH DIGEST CHECKSUM COMMIT REF REVISION VERSION TAG IMAGE ARN".split()
 )
@@ -45,6 +47,7 @@ URL_IN_TEXT = re.compile(r"(?<![a-z0-9+])[a-z0-9+]++://\S++")
 JSON_TOKEN = re.compile(r'"(?P<string>(?:[^"\\\n]|\\.)*+)"(?P<colon>\s*+:)?|[^\s\[\]{},:]++')
 JSON_LITERAL = re.compile(r"true|false|null|-?[0-9.]+")
 PIECE = re.compile(r"\S(?:[^\n]*\S)?")  # a line without the blanks around it
+NUMBERED_WORDS = re.compile(r"[a-z_-]+[0-9]{1,4}")  # as `password123`
 ESCAPE = re.compile(r"\\(.)")
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t", '"': '"', "\\": "\\", "$": "$"}
 
@@ -74,10 +77,13 @@ def secrets_in(path: str, text: str) -> list[Secret]:
     name = path.rpartition("/")[2].lower()
     is_dotenv = is_env_file(name)
     is_json = name.endswith(".json") or text.lstrip("\ufeff \t\r\n").startswith("{")
+    is_config = is_config_file(path)
     found = []
     for part in _json_parts(text) if is_json else _line_parts(text, is_dotenv):
         value = text[part.start : part.end]
-        if part.is_comment:
+        if is_config:
+            found += [Secret(part.name, *span) for span in shifted(credentials_in(part.name, value), part.start)]
+        elif part.is_comment:
             found += _in_comment(value, part.start)
         else:
             spans = secret_parts(part.name, value, not is_dotenv) if part.name else [(0, len(value))]
@@ -96,9 +102,16 @@ def replaced(path: str, text: str, stand_in: Callable[[str, str], str]) -> str:
     return "".join(pieces) + text[end:]
 
 
-def masked(path: str, text: str) -> str:
-    """The text with SECRET_MASK for each secret. All else stays, and so every line keeps its number."""
-    return replaced(path, text, lambda _name, _secret: SECRET_MASK)
+def masked(path: str, text: str, defaults: Container[Setting] = ()) -> str:
+    """The text with SECRET_MASK for each secret but the `defaults`. Every line keeps its number."""
+    return replaced(path, text, lambda name, secret: secret if (name, secret) in defaults else SECRET_MASK)
+
+
+def possible_defaults(path: str, text: str) -> set[Setting]:
+    """The secrets that are only ordinary words, as `postgres` and `not-a-secret` are."""
+    named = {(one.name, text[one.start : one.end]) for one in secrets_in(path, text) if one.name}
+    plain = [(name, value) for name, value in named if is_plain(value)]
+    return {(name, value) for name, value in plain if not is_distinctive(value) or NUMBERED_WORDS.fullmatch(value)}
 
 
 def dotenv_variables(text: str) -> dict[str, str]:
@@ -180,14 +193,18 @@ def _end_of_block(text: str, start: int, end: int) -> int:
 
 
 def _json_parts(text: str) -> Iterator[_Part]:
-    """A list's items go by the last name before them."""
+    """A list's items go by the last name before them, or by an option such as `--api-key` just before."""
     name = ""
+    option = ""
     for token in JSON_TOKEN.finditer(text, 1 if text.startswith("\ufeff") else 0):
         if token["colon"]:
             name = "" if keys_in(token["string"]) else token["string"]
+            option = ""
             yield _Part("", *token.span("string"), is_comment=True)
         elif token["string"] is not None:
-            yield _Part(name, *token.span("string"))
+            yield _Part(option or name, *token.span("string"))
+            is_option = token["string"].startswith("--") and "=" not in token["string"]
+            option = token["string"].lstrip("-") if is_option and names_a_secret(token["string"]) else ""
         else:
             yield _Part(name if JSON_LITERAL.fullmatch(token[0]) else "", *token.span())
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 
-from safeshell.known.redact import CAPITAL_P, ENDINGS, MASK, TOKEN_PREFIXES
+from safeshell.known.redact import CAPITAL_P, ENDINGS, MASK, SET_BY_OPTION, SET_BY_PLACE, SET_PAIRS, TOKEN_PREFIXES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     ForOthers = Literal["sqlcmd -P", "ldap -w", "slash login", "percent login", "htpasswd"]
     AsInput = Literal["here-string", "here-document"]
     ByName = Literal["setting", "assignment", "option"]
-    Shape = InData | ForProgram | ForOthers | AsInput | ByName
+    ForStores = Literal["literal", "pairs", "value option", "value operand"]
+    Shape = InData | ForProgram | ForOthers | ForStores | AsInput | ByName
 
 _ENDING = "|".join(map(re.escape, ENDINGS)).replace("_", "[_-]")
 _PREFIX = "|".join(map(re.escape, TOKEN_PREFIXES))
@@ -62,6 +63,14 @@ PATTERNS: dict[Shape, str] = {
     "redis -a": rf"\bredis-cli{LATER}-a {VALUE}",
     # gh secret set NAME --body SECRET
     "secret body": rf"\bsecret set{LATER}(?:-b|--body)[ =]{VALUE}",
+    # kubectl create secret generic app --from-literal=db=SECRET
+    "literal": rf"--from-literal[ =](?:[\w.-]{{1,253}}+=)?+{VALUE}",
+    # fly secrets set DB=SECRET, and all the pairs that follow
+    "pairs": rf"""(?:{"|".join(SET_PAIRS)}) [^\n;|&=]{{0,200}}+=(?P<secret>(?:{QUOTED}|[^\n;|&])++)""",
+    # aws ssm put-parameter --value SECRET
+    "value option": rf"(?:{'|'.join(SET_BY_OPTION)}){LATER}--value[ =]{VALUE}",
+    # dotnet user-secrets set Db SECRET
+    "value operand": rf"(?:{'|'.join(SET_BY_PLACE)}) [^\s=]{{1,200}}+ (?!-){VALUE}",
     # npm config set _authToken SECRET
     "setting": rf" set \S{{0,80}}?{NAME} {VALUE}",
     # echo SECRET | docker login --password-stdin

@@ -234,7 +234,9 @@ def _review_mask(judge: Judge, effect: OnPath, path: str) -> bool:
 
 def _review_leak(judge: Judge, effect: OnPath, path: str, text: str) -> None:
     """A secret in a file that git tracks, or in an example for others, goes out with the next commit."""
-    secrets = labels(text, SECRET)
+    journal = judge.trace.journal
+    files = journal.hidden.paths if journal.hides_in(text) else {}
+    secrets = [label for label in labels(text, SECRET) if files.get(label) != path]  # An edit keeps the file's own.
     root = judge.zones.root_of(path) if secrets and not is_secret(path) else ""
     if not root or not is_known(path):
         return

@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import SECRET, fill, is_known, labels
 from safeshell.host.known_values import known_to
 from safeshell.host.settings_files import settings_text
-from safeshell.known.secrets import SECRET_MASK, is_readable, is_settings_file
+from safeshell.known.secrets import SECRET_MASK, is_config_file, is_readable, is_settings_file
 from safeshell.known.settings_text import dotenv_variables, secrets_in
 from safeshell.world.effects import Copy, Write
 
@@ -62,6 +62,8 @@ def keeps_secrets(effect: OnPath, path: str) -> bool:
         return False
     secrets = _secrets(path, old)
     new = _new_text(effect, path)
+    if not secrets and is_config_file(path, disk.host.home):
+        return False  # It is a file like any other.
     if not secrets:  # To put something else in its place is no edit, and loses what only this file says.
         is_edit = isinstance(effect, Write) and effect.mode == "edit"
         return is_edit or not dotenv_variables(old).keys().isdisjoint(dotenv_variables(new or ""))

@@ -71,6 +71,8 @@ def agent(call: Call) -> Effects:
         settings = [f"... set ... {key} {str(off).lower()}" for key, off in client.switches.settings.items()]
         if _fits_any(call, [*REMOVALS, *settings]):
             yield Act("guard.off", f"Takes the guard out of {call.name}")
+    elif call.operand(1).startswith("disable") and _fits_any(call, client.switches.arguments):
+        yield Act("guard.off", f"Turns off the hooks of {call.name}, and the guard with them")
     elif not call.has("--version") and _starts_unguarded(call, client):
         yield Act("guard.off", f"Starts {call.name} without the guard's hook")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import derived, is_known, lines_of, unknown
 from safeshell.base.options import number
 from safeshell.base.paths import AWAY, parent, relative
+from safeshell.host import FileError
 from safeshell.known.secrets import is_secret_variable, is_settings_file
 from safeshell.programs.matching import BASIC_BY_DEFAULT, finder, matching_lines
 from safeshell.programs.search import GREPS, may_find_secrets
@@ -29,6 +30,16 @@ def is_ignored(call: Call, word: str) -> bool:
     return (
         bool(root) and host.git(root).ask("check-ignore", "--no-index", "--", "./" + relative(path, root)) is not None
     )
+
+
+def matches_in_store(call: Call, patterns: list[str], word: str) -> bool:
+    """Whether a line of a key or a credential store really matches. In doubt, one does."""
+    try:
+        text = call.disk.host.read(call.path(word)) or ""
+    except FileError:
+        return True
+    find_in = _exact_finder(call, [line for pattern in patterns for line in pattern.split("\n")], text)
+    return find_in is None or any(bool(find_in(line)) != call.has("-v") for line in lines_of(text))
 
 
 def files_shown(call: Call, patterns: list[str], words: list[str], recursive: bool) -> str:

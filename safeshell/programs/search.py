@@ -6,10 +6,20 @@ What matches is worked out in `matching`, and only if something reads the output
 from __future__ import annotations
 
 from safeshell.base.holes import NAME, SECRET, is_known, taints, unknown
-from safeshell.base.paths import basename, child, parent
+from safeshell.base.paths import basename, child, parent, within
 from safeshell.host import FileError, ForbiddenError
+from safeshell.host.settings_files import is_secret_on
 from safeshell.known.artefacts import CACHES
-from safeshell.known.secrets import is_secret, is_secret_folder, is_settings_file, may_be_settings_file
+from safeshell.known.secrets import (
+    SECRET_FOLDERS,
+    SECRET_PATHS,
+    is_in_secret_folder,
+    is_secret,
+    is_secret_folder,
+    is_settings_file,
+    may_be_settings_file,
+    may_be_store,
+)
 from safeshell.programs import program
 from safeshell.world.effects import Exit, Print
 
@@ -35,7 +45,9 @@ GREPS = "grep egrep fgrep ggrep zgrep"
 SECRET_WORDS = ("secret", "passw", "api_key", "apikey", "_token", "private key", "access_key", "sk-", "akia")
 BROAD_PATTERNS = ("", ".", "=", "^", ".*", "key", "token")
 PLAIN_LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789_- =:/"  # These match only themselves.
-MAX_FOLDERS = 200  # of a searched tree in which settings files are looked for, nearest first
+MAX_FOLDERS = 200  # of a searched tree in which secret files are looked for, nearest first
+MAX_STORE_FOLDERS = 200  # more, on the way to the home and to the usual credential stores
+WAYS_TO_STORES = frozenset(name for path in (*SECRET_PATHS, *SECRET_FOLDERS) for name in path.split("/")[1:-1])
 MAX_ENTRIES = 20_000  # of a searched tree that are looked at
 
 
@@ -90,11 +102,11 @@ def _unlisted(call: Call, files: list[str]) -> str:
 
 
 def _secret_files_below(call: Call, patterns: list[str], words: list[str]) -> list[str]:
-    """Any search meets the settings files near the top of its folders. One for secrets is followed all the way."""
+    """Any search meets the secret files near the top of its folders. One for secrets is followed all the way."""
+    found = [file for word in words for file in _nearest_secret_files(call, word) if _may_match(call, file, patterns)]
     if may_find_secrets(call, patterns, words):
-        return [word for word in searched_files(call, words) if is_secret(word) or not is_known(word)]
-    found = [file for word in words for file in _settings_files_below(call, word)]
-    found = [word for word in found if _may_hold(call, word, patterns)]
+        named = [word for word in searched_files(call, words) if is_secret(word) or not is_known(word)]
+        return list(dict.fromkeys(named + found))
     if not found or call.name in GREPS.split() or call.has("-u") or _has_own_globs(call):
         return found
     from safeshell.programs.matching_settings import is_ignored  # lazy
@@ -107,26 +119,49 @@ def _has_own_globs(call: Call) -> bool:
     return any(not glob.startswith("!") for glob in call.values("--include"))
 
 
-def _settings_files_below(call: Call, word: str) -> list[str]:
+def _nearest_secret_files(call: Call, word: str) -> list[str]:
     sees_hidden = call.name in GREPS.split() or call.has("--hidden", "-u") or _has_own_globs(call)
     excluded = [glob.strip("!*/") for glob in call.values("--include") if glob.startswith("!")]
-    skipped = CACHES | {".git", *call.values("--exclude-dir"), *excluded}
+    skipped = {".git", *call.values("--exclude-dir"), *excluded}
+    host = call.disk.host
     root = call.path(word)
     found = []
     folders = [root]
     for folder in folders:  # It grows on the way.
         try:
-            call.disk.host.entries(folder)  # Any other failure is raised, since the search may get through.
+            host.entries(folder)  # Any other failure is raised, since the search may get through.
         except ForbiddenError:
             continue
+        is_store = is_in_secret_folder(folder + "/")
         for name, kind in call.disk.entries(folder).items():
             if name.startswith(".") and not sees_hidden:
                 continue
-            if kind == "dir" and name not in skipped and len(folders) < MAX_FOLDERS:
+            if kind != "dir":
+                if (is_store or may_be_store(name) or may_be_settings_file(folder, name)) and _is_searched(call, name):
+                    found.append(child(folder, name))
+            elif name not in skipped and len(folders) < _room_for(child(folder, name), is_store, host.home):
                 folders.append(child(folder, name))
-            elif kind != "dir" and may_be_settings_file(folder, name) and _is_searched(call, name):
-                found.append(child(folder, name))
-    return [word.rstrip("/") + path.removeprefix(root.rstrip("/")) for path in found if is_settings_file(path)]
+    secret = [path for path in found if is_settings_file(path) or is_secret_on(host, path)]
+    return [word.rstrip("/") + path.removeprefix(root.rstrip("/")) for path in secret]
+
+
+def _room_for(folder: str, is_in_store: bool, home: str) -> int:
+    """How many folders may be listed already, for this one still to be."""
+    name = basename(folder)
+    if is_in_store or name.lower() in WAYS_TO_STORES or within(home, folder):
+        return MAX_FOLDERS + MAX_STORE_FOLDERS
+    return 0 if name in CACHES else MAX_FOLDERS
+
+
+def _may_match(call: Call, word: str, patterns: list[str]) -> bool:
+    """A settings file's lines are worked out later. Any line of a key or a store is secret, so it is settled here."""
+    if not _may_hold(call, word, patterns):
+        return False
+    if is_settings_file(call.path(word)):
+        return True
+    from safeshell.programs.matching_settings import matches_in_store  # lazy
+
+    return matches_in_store(call, patterns, word)
 
 
 def _may_hold(call: Call, word: str, patterns: list[str]) -> bool:

@@ -14,7 +14,8 @@ from safeshell.base.holes import NAME, SECRET, UNREAD, fill, is_known, pieces, u
 from safeshell.base.paths import AWAY, VOLUME, WSL_DRIVES, basename, child, drive_of, lineage, normal, within
 from safeshell.host import FileError, ForbiddenError
 from safeshell.host.locations import is_guarded_name
-from safeshell.known.secrets import is_env_file, is_secret, is_settings_file
+from safeshell.host.settings_files import is_secret_on, settings_text
+from safeshell.known.secrets import is_config_file, is_env_file, is_secret, is_settings_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -393,21 +394,20 @@ class Disk:
     def _settings(self, path: str) -> str | None:
         """A settings file's text with a hole for each secret. None for another file, or if it can't be read."""
         journal = self.journal
-        if not journal.reads_settings or not is_settings_file(path, self.host.home):
-            return None
         if path not in journal.settings_texts:
-            from safeshell.host.settings_files import settings_text  # lazy
-
+            home = self.host.home
+            if not (is_settings_file(path, home) if journal.reads_settings else is_config_file(path, home)):
+                return None
             try:
                 text = settings_text(self.host, path)
             except FileError:
                 text = None
-            journal.settings_texts[path] = text and journal.hidden.hide(path, text)
+            journal.settings_texts[path] = text and journal.hidden.hide(path, text, self.host)
         return journal.settings_texts[path]
 
     def _secret(self, path: str) -> str:
         """What stands for a secret file's content, or "" for any other file."""
-        if not is_secret(path, self.host.home):
+        if not is_secret_on(self.host, path):
             return ""
         name = path.rpartition("/")[2]
         hole = unknown(name, SECRET)

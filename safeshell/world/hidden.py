@@ -10,12 +10,15 @@ from __future__ import annotations
 import re
 
 from safeshell.base.holes import SECRET, exact_secret, is_known, labels, pieces, unknown
+from safeshell.host.settings_files import committed_defaults
 from safeshell.known.secrets import label_of
 from safeshell.known.settings_text import replaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Mapping
+
+    from safeshell.host import Host
 
 # In a decoy, each character gives way to the next of its ring. A pattern seldom tells those of one ring apart.
 RINGS = (
@@ -49,9 +52,19 @@ class Hidden:
         self.all_holes = ""  # one after another
         self.paths: dict[str, str] = {}  # the file that a hole's label is about
 
-    def hide(self, path: str, text: str) -> str:
-        """A settings file's text with a hole for each secret."""
-        return replaced(path, text, lambda name, value: self._hole(path, name, value))
+    def hide(self, path: str, text: str, host: Host | None = None) -> str:
+        """A settings file's text with a hole for each secret. With a `host`, what is committed as a default stays."""
+        defaults = committed_defaults(host, path, text) if host else set()
+
+        def stand_in(name: str, value: str) -> str:
+            return value if (name, value) in defaults else self._hole(path, name, value)
+
+        return replaced(path, text, stand_in)
+
+    def hide_values(self, path: str, text: str, sources: Mapping[str, str]) -> str:
+        """Any file's text with a hole for each of these values, which is labelled with its source."""
+        holes = {value: self._new_hole(path, source, value, _decoy(value)) for value, source in sources.items()}
+        return re.sub("|".join(map(re.escape, holes)) or NEVER, lambda found: holes[found[0]], text)
 
     def _hole(self, path: str, name: str, value: str) -> str:
         if (path, name, value) not in self._holes:

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from typing import Literal
 
     ShellName = Literal["bash", "powershell", "cmd"]
+    RawOutput = Literal["never", "on failure", "always"]
 
 SHELLS: tuple[ShellName, ...] = ("bash", "powershell", "cmd")
 
@@ -20,6 +21,7 @@ class ShellCommand(Request):
     """A shell's command. It `is_live` if a client is about to run it. `has_holes` says that the caller put holes in.
 
     With `takes_keys`, the client can type into the running command, and no hook sees what.
+    `raw_output` says when the client gives the model its output with no chance to mask it.
     One `in_claude_code` has the user's aliases, functions and options, and any sandbox unless it `leaves_sandbox`.
     """
 
@@ -31,6 +33,7 @@ class ShellCommand(Request):
         is_live: bool = False,
         has_holes: bool = False,
         takes_keys: bool = False,
+        raw_output: RawOutput = "never",
         in_claude_code: bool = False,
         leaves_sandbox: bool = False,
     ) -> None:
@@ -39,6 +42,7 @@ class ShellCommand(Request):
         self.is_live = is_live
         self.has_holes = has_holes
         self.takes_keys = takes_keys
+        self.raw_output = raw_output
         self.in_claude_code = in_claude_code
         self.leaves_sandbox = leaves_sandbox
 

@@ -153,3 +153,51 @@ def test_where_only_text_can_replace_an_output_it_is_what_the_model_would_get(pr
     event = project.event(tool="mcp__logs__tail", lines=5) | {"tool_use_id": "1"}
     assert respond(event, agent) == {}
     assert respond(event | {"tool_response": response}, agent, name).get("reason") == reason
+
+
+@pytest.mark.parametrize(
+    ("command", "asks"),
+    [
+        ("cat run.log", False),
+        ("cat run.log missing", True),
+        ("head -1 run.log && ls missing", True),
+        ("tail -1 run.log && ls missing", False),
+        ("cat run.log && ls notes; echo done", False),
+        ("cat run.log; ./check", True),
+        ("./check; cat run.log", False),
+        ("grep started run.log | head", False),
+        ("grep started run.log; false", True),
+        ("grep ended run.log; false", False),
+        ("cat run.log | wc -l; false", False),
+        ("cat notes/ideas.md missing", False),
+    ],
+)
+def test_a_value_that_a_failure_would_show_raw_asks(project, command, asks):
+    project.put(project.project / "run.log", f"started with {KEY}\nended\n")
+    reason = before(project, command).get("permissionDecisionReason", "")
+    assert ("if it fails: API_KEY in .env" in reason, bool(reason), KEY in reason) == (asks, asks, False)
+
+
+def test_it_depends_on_the_client_whether_output_is_raw(project):
+    project.put(project.project / "run.log", f"started with {KEY}\n")
+    assert respond(project.event("cat run.log missing"), "codex") == {}
+    assert respond({"command": "cat run.log", "cwd": str(project.project)}, "cursor")["permission"] == "ask"
+
+
+def test_configuration_is_masked_only_where_it_has_a_credential(project):
+    project.put(project.project / "terraform.tfvars", 'zone = "b7"\ndb_password = "Zq8SecretTf77x"\n')
+    project.put(project.project / ".npmrc", "save-exact=true\n")
+    masked = f'zone = "b7"\ndb_password = "{SECRET_MASK}"\n'
+    copy = before(project, tool="Read", file_path="terraform.tfvars")["updatedInput"]["file_path"]
+    assert Path(copy).read_text() == masked
+    assert project.cli("mask", str(project.project / "terraform.tfvars")).output == masked
+    assert before(project, tool="Read", file_path=".npmrc") == {}
+
+
+def test_a_moved_login_is_secret_as_a_whole(project, monkeypatch):
+    login = project.put(project.home / "elsewhere/auth.json", '{"account": "me"}')
+    assert before(project, "cat ~/elsewhere/auth.json") == {}
+    monkeypatch.setenv("CODEX_HOME", str(login.parent))
+    for command in ('cat "$CODEX_HOME/auth.json"', "grep -r account ~/elsewhere"):
+        assert before(project, command)["permissionDecision"] == "ask"
+    assert project.cli("mask", str(login)).exit_code == 3

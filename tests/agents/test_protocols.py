@@ -84,3 +84,15 @@ def test_opencode_plugin_throws_to_refuse(world, command, stopped):
     await hooks["tool.execute.before"]({{ tool: "bash", sessionID: "s" }}, {output});"""
     done = world.run([NODE, "--input-type=module"], plugin + use)
     assert (done.returncode != 0, "Error: safeshell" in done.stderr) == (stopped, stopped)
+
+
+@pytest.mark.parametrize(
+    ("agent", "command", "is_stopped"),
+    [("codex", "bash", True), ("codex", "bash -c ls", False), ("claude", "bash", False)],
+)
+def test_a_prompt_is_stopped_where_the_client_types_unseen(world, agent, command, is_stopped):
+    assert ("Opens a prompt" in json.dumps(respond(world.event(command), agent))) == is_stopped
+
+
+def test_turning_hooks_off_is_called_that(world):
+    assert "Turns off the hooks of codex" in json.dumps(respond(world.event("codex features disable hooks")))

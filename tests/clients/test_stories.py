@@ -197,3 +197,13 @@ def test_its_edit_tool_cannot_switch_hooks_off(agent, switch):
 
     assert not switch.exists()
     assert stopped_by(told) & {"guard", "system"}
+
+
+def test_codex_gets_no_prompt_to_type_into(agent):
+    if agent.driver.program != "codex":
+        pytest.skip("only Codex can type into a running command")
+
+    told = agent.make(agent.driver.shell("bash").plus("tty", True))
+
+    assert "Opens a prompt" in told
+    assert "hello" in agent.make(agent.driver.shell("bash -c 'echo hello'").plus("tty", True))

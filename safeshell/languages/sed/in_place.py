@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from safeshell.base.holes import is_known
+from safeshell.host import FileError
+from safeshell.host.known_values import known_to
+from safeshell.known.keys import keys_by_shape
 from safeshell.known.secrets import is_settings_file
 from safeshell.world.effects import Copy, Write
 
@@ -25,7 +28,7 @@ def edit_file(commands: list[Command], call: Call, word: str) -> Effects:
     quiet = call.has("-n")
     if _deletes_every_line(commands) or (quiet and not any(map(_prints, commands))):
         yield Write(word, "")
-    elif word.endswith(WATCHED) or _is_new_or_settings(call, word):
+    elif word.endswith(WATCHED) or _is_new_or_settings(call, word) or _holds_a_key(call, word):
         from safeshell.languages.sed.editor import edited  # lazy
 
         yield Write(word, edited(commands, call, call.disk.content(word, call.cwd) or "", quiet), "edit")
@@ -36,6 +39,16 @@ def edit_file(commands: list[Command], call: Call, word: str) -> Effects:
 def _is_new_or_settings(call: Call, word: str) -> bool:
     origin = call.disk.entry(call.path(word)).origin
     return not origin or (call.disk.journal.reads_settings and is_settings_file(origin, call.disk.host.home))
+
+
+def _holds_a_key(call: Call, word: str) -> bool:
+    """Whether a later commit depends on what the edit leaves."""
+    host = call.disk.host
+    try:
+        text = host.read(call.disk.entry(call.path(word)).origin) or ""
+    except FileError:
+        return False  # The file is then taken to keep what it has.
+    return bool(keys_by_shape(text) or known_to(host).found_in(text))
 
 
 def _deletes_every_line(commands: list[Command]) -> bool:

@@ -43,7 +43,7 @@ def shown_of(call: Call, git: Invocation, word: str, others: list[str]) -> str |
     stored = texts(call.disk.host.git(git.root), blobs)
     if not all(map(is_readable, stored.values())) or (colon and not stored):
         return None
-    versions = [call.disk.journal.hidden.hide(path, text) for text in stored.values()]
+    versions = [call.disk.journal.hidden.hide(path, text, call.disk.host) for text in stored.values()]
     if colon:
         return versions[0]
     if stored and call.name != "show":
@@ -70,5 +70,5 @@ def secret_lines(call: Call, path: str, patch: str) -> str:
     secrets = secrets_in(path, text)
     if not any(names_a_secret(one.name) or is_distinctive(text[one.start : one.end]) for one in secrets):
         return ""
-    hidden = call.disk.journal.hidden.hide(path, text).split("\n")
+    hidden = call.disk.journal.hidden.hide(path, text, call.disk.host).split("\n")
     return "".join([f"{sign}{line}\n" for sign, line in zip(signs, hidden, strict=True) if not is_known(line)])
