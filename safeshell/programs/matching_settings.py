@@ -38,6 +38,8 @@ def matches_in_store(call: Call, patterns: list[str], word: str) -> bool:
         text = call.disk.host.read(call.path(word)) or ""
     except FileError:
         return True
+    if "\0" in text and not call.has("-a"):
+        return False  # Of a binary file, only the name is shown.
     find_in = _exact_finder(call, [line for pattern in patterns for line in pattern.split("\n")], text)
     return find_in is None or any(bool(find_in(line)) != call.has("-v") for line in lines_of(text))
 
