@@ -77,9 +77,11 @@ def get_childitem(ps: Session, use: Use) -> Value:
         elif ps.sink is None and not ps.is_wanted:
             items.append(A_LISTING)
         else:
-            items += _of_kind(ps, use, _children(ps, use, target), target)
+            children = [child for child in _children(ps, use, target) if _is_of_kind(ps, use, child)]
+            items += _as_names(ps, children, target) if use.has("name") else children
+    has_unseen = not all(is_known(text_of(item)) for item in items)  # One such item may stand for many.
     is_vague = any(use.has(name) for name in ("attributes", "readonly", "system")) or is_partial(use.inputs)
-    if is_vague or (use.is_doubtful and not is_known("".join(map(text_of, use.given.values())))):
+    if is_vague or has_unseen or (use.is_doubtful and not is_known("".join(map(text_of, use.given.values())))):
         return Loose(items)
     return Unordered(items) if _depth(use) != 0 else tuple(items)
 
@@ -128,15 +130,16 @@ def _gets_past_patterns(ps: Session, use: Use, path: str) -> bool:
     return name_test(ps, use, "include", "exclude")(basename(path))
 
 
-def _of_kind(ps: Session, use: Use, items: list[Value], target: Target) -> list[Value]:
+def _is_of_kind(ps: Session, use: Use, item: Value) -> bool:
+    """Whether it may get past -File, -Directory and -Hidden."""
+    if not isinstance(item, Item) or not is_known(item.path):
+        return True
+    if use.given.get("file" if item.is_folder else "directory") is True:
+        return False
+    return use.given.get("hidden") is not True or ps.is_windows or is_hidden(ps, basename(item.path))
+
+
+def _as_names(ps: Session, items: list[Value], target: Target) -> list[Value]:
     top = located(ps, target.word)
     top = top if kind_of(ps, top) == "dir" else parent(top)
-    kept: list[Value] = []
-    for item in items:
-        if not isinstance(item, Item) or not is_known(item.path):
-            kept.append(item)
-        elif use.given.get("file" if item.is_folder else "directory") is not True and (
-            use.given.get("hidden") is not True or ps.is_windows or is_hidden(ps, basename(item.path))
-        ):
-            kept.append(ps.outer_spelling(found(relative(item.path, top))) if use.has("name") else item)
-    return kept
+    return [ps.outer_spelling(found(relative(one.path, top))) if isinstance(one, Item) else one for one in items]
