@@ -356,7 +356,8 @@ class Scope:
 def survey():
     names = [module.name for module in pkgutil.walk_packages(safeshell.__path__, "safeshell.")]
     scripts = ("safeshell.__main__", "safeshell.agents.launch")  # Importing one would run it.
-    modules = [importlib.import_module(name) for name in names if name not in scripts]
+    names = [name for name in names if name not in scripts and not name.startswith("safeshell.system.windows")]
+    modules = [importlib.import_module(name) for name in names]
     return Survey(modules, list(programs.PROGRAMS.values()))
 
 

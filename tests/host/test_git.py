@@ -79,7 +79,8 @@ def questions(world, command, setup=""):
 @pytest.mark.parametrize(
     ("command", "most"),
     [
-        ("git status; git add src/main.py; git commit -m x; git fetch; git push; git stash pop", 0),
+        ("git status; git add src/main.py; git fetch; git stash pop", 0),
+        ("git add src/main.py; git commit -m x; git push", 4),  # What they add is searched for secrets.
         ("git switch -c new; git checkout main", 3),
         ("git checkout wip", 1),
         ("git merge wip", 2),
