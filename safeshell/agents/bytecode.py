@@ -31,7 +31,9 @@ def _read_cache(source: str) -> bytes:
     folder = sys.pycache_prefix + folder if sys.pycache_prefix else folder + "/__pycache__"
     cache = os.open(f"{folder}/{name}.{sys.implementation.cache_tag}.pyc", READING)
     try:
-        return os.read(cache, os.fstat(cache).st_size)
+        if sys.platform == "win32":
+            return os.read(cache, os.fstat(cache).st_size)
+        return os.pread(cache, os.lseek(cache, 0, os.SEEK_END), 0)
     finally:
         os.close(cache)
 

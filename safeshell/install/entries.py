@@ -50,7 +50,7 @@ MARKS = (MARK, shells.FOR_BOTH + MARK, POWERSHELL_MARK)
 # A hook of the user's that only mentions safeshell is not ours to replace.
 OUR_COMMANDS = (
     *map(re.escape, MARKS),
-    r"test -x .*/safeshell/agents/launch\.py",  # pinned
+    r"test -x .*[/\\]safeshell[/\\]agents[/\\]launch\.py",  # pinned
     re.escape(LOOKUP),  # portable
     r"(\S*[/\\])?safeshell-hook(\.exe)?( --(agent|event).[\w.-]+)*$",  # written by hand
 )

@@ -96,12 +96,13 @@ class Zones:
         return bool(drive_of(path, drives)) or path.startswith(drives + "/unc/")
 
     def _temp_of(self, path: str) -> str:
+        """The innermost that holds the path."""
+        temps = [temp for temp in self._temps if within(path, temp)]
         if self._is_on_windows(path):
             from safeshell.known.windows_places import temp_of  # lazy
 
-            if temp := temp_of(path, self.host.drives):
-                return temp
-        return max([temp for temp in self._temps if within(path, temp)], key=len, default="")
+            temps.append(temp_of(path, self.host.drives))
+        return max(temps, key=len, default="")
 
     def critical(self, path: str) -> str:
         """What the path is, if no task needs to remove or re-own it as a whole; else ""."""

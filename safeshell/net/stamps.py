@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import time
 
-from safeshell.system import os
+from safeshell.system import CLOCK_TICK, os
 
 MISSING = "missing"
 TOO_FRESH = "fresh"  # matches no stamp
 SECOND = 1_000_000_000  # nanoseconds
 # Two changes within one tick of a file system's clock get the same time.
-FINE_TICK = SECOND // 100
+FINE_TICK = CLOCK_TICK
 COARSE_TICK = 2 * SECOND
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from typing import IO
 
 __all__ = [
+    "CLOCK_TICK",
     "GIT",
     "HOME_VARIABLE",
     "IS_WINDOWS",
@@ -41,6 +42,7 @@ GIT = "git"  # its file's name
 PROGRAM_FOLDERS = """/opt/homebrew/bin /usr/local/bin /usr/bin /bin /opt/local/bin /run/current-system/sw/bin
     ~/.nix-profile/bin""".split()  # where git usually is
 PROGRAM_VARIABLES: dict[str, str] = {}  # those that no program starts without
+CLOCK_TICK = 10_000_000  # nanoseconds within which two changes of a file may get the same time
 PIPE_BYTES = 1 << 16
 
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from typing import IO
 
 __all__ = [
+    "CLOCK_TICK",
     "GIT",
     "HOME_VARIABLE",
     "IS_WINDOWS",
@@ -51,6 +52,7 @@ PROGRAM_FOLDERS = [
     "~/scoop/apps/git/current/cmd",
 ]
 PROGRAM_VARIABLES = {name: os.environ[name] for name in ("SYSTEMROOT", "TEMP", "TMP") if name in os.environ}
+CLOCK_TICK = 20_000_000
 PIPE_BYTES = 1 << 16
 LITERAL = "\\\\?\\"  # before a path that Windows is to take as it stands, at any length
 LONGEST_PLAIN = 240  # characters of a path that needs no such prefix

@@ -10,9 +10,10 @@ import pytest
 from safeshell.install import entries, origin, shells
 from safeshell.install.registration import Registration
 from safeshell.known.clients import CLAUDE, CLIENTS
+from tests.home import ROOT
 
 SOURCE = "git+https://example.com/team/safeshell.git"
-USERS_PATH = os.environ["PATH"]
+USERS_PATH = f"{ROOT}/.tools/programs/bin:{os.environ['PATH']}"  # `make tools` brings pwsh.
 SPY = '#!/bin/sh\necho "$0" >> "$SPIED"\nexit ${STATUS:-0}'
 
 
@@ -129,6 +130,19 @@ def test_a_committed_entry_is_for_every_shell(world, shell, status):
     assert (done.returncode, entries.MISSING in done.stderr) == (0 if status == 0 else 2, status in (1, None))
     prompt = CLAUDE.protocol.later["UserPromptSubmit"]
     assert world.run([*start, commands(world, "project").later(prompt)], "event").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("entry", "is_ours"),
+    [
+        ({"command": r"test -x 'C:\py\python.exe' && test -f 'C:\py\safeshell\agents\launch.py' && exec x"}, True),
+        ({"command": r"C:\py\python.exe", "args": ["-I", r"C:\py\safeshell\agents\launch.py"]}, True),
+        ({"command": r"C:\py\python.exe", "args": [r"C:\work\safeshell\lint.py"]}, False),
+        ({"command": r"C:\bin\safeshell-hook.exe --agent claude"}, True),
+    ],
+)
+def test_entries_that_were_written_on_windows_are_known_again(entry, is_ours):
+    assert entries.is_ours(entry, CLAUDE.hook) == is_ours
 
 
 GIT = {"vcs_info": {"vcs": "git", "commit_id": "abc"}}

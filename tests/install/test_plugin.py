@@ -1,8 +1,10 @@
 import json
 import re
 
+import pytest
+
 from safeshell import __version__
-from safeshell.install import entries
+from safeshell.install import entries, shells
 from safeshell.install.registration import Registration
 from safeshell.known.clients import CLAUDE
 
@@ -61,3 +63,15 @@ def test_path_set_by_the_project_is_not_searched(world):
     script = {"CLAUDE_PROJECT_DIR": str(world.project)}
     assert world.run([world.root / "plugin/hooks/safeshell.sh"], "not an event", **script).returncode == 2
     assert not (world.project / "ran").exists()
+
+
+@pytest.mark.long
+def test_it_guards_in_powershell_too(world):
+    pwsh = world.root / ".tools/programs/bin/pwsh"
+    if not pwsh.exists():
+        pytest.skip("pwsh is not installed: run `make tools`")
+    argv = [pwsh, *shells.POWERSHELL_OPTIONS, group(world)["hooks"][0]["command"]]
+    done = world.run(argv, world.event("ls"))
+    assert (done.returncode, "needs its package" in done.stderr) == (2, True)
+    (world.bin / "safeshell-hook").symlink_to(entries.SCRIPT)
+    assert world.decision(world.run(argv, world.event("rm -rf ~")).stdout) == "deny"
