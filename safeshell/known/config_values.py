@@ -21,6 +21,7 @@ from safeshell.known.setting_values import (
 # A value that says where the real one is: ${env:TOKEN}, <%= ENV["KEY"] %>, !Ref Key, op://vault/item, ENC(…).
 INDIRECT = re.compile(r"\$[{(]|\{\{|<%|#\{|\A(?:![A-Z]\w+ |@Microsoft\.|@[\w.]+@\Z|arn:|op://|ENC[(\[]|[\[{])")
 EXPANSION = re.compile(r"\$\{[^{}]*+\}")  # In `${TOKEN:-none}`, nothing is assigned to TOKEN.
+MOST_PIECES = 20  # that are looked for in one value, which keeps the time linear; with more, all of it is secret
 BEFORE_PASSWORD = ("password=", "pwd=")  # in a connection string
 
 
@@ -30,6 +31,8 @@ def credentials_in(name: str, value: str) -> list[Span]:
         return [(0, len(value))]
     removed: list[str] = []
     redact(EXPANSION.sub("$X", value), removed)
+    if len(removed) > MOST_PIECES:
+        return [(0, len(value))]
     spans = []
     for piece in [piece.strip("\"'") for piece in removed]:
         start = value.find(piece)

@@ -89,3 +89,9 @@ def test_keys_and_stores_are_no_settings_files():
     settings = ["/p/.env", "/p/.env.local", "/h/.npmrc", "/p/secrets.yml", "/p/secrets/db.json"]
     others = ["/h/.aws/credentials", "/h/.ssh/.env", "/p/a.pem", "/p/secrets/db", "/p/secrets/service-account.json"]
     assert [path for path in [*settings, *others, "/p/.env.example"] if is_settings_file(path, "/h")] == settings
+
+
+def test_a_value_full_of_credentials_is_masked_whole():
+    pairs = [f"token=Zq8a1b2c3d4e{number}" for number in range(30)]
+    assert masked(".npmrc", "options=" + " ".join(pairs)) == "options=[safeshell:masked]"
+    assert masked(".npmrc", "options=-v " + pairs[0]) == "options=-v token=[safeshell:masked]"
