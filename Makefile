@@ -45,7 +45,7 @@ peers: $(VENV)/ready
 tools: .tools/programs/ready
 .tools/programs/ready:
 	micromamba create --yes --quiet --prefix $(CURDIR)/.tools/programs -c conda-forge \
-	  git=2.56 git-lfs just=1.48 make=4.4 mise=2026.4.3
+	  git=2.56 git-lfs just=1.48 make=4.4 mise=2026.4.3 powershell=7.6 duckdb-cli
 	npm install --silent --global --prefix .tools/programs pnpm@12.31 turbo@2.11
 	touch $@
 
@@ -66,14 +66,16 @@ test-windows: $(VENV)/ready
 hunt: $(VENV)/ready tools
 	$(BIN)/python -m tests.oracle.hunt --count 10000
 	$(BIN)/python -m tests.oracle.hunt_git --count 5000
+	$(BIN)/python -m tests.oracle.hunt_powershell
 
-# Each holds one of our readers to the real program. All run, and any difference fails.
+# Each holds one of our readers to the real program. All run, and each fails on what it doesn't tolerate.
 compare: $(VENV)/ready tools
 	status=0; for check in text_tools interpretation 'recipes make' 'recipes just' 'task_runners npm' \
-	  'task_runners pnpm' 'task_runners turbo' 'task_runners mise'; \
+	  'task_runners pnpm' 'task_runners turbo' 'task_runners mise' powershell_parsing; \
 	do $(BIN)/python -m tests.oracle.$$check || status=1; done; exit $$status
 
 MINUTES ?= 30
 fuzz: $(VENV)/ready
 	$(BIN)/python -m pip install --quiet atheris
 	$(BIN)/python -m tests.oracle.fuzz $(MINUTES)
+	$(BIN)/python -m tests.oracle.fuzz $(MINUTES) powershell
