@@ -234,8 +234,16 @@ class Commands:
             repair = f"have an administrator put it back there and run `{self._install}`"
         return (
             f"{GONE} {sys.prefix}, or these settings came from another machine, so calls are refused."
-            f" To repair, on this machine: {repair}. To remove: delete its entries from {self.settings}."
+            f" To repair, on this machine: {repair}. To remove: delete its entries from {self._settings_anywhere}."
         )
+
+    @property
+    def _settings_anywhere(self) -> str:
+        """The settings file, by a name that still holds once it is synced or mounted under another home."""
+        if self.scope == "local":
+            return f"the project's {self.client.files[self.scope]}"
+        is_in_home = self.scope == "user" and self.settings.is_relative_to(Path.home())
+        return f"~/{self.settings.relative_to(Path.home())}" if is_in_home else str(self.settings)
 
     @property
     def _refusal(self) -> str:

@@ -104,7 +104,7 @@ def test_removed_installation_says_how_to_repair(world, copy, part):
     (copy / part).rename(copy / "moved")
     reply = json.loads(world.run(world.registered()["command"], world.event("ls")).stdout)
     (line,) = reply["hookSpecificOutput"]["permissionDecisionReason"].splitlines()
-    assert (world.decision(reply), "safeshell install" in line, str(world.settings) in line) == (
+    assert (world.decision(reply), "safeshell install" in line, "~/.claude/settings.json" in line) == (
         "deny",
         True,
         True,
@@ -177,3 +177,7 @@ def test_a_project_install_with_a_broken_hook_says_how_to_mend_it(world):
     world.put(entries.LINK.expanduser(), "#!/bin/sh\nexit 1\n").chmod(0o755)
     said = world.cli("install", "--scope", "project").output
     assert "ln -sf" in said and "{" not in said and "safeshell install" not in said
+
+
+def test_the_refusal_names_the_settings_from_any_home(world):
+    assert "delete its entries from ~/.claude/settings.json" in world.cli("install", "--dry-run").output
