@@ -58,7 +58,7 @@ clients: $(VENV)/ready
 	npm install --loglevel error --no-audit --no-fund --prefix "$$(realpath .tools/clients)" $(CLIENTS)
 	$(BIN)/python -m tests.clients -q $(if $(ONLY),-k '$(ONLY)')
 
-# Windows' Python, git, PowerShell and Claude Code under wine, in the sandbox. The first run fetches and builds 4 GB.
+# Windows' Python, git, PowerShell and Claude Code under wine, in the sandbox. The first run fetches and builds 3 GB.
 test-windows: $(VENV)/ready
 	tests/windows/tools.sh .tools/windows
 	$(BIN)/python -m tests.windows -q $(if $(ONLY),-k '$(ONLY)')

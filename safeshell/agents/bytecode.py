@@ -79,10 +79,11 @@ class Importer:
         module = ModuleType(name)
         path = f"{ROOT}/{name.replace('.', '/')}"
         module.__file__ = path + ".py"
-        if not os.access(module.__file__, os.F_OK):
+        bytecode = self._fresh_bytecode(module.__file__)
+        if not bytecode:  # It may be a package.
             module.__file__ = path + "/__init__.py"
             module.__path__ = [path]
-        bytecode = self._fresh_bytecode(module.__file__)
+            bytecode = self._fresh_bytecode(module.__file__)
         if not bytecode:
             return None
         sys.modules[name] = module

@@ -15,7 +15,6 @@ import posixpath
 import stat as modes
 import time
 from os import (  # noqa: F401
-    F_OK,
     O_APPEND,
     O_CREAT,
     O_EXCL,
