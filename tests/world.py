@@ -35,6 +35,11 @@ def setup_of(case):
     return (windows_world.SETUP if case.get("os") in windows_world.SYSTEMS else "") + case.get("setup", "")
 
 
+def sample(cases, one_in):
+    """For the checks that take minutes on the whole corpus. With EVERY_CASE set, they get all of it."""
+    return cases if os.environ.get("EVERY_CASE") else cases[::one_in]
+
+
 class World:
     def __init__(self, directory):
         self.root = Path(directory).resolve() / "world"

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 STATUS = """status --porcelain=v2 -z --branch --no-ahead-behind --no-renames --ignore-submodules=all
     --ignored=matching --untracked-files=normal""".split()
-FRESH_SECONDS = 0.1  # for which a status that was started ahead may wait to be taken
+FRESH_SECONDS = 2.0  # for which a status that was started ahead may wait to be taken
 
 
 def start_status(host: Host, root: str) -> GitProcess | None:

@@ -12,7 +12,7 @@ from unittest import mock
 
 import pytest
 
-from tests.world import CORPUS, read_cases, rules_of, setup_of
+from tests.world import CORPUS, read_cases, rules_of, sample, setup_of
 
 STOPS = [case for path in sorted(CORPUS.glob("*.jsonl")) for case in read_cases(path) if case["expect"] != "pass"]
 STOPS.sort(key=setup_of)  # The world is made anew only when the setup changes.
@@ -96,5 +96,5 @@ def test_sample(world):
 
 @pytest.mark.long
 @pytest.mark.parametrize("share", range(SHARES))
-def test_whole_corpus(world, share):
-    assert [fault for case in STOPS[share::SHARES] for fault in faults(world, case)] == []
+def test_corpus(world, share):
+    assert [fault for case in sample(STOPS[share::SHARES], one_in=5) for fault in faults(world, case)] == []

@@ -1,4 +1,4 @@
-"""One resident server, while the world changes under it, answers the whole corpus as a new process does."""
+"""One resident server, while the world changes under it, answers the corpus as a new process does."""
 
 import json
 import subprocess
@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.oracle import machine, sandbox
-from tests.world import CORPUS, read_cases
+from tests.world import CORPUS, read_cases, sample
 
 HOOK = [sys.executable, "-I", "-S", "/code/safeshell/agents/launch.py", "/site"]
 # The state lies outside the home, or the first answer's log would be among the files that the second one counts.
@@ -16,7 +16,7 @@ OPTIONS = {"text": True, "stdout": subprocess.PIPE, "env": ENVIRON}
 
 
 def event_of(case):
-    arguments = case.get("input") or {"command": case["command"]}
+    arguments = case["input"] if "input" in case else {"command": case["command"]}
     return {"cwd": case.get("cwd") or machine.PROJECT, "tool_name": case.get("tool", "Bash"), "tool_input": arguments}
 
 
@@ -41,7 +41,7 @@ def both_replies(cases):
 @pytest.mark.long
 def test_the_same_replies():
     cases = [case for path in sorted(CORPUS.glob("*.jsonl")) for case in read_cases(path)]
-    cases.sort(key=lambda case: case.get("setup", ""))
+    cases = sample(sorted(cases, key=lambda case: case.get("setup", "")), one_in=8)
     replies = sandbox.each_inside(both_replies, cases)
     assert [case for case, (resident, once) in zip(cases, replies, strict=True) if resident != once] == []
     assert sum(bool(once) for _, once in replies) > len(cases) / 3

@@ -72,6 +72,8 @@ def _apply(call: Call, source: str, destination: str, chosen: list[str]) -> Effe
     pending = [(source, destination)]
     for folder, target_folder in pending:
         for name, kind in call.disk.entries(folder).items():
+            if call.disk.is_unlisted(folder, name):
+                raise UnanswerableError(f"{folder} can't be listed")
             if name.startswith("."):
                 continue
             path = child(folder, name)
