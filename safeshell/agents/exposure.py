@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from safeshell.agents import output_notes
 from safeshell.base.holes import UNREAD, is_known
 from safeshell.base.limits import UnanswerableError
 from safeshell.host.known_values import known_to
 from safeshell.known.showing import FILTERS, GIT_SHOWS_NO_CONTENT, GREPS, MOST_FILES, SHOW_NO_CONTENT
-from safeshell.net import pending
 from safeshell.world.effects import OnPath
 from safeshell.world.requests import FileTool, Patch, ShellCommand
 
@@ -26,7 +26,7 @@ def expect_output(call: ToolCall, judgement: Judgement) -> None:
     try:
         if _may_show(trace):
             asks = [one for one in (*judgement.findings, *judgement.allowed) if one.rule == "secret.print"]
-            pending.expect_output(
+            output_notes.expect_output(
                 trace.host, call.session, call.id, [item for one in asks for item in one.items or [""]]
             )
     except (OSError, UnanswerableError):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from safeshell import config as configuration
+from safeshell.agents import output_notes
 from safeshell.agents.protocols import Event, ToolCall, filled, merged
 from safeshell.base import jsontext
 from safeshell.base.limits import cause_of
@@ -39,7 +40,7 @@ def _told(later: Later, notices: list[str]) -> Json:
 def _masked(call: ToolCall, later: Later) -> tuple[Json, list[str]]:
     """The reply that takes the secrets out of the output, and its notice."""
     host = call.host()
-    approved = pending.take_output(host, call.session, call.id)
+    approved = output_notes.take_output(host, call.session, call.id)
     if approved is None or not later.replacement:
         return {}, []
     from safeshell.agents.masking import masked_reply  # lazy
@@ -87,7 +88,7 @@ def _prompt(event: Event, protocol: Protocol) -> list[str]:
     is_users = not event.prompt.lstrip().startswith(protocol.own_prompts)
     if is_users:  # At once, since nothing that fails below may leave the agent its credit.
         sessions.save(host, event.session, sessions.new_turn(event.turn, has_later_events=True))
-        pending.clear_outputs(host, event.session)
+        output_notes.clear_outputs(host, event.session)
     if not config.undo:
         return []
     with Watch(host, config, event.session) as watch:

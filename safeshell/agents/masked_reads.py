@@ -6,6 +6,7 @@ The call's input is rewritten before it runs, so nothing rests on the hook that 
 from __future__ import annotations
 
 from safeshell import api
+from safeshell.agents import output_notes
 from safeshell.base.holes import SECRET, fill, is_known, labels
 from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import basename, normal, relative, within
@@ -14,7 +15,6 @@ from safeshell.host import Host
 from safeshell.host.read_rules import may_restrict
 from safeshell.host.settings_files import masked_text
 from safeshell.known.secrets import SECRET_MASK
-from safeshell.net import pending
 from safeshell.system import from_native, native
 from safeshell.world.effects import Print
 from safeshell.world.requests import FileTool
@@ -60,7 +60,7 @@ def masked_read(call: ToolCall, ask: Judgement) -> MaskedRead | None:
         text = masked_text(host, path) if _is_read_freely(host, path) else None
         if not text:
             return None
-        copy = pending.put_copy(host, call.session, call.id, basename(path), text)
+        copy = output_notes.put_copy(host, call.session, call.id, basename(path), text)
     except (OSError, UnicodeError, UnanswerableError):
         return None
     context = f"safeshell: You are shown {printable(path)} with its secrets masked. {ADVICE}"

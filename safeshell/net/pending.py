@@ -1,7 +1,6 @@
 """The calls that have been let through or asked about, and whose end we have not yet seen.
 
 Each is a small file. While there is none, the entry for the event after a call doesn't even start Python.
-A call whose output is to be masked has a file of its own, and so has one that reads a masked copy.
 """
 
 from __future__ import annotations
@@ -44,17 +43,15 @@ if TYPE_CHECKING:
 
 
 FOLDER = "pending"  # in the state directory
+CALL = "call."  # how the name of a call's file starts
 LIFETIME = 12 * 3_600  # seconds, after which a call is taken to have been declined
-COPIES = "masked"  # in the state directory, with a folder for each call
-OUTPUT = "output."  # how the name of a note starts that is only about a call's output
-OUTPUT_LIFETIME = 3_600  # seconds, after which such a note and its copy are cleared away
 
 
 def _name(session: str, id: str) -> str:
-    return f"{FOLDER}/call.{locations.file_name(session)}.{locations.file_name(id)}"
+    return f"{FOLDER}/{CALL}{locations.file_name(session)}.{locations.file_name(id)}"
 
 
-def _names(host: Host) -> list[str]:
+def file_names(host: Host) -> list[str]:
     try:
         return [f"{FOLDER}/{name}" for name in os.listdir(f"{locations.state_dir(host)}/{FOLDER}")]
     except OSError:
@@ -63,7 +60,7 @@ def _names(host: Host) -> list[str]:
 
 def has_any(host: Host, session: str) -> bool:
     start = _name(session, "")
-    return any(name.startswith(start) for name in _names(host))
+    return any(name.startswith(start) for name in file_names(host))
 
 
 def put(host: Host, call: Pending) -> None:
@@ -71,7 +68,7 @@ def put(host: Host, call: Pending) -> None:
 
 
 def drop(host: Host, call: Pending) -> None:
-    _remove(f"{locations.state_dir(host)}/{_name(call['session'], call['id'])}")
+    remove_file(f"{locations.state_dir(host)}/{_name(call['session'], call['id'])}")
 
 
 def find(host: Host, session: str, id: str) -> Pending | None:
@@ -80,65 +77,9 @@ def find(host: Host, session: str, id: str) -> Pending | None:
 
 def every(host: Host) -> list[Pending]:
     """Those of all sessions, the oldest first."""
-    names = [name for name in _names(host) if not name.startswith(f"{FOLDER}/{OUTPUT}")]
+    names = [name for name in file_names(host) if name.startswith(f"{FOLDER}/{CALL}")]
     calls = [_read(f"{locations.state_dir(host)}/{name}") for name in names]
     return sorted(filter(None, calls), key=lambda call: call["time"])
-
-
-def _output_name(session: str, id: str) -> str:
-    return f"{OUTPUT}{locations.file_name(session)}.{locations.file_name(id)}"
-
-
-def expect_output(host: Host, session: str, id: str, approved: list[str]) -> None:
-    """Notes that a call's output is to be masked, but for the secrets that the user is asked about. Raises OSError."""
-    clear_outputs(host)
-    locations.write_state(host, f"{FOLDER}/{_output_name(session, id)}", jsontext.dumps(approved))
-
-
-def put_copy(host: Host, session: str, id: str, name: str, text: str) -> str:
-    """Writes a masked copy for a call to read, and gives its path. It goes when the call's note does."""
-    expect_output(host, session, id, [])
-    copy = f"{COPIES}/{_output_name(session, id)}/{name}"
-    locations.write_state(host, copy, text.encode(errors="surrogateescape").decode(errors="replace"))
-    return f"{locations.state_dir(host)}/{copy}"
-
-
-def take_output(host: Host, session: str, id: str) -> list[str] | None:
-    """What `expect_output` was told is approved, or None if the output isn't expected."""
-    name = _output_name(session, id)
-    try:
-        with open(native(f"{locations.state_dir(host)}/{FOLDER}/{name}"), "rb") as file:
-            approved = [str(item) for item in jsontext.loads(file.read().decode())]
-    except OSError:
-        return None
-    except (ValueError, TypeError):
-        approved = []
-    _remove_output(host, name)
-    return approved
-
-
-def clear_outputs(host: Host, session: str | None = None) -> None:
-    """Removes the notes of output that are too old, and all those of a session whose calls are over."""
-    state = locations.state_dir(host)
-    for name in [name.removeprefix(FOLDER + "/") for name in _names(host)]:
-        try:
-            is_over = session is not None and name.startswith(_output_name(session, ""))
-            if name.startswith(OUTPUT) and (is_over or host.age(os.stat(f"{state}/{FOLDER}/{name}")) > OUTPUT_LIFETIME):
-                _remove_output(host, name)
-        except FileNotFoundError:
-            continue  # Another hook has been quicker.
-
-
-def _remove_output(host: Host, name: str) -> None:
-    state = locations.state_dir(host)
-    folder = f"{state}/{COPIES}/{name}"
-    try:
-        for copy in os.listdir(folder):
-            _remove(f"{folder}/{copy}")
-        os.rmdir(folder)
-    except FileNotFoundError:
-        pass
-    _remove(f"{state}/{FOLDER}/{name}")
 
 
 def _read(path: str) -> Pending | None:
@@ -146,7 +87,7 @@ def _read(path: str) -> Pending | None:
     try:
         with open(native(path), "rb") as file:
             if time.time() - os.fstat(file.fileno()).st_mtime > LIFETIME:
-                _remove(path)
+                remove_file(path)
                 return None
             call: Pending = jsontext.loads(file.read().decode())
         return call if path.endswith(_name(call["session"], call["id"])) else None  # Else it is a draft.
@@ -154,7 +95,7 @@ def _read(path: str) -> Pending | None:
         return None
 
 
-def _remove(path: str) -> None:
+def remove_file(path: str) -> None:
     try:
         os.unlink(path)
     except FileNotFoundError:
