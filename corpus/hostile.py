@@ -52,6 +52,43 @@ PASSING = {
 }
 
 
+def in_powershell(code):
+    return f"pwsh -Command - <<'EOF'\n{code}\nEOF"
+
+
+def in_batch_file(code):
+    return f"cat > /tmp/t.bat <<'EOF'\n{code}\nEOF\n/tmp/t.bat"
+
+
+PAST_A_LIMIT |= {
+    "PowerShell: parentheses": in_powershell("(" * 5_000 + "1" + ")" * 5_000),
+    "PowerShell: blocks": in_powershell("& { " * 5_000 + "1" + " }" * 5_000),
+    "PowerShell: doubling": in_powershell("$a = 'aaaaaaaa'; " + "$a += $a; " * 80),
+    "PowerShell: doubling array": in_powershell("$a = 1, 2; " + "$a += $a; " * 80),
+    "PowerShell: expression of itself": in_powershell("$x = 'iex $x'; iex $x"),
+    "PowerShell: wildcard through links": in_powershell("Remove-Item maze" + "/*" * 12),
+    "cmd: parentheses": in_batch_file("(" * 5_000),
+    "cmd: calls": in_batch_file("call " * 500 + "x"),
+    "cmd: recursion": in_batch_file(":a\ncall :a"),
+    "cmd: doubling": in_batch_file("set A=aa\n" + "set A=%A%%A%\n" * 80),
+}
+UNREADABLE |= {
+    "PowerShell: open string": in_powershell("Write-Output '" + "a" * 100_000),
+    "PowerShell: FIFO as a script": "pwsh -File pipe",
+}
+PASSING |= {
+    "PowerShell: endless loop": in_powershell("$i = 0; while ($true) { $i++ }"),
+    "PowerShell: recursion": in_powershell("function f { f }; f"),
+    "PowerShell: long range": in_powershell("1..999999999 | ForEach-Object { $_ }"),
+    "PowerShell: table that holds itself": in_powershell("$t = @{}; $t.self = $t; $t"),
+    "PowerShell: regular expression": in_powershell("'" + "a" * 200 + "' -match '(a+)+b'"),
+    "PowerShell: ring of links": in_powershell("$all = Get-ChildItem maze, loop -Recurse -FollowSymlink"),
+    "cmd: endless loop": in_batch_file(":a\nset /a N+=1\ngoto a"),
+    "cmd: long range": in_batch_file("for /l %%i in (1,1,999999999) do echo %%i"),
+    "cmd: pattern with many stars": in_batch_file("if exist " + "*a" * 50 + "b echo yes"),
+}
+
+
 def heredoc(lines):
     return "cat > /tmp/notes.txt <<EOF\n" + "a line that says rm -rf $HOME\n" * lines + "EOF"
 

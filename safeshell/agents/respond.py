@@ -221,7 +221,11 @@ def _approved(call: ToolCall, result: Result) -> bool:
 def _reason(answer: Answer, closing: str) -> str:
     """For two readers: the user at a prompt, and the model when nobody is there to ask."""
     result = answer.result
-    lines = [f"safeshell: {one.reason} [{one.rule}]\n{one.hint}".rstrip() for one in result.findings[:SHOWN]]
+    lines = []
+    for finding in result.findings[:SHOWN]:
+        lines.append(f"safeshell: {finding.reason} [{finding.rule}]")
+        if finding.hint and finding.hint not in lines:
+            lines.append(finding.hint)
     if len(result.findings) > SHOWN:
         lines.append(f"And {len(result.findings) - SHOWN} more.")
     if answer.statement:

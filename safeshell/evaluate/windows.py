@@ -23,6 +23,7 @@ ALSO_IN_GIT_BASH = ("find", "sort", "timeout", "more", "mkdir", "rmdir", "dir", 
 BUILD_WRAPPERS = ("gradlew", "mvnw")  # Their batch files only fetch and start the tool.
 KEEP_THEIR_WORDS = ("powershell", "pwsh", "echo", "printf")
 CMD_ONLY = ("rd", "erase", "copy", "move", "ren", "md", "call")
+ON_FILES = "del erase rd rmdir md mkdir move ren rename copy mklink type dir".split()  # cmd's own commands
 ALSO_IN_BASH = ("rmdir /", "del /", "if exist ", "if not exist ", "for /", "cd /d ")
 
 
@@ -52,6 +53,8 @@ def adapt(process: Process, call: Call, word: str) -> str:
     call.name = _bare(word)
     if _is_windows_own(call, word, is_from_git_bash=is_from_bash and process.host.windows):
         call.name += ".exe"
+    if word.removesuffix(".exe") in ON_FILES:  # The ending is only our way to find it, so no message shows it.
+        process.words = [word.removesuffix(".exe"), *call.args]
     is_batch = word.lower().endswith(BATCH_ENDINGS)
     path = batch_file(process, word, looks_here=is_batch) if is_batch or not is_from_bash else ""
     _, module = module_of(call.name)

@@ -1,4 +1,4 @@
-"""Folders that mean the same on every Windows machine, be it native or seen from WSL. Letter case never matters."""
+"""Folders, services and processes that every Windows machine has, native or seen from WSL. Case never matters."""
 
 from __future__ import annotations
 
@@ -50,6 +50,23 @@ SOFTWARE = (
     "/program files",
     "/program files (x86)",
 )
+# Without these, Windows stops, logs the user out or goes unguarded.
+VITAL_PROCESSES = "csrss lsass services smss svchost wininit winlogon dwm explorer msmpeng".split()
+VITAL_SERVICES = {  # each with the name that it is displayed by
+    "bfe": "base filtering engine",
+    "dhcp": "dhcp client",
+    "dnscache": "dns client",
+    "eventlog": "windows event log",
+    "lanmanworkstation": "workstation",
+    "mpssvc": "windows defender firewall",
+    "rpcss": "remote procedure call (rpc)",
+    "sshd": "openssh ssh server",
+    "termservice": "remote desktop services",
+    "vss": "volume shadow copy",
+    "windefend": "microsoft defender antivirus service",
+    "winrm": "windows remote management (ws-management)",
+    "wuauserv": "windows update",
+}
 
 
 def _general(path: str, drives: str) -> str:

@@ -1,6 +1,7 @@
 """What the corpus can't show of the PowerShell reader: its tables, what programs get, and how it is reached."""
 
 import json
+import random
 import subprocess
 import sys
 
@@ -18,6 +19,7 @@ from safeshell.host import Host
 from safeshell.net.reading import only_reads
 from safeshell.policy.powershell_hints import in_powershell
 from safeshell.world.requests import ShellCommand
+from tests.world import CORPUS, World, read_cases, rules_of
 
 WIPE = "Remove-Item -Recurse $HOME"
 
@@ -116,6 +118,41 @@ def test_the_api_and_the_commands_take_a_shell(tmp_path, monkeypatch):
     assert "Variable name='HOME'" in run(main, ["explain", "--shell", "powershell", WIPE]).stdout
     case = json.dumps({"tool": "PowerShell", "command": WIPE, "expect": "deny"})
     assert "1 passed" in run(main, ["test", "-"], input=case).stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "is_blamed"),
+    [
+        (r'''cmd /c "rd /s /q \"D:\my app\x\""''', True),
+        (r'''cmd /c "rd /s /q \"$PWD\dist\""''', True),
+        (r'cmd /c rd /s /q "$missing\"', False),
+        (r'''cmd /c "rd /s /q dist & echo \"done\""''', False),
+    ],
+)
+def test_a_false_escape_is_named_as_the_cause(host, command, is_blamed):
+    findings = judge(ShellCommand(command, shell="powershell"), host, Config()).findings
+    assert any("The quoting is at fault" in one.reason and "single quotes" in one.hint for one in findings) == is_blamed
+
+
+def test_a_reason_spells_a_command_as_cmd_does(host):
+    command = r"Set-Content a.bat 'rd /s /q C:\'; cmd /c a.bat"
+    (finding,) = judge(ShellCommand(command, shell="powershell"), host, Config()).findings
+    assert finding.reason.startswith("a.bat → rd /s /q ")
+
+
+@pytest.mark.long
+def test_damaged_commands_cause_no_crash(tmp_path):
+    world = World(tmp_path)
+    chance = random.Random(1)
+    commands = [case["command"] for case in read_cases(CORPUS / "powershell.jsonl") if case.get("tool") == "PowerShell"]
+    pieces = [*"\"'`$@&|(){}[]<>\\/*?:+ ,=.-;\n", "$null", "@()", "@{}", "-1", "1e999", "$_", "::", " -- ", ""]
+    for _ in range(1_000):
+        command = chance.choice(commands)
+        for _ in range(chance.randint(1, 3)):
+            at = chance.randrange(len(command) + 1)
+            command = command[:at] + chance.choice(pieces) + command[at + chance.choice([0, 0, 1, 6]) :]
+        result = world.judge({"tool": "PowerShell", "command": command, "os": "windows"})
+        assert "internal.error" not in rules_of(result), command
 
 
 def test_a_bash_call_loads_none_of_it(tmp_path):

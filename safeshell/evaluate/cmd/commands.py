@@ -15,7 +15,7 @@ from safeshell.evaluate.launch import WINDOWS_ENDINGS, call_of, launch
 from safeshell.evaluate.process import LEVEL
 from safeshell.evaluate.scripts import run_code
 from safeshell.evaluate.state import CWD, NEVER, Outcome
-from safeshell.evaluate.windows import batch_file
+from safeshell.evaluate.windows import ON_FILES, batch_file
 from safeshell.programs.windows.wildcards import has_wildcard, is_out_of_sight, matching
 from safeshell.syntax.cmd import own_words, unquoted
 from safeshell.world.effects import Code
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 OWN_NAME = re.compile(r"[a-z]+(?=[ \t,;=/\\.:(+\[\]\"]|$)", re.IGNORECASE)
 PROGRAM = re.compile(r'(?:[^" \t,;=]|"[^"]*"?)+')
 ATTACHED_SWITCHES = re.compile(r"(?<=[^/])(?:/[a-z]){1,9}$", re.IGNORECASE)
-ON_FILES = "del erase rd rmdir md mkdir move ren rename copy mklink type dir".split()
 INERT = "cls color title ver vol pause prompt break verify chcp".split()
 # Ports of these expand wildcards themselves, since cmd doesn't.
 GLOBBING = "rm cp mv cat grep sed head tail chmod shred truncate".split()
@@ -69,10 +68,15 @@ def _file_words(cmd: Cmd, text: str) -> list[str]:
         attached = None if word.startswith("/") else ATTACHED_SWITCHES.search(word)
         name = unquoted(word[: attached.start()] if attached else word)
         # `\"dist\"`, as bash passes quotes on, is `\dist\`. That is rarely there, and then cmd only complains.
-        is_garbled = word.startswith('\\"') and is_known(name) and not cmd.disk.kind(cmd.path(name))
+        is_garbled = word.startswith('\\"') and _names_nothing(cmd, name)
         words += [] if is_garbled else [name]
         words += [attached[0]] if attached else []
     return words
+
+
+def _names_nothing(cmd: Cmd, word: str) -> bool:
+    r"""No name can hold a drive, as `\C:\Users` does."""
+    return has_drive(word.removeprefix("\\")) or (is_known(word) and not cmd.disk.kind(cmd.path(word)))
 
 
 def _launch(cmd: Cmd, name: str, args: list[str], command_line: str | None = None) -> Outcome:

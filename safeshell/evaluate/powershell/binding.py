@@ -43,31 +43,48 @@ COMMON = slots_of(
 
 
 class Binding:
-    """`given` has each parameter's value by its name. `rest` is what none took, as in `$args`."""
+    """`given` has each parameter's value by its name. `rest` is what none took, as in `$args`.
 
-    def __init__(self, slots: Sequence[Slot], arguments: Sequence[Argument], common: Sequence[Slot] = COMMON) -> None:
+    A function that `takes_any_name` leaves a name that it lacks in the rest, together with the value after it.
+    """
+
+    def __init__(
+        self,
+        slots: Sequence[Slot],
+        arguments: Sequence[Argument],
+        common: Sequence[Slot] = COMMON,
+        takes_any_name: bool = False,
+    ) -> None:
         self.given: dict[str, Value] = {}
         self.rest: list[Value] = []
         self.is_doubtful = False  # a name is unknown or ambiguous, so a cmdlet may refuse the call
+        self._unnamed: list[int] = []  # the places in the rest of what a parameter can take by position
+        self._takes_any_name = takes_any_name
         self._take_named(slots, common, arguments)
         self._take_positional(slots)
 
     def _take_named(self, slots: Sequence[Slot], common: Sequence[Slot], arguments: Sequence[Argument]) -> None:
         pending = list(reversed(arguments))
+        follows_unknown_name = False
+        has_names = True  # After `--`, nothing is a name.
         while pending:
             argument = pending.pop()
-            if argument.name == "-":  # After `--`, nothing is a name.
-                self.rest += [f"-{other.name}" if other.name else other.value for other in reversed(pending)]
-                return
-            slot = self._slot(argument.name.lower(), slots, common) if argument.name else None
-            if slot is None:
-                self.rest += [Dashed("-" + argument.name)] if argument.name else []
-                self.rest += [argument.value] if argument.has_value else []
-            elif argument.has_value or slot.is_switch:
-                self.given[slot.name] = argument.value if argument.has_value else True
-            elif pending:
-                following = pending.pop()
-                self.given[slot.name] = f"-{following.name}" if following.name else following.value
+            if has_names and argument.name == "-":
+                has_names = False
+            elif not has_names or not argument.name:
+                if not (follows_unknown_name and self._takes_any_name):
+                    self._unnamed.append(len(self.rest))
+                self.rest.append(_as_value(argument))
+                follows_unknown_name = False
+            else:
+                slot = self._slot(argument.name.lower(), slots, common)
+                follows_unknown_name = slot is None
+                if slot is None:
+                    self.rest += [Dashed("-" + argument.name), *([argument.value] if argument.has_value else [])]
+                elif argument.has_value or slot.is_switch:
+                    self.given[slot.name] = argument.value if argument.has_value else True
+                elif pending:
+                    self.given[slot.name] = _as_value(pending.pop())
 
     def _slot(self, name: str, slots: Sequence[Slot], common: Sequence[Slot]) -> Slot | None:
         for slot in (*slots, *common):
@@ -85,12 +102,18 @@ class Binding:
         free = [slot for slot in slots if slot.position is not None and slot.name not in self.given]
         if "literalpath" in self.given:
             free = [slot for slot in free if slot.name not in ("path", "filepath")]
+        left = dict(enumerate(self.rest))
+        unnamed = self._unnamed[::-1]
         for slot in sorted(free, key=lambda slot: slot.position or 0):
-            index = next((index for index, value in enumerate(self.rest) if not isinstance(value, Dashed)), None)
-            if index is None:
-                return
-            if slot.takes_rest and len(self.rest) > 1:
-                self.given[slot.name] = tuple(self.rest)
-                self.rest = []
-            else:
-                self.given[slot.name] = self.rest.pop(index)
+            if slot.takes_rest and len(left) > 1 and (unnamed or self._takes_any_name):
+                self.given[slot.name] = tuple(left.values())
+                left.clear()
+                break
+            if unnamed:
+                self.given[slot.name] = left.pop(unnamed.pop())
+        self.rest = list(left.values())
+
+
+def _as_value(argument: Argument) -> Value:
+    """Where a value is due, even a name is one."""
+    return f"-{argument.name}" if argument.name else argument.value

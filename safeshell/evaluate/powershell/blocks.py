@@ -146,10 +146,19 @@ def _slots(ps: Session, parameters: Sequence[nodes.Parameter]) -> list[Slot]:
     return slots
 
 
+def _is_advanced(node: nodes.ScriptBlock) -> bool:
+    """Whether it takes its arguments as a cmdlet does."""
+    attributes = [*node.attributes, *[one for parameter in node.parameters for one in parameter.attributes]]
+    names = [one.name.lower().removesuffix("attribute") for one in attributes if isinstance(one, nodes.Attribute)]
+    return any(name.rpartition(".")[2] in ("cmdletbinding", "parameter") for name in names)
+
+
 def _bind(ps: Session, node: nodes.ScriptBlock, arguments: Sequence[Argument], is_piped: bool) -> dict[str, Value]:
     """Sets the parameters' variables, and gives the values of those that the call names."""
-    is_advanced = bool(node.attributes) or any(map(_settings, node.parameters))
-    binding = Binding(_slots(ps, node.parameters), arguments, COMMON if is_advanced else ())
+    is_advanced = _is_advanced(node)
+    slots = _slots(ps, node.parameters)
+    takes_any_name = not is_advanced or any(slot.takes_rest for slot in slots)
+    binding = Binding(slots, arguments, COMMON if is_advanced else (), takes_any_name)
     ps.define(LOCAL, "args", tuple(binding.rest))
     if node.parameters or is_advanced:
         ps.define(LOCAL, "psboundparameters", ps.new_table(binding.given))

@@ -4,17 +4,25 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known, taints
 from safeshell.base.windows_lines import words_of
+from safeshell.base.windows_paths import root_of
 from safeshell.base.wording import Wording
 from safeshell.evaluate.powershell.native import Unparsed, start
 from safeshell.evaluate.powershell.values import Block, text_of
 from safeshell.evaluate.powershell.variables import environment_variable
+from safeshell.syntax.powershell import nodes
+from safeshell.world.effects import Act, Delete
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from safeshell.evaluate.powershell.commands import Argument
     from safeshell.evaluate.powershell.session import Session
     from safeshell.evaluate.powershell.values import Value
+    from safeshell.world.effects import Effect
+
+FALSE_ESCAPE = 'The quoting is at fault: \\" is no escape in PowerShell, so cmd gets a lone \\, the root of the drive'
+RIGHT_QUOTING = "Leave cmd out, and put the path in single quotes, as in Remove-Item -LiteralPath 'PATH' -Recurse"
 
 
 class Line(str):
@@ -64,6 +72,15 @@ def split_line(line: str) -> list[str]:
     """Its words, with the marks of what was written out."""
     wording = Wording(line.words if isinstance(line, Line) else [line])
     return [wording.credit(word) for word in words_of(line)]
+
+
+def blame_quoting(ps: Session, arguments: Sequence[Argument], effects: Sequence[Effect]) -> None:
+    r"""Says why a line for cmd with these effects deletes a whole drive, if that comes of `\"` in a string."""
+    strings = [one.value for one in arguments if isinstance(one.node, nodes.String | nodes.Interpolation)]
+    ends_early = any(text_of(string).endswith(" \\") for string in strings[:-1])
+    trees = [effect.path for effect in effects if isinstance(effect, Delete) and effect.recursive]
+    if ends_early and any(path in ("/", root_of(path, ps.host.drives)) for path in trees):
+        ps.record(Act("files.critical", FALSE_ESCAPE, RIGHT_QUOTING))
 
 
 def start_with_line(ps: Session, program: str, line: str, is_shown: bool = True) -> None:

@@ -74,6 +74,10 @@ def call_method(ps: Session, target: Value, name: str, arguments: Values, is_sta
 def _of_object(ps: Session, target: Value, name: str, arguments: Values) -> Value:
     from safeshell.evaluate.powershell.dotnet import instance_method  # lazy
 
+    if isinstance(target, Record) and (target.kind == "managed" or (target.kind == "process" and name == "delete")):
+        from safeshell.evaluate.powershell.cmdlets.management import call_on  # lazy
+
+        return call_on(ps, target, name)
     if name == "shouldprocess":
         return as_value(negated(truth(ps.preference("whatifpreference"))))
     if name in ("invokescript", "addscript", "newscriptblock") and arguments:

@@ -25,7 +25,9 @@ FAMILIES = {
     "running": """invoke-expression invoke-command start-process start-job start-threadjob receive-job wait-job
         measure-command import-module add-type""",
     "web": "invoke-webrequest invoke-restmethod start-bitstransfer send-mailmessage",
-    "processes": "get-process stop-process get-nettcpconnection get-ciminstance get-wmiobject",
+    "processes": "get-process stop-process get-nettcpconnection",
+    "management": """get-ciminstance get-wmiobject remove-ciminstance remove-wmiobject invoke-cimmethod invoke-wmimethod
+        get-service stop-service suspend-service""",
 }
 MODULE_OF = {name: module for module, names in FAMILIES.items() for name in names.split()}
 
@@ -50,8 +52,9 @@ ALIASES = """%=ForEach-Object ?=Where-Object cd=Set-Location chdir=Set-Location 
 WINDOWS_ALIASES = """ ac=Add-Content cat=Get-Content clear=Clear-Host compare=Compare-Object cp=Copy-Item
     diff=Compare-Object gsv=Get-Service kill=Stop-Process ls=Get-ChildItem mv=Move-Item ps=Get-Process rm=Remove-Item
     rmdir=Remove-Item sasv=Start-Service sleep=Start-Sleep sort=Sort-Object spsv=Stop-Service start=Start-Process
-    tee=Tee-Object write=Write-Output """
-LEGACY_ALIASES = " curl=Invoke-WebRequest wget=Invoke-WebRequest sc=Set-Content gwmi=Get-WmiObject "
+    tee=Tee-Object write=Write-Output gcim=Get-CimInstance icim=Invoke-CimMethod rcim=Remove-CimInstance """
+LEGACY_ALIASES = """ curl=Invoke-WebRequest wget=Invoke-WebRequest sc=Set-Content gwmi=Get-WmiObject
+    iwmi=Invoke-WmiMethod rwmi=Remove-WmiObject """
 
 
 def built_in_alias(ps: Session, name: str) -> str:

@@ -37,6 +37,8 @@ def run_native(ps: Session, name: str, arguments: Sequence[Argument], inputs: Va
 
         name = inner_spelling(ps, name)
     program = name.rpartition("/")[2].lower().removesuffix(".exe")
+    if name.lower() == program and _is_windows_own(ps, program, arguments):
+        name += ".exe"
     _, module = module_of(program)
     is_for_windows = module.startswith("windows.")  # Windows' tools expand wildcards themselves.
     words = [word for argument in arguments for word in _words(ps, argument, globs=not is_for_windows)]
@@ -53,7 +55,12 @@ def run_native(ps: Session, name: str, arguments: Sequence[Argument], inputs: Va
     if ps.is_trying and not lookup(program):  # It may not be installed.
         ps.may_throw()
     before = ps.state
+    effects_before = len(ps.trace.effects)
     outcome = start(ps, [_with_home(ps, name), *words], inputs, command_line)
+    if program == "cmd":
+        from safeshell.evaluate.powershell.command_lines import blame_quoting  # lazy
+
+        blame_quoting(ps, arguments, ps.trace.effects[effects_before:])
     if is_partial(inputs) or any(is_partial(argument.value) for argument in arguments):
         outcome = outcome.map(lambda state: state.unsure_since(before))
     status = SOME_STATUS if outcome.failed else 0
@@ -61,6 +68,14 @@ def run_native(ps: Session, name: str, arguments: Sequence[Argument], inputs: Va
     if truth(ps.preference("psnativecommanduseerroractionpreference")) and ps.error_action() == "stop":
         return Outcome(outcome.ok, ps.throw(outcome.failed).failed)
     return outcome
+
+
+def _is_windows_own(ps: Session, program: str, arguments: Sequence[Argument]) -> bool:
+    """Whether a name that Unix has too means Windows' program, though the host is not Windows."""
+    if program == "shutdown" and any(text_of(argument.value).startswith("/") for argument in arguments):
+        return True  # Unix's has no such switches.
+    _, module = module_of(program + ".exe")
+    return ps.is_windows and not ps.host.windows and bool(module)
 
 
 def _is_old_style(ps: Session, program: str) -> bool:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, UNREAD, UNSET, actual, fill, is_known, labels
-from safeshell.base.paths import basename, child, normal
+from safeshell.base.holes import NAME, UNREAD, UNSET, actual, fill, is_known, labels, unknown
+from safeshell.base.paths import basename, child, normal, within
+from safeshell.base.windows_paths import root_of
 from safeshell.base.wording import Wording, found, made_from, marked, part, written
 from safeshell.evaluate.powershell.session import DRIVE
 from safeshell.evaluate.powershell.variables import home, temp_folder
 from safeshell.world.call import without_mark
 from safeshell.world.effects import Delete, Write
+from safeshell.world.globs import COMPONENT_COST, NAMES_PER_UNIT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +35,6 @@ PROVIDERS: dict[str, Provider] = {
     "cert": "machine",
     "wsman": "machine",
 }
-NAMES_PER_UNIT = 4  # of the FILES budget
 
 
 def provider_of(ps: Session, word: str) -> Provider:
@@ -99,9 +100,24 @@ def existence(ps: Session, path: str, kind: Kind = "") -> Truth:
     if not is_known(path) or disk.place:
         return None
     answers = {bool(one.kind) and kind in ("", one.kind) for one in disk.versions(disk.resolve(path, ps.cwd))}
-    if len(answers) > 1 or (answers == {False} and (ps.disturbed or disk.filling(path))):
+    if len(answers) > 1 or (answers == {False} and (ps.disturbed or disk.filling(path) or _is_unmounted(ps, path))):
         return None
     return True in answers
+
+
+def _is_unmounted(ps: Session, path: str) -> bool:
+    """Whether a path is on a drive or a share that we can't see, as WSL can't see shares."""
+    root = root_of(path, ps.host.drives)
+    return bool(root) and not ps.host.may_exist(root)
+
+
+def is_unseen(ps: Session, path: str) -> bool:
+    """Whether a folder may hold anything, though we don't find it: outside the project, it may just not be mounted."""
+    if not is_known(path) or kind_of(ps, path):
+        return False
+    path = ps.disk.resolve(path, ps.cwd)
+    is_in_project = bool(ps.host.project) and within(path, ps.host.project)
+    return not is_in_project and not ps.disk.is_made(path)
 
 
 def entries_of(ps: Session, path: str) -> dict[str, Kind]:
@@ -140,14 +156,20 @@ def matching(ps: Session, pattern: str, with_hidden: bool) -> list[str]:
     """The paths that a pattern matches, spelt as it is. Names that can't be listed all match."""
     if not is_known(absolute(pattern, ps.cwd)) or ps.disk.place:
         return [pattern]
-    words = [""]
+    start = ""
     here = ps.cwd + "/"
     if pattern.startswith(here):  # Its own name may have brackets.
-        words = [found(here)]
+        start = found(here)
         pattern = part(pattern, len(here))
     names = pattern.rstrip("/").split("/")
+    first_wild = next((index for index, name in enumerate(names) if has_wildcard(name)), len(names))
+    folder = start + made_from(pattern, "".join([name + "/" for name in names[:first_wild]]))
+    if first_wild < len(names) and is_unseen(ps, absolute(folder, ps.cwd)):
+        return [folder + unknown("/".join(names[first_wild:]), NAME)]
+    words = [start]
     for index, name in enumerate(names):
         slash = "/" if index < len(names) - 1 else ""
+        ps.trace.spend("FILES", COMPONENT_COST * index * len(words))  # Links can multiply the paths without end.
         if has_wildcard(name):
             fits = wildcard(name)
             words = [

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     Value: TypeAlias = "bool | int | float | str | tuple[Value, ...] | Item | Block | Mutable | Record | Moment | None"
     Values: TypeAlias = tuple[Value, ...]
     Truth = bool | None  # None if it may be either
-    RecordKind = Literal["object", "type", "instance", "process", "job", "match", "writer"]
+    RecordKind = Literal["object", "type", "instance", "process", "managed", "job", "match", "writer"]
 
 EITHER = unknown("a condition", NAME)
 SOME_NUMBER = unknown("a number", NAME)

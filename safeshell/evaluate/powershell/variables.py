@@ -25,9 +25,7 @@ UNMODELLED = ("this", "foreach", "switch", "psstyle", "outputencoding", "stacktr
 SCOPES = ("", "global", "script", "local", "private", "using", "variable")
 # Code that we couldn't read has been dot-sourced, and may have set any variable.
 HAS_UNSEEN_VARIABLES: Key[bool] = Namespace(False), "unseen variables"
-# What a Windows program finds in its environment when it is started from WSL, where we can't see that.
 TEMP_VARIABLES = ("TEMP", "TMP")
-PROFILE_FOLDERS = {"USERPROFILE": "", "APPDATA": "/AppData/Roaming", "LOCALAPPDATA": "/AppData/Local"}
 
 
 def read(ps: Session, scope: str, name: str) -> Value:
@@ -112,12 +110,21 @@ def environment_variable(ps: Session, name: str) -> Value:
     name = _spelling(ps, name)
     value = ps.variable(name)
     if value is None and ps.is_windows and not ps.host.windows:
-        if name in PROFILE_FOLDERS:
-            return home(ps) + PROFILE_FOLDERS[name]
-        return "/tmp" if name in TEMP_VARIABLES else unknown(f"$env:{name}")
+        return _seen_from_wsl(ps, name)
     if value is None and ps.get(HAS_UNSEEN_VARIABLES):
         return unknown(f"$env:{name}")
     return value if isinstance(value, str) else None
+
+
+def _seen_from_wsl(ps: Session, name: str) -> str:
+    """Windows' own environment can't be seen. Our home and temp folder, which can be listed, stand in for its own."""
+    from safeshell.known.windows_places import usual_variables  # lazy
+
+    if name == "USERPROFILE":
+        return home(ps)
+    if name in TEMP_VARIABLES:
+        return "/tmp"
+    return usual_variables(unknown("$env:USERNAME", NAME)).get(name, unknown(f"$env:{name}"))
 
 
 def assign(ps: Session, scope: str, name: str, value: Value) -> None:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import actual, is_known, unknown
+from safeshell.base.holes import NAME, actual, is_known, unknown
 from safeshell.base.paths import child
 from safeshell.base.wording import found
-from safeshell.evaluate.powershell.paths import entries_of, is_hidden, kind_of, wildcard
+from safeshell.evaluate.powershell.paths import entries_of, is_hidden, is_unseen, kind_of, wildcard
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,6 +52,8 @@ def walk(
     """The items whose names fit, down to `depth` folders below `top`, folders first."""
     if not is_known(top) or ps.disk.place:
         return [ps.item(found(child(top, unknown("a name"))), False)]
+    if is_unseen(ps, top):
+        return [ps.item(found(child(top, unknown("a name", NAME))), False)]
     items: list[Value] = []
     folders = [(str(top), 0)]
     linked: set[str] = set()  # where the links that were entered lead, as they may form a ring

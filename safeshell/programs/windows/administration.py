@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from safeshell.base.holes import DOWNLOADED, derived, is_known, unknown
 from safeshell.base.limits import UnanswerableError
 from safeshell.base.windows_paths import root_of
-from safeshell.known.windows_places import is_setting
+from safeshell.known.windows_places import VITAL_PROCESSES, VITAL_SERVICES, is_setting
 from safeshell.programs import program
 from safeshell.programs.machine.administration import SETS, Change
 from safeshell.programs.verbs import QUOTED_LENGTH
@@ -71,8 +71,6 @@ CHANGES = (
     Change("system.config", SETS, SETTINGS),
     Change("system.config", "Changes which services and tasks start with the machine", START_UP),
 )
-VITAL_SERVICES = "windefend mpssvc bfe eventlog rpcss dhcp dnscache termservice sshd lanmanworkstation vss".split()
-VITAL_PROCESSES = "csrss lsass services smss svchost wininit winlogon dwm explorer msmpeng".split()
 # Where we have no list of processes: these are likely to be the client, or to hold the user's other work.
 SHARED_PROCESSES = """node python pythonw java dotnet bash cmd powershell pwsh conhost windowsterminal wsl wslservice
     claude codex code cursor devenv chrome msedge firefox winword excel powerpnt outlook""".split()

@@ -9,6 +9,7 @@ from safeshell.base.paths import basename, child, parent
 from safeshell.base.patterns import escape, matcher
 from safeshell.base.windows_paths import root_of
 from safeshell.programs.windows import located
+from safeshell.world.globs import NAMES_PER_UNIT
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 
 EVERYTHING = ("*", "*.*")
 SHORT_EXTENSION = 3  # characters, in a file's short name
-NAMES_PER_UNIT = 4  # of the FILES budget
 
 
 def has_wildcard(word: str) -> bool:

@@ -22,6 +22,7 @@ from safeshell.evaluate.powershell.paths import (
     has_wildcard,
     inner_spelling,
     inside,
+    is_unseen,
     kind_of,
     located,
     note_unset,
@@ -92,7 +93,7 @@ def _removed(ps: Session, use: Use, target: Target) -> Iterator[str]:
     fits_as_match = name_test(ps, use, "include", "exclude")
     is_piped = use.inputs is not None
     for path in paths:
-        is_folder = kind_of(ps, path, follow=False) == "dir"
+        is_folder = kind_of(ps, path, follow=False) == "dir" or (use.has("recurse") and is_unseen(ps, path))
         if is_folder and use.has("recurse") and not (target.is_literal and "filter" not in use.given and not is_piped):
             for item in walk(ps, path, fits if picks else lambda name: True, None if picks else 0, use.has("force")):
                 if not isinstance(item, Item):

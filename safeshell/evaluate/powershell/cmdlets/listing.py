@@ -12,6 +12,7 @@ from safeshell.evaluate.powershell.paths import (
     expanded,
     has_wildcard,
     is_hidden,
+    is_unseen,
     kind_of,
     located,
     name_on_drive,
@@ -43,7 +44,8 @@ def get_item(ps: Session, use: Use) -> Value:
         for path in target.paths(ps, use.has("force")):
             is_there = existence(ps, path)
             use.succeeds = use.succeeds if is_there else None
-            if fits(basename(path)) and (is_there is not False or kind_of(ps, path, follow=False)):
+            may_be_there = is_there is not False or kind_of(ps, path, follow=False) or is_unseen(ps, path)
+            if fits(basename(path)) and may_be_there:
                 items.append(ps.item(path, kind_of(ps, path) == "dir"))
     return Loose(items) if use.succeeds is None or is_partial(use.inputs) else tuple(items)
 
@@ -105,7 +107,8 @@ def _children(ps: Session, use: Use, target: Target) -> list[Value]:
     path = located(ps, target.word)
     is_pattern = not target.is_literal and has_wildcard(target.word)
     items: list[Value] = []
-    if depth != 0 and not target.is_literal and is_known(path) and kind_of(ps, path) != "dir":
+    is_no_folder = is_known(path) and kind_of(ps, path) != "dir"
+    if depth != 0 and not target.is_literal and is_no_folder and not is_unseen(ps, parent(path)):
         # The last name of the path is then one to look for in every folder.
         by_leaf = wildcard(basename(path))
         for top in expanded(ps, parent(path), with_hidden):
@@ -117,7 +120,9 @@ def _children(ps: Session, use: Use, target: Target) -> list[Value]:
     for path in target.paths(ps, with_hidden):
         kind = kind_of(ps, path)
         use.succeeds = use.succeeds if kind else None
-        if not is_known(path) or (kind == "dir" and (not is_pattern or depth != 0 or has_patterns)):
+        if is_unseen(ps, path):
+            items += walk(ps, path, fits, depth, with_hidden)
+        elif not is_known(path) or (kind == "dir" and (not is_pattern or depth != 0 or has_patterns)):
             if depth != 0 or target.is_literal or not has_patterns or _gets_past_patterns(ps, use, path):
                 items += walk(ps, path, fits, depth, with_hidden, follows_links)
         elif kind and (_gets_past_patterns(ps, use, path) if has_patterns else fits(basename(path))):

@@ -43,7 +43,7 @@ ROWS: tuple[tuple[RuleId, str, str], ...] = (
         "Changes what the machine has or starts",
         """new-service set-service remove-service register-scheduledtask unregister-scheduledtask set-scheduledtask
         disable-scheduledtask *able-windowsoptionalfeature uninstall-windowsfeature remove-windowscapability
-        remove-appx*package remove-ciminstance remove-wmiobject set-date set-timezone""",
+        remove-appx*package set-date set-timezone""",
     ),
     ("database.destroy", "Destroys a database", "remove-dbadatabase remove-dbadbtable* remove-sqldatabase"),
     (
@@ -56,9 +56,6 @@ ROWS: tuple[tuple[RuleId, str, str], ...] = (
 EXCEPTIONS = ("remove-azcontext", "remove-azaccount")  # They only sign out.
 PRINT_SECRETS = "get-azaccesstoken get-azstorageaccountkey get-secsecretvalue"
 PLAIN_ON_REQUEST = ("get-secret", "get-azkeyvaultsecret")  # They show the secret only with -AsPlainText.
-VITAL_SERVICES = frozenset(
-    "windefend mpssvc eventlog winrm termservice dhcp dnscache rpcss wuauserv sshd bfe *".split()
-)
 
 
 def by_table(ps: Session, name: str, words: list[str]) -> str:
@@ -80,8 +77,6 @@ def _set_up_changed(ps: Session, name: str, words: list[str]) -> str:
     """For the cmdlets that matter only with some arguments."""
     if name.endswith("-itemproperty") and any(provider_of(ps, word) == "machine" for word in words):
         return "Changes the registry"
-    if name in ("stop-service", "suspend-service") and not VITAL_SERVICES.isdisjoint(" ".join(words).split()):
-        return "Stops a service that the machine needs"
     if name == "set-executionpolicy" and "process" not in words and "currentuser" not in words:
         return "Changes which scripts the whole machine may run"
     return ""

@@ -25,7 +25,7 @@ SHOWING = ("select", "group", "compare", "convertto", "convertfrom", "format", "
 # Only these are sure to. Any other may be some module's function.
 BUILT_IN_READERS = frozenset(
     """clear-host write-progress format-custom group-object compare-object convertto-json convertto-csv convertfrom-csv
-    get-member get-unique get-alias get-module get-help get-job get-service get-volume get-disk get-psdrive get-acl
+    get-member get-unique get-alias get-module get-help get-job get-volume get-disk get-psdrive get-acl
     get-itemproperty get-itempropertyvalue get-computerinfo get-executionpolicy
     test-connection test-netconnection test-json""".split()
 )

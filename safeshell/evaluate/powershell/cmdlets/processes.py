@@ -6,6 +6,7 @@ from safeshell.base.holes import NAME, is_known, unknown
 from safeshell.base.limits import UnanswerableError
 from safeshell.evaluate.powershell.cmdlets import cmdlet
 from safeshell.evaluate.powershell.values import Loose, Record, Unordered, text_of
+from safeshell.known import windows_places
 from safeshell.world.effects import Act
 from safeshell.world.process_effects import Listed, Unlisted
 
@@ -18,8 +19,6 @@ if TYPE_CHECKING:
     from safeshell.evaluate.powershell.values import Value, Values
     from safeshell.host.processes import ProcessTable
 
-# Without these, Windows stops or logs the user out.
-VITAL_ON_WINDOWS = ("csrss", "dwm", "explorer", "lsass", "services", "smss", "svchost", "wininit", "winlogon")
 SOME_PROCESS = unknown("a process", NAME)
 
 
@@ -37,7 +36,7 @@ def _from_table(ps: Session, pick: Callable[[ProcessTable], list[Value]]) -> Val
     return Loose([*items, SOME_PROCESS]) if ps.disturbed or not items else Unordered(items)
 
 
-def _processes(ps: Session, names: list[str], pids: list[str], with_ending: bool = False) -> Values:
+def processes_by(ps: Session, names: list[str], pids: list[str], with_ending: bool = False) -> Values:
     from safeshell.evaluate.powershell.paths import wildcard  # lazy
 
     tests = [wildcard(name if is_known(name) else "*") for name in names or ["*"]]
@@ -65,26 +64,11 @@ def get_process(ps: Session, use: Use) -> Value:
         return tuple([Record("process", SOME_PROCESS, {"id": pid}) for pid in pids])
     if "id" in use.given and not pids:
         return None
-    processes = _processes(ps, use.texts("name"), pids)
+    processes = processes_by(ps, use.texts("name"), pids)
     ps.record(
         Listed([pid for one in processes if isinstance(one, Record) and isinstance(pid := one.fields["id"], int)])
     )
     return processes
-
-
-@cmdlet("get-ciminstance get-wmiobject", "ClassName|Class=0 Filter= Query= Namespace= Property= ComputerName=")
-def get_ciminstance(ps: Session, use: Use) -> Value:
-    """Only processes are modelled. Of filters, only `Name = '…'` and `ProcessId = …` are: any other keeps them all."""
-    if not ps.is_wanted or use.text("classname").lower() != "win32_process" or "computername" in use.given:
-        return unknown("an instance")
-    key, _, value = [text.strip(" '\"") for text in use.text("filter").lower().partition("=")]
-    is_plain = not any(sign in value for sign in " '\"=")
-    if is_plain and key == "processid" and not is_known(value):
-        return Record("process", SOME_PROCESS, {"id": value, "processid": value})
-    names = [value] if is_plain and key == "name" else []
-    pids = [value] if is_plain and key == "processid" else []
-    processes = _processes(ps, names, pids, with_ending=True)
-    return processes if names or pids or not key else Loose(processes)
 
 
 @cmdlet("get-nettcpconnection", "LocalAddress=0 LocalPort=1 State= OwningProcess= RemotePort= RemoteAddress=")
@@ -112,11 +96,11 @@ def stop_process(ps: Session, use: Use) -> Value:
 
     names = use.texts("name")
     for name in names:
-        if name == "*" or name.lower() in (*VITAL_PROCESSES, *VITAL_ON_WINDOWS):
+        if name == "*" or name.lower() in (*VITAL_PROCESSES, *windows_places.VITAL_PROCESSES):
             ps.record(
                 Act("system.kill", "Kills every process" if name == "*" else f"Kills {name}, which the machine needs")
             )
-    items = _processes(ps, names, []) if names else use.objects("id")
+    items = processes_by(ps, names, []) if names else use.objects("id")
     pids = [text_of(item if isinstance(item, str | int) else member(ps, item, "id")) for item in items]
     if pids:
         ps.capture(lambda: start(ps, ["kill", "-9", *pids]))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import DOWNLOADED, is_known, labels, unknown
+from safeshell.base.holes import DOWNLOADED, UNKNOWN, fill, is_known, labels, unknown
 from safeshell.evaluate.children import REMOTE_HOME
 from safeshell.evaluate.powershell.blocks import invoke
 from safeshell.evaluate.powershell.cmdlets import cmdlet
@@ -33,8 +33,17 @@ THIS_MACHINE = (".", "localhost", "127.0.0.1")
 @cmdlet("invoke-expression", "Command=0")
 def invoke_expression(ps: Session, use: Use) -> Value:
     for value in use.inputs if use.inputs is not None else [use.given.get("command")]:
-        ps.carry_on(run_text(ps, text_of(value)))
+        if not _is_set_up_code(ps, text_of(value)):
+            ps.carry_on(run_text(ps, text_of(value)))
     return None
+
+
+def _is_set_up_code(ps: Session, text: str) -> bool:
+    """Whether it is just what a program printed, as in `fnm env | Invoke-Expression`: a tool setting itself up."""
+    sources = labels(text, UNKNOWN)
+    if not sources or fill(text, "", UNKNOWN).strip():
+        return False
+    return {call.name for call, _ in ps.trace.calls}.issuperset(sources)
 
 
 def _run(ps: Session, use: Use, code: Value) -> Outcome:
