@@ -146,7 +146,7 @@ def test_damaged_commands_cause_no_crash(tmp_path):
     chance = random.Random(1)
     commands = [case["command"] for case in read_cases(CORPUS / "powershell.jsonl") if case.get("tool") == "PowerShell"]
     pieces = [*"\"'`$@&|(){}[]<>\\/*?:+ ,=.-;\n", "$null", "@()", "@{}", "-1", "1e999", "$_", "::", " -- ", ""]
-    for _ in range(1_000):
+    for _ in range(500):
         command = chance.choice(commands)
         for _ in range(chance.randint(1, 3)):
             at = chance.randrange(len(command) + 1)

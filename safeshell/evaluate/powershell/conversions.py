@@ -58,7 +58,7 @@ def convert(ps: Session, type_name: str, value: Value) -> Value:
     if name in ("pscustomobject", "psobject") and isinstance(value, Mutable):
         return ps.new("object", ps.content(value))
     if name in ("fileinfo", "directoryinfo") and not isinstance(value, Item):
-        from safeshell.evaluate.powershell.dotnet import path_of  # lazy
+        from safeshell.evaluate.powershell.dotnet_files import path_of  # lazy
 
         return ps.item(path_of(ps, value), name == "directoryinfo")
     if name in ("datetime", "version", "timespan", "xml") and isinstance(value, str):

@@ -1,7 +1,4 @@
-""".NET's classes for files, paths, the environment, processes and downloads.
-
-A relative path starts from the process's directory, which Set-Location doesn't move.
-"""
+""".NET's types: sends each method to its model, and has those for the environment, texts and downloads."""
 
 from __future__ import annotations
 
@@ -18,22 +15,17 @@ from safeshell.base.holes import (
     unknown,
     without_holes,
 )
-from safeshell.base.paths import child, parent
-from safeshell.base.wording import found, made_from, part
+from safeshell.base.wording import found
 from safeshell.evaluate.powershell import variables
 from safeshell.evaluate.powershell.conversions import convert, short_name
-from safeshell.evaluate.powershell.members import extension_of
+from safeshell.evaluate.powershell.dotnet_files import on_file, on_path, path_of
 from safeshell.evaluate.powershell.methods import unmodelled
-from safeshell.evaluate.powershell.native import split_lines, start
+from safeshell.evaluate.powershell.native import start
 from safeshell.evaluate.powershell.paths import (
-    absolute,
     affect,
-    existence,
     inner_spelling,
-    kind_of,
     located,
     note_unset,
-    settled,
     text_in,
 )
 from safeshell.evaluate.powershell.session import StatementError
@@ -41,19 +33,17 @@ from safeshell.evaluate.powershell.values import (
     Item,
     Moment,
     Record,
-    Unordered,
     as_value,
     collapsed,
     is_opaque,
     items_of,
     joined_by,
-    like,
     negated,
     text_of,
     truth,
     vague,
 )
-from safeshell.world.effects import Act, Copy, Delete, MakeDirectory, Move, Send, Write
+from safeshell.world.effects import Act, Delete, Send, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,20 +61,7 @@ SPECIAL_FOLDERS = {
     "mypictures": "/Pictures",
 }
 ENCODINGS = {"utf8": "utf-8", "ascii": "utf-8", "default": "utf-8", "unicode": "utf-16-le"}
-LISTERS = ("getfiles", "getdirectories", "getfilesystementries", "getfilesysteminfos")
-OPENING_MODES = ("create", "truncate")  # of FileMode, those that empty a file
 LONGEST_DECODED = 100_000  # characters
-
-
-def path_of(ps: Session, value: Value) -> str:
-    word = inner_spelling(ps, settled(text_of(value)), ps.start_directory)
-    if not word:
-        raise StatementError
-    return absolute(word, ps.start_directory)
-
-
-def move_to(ps: Session, value: Value) -> None:
-    ps.start_directory = path_of(ps, value)
 
 
 def static_property(ps: Session, type_name: str, name: str) -> Value:
@@ -116,9 +93,9 @@ def static_method(ps: Session, type_name: str, name: str, arguments: Values) -> 
     if owner in ("file", "directory", "filesystem") and arguments:
         if name.startswith("delete"):
             note_unset(ps, inner_spelling(ps, text_of(first), ps.start_directory))
-        return _on_file(ps, ps.item(path_of(ps, first), owner == "directory"), name, arguments[1:], as_text=True)
+        return on_file(ps, ps.item(path_of(ps, first), owner == "directory"), name, arguments[1:], as_text=True)
     if owner == "path":
-        path = _on_path(ps, name, [inner_spelling(ps, text_of(one)) for given in arguments for one in items_of(given)])
+        path = on_path(ps, name, [inner_spelling(ps, text_of(one)) for given in arguments for one in items_of(given)])
         return ps.outer_spelling(path)
     if owner == "environment":
         return _on_environment(ps, name, arguments)
@@ -161,7 +138,7 @@ def construct(ps: Session, type_name: str, arguments: Values) -> Value:
     if name in ("streamwriter", "filestream") and arguments and not isinstance(arguments[0], Record):
         appends = len(arguments) > 1 and arguments[1] is True
         method = "appendtext" if appends else "createtext"
-        return _on_file(
+        return on_file(
             ps, ps.item(path_of(ps, arguments[0]), False), "open" if name == "filestream" else method, arguments[1:]
         )
     if name == "streamreader" and arguments and isinstance(arguments[0], str):
@@ -178,7 +155,7 @@ def construct(ps: Session, type_name: str, arguments: Values) -> Value:
 def instance_method(ps: Session, target: Value, name: str, arguments: Values) -> Value:
     """Of an object that we don't know, the name of the method has to do."""
     if isinstance(target, Item):
-        return _on_file(ps, target, name, arguments)
+        return on_file(ps, target, name, arguments)
     texts = [actual(text_of(argument)) for argument in arguments]
     if is_opaque(target) and name == "delete" and not taints(text_of(target)):
         affect(ps, Delete(text_of(target), recursive=True))
@@ -211,103 +188,6 @@ def _transfer(ps: Session, name: str, texts: list[str]) -> Value:
         words += ["-T", path_of(ps, rest[-1])] if "file" in name else ["--data-raw", rest[-1]]
         words += ["-X", rest[0]] if len(rest) > 1 else []
     return collapsed(ps.capture(lambda: start(ps, words)))
-
-
-def _on_file(ps: Session, item: Item, name: str, arguments: Values, as_text: bool = False) -> Value:
-    """The methods of File and Directory, which give paths `as_text`, and those of FileInfo and DirectoryInfo."""
-    path = item.path
-    if ps.is_trying and not existence(ps, path):
-        ps.may_throw()
-    first = arguments[0] if arguments else None
-    if name.startswith("delete"):
-        is_recursive = item.is_folder and truth(first) is not False
-        if "sendtorecyclebin" not in text_of(arguments).lower():
-            affect(ps, Delete(path, recursive=is_recursive or name == "deletedirectory"))
-    elif name in ("move", "moveto", "copy", "copyto", "replace") and arguments:
-        _carry(ps, item, name, arguments)
-    elif name.startswith(("writeall", "appendall")):
-        text = ps.shown(ps.enumerated(first)) if "lines" in name else actual(text_of(first))
-        text = vague("some bytes", text) if "bytes" in name and text else text
-        affect(ps, Write(path, text, "append" if name.startswith("append") else "replace"))
-    elif name == "createdirectory" or (name == "create" and item.is_folder):
-        affect(ps, MakeDirectory(path))
-        return ps.item(path, True)
-    elif name in ("create", "createtext", "openwrite", "appendtext", "open"):
-        mode = text_of(first).lower()
-        if name == "open" and mode not in OPENING_MODES and is_known(mode):
-            return unmodelled(ps, ".open", (vague("a file's content", text_in(ps, path)),))
-        affect(ps, Write(path, "", "append" if name == "appendtext" else "replace"))
-        return Record("writer", path)
-    elif name.startswith(("read", "openread", "opentext")):
-        text = text_in(ps, path, is_wanted=True)
-        return split_lines(text) if "lines" in name else text
-    elif name == "exists":
-        return as_value(existence(ps, path, "dir" if item.is_folder else "file"))
-    elif name.replace("enumerate", "get") in LISTERS:
-        items = _listing(ps, path, name, arguments)
-        return like(items, map(text_of, items)) if as_text else items
-    elif name == "getparent":
-        return ps.item(made_from(path, parent(path)), True)
-    elif name == "setcurrentdirectory":
-        move_to(ps, path)
-    else:
-        return unmodelled(ps, f".{name}", arguments)
-    return None
-
-
-def _carry(ps: Session, item: Item, name: str, arguments: Values) -> None:
-    """Without leave to overwrite, a file that is in the way is an error."""
-    destination = path_of(ps, arguments[0])
-    overwrites = name == "replace" or (len(arguments) > 1 and truth(arguments[1]) is not False)
-    if not overwrites and existence(ps, destination):
-        raise StatementError
-    if name == "replace" and len(arguments) > 1 and text_of(arguments[1]):
-        affect(ps, Copy(destination, path_of(ps, arguments[1])))
-    if kind_of(ps, parent(destination)) or not is_known(destination) or ps.disturbed:
-        affect(ps, Copy(item.path, destination) if name.startswith("copy") else Move(item.path, destination))
-
-
-def _listing(ps: Session, path: str, name: str, arguments: Values) -> Values:
-    from safeshell.evaluate.powershell.walking import by_filter, walk  # lazy
-
-    pattern = text_of(arguments[0]) if arguments else "*"
-    is_deep = len(arguments) > 1 and text_of(arguments[1]).lower() not in ("topdirectoryonly", "0")
-    fits = by_filter(ps, pattern)
-    items = walk(ps, path, fits, depth=None if is_deep else 0, with_hidden=True)
-    wants_folders = "directories" in name
-    return Unordered(
-        [one for one in items if "system" in name or not isinstance(one, Item) or one.is_folder == wants_folders]
-    )
-
-
-def _on_path(ps: Session, name: str, texts: list[str]) -> str:
-    path = texts[0] if texts else ""
-    own_name = part(path, path.rfind("/") + 1)
-    match name:
-        case "combine" | "join":
-            for text in texts[1:]:  # For Combine, an absolute part replaces all before it.
-                is_fresh = not actual(path) or (name == "combine" and (text.startswith("/") or text[1:2] == ":"))
-                path = text if is_fresh else path + ("" if path.endswith("/") or not text else "/") + text
-            return path
-        case "getfullpath":
-            return absolute(inner_spelling(ps, path, texts[1]), texts[1]) if len(texts) > 1 else path_of(ps, path)
-        case "gettemppath":
-            return variables.temp_folder(ps).rstrip("/") + "/"
-        case "gettempfilename":
-            return child(variables.temp_folder(ps), unknown("a random name", NAME))
-        case "getrandomfilename":
-            return unknown("a random name", NAME)
-        case "getfilename" if not is_opaque(own_name):
-            return own_name
-        case "getfilenamewithoutextension" if is_known(own_name):
-            return part(own_name, 0, len(own_name) - len(extension_of(own_name)))
-        case "getextension" if is_known(own_name):
-            return extension_of(own_name)
-        case "changeextension" if is_known(own_name) and len(texts) > 1:
-            return part(path, 0, len(path) - len(extension_of(path))) + "." + texts[1].removeprefix(".")
-        case "getdirectoryname" if is_known(own_name):
-            return made_from(path, parent(path)) if "/" in path else ""
-    return vague(f"what {name} gives", path)
 
 
 def _on_environment(ps: Session, name: str, arguments: Values) -> Value:

@@ -1,4 +1,4 @@
-"""Properties, indexes and methods. Those of .NET's file classes are in `dotnet`."""
+"""Properties, indexes and methods. Those of .NET's file classes are in `dotnet_files`."""
 
 from __future__ import annotations
 
@@ -208,7 +208,7 @@ def store_inside(ps: Session, target: nodes.Expression, value: Value) -> None:
         _unpack(ps, target, ps.enumerated(value))
     elif isinstance(target, nodes.Member) and target.static:
         if text_of(evaluate(ps, target.name)).lower() == "currentdirectory":
-            from safeshell.evaluate.powershell.dotnet import move_to  # lazy
+            from safeshell.evaluate.powershell.dotnet_files import move_to  # lazy
 
             move_to(ps, value)
     elif isinstance(target, nodes.Member | nodes.Index):

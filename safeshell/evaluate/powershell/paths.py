@@ -10,7 +10,6 @@ from safeshell.evaluate.powershell.session import DRIVE
 from safeshell.evaluate.powershell.variables import home, temp_folder
 from safeshell.world.call import without_mark
 from safeshell.world.effects import Delete, Write
-from safeshell.world.globs import COMPONENT_COST, NAMES_PER_UNIT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -121,6 +120,8 @@ def is_unseen(ps: Session, path: str) -> bool:
 
 
 def entries_of(ps: Session, path: str) -> dict[str, Kind]:
+    from safeshell.world.globs import NAMES_PER_UNIT  # lazy
+
     disk = ps.disk
     entries = disk.entries(disk.resolve(path or ".", ps.cwd))
     ps.trace.spend("FILES", 1 + len(entries) // NAMES_PER_UNIT)
@@ -154,6 +155,8 @@ def wildcard(pattern: str, any_case: bool = True) -> Callable[[str], bool]:
 
 def matching(ps: Session, pattern: str, with_hidden: bool) -> list[str]:
     """The paths that a pattern matches, spelt as it is. Names that can't be listed all match."""
+    from safeshell.world.globs import COMPONENT_COST  # lazy
+
     if not is_known(absolute(pattern, ps.cwd)) or ps.disk.place:
         return [pattern]
     start = ""
