@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 import safeshell
+from safeshell.agents.respond import Answer, _reason
 from safeshell.api import judge
 from safeshell.cli import main
 from safeshell.config import Config
@@ -132,6 +133,13 @@ def test_the_api_and_the_commands_take_a_shell(tmp_path, monkeypatch):
 def test_a_false_escape_is_named_as_the_cause(host, command, is_blamed):
     findings = judge(ShellCommand(command, shell="powershell"), host, Config()).findings
     assert any("The quoting is at fault" in one.reason and "single quotes" in one.hint for one in findings) == is_blamed
+
+
+def test_a_reply_gives_each_suggestion_once(host):
+    result = judge(ShellCommand("Stop-Computer; Restart-Computer", shell="powershell"), host, Config())
+    reply = _reason(Answer(result), closing="")
+    assert reply.count("[system.power]") == 2
+    assert reply.count(result.findings[0].hint) == 1
 
 
 def test_a_reason_spells_a_command_as_cmd_does(host):

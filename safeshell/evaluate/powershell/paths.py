@@ -112,7 +112,9 @@ def _is_unmounted(ps: Session, path: str) -> bool:
 
 def is_unseen(ps: Session, path: str) -> bool:
     """Whether a folder may hold anything, though we don't find it: outside the project, it may just not be mounted."""
-    if not is_known(path) or kind_of(ps, path):
+    # From WSL, the name of Windows' profile is unknown.
+    is_in_profile = path.startswith(ps.host.drives + "/c/Users/") and not ps.host.windows
+    if not is_known(fill(path, "", NAME) if is_in_profile else path) or kind_of(ps, path):
         return False
     path = ps.disk.resolve(path, ps.cwd)
     is_in_project = bool(ps.host.project) and within(path, ps.host.project)
@@ -168,7 +170,7 @@ def matching(ps: Session, pattern: str, with_hidden: bool) -> list[str]:
     first_wild = next((index for index, name in enumerate(names) if has_wildcard(name)), len(names))
     folder = start + made_from(pattern, "".join([name + "/" for name in names[:first_wild]]))
     if first_wild < len(names) and is_unseen(ps, absolute(folder, ps.cwd)):
-        return [folder + unknown("/".join(names[first_wild:]), NAME)]
+        return [folder + "/".join([unknown(name, NAME) if has_wildcard(name) else name for name in names[first_wild:]])]
     words = [start]
     for index, name in enumerate(names):
         slash = "/" if index < len(names) - 1 else ""

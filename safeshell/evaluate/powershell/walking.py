@@ -50,10 +50,10 @@ def walk(
     follows_links: bool = False,
 ) -> list[Value]:
     """The items whose names fit, down to `depth` folders below `top`, folders first."""
+    if not ps.disk.place and is_unseen(ps, top):
+        return [ps.item(found(child(top, unknown("a name", NAME))), False)]
     if not is_known(top) or ps.disk.place:
         return [ps.item(found(child(top, unknown("a name"))), False)]
-    if is_unseen(ps, top):
-        return [ps.item(found(child(top, unknown("a name", NAME))), False)]
     items: list[Value] = []
     folders = [(str(top), 0)]
     linked: set[str] = set()  # where the links that were entered lead, as they may form a ring

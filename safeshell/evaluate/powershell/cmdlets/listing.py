@@ -120,7 +120,9 @@ def _children(ps: Session, use: Use, target: Target) -> list[Value]:
     for path in target.paths(ps, with_hidden):
         kind = kind_of(ps, path)
         use.succeeds = use.succeeds if kind else None
-        if is_unseen(ps, path):
+        if is_pattern and depth == 0 and not is_known(path) and is_known(target.word):  # a match that we can't see
+            items.append(ps.item(path, False))
+        elif is_unseen(ps, path):
             items += walk(ps, path, fits, depth, with_hidden)
         elif not is_known(path) or (kind == "dir" and (not is_pattern or depth != 0 or has_patterns)):
             if depth != 0 or target.is_literal or not has_patterns or _gets_past_patterns(ps, use, path):
