@@ -176,7 +176,7 @@ class Zones:
             return relative(path, self.project)
         if within(path, self.home):
             return "~" + path.removeprefix(self.home)
-        if self.host.windows:
+        if self.host.windows or path.startswith(self.host.drives + "/unc/"):
             from safeshell.base.windows_paths import outside  # lazy
 
             return outside(path, self.host.drives)

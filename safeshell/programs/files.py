@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from safeshell.base.holes import is_known
 from safeshell.base.paths import basename, parent
 from safeshell.programs import program
 from safeshell.world.effects import DONE, Copy, Exit, Link, MakeDirectory, Move, Permit, Write
@@ -91,7 +92,10 @@ def _refuses_tree(call: Call, target: str) -> bool:
         return True
     if call.name in MOVERS:  # It never replaces a directory that holds anything.
         return call.kind(target) == "dir" and bool(call.disk.entries(call.path(target)))
-    return not call.has("-r", "-a") and call.name != "ditto"
+    if call.name == "ditto":
+        return False
+    has_nowhere_to_go = is_known(target) and not call.is_disturbed and _lacks_directory(call, target)
+    return has_nowhere_to_go or not call.has("-r", "-a")
 
 
 def _lacks_directory(call: Call, target: str) -> bool:
