@@ -27,6 +27,8 @@ FOLDER = "settings"  # in the state directory, with a file for each project
 MOST_VALUES = 1_000
 TELLING_START = 16  # characters of a value that count as all of it, in a text that may have been cut short
 SHORT_COMMAND = 80  # characters
+SHORTEST_TOKEN = 32  # characters, of one that stands in a URL in the user's place
+STAND_INS = ("x-oauth-basic",)  # for the password, beside such a token
 URL_SIGNS = str.maketrans(":@/?&=;#", " " * 8)
 
 
@@ -64,7 +66,7 @@ class KnownValues:
     def _read(self) -> list[str]:
         """Reads the files and the variables, once. Gives pieces of which a text with any value has one."""
         if self._clues is None:
-            self._in_files = self._read_files()
+            self._in_files = self._read_remotes() | self._read_files()
             variables = self.host.environ.items()
             self._variables = {name: value for name, value in variables if is_secret_variable(name)}
             pieces = list(self._in_files)
@@ -125,6 +127,21 @@ class KnownValues:
                     found.setdefault(text[start:end], []).append(label_of(name, path))
         if self.host.session and any(note is not earlier.get(path) for path, note in notes.items()):
             self._save_notes(notes)
+        return found
+
+    def _read_remotes(self) -> dict[str, list[str]]:
+        """The passwords and tokens in the URLs of git's remotes, which `git remote -v` shows."""
+        try:
+            settings = self._files.read(f"{self._files.project}/.git/config") if self._files.project else ""
+        except UnanswerableError:
+            return {}  # Then git can't show them either.
+        found = {}
+        for after_scheme in (settings or "").split("://")[1:]:
+            login, _, _ = after_scheme.partition("/")[0].partition("\n")[0].rpartition("@")
+            user, _, password = login.partition(":")
+            for value in (password, user if len(user) >= SHORTEST_TOKEN else ""):
+                if len(value) >= SHORTEST_KNOWN and value not in STAND_INS:
+                    found[value] = ["a remote's password in .git/config"]
         return found
 
     def _stamp(self, path: str) -> str:

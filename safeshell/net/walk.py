@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import basename, child, lineage, parent, within
 from safeshell.host import locations
-from safeshell.known.outputs import WRITTEN_ENDS
+from safeshell.known.outputs import WEB_ENDS, WRITTEN_ENDS
 from safeshell.known.secrets import is_precious
 from safeshell.losses.regenerable import base_for, is_regenerable, standing_below, standing_of
 from safeshell.losses.untracked import NEST_DEPTH
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from safeshell.losses.regenerable import Standing
     from safeshell.undo.checkpoints import Tree
 
+NOTE_ENDS = tuple(end for end in WRITTEN_ENDS if end not in WEB_ENDS)
 KEPT_OF_BULK = 200  # valuable files
 BULK_IN_BULK = 4  # A folder that holds so many folders of bulk is bulk itself.
 ROOM = 10  # One checkpoint lists at most so many times as many entries as it may save files.
@@ -119,8 +120,9 @@ class Walk:
         for path in files:
             is_listed = path in self._ignored
             if self._is_regenerable(path, standing, is_listed):
-                continue
-            if is_precious(path) or path.lower().endswith(WRITTEN_ENDS):
+                if standing.use == "leftovers" and path.lower().endswith(NOTE_ENDS):
+                    ranks[path] = IGNORED  # No prompt guards `tmp`, but people do keep plans and scripts there.
+            elif is_precious(path) or path.lower().endswith(WRITTEN_ENDS):
                 ranks[path] = VALUABLE
             else:
                 ranks[path] = IGNORED if is_listed or standing.is_ignored else UNTRACKED

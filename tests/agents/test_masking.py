@@ -201,3 +201,22 @@ def test_a_moved_login_is_secret_as_a_whole(project, monkeypatch):
     for command in ('cat "$CODEX_HOME/auth.json"', "grep -r account ~/elsewhere"):
         assert before(project, command)["permissionDecision"] == "ask"
     assert project.cli("mask", str(login)).exit_code == 3
+
+
+@pytest.mark.parametrize(
+    ("login", "shown"),
+    [
+        (f"me:{OTHER}x", f"me:{SECRET_MASK}"),
+        (f"ghp_{KEY}{OTHER}:x-oauth-basic", f"{SECRET_MASK}:x-oauth-basic"),
+        ("a-long-user-name", "a-long-user-name"),
+    ],
+)
+def test_a_password_in_a_remotes_url_is_masked(project, login, shown):
+    (project.project / ".env").unlink()
+    with (project.project / ".git/config").open("a") as config:
+        config.write(f'[remote "hub"]\n\turl = https://{login}@example.com/shop.git\n')
+    output = {"stdout": f"hub https://{login}@example.com/shop.git (fetch)"}
+    before(project, "git remote -v")
+    assert (after(project, output, "git remote -v") or output)[
+        "stdout"
+    ] == f"hub https://{shown}@example.com/shop.git (fetch)"

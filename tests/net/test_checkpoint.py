@@ -111,3 +111,11 @@ def test_a_damaged_checkpoint_is_made_afresh(agent, desk):
     assert agent.covered() == set()
     agent.program()
     assert agent.covered() >= ONLY_COPIES
+
+
+def test_notes_in_an_ignored_tmp_are_covered_and_its_leftovers_are_not(agent, desk):
+    desk.commit(".gitignore", "tmp/\n.env\ndist/\n")
+    for name in ("tmp/plan.md", "tmp/server.log", "tmp/cache/page.html", "dist/README.md"):
+        desk.put(name)
+    assert agent.call("rm -r tmp") == "pass"
+    assert agent.covered() == ONLY_COPIES | {"tmp/plan.md"}
