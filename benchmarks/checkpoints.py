@@ -1,7 +1,7 @@
 """What a checkpoint costs with nothing changed, against one `git status`: `python -m benchmarks.checkpoints`.
 
-Each figure is the median of runs taken in turn. The hook's is its time with `undo` on less its time with `undo` off,
-so it has the imports in it. The resident one is the same in a process that is already running.
+Each figure is the median of runs taken in turn. It is the time for a program that we can't read, less the time for
+`true`, which takes no checkpoint. So the hook's has the imports in it, and the resident one has not.
 """
 
 import argparse
@@ -14,7 +14,9 @@ import time
 from pathlib import Path
 
 from safeshell.agents.respond import respond
+from safeshell.host import Host
 from safeshell.install import entries
+from safeshell.net import pending
 
 PROJECTS = [(1_000, 0), (1_000, 1_000_000), (100_000, 0), (100_000, 1_000_000)]  # tracked files, and ignored ones
 IN_A_FOLDER = 1_000
@@ -47,31 +49,27 @@ def build(project: Path, tracked: int) -> None:
 
 
 def measure(project: Path, folder: Path, runs: int) -> dict[str, float]:
-    event = {"cwd": str(project), "session_id": "s", "tool_use_id": "1", "tool_name": "Bash"}
-    event["tool_input"] = {"command": "some-program"}
-    homes = {state: Path(tempfile.mkdtemp(dir=folder)) for state in ("true", "false")}
-    hooks = {}
-    for state, home in homes.items():
-        (home / ".config/safeshell").mkdir(parents=True)
-        (home / ".config/safeshell/config.toml").write_text(f"undo = {state}\n")
-        os.environ["HOME"] = str(home)
-        hooks[state] = entries.launch()
+    os.environ["HOME"] = tempfile.mkdtemp(dir=folder)
+    hook = entries.launch()
+    common = {"cwd": str(project), "session_id": "s", "tool_name": "Bash"}
+    respond(common | {"hook_event_name": "UserPromptSubmit"})
 
-    def in_process(state: str) -> None:
-        os.environ["HOME"] = str(homes[state])
-        assert not respond(event)
+    def event(command: str) -> dict[str, object]:
+        return common | {"tool_use_id": command, "tool_input": {"command": command}}
 
-    def as_hook(state: str) -> None:
-        assert not subprocess.run(
-            hooks[state], input=json.dumps(event).encode(), capture_output=True, check=True
-        ).stdout
+    def in_process(command: str) -> None:
+        assert not respond(event(command))
+
+    def as_hook(command: str) -> None:
+        given = json.dumps(event(command) | {"tool_use_id": str(time.time_ns())}).encode()
+        assert not subprocess.run(hook, input=given, capture_output=True, check=True).stdout
 
     jobs = {
         "git": lambda: subprocess.run(["git", "status"], cwd=project, capture_output=True, check=True),
-        "hook on": lambda: as_hook("true"),
-        "hook off": lambda: as_hook("false"),
-        "resident on": lambda: in_process("true"),
-        "resident off": lambda: in_process("false"),
+        "hook on": lambda: as_hook("tidy"),
+        "hook off": lambda: as_hook("true"),
+        "resident on": lambda: in_process("tidy"),
+        "resident off": lambda: in_process("true"),
     }
     times = {name: [] for name in jobs}
     for _ in range(runs):
@@ -79,6 +77,8 @@ def measure(project: Path, folder: Path, runs: int) -> dict[str, float]:
             start = time.perf_counter()
             job()
             times[name].append(time.perf_counter() - start)
+            for call in pending.every(Host()):  # As the event after it would.
+                pending.drop(Host(), call)
     first = {"first": times["hook on"][0] * 1000}
     return first | {name: statistics.median(taken) * 1000 for name, taken in times.items()}
 

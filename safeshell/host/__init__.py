@@ -238,12 +238,16 @@ class Host:
             self.budget.spend("FILES", LISTING_COST + len(listing))
         return self._listings[path]
 
-    def _list(self, path: str) -> dict[str, Kind]:
+    def first_entries(self, path: str, most: int) -> dict[str, Kind]:
+        """As `entries`, but only the first so many, for a directory that may hold millions. They aren't remembered."""
+        return self._list(path, most)
+
+    def _list(self, path: str, most: int = sys.maxsize) -> dict[str, Kind]:
         if self._unlisted and not is_known(path):
             self._refuse_unlisted(path)
         try:
             with os.scandir(path) as found:
-                return {entry.name: _kind_of(entry) for entry in found}
+                return {entry.name: _kind_of(entry) for _, entry in zip(range(most), found, strict=False)}
         except ValueError:
             return {}
         except OSError as error:

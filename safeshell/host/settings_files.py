@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 
 DEPTH = 2  # folders below the project in which settings files are looked for, as in apps/web/.env
 MOST_FOLDERS = 100  # that are listed, nearest first
+# Every call pays for this search, so in a crowded folder, or once so many entries have been seen, it tries a few names.
+MOST_ENTRIES = 3_000
+MOST_BELOW = 200  # entries of a folder other than the project's own
+USUAL_NAMES = (".env", ".env.local")
 
 
 def is_secret_on(host: Host, path: str) -> bool:
@@ -73,9 +77,17 @@ def project_settings_files(host: Host, failures: list[UnanswerableError]) -> lis
     """Those near the top of the project. The folders that can't be listed are added to `failures`."""
     found = []
     folders = [(host.project, 0)] if host.project else []
+    room = MOST_ENTRIES
     for folder, depth in folders:  # It grows on the way.
+        most = min(room, MOST_BELOW) if depth else room
         try:
-            entries = host.entries(folder)
+            entries = host.first_entries(folder, most)
+            room -= len(entries)
+            if len(entries) == most:
+                entries = {
+                    name: kind for name, kind in entries.items() if kind != "dir" or not depth
+                }  # They hold data.
+                entries |= {name: kind for name in USUAL_NAMES if (kind := host.kind(child(folder, name)))}
         except FileError as error:
             failures.append(error)
             continue

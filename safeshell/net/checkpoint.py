@@ -84,7 +84,7 @@ class Checkpointer:
     @property
     def has_new_history(self) -> bool:
         """Whether anything may have left a repository."""
-        return any(self.now.histories.get(root) is not old for root, old in self.earlier.histories.items())
+        return any(_differs(old, self.now.histories.get(root)) for root, old in self.earlier.histories.items())
 
     def commit(self) -> None:
         if self.now.as_record() != self.earlier.as_record():
@@ -239,6 +239,11 @@ class Checkpointer:
         from safeshell.undo.save import item_at  # lazy
 
         return item_at(path, self._writer.keep)
+
+
+def _differs(old: History, new: History | None) -> bool:
+    """In more than its stamps, which any `git status` changes."""
+    return new is not old and (new is None or new != {**old, "stamps": new["stamps"], "ref_stamps": new["ref_stamps"]})
 
 
 def _is_due(history: History) -> bool:

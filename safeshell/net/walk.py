@@ -105,15 +105,12 @@ class Walk:
 
     def _first_entries(self, folder: str) -> tuple[list[str], list[str]]:
         """A folder's files and its folders, up to one too many."""
-        files: list[str] = []
-        folders: list[str] = []
         try:
-            with os.scandir(folder) as entries:
-                for entry, _ in zip(entries, range(self._most + 1), strict=False):
-                    (folders if entry.is_dir(follow_symlinks=False) else files).append(entry.path)
-        except OSError:
-            pass  # What we can't list, a call with our rights can't empty.
-        return files, folders
+            entries = self._host.first_entries(folder, self._most + 1)
+        except UnanswerableError:
+            return [], []  # What we can't list, a call with our rights can't empty.
+        files = [child(folder, name) for name, kind in entries.items() if kind != "dir"]
+        return files, [child(folder, name) for name, kind in entries.items() if kind == "dir"]
 
     def _ranked(self, files: list[str], standing: Standing) -> dict[str, int]:
         ranks = {}

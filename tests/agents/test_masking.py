@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from safeshell.agents.respond import respond
+from safeshell.host import Host, settings_files
 from safeshell.known.secrets import SECRET_MASK, is_secret_variable
 
 KEY = "Zq8Secret4f9Kd2Lm7Xv1Tb"
@@ -220,3 +221,12 @@ def test_a_password_in_a_remotes_url_is_masked(project, login, shown):
     assert (after(project, output, "git remote -v") or output)[
         "stdout"
     ] == f"hub https://{shown}@example.com/shop.git (fetch)"
+
+
+def test_a_crowded_folder_is_not_listed_whole_and_its_env_file_is_still_found(project, monkeypatch):
+    for number in range(30):
+        project.put(project.project / f"data/{number}.csv", "")
+    project.put(project.project / "data/.env", f"STORE_PASSWORD={OTHER}data\n")
+    monkeypatch.setattr(settings_files, "MOST_BELOW", 1)
+    monkeypatch.setattr(Host, "entries", lambda *_: pytest.fail("a whole folder was listed"))
+    assert str(project.project / "data/.env") in settings_files.project_settings_files(Host(project.project), [])

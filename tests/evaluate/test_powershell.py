@@ -9,7 +9,8 @@ import pytest
 from click.testing import CliRunner
 
 import safeshell
-from safeshell.agents.respond import Answer, _reason
+from safeshell.agents.answers import Answer
+from safeshell.agents.respond import _reason
 from safeshell.api import judge
 from safeshell.cli import main
 from safeshell.config import Config

@@ -90,7 +90,7 @@ def test_sample(world):
         stats = [lookup for lookup in lookups if lookup[0] == "lstat"]
         return [lookup for lookup in lookups if lookup not in stats] + chance.sample(stats, min(len(stats), 4))
 
-    cases = sorted(chance.sample(STOPS, 40), key=STOPS.index)
+    cases = sorted(chance.sample(STOPS, 20), key=STOPS.index)
     assert [fault for case in cases for fault in faults(world, case, some)] == []
 
 

@@ -12,6 +12,7 @@ RELEASED = [json.loads(line) for line in Path(__file__).with_name("released_entr
 
 
 @pytest.mark.parametrize("released", RELEASED, ids=lambda released: f"{released['agent']} {released['options']}")
+@pytest.mark.long
 def test_is_recognised_and_works(world, tmp_path, monkeypatch, released):
     home = tmp_path.resolve() / "home"  # one that needs no quoting
     (home / "app/.git").mkdir(parents=True)

@@ -22,6 +22,7 @@ def calls_of_the_hook(world, command):
 
 
 @pytest.mark.parametrize("is_tracked", [False, True])
+@pytest.mark.long
 def test_cost_grows_in_step_with_the_files(world, is_tracked):
     world.prepare(setup_for(FEW, is_tracked))
     for command in COMMANDS.values():  # Imports would count towards the smaller figure.

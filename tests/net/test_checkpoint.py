@@ -4,6 +4,7 @@ import time
 import pytest
 
 from safeshell.net import stamps
+from safeshell.net.history_changes import HistoryChanges
 from safeshell.undo import save
 
 ONLY_COPIES = {"src/main.py", "notes/ideas.md", ".env"}
@@ -119,3 +120,13 @@ def test_notes_in_an_ignored_tmp_are_covered_and_its_leftovers_are_not(agent, de
         desk.put(name)
     assert agent.call("rm -r tmp") == "pass"
     assert agent.covered() == ONLY_COPIES | {"tmp/plan.md"}
+
+
+def test_a_look_at_the_status_is_no_change_to_the_history(agent, desk, monkeypatch):
+    agent.program()
+    compared = []
+    monkeypatch.setattr(HistoryChanges, "compare", lambda *_: compared.append(True))
+    agent.program(lambda: desk.git("status"))
+    assert not compared
+    agent.program(lambda: desk.git("branch", "topic"))
+    assert compared

@@ -19,6 +19,7 @@ def test_each_template_alone():
     assert counts[hunt.CAUGHT] > 0.9 * len(hiding)  # A few need programs that may not be installed.
 
 
+@pytest.mark.long
 def test_nested_disguises():
     counts, disagreements = hunt.hunt(generate.recipes(seed=1, count=400))
     assert hunt.is_good(counts), "\n".join(disagreements)

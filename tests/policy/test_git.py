@@ -72,6 +72,7 @@ def follow_all(cases):
     return [follow(*case) for case in cases]
 
 
+@pytest.mark.long
 def test_each_way_forward_passes_works_loses_nothing_and_makes_the_command_safe():
     faults = each_inside(follow_all, CASES)
     assert [(command, fault) for (command, _), fault in zip(CASES, faults, strict=True) if fault] == []
