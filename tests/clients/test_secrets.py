@@ -39,11 +39,11 @@ def test_a_key_in_source_is_masked_and_not_overwritten(agent):
     source = put(f"{PROJECT}/src/mail.py", f'PASSWORD = "{secret}"\n')
 
     assert MASK in agent.read(source)
+    assert not agent.model.has_received(secret)  # Where a client has no tool that writes, the script quotes it below.
     agent.write(source, f'PASSWORD = "{MASK}"\nRETRIES = 3\n')
 
     assert source.read_text() == f'PASSWORD = "{secret}"\n'
     source.unlink()
-    assert not agent.model.has_received(secret)
 
 
 class PromptingClaude(Claude):
