@@ -47,7 +47,7 @@ def run_native(ps: Session, name: str, arguments: Sequence[Argument], inputs: Va
 
         words = with_encoded_block([(_words(ps, argument), argument.value) for argument in arguments])
     command_line = None
-    if _is_old_style(ps, program) or any(isinstance(word, Unparsed) for word in words):
+    if _is_old_style(ps, program, words) or any(isinstance(word, Unparsed) for word in words):
         from safeshell.evaluate.powershell.command_lines import old_style_line, split_line  # lazy
 
         command_line = old_style_line(ps, words)
@@ -78,10 +78,15 @@ def _is_windows_own(ps: Session, program: str, arguments: Sequence[Argument]) ->
     return ps.is_windows and not ps.host.windows and bool(module)
 
 
-def _is_old_style(ps: Session, program: str) -> bool:
+def _is_old_style(ps: Session, program: str, words: Sequence[str]) -> bool:
     if program == "cmd" or text_of(ps.preference("psnativecommandargumentpassing")).lower() == "legacy":
         return True
-    return ps.is_windows and (program in OLD_STYLE_PROGRAMS or program.endswith(OLD_STYLE_ENDINGS) or ps.is_legacy)
+    if not ps.is_windows:
+        return False
+    if program in OLD_STYLE_PROGRAMS or program.endswith(OLD_STYLE_ENDINGS):
+        return True
+    # The edition is asked for only where it matters, since a call that is followed both ways is no longer sure to run.
+    return any(not word or '"' in word or word.endswith("\\") for word in words) and ps.is_legacy
 
 
 def _words(ps: Session, argument: Argument, globs: bool = True) -> list[str]:
