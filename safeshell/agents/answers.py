@@ -52,7 +52,7 @@ def answer_to(call: ToolCall, host: Host, config: Config, protocol: Protocol) ->
     answer = _saved(call, judgement, protocol.asks) if config.undo else Answer(judgement)
     answer.masked = masked
     will_run = answer.result.verdict == "allow" or (answer.result.verdict == "ask" and protocol.asks)
-    if will_run and any(later.replacement for later in protocol.later.values()):
+    if will_run and protocol.replaces_output:
         expect_output(call, judgement)
     _remember(call, judgement.trace, answer)
     if not call.is_other or call.tool.startswith(audit.MCP_PREFIX) or judgement.findings or judgement.allowed:

@@ -182,7 +182,7 @@ def _raw_output(protocol: Protocol) -> RawOutput:
     """Claude Code takes a status other than 0 for the tool's failure, and a failure's output can't be replaced."""
     if protocol is CLAUDE.protocol:
         return "on failure"
-    return "never" if any(later.replacement for later in protocol.later.values()) else "always"
+    return "never" if protocol.replaces_output else "always"
 
 
 def _in_our_names(given: Json, names: Mapping[str, str]) -> Json:

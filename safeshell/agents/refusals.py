@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from safeshell.base.holes import is_known
-from safeshell.base.paths import normal
 from safeshell.host import FileError, sessions
+from safeshell.known.rules import LOSING_FILES
+from safeshell.policy.targets import path_of
 from safeshell.world.effects import Delete
 
 TYPE_CHECKING = False
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from safeshell.host import Host
     from safeshell.world.trace import Trace
 
-NAMING_FILES = ("files.unsaved", "files.precious", "files.refused", "git.discard")  # rules whose items are files
+HELD = set(LOSING_FILES) - {"files.outside"}  # Outside the project, every spelling is stopped anyway.
 IDENTIFIED = 1_000  # files of one call, that are still known after a move
 
 
@@ -46,8 +47,8 @@ def lift(host: Host, call_id: str) -> None:
 
 def _at_stake(trace: Trace, findings: Sequence[Finding]) -> list[str]:
     host = trace.host
-    names = [name for finding in findings if finding.rule in NAMING_FILES for name in finding.items]
-    paths = [normal(host.home + name[1:] if name.startswith("~/") else name, host.project or "/") for name in names]
+    names = [name for finding in findings if finding.rule in HELD for name in finding.items]
+    paths = [path_of(name, host) for name in names]
     critical = {finding.span for finding in findings if finding.rule == "files.critical"}
     wholes = [effect.path for effect in trace.effects if isinstance(effect, Delete) and effect.at.span in critical]
     return list(filter(is_known, paths + [path for path in wholes if path == host.project]))

@@ -13,6 +13,7 @@ from safeshell import config as configuration
 from safeshell.agents import audit
 from safeshell.base.paths import lineage
 from safeshell.cli.output import paint, tell
+from safeshell.cli.times import SECONDS
 from safeshell.config.loosened import clock, describe
 from safeshell.host import Host, grants
 
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from safeshell.config import Config
     from safeshell.host.grants import Ask, Grant
 
-SECONDS = {"s": 1, "m": 60, "h": 3_600, "d": 86_400, "w": 604_800}
 PART = re.compile(r"(\d{1,4})([smhdw])")  # of a length of time
 LONGEST_PAUSE = 8  # hours: a working day, so that a forgotten one doesn't last
 ID_BYTES = 3

@@ -6,9 +6,10 @@ from safeshell.base.paths import basename, lineage, normal, within
 from safeshell.base.verdict import Finding
 from safeshell.cli.transcripts import ToolUse, Turn
 from safeshell.known.artefacts import BUILD_OUTPUTS, is_tool_folder
+from safeshell.known.rules import LOSING_FILES
 from safeshell.losses.files import is_elsewhere
 from safeshell.losses.zones import Zones
-from safeshell.policy.targets import LOSING_FILES, path_of
+from safeshell.policy.targets import path_of
 from safeshell.world.effects import Copy, Delete, Effect, Write
 from safeshell.world.git_effects import Discard
 from safeshell.world.trace import Trace

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from safeshell.base.verdict import SEVERITY
 from safeshell.config.schema import DEFAULTS, STRICTEST
-from safeshell.known.rules import RULES, loss_of
+from safeshell.known.rules import LOSING_FILES, RULES, loss_of
 
 if TYPE_CHECKING:
     from safeshell.base.verdict import Verdict
@@ -18,7 +18,6 @@ ENFORCERS = {  # the rules without which each list would protect nothing
     "protected_paths": ("files.protected",),
     "protected_branches": ("git.push-default", "git.push"),
 }
-BLIND_TO_DISPOSABLE = ("files.unsaved", "files.precious", "files.outside", "files.refused", "git.discard")
 
 
 class Floor:
@@ -35,7 +34,7 @@ class Floor:
         if any(loss_of(rule) == "waivable" for rule in self._rules):
             self._values.setdefault("on_loss", "ask")
         self._fixes_disposable = "disposable_paths" in managed.lists or any(
-            rule in BLIND_TO_DISPOSABLE for rule in self._rules
+            rule in LOSING_FILES for rule in self._rules
         )
 
     def admits_value(self, key: str, value: object) -> bool:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 NOTE_BYTES = 4096  # enough for a file of git's that holds one path, name or id
 ID_LENGTHS = (40, 64)  # of an object's id, with SHA-1 and with SHA-256
+OTHER_HEADS = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD")  # what an operation is taking in
 CONFIG_VARIABLES = ("XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
 
 

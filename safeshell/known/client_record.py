@@ -113,6 +113,7 @@ class Protocol:
         self.runs_powershell = runs_powershell  # whether on Windows its "Bash" is really PowerShell
         self.has_call_ids = has_call_ids  # False if the events before and after a call don't share an id
         self.later = {event.name: event for event in later}
+        self.replaces_output = any(event.replacement for event in later)
         self.own_prompts = own_prompts  # how the prompts start that the client sends in the user's place
         # Our replies.
         self.reply = reply  # its form, with DECISION and REASON at any depth

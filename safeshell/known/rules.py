@@ -82,6 +82,9 @@ class Rule:
         return self.strict if profile == "strict" else self.verdict
 
 
+# The rules that stop the loss of files, unless those are disposable.
+LOSING_FILES = ("files.unsaved", "files.precious", "files.outside", "files.refused", "git.discard")
+
 BY_HAND = "If this is meant, the user can run it in their own terminal."
 CONFIRM = "Check that there is a backup, and that this is the right target."
 

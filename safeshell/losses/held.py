@@ -5,6 +5,7 @@ from __future__ import annotations
 from safeshell.base.paths import basename, child, parent, relative
 from safeshell.host import git_content as content
 from safeshell.host.git import MAX_COMMITS
+from safeshell.host.git_folder import OTHER_HEADS
 from safeshell.losses.patch_files import PatchFiles
 from safeshell.losses.patches import without_patched
 from safeshell.losses.survivors import Survivors
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from safeshell.world.trace import Trace
 
 MARKERS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
-OTHER_HEADS = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD")
 COPY_ENDINGS = (".kept", ".bak", ".orig", ".backup", ".old", ".copy", ".saved", "~")
 SPARE_QUESTIONS = 20  # for git, with fewer of which left nothing more is compared
 

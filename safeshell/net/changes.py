@@ -9,8 +9,7 @@ from safeshell.net.stamps import TOO_FRESH, look_at, may_share_inode, stamp_of
 from safeshell.net.worth import IGNORED
 from safeshell.system import os
 from safeshell.undo.databases import JOURNAL_ENDS, LOG_ENDS, files_of
-from safeshell.undo.foreseen import BLANK_BYTES
-from safeshell.undo.items import GONE, UNSAVED, File
+from safeshell.undo.items import BLANK_BYTES, GONE, UNSAVED, File
 from safeshell.undo.store import MB, digest_of
 
 TYPE_CHECKING = False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.paths import relative
 from safeshell.base.verdict import printable
-from safeshell.undo.items import Ref, Staged, Stash
+from safeshell.undo.items import SHORT_OID, Ref, Staged, Stash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 NAMED = 5  # files
 COMMAND_WIDTH = 60
-SHORT_OID = 8
 
 
 def of_files(snapshot: Snapshot, lost: Sequence[Change]) -> str:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from safeshell.base.limits import LimitError, UnanswerableError
 from safeshell.base.paths import lineage, parent, within
 from safeshell.config import MANAGED_FILE
+from safeshell.known.rules import LOSING_FILES
 from safeshell.losses.zones import Zones
-from safeshell.policy.targets import LOSING_FILES, targets_of
+from safeshell.policy.targets import targets_of
 from safeshell.world.trace import Judgement
 
 TYPE_CHECKING = False

@@ -11,6 +11,7 @@ from safeshell.base.paths import basename, lineage, normal
 from safeshell.host.grants import digest
 from safeshell.host.known_values import known_to
 from safeshell.known.redact import redact
+from safeshell.known.rules import LOSING_FILES
 from safeshell.losses.zones import Zones
 from safeshell.world.effects import Delete
 from safeshell.world.requests import FileTool, OtherTool
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.trace import Trace
 
-LOSING_FILES = ("files.unsaved", "files.precious", "files.outside", "files.refused", "git.discard")
 NAMING_FILES = (*LOSING_FILES, "files.protected", "system.config", "secret.permissions")  # rules whose items are files
 # These say that we can't tell what happens, so nothing less than the whole command stands for it.
 UNKNOWING = ("files.unknown", "files.unset", "shell.unread", "shell.limit", "network.code", "internal.error")

@@ -9,12 +9,10 @@ from safeshell.base.paths import parent
 from safeshell.host import Host
 from safeshell.system import native, os
 from safeshell.undo import git
-from safeshell.undo.items import GONE, UNSAVED, Absent, InGit, Item, OnDisk, Ref
+from safeshell.undo.items import BLANK_BYTES, GONE, UNSAVED, Absent, InGit, Item, OnDisk, Ref
 from safeshell.undo.save import item_at, stamp_of
 from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.store import digest_of
-
-BLANK_BYTES = 16  # A file of no more than this may be all white space.
 
 
 def is_behind_link(path: str) -> bool:

@@ -6,6 +6,7 @@ import time
 
 from safeshell.base.limits import cause_of
 from safeshell.base.verdict import Result, printable
+from safeshell.undo.items import BLANK_BYTES
 from safeshell.world.effects import Write
 from safeshell.world.requests import FileTool
 
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from safeshell.world.trace import Judgement, Trace
 
 SECONDS = 7.0  # for saving, which with the analysis must stay well short of the hook's own deadline
-BLANK_BYTES = 16  # A file of no more than this may be all white space.
 NOTHING = "Nothing was saved, so `safeshell undo` can't undo this"
 WITHHELD = "Shredded files and credentials outside the project are never saved."
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import child
 from safeshell.host.git import fields_of
-from safeshell.host.git_folder import ID_LENGTHS
+from safeshell.host.git_folder import ID_LENGTHS, OTHER_HEADS
 from safeshell.system import os
 
 TYPE_CHECKING = False
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 FETCHED = ("refs/remotes/", "refs/prefetch/")
 SETTINGS = ("config", "info/exclude", "info/attributes", "shallow", "objects/info/alternates")
-OTHER_HEADS = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD")
 OPERATION_FILES = (*OTHER_HEADS, "MERGE_MSG", "MERGE_MODE", "MERGE_AUTOSTASH", "SQUASH_MSG")
 OPERATION_FOLDERS = ("sequencer", "rebase-merge", "rebase-apply")
 MOST_FILES = 200  # of one such folder, or of the hooks

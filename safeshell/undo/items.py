@@ -25,6 +25,8 @@ if TYPE_CHECKING:
         sides: list[str]
 
 
+BLANK_BYTES = 16  # A file of no more than this may be all white space.
+SHORT_OID = 8  # characters of a git object's id that people are shown
 # A file's version is what `OnDisk.version` gives, or one of these.
 GONE = ""
 UNSAVED = "?"

@@ -10,7 +10,7 @@ from safeshell.base.paths import child, normal, parent
 from safeshell.host import Host
 from safeshell.system import from_native, native, os
 from safeshell.undo import git
-from safeshell.undo.items import File, item_from, staged_from
+from safeshell.undo.items import SHORT_OID, File, item_from, staged_from
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 SALVAGE = "refs/heads/undo-files/"  # before the name of a branch that has only the files of unpushed commits
 AUTHOR = ("-c", "user.name=safeshell", "-c", "user.email=safeshell@localhost")
-SHORT_OID = 8
 
 
 def make_folder(root: str, layout: Layout) -> None:

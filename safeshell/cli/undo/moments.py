@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 
 import click
 
-UNITS = {"s": 1, "m": 60, "h": 3_600, "d": 86_400, "w": 604_800}  # seconds
+from safeshell.cli.times import SECONDS
+
 SPAN = re.compile(r"(\d{1,9}(?:\.\d+)?) ?(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)(?![a-z]) ?")
 CLOCK = re.compile(r"(\d?\d):(\d\d)(?::(\d\d))?")
 
@@ -27,7 +28,7 @@ def moment_of(text: str, now: float) -> float:
     """In seconds since 1970. A time of day is the last that there was. Raises ValueError."""
     words = text.strip().lower().removesuffix(" ago")
     if words and not SPAN.sub("", words):
-        return now - sum(float(number) * UNITS[unit[0]] for number, unit in SPAN.findall(words))
+        return now - sum(float(number) * SECONDS[unit[0]] for number, unit in SPAN.findall(words))
     if clock := CLOCK.fullmatch(words):
         hour, minute, second = map(int, clock.groups("0"))
         today = datetime.fromtimestamp(now).replace(hour=hour, minute=minute, second=second, microsecond=0)

@@ -15,7 +15,7 @@ from safeshell.known.secrets import is_secret
 from safeshell.system import native, os
 from safeshell.undo.choosing import Choice
 from safeshell.undo.compare import is_behind_link, is_missing, version_now
-from safeshell.undo.items import Absent, File, Item, OnDisk, Ref, Staged, Stash
+from safeshell.undo.items import SHORT_OID, Absent, File, Item, OnDisk, Ref, Staged, Stash
 from safeshell.undo.plans import Plan
 from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.store import CHUNK, Store
@@ -23,7 +23,6 @@ from safeshell.undo.store import CHUNK, Store
 SHOWN = 40  # of the missing items that come back. All that is replaced or removed is named.
 SHOWN_CALLS = 5
 COMMAND_WIDTH = 80
-SHORT_OID = 8  # characters
 HIDDEN = "[redacted]"
 DIFF_BYTES = CHUNK // 2
 COLOURS = {"+": "green", "-": "red", "@": "cyan"}
