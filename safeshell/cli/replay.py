@@ -1,7 +1,6 @@
 """`safeshell replay`."""
 
 import json
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from safeshell.cli import hindsight
 from safeshell.cli.history import PastCall, since_option, summarise, tally
 from safeshell.cli.inputs import Checker, with_checker
 from safeshell.cli.output import badge, brief, counted, paint, warn
+from safeshell.cli.progress import progress
 from safeshell.cli.transcripts import ToolUse, uses_in
 from safeshell.host import Host
 from safeshell.host.known_values import known_to
@@ -31,7 +31,7 @@ class Replayed(PastCall):
 
 
 @click.command()
-@click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.argument("paths", nargs=-1, type=click.Path(exists=True, readable=False, path_type=Path))
 @since_option
 @click.option("-n", "--last", type=click.IntRange(0), default=20, show_default=True, help="Stops to show; 0 for all.")
 @click.option("--json", "as_json", is_flag=True, help="Print every stop as a JSON line.")
@@ -49,17 +49,17 @@ def replay(checker: Checker, paths: tuple[Path, ...], since: str | None, last: i
     if checker.file:
         checker.check_config()
     transcripts = _transcripts(paths or [_default_folder()])
-    # A resumed session repeats the earlier calls, under the same ids.
-    by_id = {use.id: use for transcript in transcripts for use in uses_in(transcript) if not since or use.time >= since}
-    uses = sorted(by_id.values(), key=lambda use: use.time)
-    with click.progressbar(uses, label="Judging", file=sys.stderr, hidden=not sys.stderr.isatty()) as progress:
-        calls = [_judge(checker, use) for use in progress]
+    uses, unread = _read(transcripts, since or "")
+    warn(unread)
+    if len(unread) == len(transcripts):
+        raise click.ClickException("No transcript could be read.")
+    calls = [_judge(checker, use) for use in progress(uses, "Judging calls")]
     stops = [call for call in calls if call["verdict"] != "allow"]
     lines = map(json.dumps, stops) if as_json else _report(stops, last)
     for line in lines:
         click.echo(line)
     click.echo(summarise(tally(calls)), err=as_json)
-    source = counted(len(transcripts), "transcript")
+    source = counted(len(transcripts) - len(unread), "transcript")
     doubts = [call["verdict"] for call in calls if call["uncertain"]]
     passes = doubts.count("allow")
     warn(
@@ -78,10 +78,22 @@ def _default_folder() -> Path:
 def _transcripts(paths: Sequence[Path]) -> list[Path]:
     files = []
     for path in paths:
-        files += [path] if path.is_file() else sorted(path.rglob("*.jsonl"))
+        files += sorted(path.rglob("*.jsonl")) if path.is_dir() else [path]
     if not files:
         raise click.ClickException(paint(f"No transcripts in {', '.join(map(str, paths))}. Name a file or a folder."))
     return files
+
+
+def _read(transcripts: Sequence[Path], since: str) -> tuple[list[ToolUse], list[str]]:
+    """Their calls, the oldest first, and a line about each transcript that can't be read."""
+    by_id: dict[str, ToolUse] = {}  # A resumed session repeats the earlier calls, under the same ids.
+    unread = []
+    for transcript in progress(transcripts, "Reading transcripts"):
+        try:
+            by_id |= {use.id: use for use in uses_in(transcript) if use.time >= since}
+        except OSError as error:
+            unread.append(f"Left out {transcript}: {error.strerror}.")
+    return sorted(by_id.values(), key=lambda use: use.time), unread
 
 
 def _judge(checker: Checker, use: ToolUse) -> Replayed:

@@ -12,6 +12,7 @@ from safeshell.base.verdict import SEVERITY, Finding
 from safeshell.cli import sarif
 from safeshell.cli.inputs import Checker, with_checker
 from safeshell.cli.output import counted, describe, warn
+from safeshell.cli.progress import progress
 from safeshell.cli.sarif import Hit
 from safeshell.cli.snippets import Snippet, files_under, snippets
 from safeshell.cli.vetting import vet
@@ -40,7 +41,7 @@ def scan(checker: Checker, paths: tuple[Path, ...], style: str, unknowns: bool) 
     """
     checker.config().drop_personal_consent()
     files = dict.fromkeys(file for path in paths for file in (files_under(path) if path.is_dir() else [path]))
-    found = [hit for file in files for hit in _strictest(_hits(checker, file))]
+    found = [hit for file in progress(files, "Scanning") for hit in _strictest(_hits(checker, file))]
     hits = [hit for hit in found if unknowns or not hit.is_mere_unknown]
     if style == "sarif":
         click.echo(json.dumps(sarif.report(hits), indent=2))

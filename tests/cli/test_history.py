@@ -120,3 +120,14 @@ def test_replay_credits_what_a_turn_made_and_counts_its_doubts(run, project):
 def test_the_log_shows_what_was_waived(run):
     audit.record(Host(), Config(), "a", "Bash", "rm", Result([]), [Finding("files.unsaved", "ask", "", "", (0, 0))])
     assert "rm  [files.unsaved waived: saved first]" in run("log", "--rule", "files").stdout
+
+
+def test_replay_names_an_unreadable_transcript_and_goes_on(run, project):
+    content = [{"type": "tool_use", "id": "1", "name": "Bash", "input": {"command": "rm -r notes"}}]
+    (project / "b.jsonl").write_text(json.dumps({"cwd": str(project), "message": {"content": content}}))
+    (project / "a.jsonl").symlink_to("gone")
+    result = run("replay", ".")
+    assert (result.exit_code, "files.unsaved" in result.stdout) == (0, True)
+    assert "Left out a.jsonl: No such file or directory.\nFrom 1 transcript," in result.stderr
+    (project / "b.jsonl").unlink()
+    assert run("replay", ".").exit_code == 3
