@@ -9,7 +9,7 @@ from safeshell.base.tuning import FOR_ANALYSIS
 from safeshell.base.verdict import Finding, Result
 from safeshell.evaluate import evaluate
 from safeshell.host import Host
-from safeshell.known.showing import SHOWING
+from safeshell.known.reading_programs import SHOWING
 from safeshell.policy.judge import Judge
 from safeshell.world.effects import OnPath
 from safeshell.world.requests import SHELLS, FileTool, OtherTool, Patch, ShellCommand

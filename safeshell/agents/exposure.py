@@ -6,7 +6,7 @@ from safeshell.agents import output_notes
 from safeshell.base.holes import UNREAD, is_known
 from safeshell.base.limits import UnanswerableError
 from safeshell.host.known_values import known_to
-from safeshell.known.showing import FILTERS, GIT_SHOWS_NO_CONTENT, GREPS, MOST_FILES, SHOW_NO_CONTENT
+from safeshell.known.reading_programs import FILTERS, GIT_SHOWS_NO_CONTENT, GREPS, MOST_FILES, SHOW_NO_CONTENT
 from safeshell.world.effects import OnPath
 from safeshell.world.requests import FileTool, Patch, ShellCommand
 

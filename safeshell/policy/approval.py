@@ -1,13 +1,13 @@
 """`approve = "read-only"`: whether a command is understood well enough to skip the client's own prompt.
 
 Stopping a command takes a sign of harm. Approving one takes proof of its absence, so this goes by lists of what is
-known to be safe, and anything else is left to the client. Here the command's shape is checked; `readers` checks each
-call in it.
+known to be safe, and anything else is left to the client. Here the command's shape is checked; `approved_calls` checks
+each call in it.
 """
 
 from __future__ import annotations
 
-from safeshell.policy.readers import READERS, only_reads, stays_inside
+from safeshell.policy.approved_calls import READERS, stays_inside, surely_only_reads
 from safeshell.syntax import nodes
 from safeshell.world.git_effects import Diff
 
@@ -34,7 +34,7 @@ def approves(result: Judgement) -> bool:
             return False
         if command.start not in followed and command.words[0].plain != "cd":
             return False  # We took a branch for dead, and so never looked at it.
-    return all(only_reads(call) and stays_inside(call) for call, _ in trace.calls)
+    return all(surely_only_reads(call) and stays_inside(call) for call, _ in trace.calls)
 
 
 def _commands_of(node: nodes.Node) -> Iterator[nodes.Node]:

@@ -6,7 +6,7 @@ from safeshell.base import limits
 from safeshell.base.holes import SECRET, is_known, labels
 from safeshell.base.limits import UnanswerableError
 from safeshell.host.known_values import known_to
-from safeshell.known.showing import GREPS, MOST_FILES, SHOWING
+from safeshell.known.reading_programs import GREPS, MOST_FILES, SHOWING
 from safeshell.world.effects import Print
 from safeshell.world.requests import ShellCommand
 from safeshell.world.trace import Trace

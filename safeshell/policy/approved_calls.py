@@ -5,6 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import is_known
 from safeshell.base.paths import within
 from safeshell.known.artefacts import CACHES
+from safeshell.known.reading_programs import GIT_LOCAL_READERS, GREPS, NEVER_WRITING
 from safeshell.known.secrets import is_secret
 
 TYPE_CHECKING = False
@@ -13,18 +14,11 @@ if TYPE_CHECKING:
 
     from safeshell.world.call import Call
 
-# No option of these writes a file or runs a program.
-PLAIN = "cat head tail wc ls nl cut tr grep egrep fgrep stat du echo pwd basename dirname diff cmp true tac rev which"
-GREPS = ("grep", "egrep", "fgrep")
 RG_UNSAFE = frozenset({"--pre", "-z", "--search-zip", "--hostname-bin", "--follow"})
 FIND_UNSAFE = ("-exec", "-ok", "-delete", "-fprint", "-fls", "-files0", "-L", "-follow")  # how such words start
 BAT_SAFE = ("-p", "-P", "-n", "-A", "--plain", "--paging=never", "--style", "--theme", "--color")
 SED_RANGE_SIGNS = "0123456789,;p$+ "
-GIT_READERS = frozenset(
-    """status log diff show blame rev-parse rev-list ls-files ls-tree merge-base describe shortlog grep show-ref
-    check-ignore cat-file""".split()
-)
-GIT_SHOWS_CONTENT = ("log", "diff", "show", "grep", "cat-file", "status")
+GIT_SHOWS_UNNAMED = ("log", "diff", "show", "grep", "cat-file", "status")  # They show files that no word names.
 # These only read while they have no other words.
 GIT_LISTINGS = {
     "branch": "-a -r -v -vv --all --list --show-current --merged --no-merged",
@@ -39,7 +33,7 @@ GIT_HELPERS = (".fsmonitor", ".external", ".textconv", ".command", ".clean", ".p
 MAX_TREE = 20_000  # entries of a searched tree that are checked
 
 
-def only_reads(call: Call) -> bool:
+def surely_only_reads(call: Call) -> bool:
     return call.name in READERS and is_known("".join([call.cwd, *call.args])) and READERS[call.name](call)
 
 
@@ -81,7 +75,7 @@ def _git(call: Call) -> bool:
     git = host.git(host.project)
     if any(key.endswith(GIT_HELPERS) and not key.startswith("filter.lfs.") for key in git.config):
         return False
-    return name not in GIT_SHOWS_CONTENT or not any(is_secret("/" + path) for path in git.names("ls-files"))
+    return name not in GIT_SHOWS_UNNAMED or not any(is_secret("/" + path) for path in git.names("ls-files"))
 
 
 def _git_words_only_read(name: str, args: list[str]) -> bool:
@@ -92,13 +86,12 @@ def _git_words_only_read(name: str, args: list[str]) -> bool:
     opens_pager = any(word.startswith("-") and not word.startswith("--") and "O" in word for word in args)
     checks_signatures = any("%G" in word for word in args)
     is_unsafe = opens_pager or checks_signatures or any(word.startswith(GIT_UNSAFE) for word in args)
-    return name in GIT_READERS and not is_unsafe
+    return name in GIT_LOCAL_READERS and not is_unsafe
 
 
 # Each program that may be approved, with the test of whether a call of it only reads.
 READERS: dict[str, Callable[[Call], bool]] = {
-    **dict.fromkeys(PLAIN.split(), _plain),
-    **dict.fromkeys(("eza", "exa", "lsd"), _plain),  # what `ls` is often an alias for
+    **dict.fromkeys(NEVER_WRITING, _plain),
     **dict.fromkeys(("bat", "batcat"), _bat),
     "sort": _sort,
     "uniq": lambda call: not call.operands,  # It writes to the second.
@@ -141,7 +134,7 @@ def _searched_trees(call: Call) -> list[str]:
     else:
         return []
     # A recursive grep with no path searches here even when its input is piped.
-    searches_here = call.stdin is None or call.name in GREPS
+    searches_here = call.stdin is None or call.name in GREPS - {"rg"}
     return ["."] if not operands and searches_here else operands
 
 
