@@ -1,7 +1,7 @@
 """A shell-aware guard: works out what a command would destroy, and answers allow, ask or deny."""
 
 __all__ = ["Finding", "Result", "check"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
