@@ -106,7 +106,8 @@ def _grant(host: Host, config: Config, is_once: bool, seconds: int | None, is_co
 def _allowable_ask(host: Host, config: Config) -> Ask:
     ask = grants.load(host)["ask"]
     if not ask:
-        raise click.ClickException(tell(f"Nothing has been asked in {_place(host)}. A deny can't be allowed."))
+        way = "Run this in the project where the agent was stopped. A deny can't be allowed."
+        raise click.ClickException(tell(f"Nothing has been asked in {_place(host)}. {way}"))
     fixed = [target["rule"] for target in ask["targets"] if target["rule"] in config.locked]
     if obstacle := f"the managed configuration fixes {fixed[0]}" if fixed else ask["obstacle"]:
         raise click.ClickException(paint(f"The last ask, for `{ask['command']}`, can't be allowed: {obstacle}."))

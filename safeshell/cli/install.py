@@ -101,8 +101,9 @@ def uninstall(agent: str, scope: Scope, dry_run: bool) -> None:
         click.echo(printable(f"Not installed in {registration.path}"))
     if dry_run:
         return
-    for other in installed(registration.client, _project()):
-        command = f"safeshell uninstall --agent {agent} --scope {other.scope}"
+    remaining = [other for client in CLIENTS.values() for other in installed(client, _project())]
+    for other in remaining:  # Of every client: any one of them refuses each call once the package is gone.
+        command = f"safeshell uninstall --agent {other.client.name} --scope {other.scope}"
         is_usual = other.path == hook_file(other.client, other.scope, other.project)
         way = f"`{command}` takes it out." if is_usual else "Take it out by hand."
         click.echo(printable(f"Still installed in {other.path}. {way}"))

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from safeshell.host import Host
 
 NAMED = 5  # paths for each gap
-BEYOND = "Outside the project, only a loss that is foreseen is saved. Nothing on a server is."
+BEYOND = "Outside the project, only a loss that is foreseen is saved. Remote data is never saved."
 
 
 def of_net(host: Host, config: Config) -> list[Line]:

@@ -135,7 +135,8 @@ def _shortfall(wanted: Registration, kind: str, covered: set[str]) -> str:
     tools = ["MCP tools" if ".*" in tool else tool for tool in wanted.tools if tool not in covered]  # by a pattern
     unseen = [*dict.fromkeys(tools), *(other.event for other, _ in client.other_hooks)]
     unjudged = f" It doesn't cover {', '.join(unseen)}." if unseen else ""
-    return f"the entry {kind}.{unjudged} Without entries for {', '.join(client.protocol.later)}, a loss is told late"
+    untold = f"It lacks {', '.join(client.protocol.later)}, so you hear of a loss only at the next call"
+    return f"the entry {kind}.{unjudged} {untold}"
 
 
 def _of_script(wanted: Registration, script: Script, text: str) -> Standing:

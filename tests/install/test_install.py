@@ -164,6 +164,12 @@ def test_uninstall_names_what_remains_and_takes_its_link_with_the_last_entry(wor
     assert not link.is_symlink()
 
 
+def test_uninstall_names_the_entries_of_other_clients(world):
+    world.cli("install", "--agent", "gemini")
+    assert "`safeshell uninstall --agent gemini --scope user`" in world.cli("uninstall").output
+    assert "Still installed" not in world.cli("uninstall", "--agent", "gemini").output
+
+
 def test_a_link_that_another_installer_made_stays(world):
     link = entries.LINK.expanduser()
     link.parent.mkdir(parents=True)
