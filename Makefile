@@ -74,8 +74,8 @@ compare: $(VENV)/ready tools
 	  'task_runners pnpm' 'task_runners turbo' 'task_runners mise' powershell_parsing; \
 	do $(BIN)/python -m tests.oracle.$$check || status=1; done; exit $$status
 
-MINUTES ?= 30
+# MINUTES is for each reader. ONLY chooses among them, as in ONLY='cmd patches'.
+MINUTES ?= 15
 fuzz: $(VENV)/ready
 	$(BIN)/python -m pip install --quiet atheris
-	$(BIN)/python -m tests.oracle.fuzz $(MINUTES)
-	$(BIN)/python -m tests.oracle.fuzz $(MINUTES) powershell
+	$(BIN)/python -m tests.oracle.fuzz $(MINUTES) $(ONLY)

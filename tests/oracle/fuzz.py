@@ -1,131 +1,145 @@
-"""Coverage-guided fuzzing, with atheris, of the parsers and the evaluator: `python -m tests.oracle.fuzz MINUTES`.
+"""Coverage-guided fuzzing of the readers, with atheris, in the sandbox: `python -m tests.oracle.fuzz MINUTES [TARGET...]`.
 
-A fault is a crash, a slow answer, or a `mark` that bash runs in the sandbox although we neither saw it nor asked.
-With `powershell` after the minutes, it fuzzes that parser alone, and a span outside the text is a fault too.
+A fault is an exception, also one that the product turns into `internal.error`, a slow answer, or what a target adds.
+A run notes each fault and goes on. It leaves its inputs in .fuzz/, where the next one starts from.
+With 0 minutes, the seeds and those inputs are only tried again, which needs no atheris.
 """
 
+import argparse
 import json
 import os
-import re
+import pkgutil
+import resource
+import signal
 import sys
 import time
 from pathlib import Path
 
+import safeshell
 from tests.oracle import sandbox
 
-SLOW = 10  # seconds, with the instrumentation's overhead
-# Bash finds no program but the mark, and FUNCNEST keeps a function from forking without end.
-BARE = {"PATH": "/srv/bin", "FUNCNEST": "4"}
-TOKENS = r"""mark $( ) ` ${ } $(( )) <( << <<< EOF \ ' " $' ; && || | :- @ [[ ]]
-    eval if then fi for in do done case esac % %% %~dp0 ^ ! /c /s goto call""".split()
+KEPT = sandbox.ROOT / ".fuzz"
+SLOW = 10  # seconds of CPU for one input, with the instrumentation's overhead
+STUCK = 300  # seconds on the clock, after which libFuzzer ends the run
+MEMORY = 3 << 30  # bytes of address space
+KIND = 70  # the characters of a fault's message that tell it from others
+EXAMPLES = 8  # of each kind of fault
+LONGEST_WORD = 30  # characters
+NOT_FUZZED = ("cli", "agents", "undo", "install", "system", "__main__")
 
 
-def seeds():
-    from tests.oracle import generate
-    from tests.world import CORPUS, read_cases
-
-    commands = [case.get("command", "") for path in CORPUS.glob("*.jsonl") for case in read_cases(path)]
-    disguised = [generate.build(("mark", layers[:2])) for _, layers in generate.recipes(1, 1_000)]
-    for_cmd = [command.replace("cmd //c", "cmd.exe /c") for command in commands if command.startswith("cmd //c")]
-    return (
-        commands
-        + for_cmd
-        + disguised
-        + [marked for command in commands if (marked := re.sub(r"\brm\b", "mark", command)) != command]
-    )
+class Slow(BaseException):
+    """No handler in the product takes it for a fault of its own."""
 
 
-def fault(command):
-    from tests.oracle import machine
-
-    start = time.process_time()
-    result = machine.judge({"command": command, "env": BARE})
-    if time.process_time() - start > SLOW:
-        return "slow"
-    if crashes := [finding.reason for finding in result.findings if finding.rule == "internal.error"]:
-        return crashes[0]
-    if "mark" in command and "\0" not in command and "/bin/" not in command and result.verdict == "allow":
-        if any(call.name == "mark" for call, _ in result.trace.calls):
-            return None
-        machine.run(command, env=BARE, seconds=0.3, shell="/bin/bash")
-        ran = os.path.exists("/srv/marked")
-        prepare()
-        return "bash ran the mark" if ran else None
-    return None
+def _interrupt(_signal, _frame):
+    raise Slow
 
 
-def powershell_fault(text):
-    from safeshell.base.limits import LimitError
-    from safeshell.syntax.powershell import parse
-    from tests.oracle.powershell_parsing import walk
+class Trial:
+    """Gives texts to a target, and keeps the shortest for each kind of fault."""
 
-    start = time.process_time()
-    try:
-        script = parse(text)
-    except LimitError:
-        return None
-    except Exception as error:
-        return repr(error)
-    if time.process_time() - start > SLOW:
-        return "slow"
-    inside = script.error_at <= len(text) and all(0 <= node.start <= node.end <= len(text) for node in walk(script))
-    return None if inside else "a span outside the text"
+    def __init__(self, target, seconds=SLOW):
+        self.target = target
+        self.seconds = seconds
+        self.count = 0
+        self.faults = {}
+
+    def attempt(self, text):
+        self.count += 1
+        handler = signal.signal(signal.SIGPROF, _interrupt)
+        signal.setitimer(signal.ITIMER_PROF, self.seconds)
+        try:
+            self.target.check(text)
+        except (Exception, Slow) as error:
+            kind = f"{type(error).__name__}: {error}"[:KIND]
+            self.faults[kind] = sorted({*self.faults.get(kind, ()), text}, key=len)[:EXAMPLES]
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+            signal.signal(signal.SIGPROF, handler)
+
+    def report(self, inputs):
+        seconds = sum(os.times()[:4])  # ours and git's
+        return {"count": self.count, "cpu": seconds, "faults": self.faults, "inputs": inputs}
 
 
-def prepare():
-    from tests.oracle import machine
+def _start(name):
+    from tests.oracle.fuzz_targets import TARGETS  # after any instrumentation
 
-    machine.reset()
-    os.mkdir("/srv/bin")
-    Path("/srv/bin/mark").write_text("#!/bin/sh\n: > /srv/marked\n")
-    os.chmod("/srv/bin/mark", 0o755)
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+    target = TARGETS[name]()
+    target.prepare("/tmp")
+    return Trial(target)
 
 
-def fuzz(seconds, language):
+def replay(name, inputs):
+    trial = _start(name)
+    for text in dict.fromkeys(trial.target.seeds() + inputs):
+        trial.attempt(text)
+    return trial.report(inputs)
+
+
+def _dictionary(target):
+    """In libFuzzer's notation."""
+    from tests.oracle.fuzz_targets import strings_in
+
+    texts = [target.signs, *strings_in(*target.sources)]
+    words = {word for text in texts for word in [text, *text.split()] if 0 < len(word) <= LONGEST_WORD}
+    escaped = ["".join(f"\\x{byte:02x}" for byte in os.fsencode(word)) for word in sorted(words)]
+    return "".join(f'"{word}"\n' for word in escaped)
+
+
+def fuzz(name, inputs, seconds):
     import atheris
 
     with atheris.instrument_imports(include=["safeshell"]):
-        import pkgutil
-
-        import safeshell
-
         for module in pkgutil.walk_packages(safeshell.__path__, "safeshell."):
-            if module.name.split(".")[1] not in ("cli", "agents", "undo", "__main__"):
+            if module.name.split(".")[1] not in NOT_FUZZED:
                 __import__(module.name)
-    from tests.oracle import powershell_parsing
-
-    if language == "powershell":
-        texts = [case["text"] for case in powershell_parsing.read_cases()]
-        tokens = [piece for piece in powershell_parsing.PIECES if piece.isascii() and piece.isprintable()]
-        find_fault = powershell_fault
-    else:
-        texts = seeds()
-        tokens = TOKENS
-        find_fault = fault
-    os.mkdir("/dev/shm/seeds")
-    for number, seed in enumerate(texts):
-        Path(f"/dev/shm/seeds/{number}").write_text(seed)
-    Path("/dev/shm/tokens").write_text("".join(json.dumps(token) + "\n" for token in tokens))
-    prepare()
-    faults, runs, end = {}, [0], time.monotonic() + seconds
+    trial = _start(name)
+    corpus = Path("/dev/shm/corpus")
+    corpus.mkdir()
+    for number, text in enumerate(dict.fromkeys(trial.target.seeds() + inputs)):
+        (corpus / str(number)).write_bytes(os.fsencode(text))
+    Path("/dev/shm/words").write_text(_dictionary(trial.target))
+    end = time.monotonic() + seconds
 
     def one(data):
-        runs[0] += 1
-        command = data.decode(errors="ignore")
-        if found := find_fault(command):
-            faults.setdefault(found, []).append(command)
+        trial.attempt(os.fsdecode(data))
         if time.monotonic() > end:  # libFuzzer never returns.
-            sandbox.finish((runs[0], {found: sorted(commands, key=len)[:8] for found, commands in faults.items()}))
+            sandbox.finish(trial.report([os.fsdecode(path.read_bytes()) for path in corpus.iterdir()]))
 
-    options = ["-max_len=400", "-dict=/dev/shm/tokens", "-timeout=60", "-verbosity=0"]
-    atheris.Setup(["fuzz", *options, "-artifact_prefix=/dev/shm/", "/dev/shm/seeds"], one)
+    options = [f"-max_len={trial.target.longest}", f"-timeout={STUCK}", "-rss_limit_mb=0", "-verbosity=0"]
+    atheris.Setup(["fuzz", *options, "-dict=/dev/shm/words", "-artifact_prefix=/dev/shm/", str(corpus)], one)
     atheris.Fuzz()
 
 
+def run(name, minutes):
+    """Says whether the target had no fault."""
+    file = KEPT / f"{name}.json"
+    inputs = json.loads(file.read_text()) if file.exists() else []
+    report = sandbox.inside(fuzz, name, inputs, 60 * minutes) if minutes else sandbox.inside(replay, name, inputs)
+    faults = report["faults"]
+    KEPT.mkdir(exist_ok=True)
+    file.write_text(json.dumps(sorted({*report["inputs"], *[text for texts in faults.values() for text in texts]})))
+    for kind, texts in faults.items():
+        print(kind, *map(repr, texts), sep="\n    ")
+    print(f"{name}: {report['count']:,} inputs in {report['cpu']:.0f} s of CPU, {len(faults)} kinds of fault")
+    return not faults
+
+
+def main():
+    from tests.oracle.fuzz_targets import TARGETS
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("minutes", type=float, help="for each target")
+    parser.add_argument("targets", nargs="*", help=f"any of {', '.join(TARGETS)}; by default all")
+    options = parser.parse_args()
+    if unknown := set(options.targets) - set(TARGETS):
+        parser.error(f"no such target: {', '.join(sorted(unknown))}")
+    are_clean = [run(name, options.minutes) for name in options.targets or TARGETS]
+    return 0 if all(are_clean) else 1
+
+
 if __name__ == "__main__":
-    language = sys.argv[2] if sys.argv[2:] else "bash"
-    runs, faults = sandbox.inside(fuzz, round(60 * float(sys.argv[1])), language)
-    for found, commands in faults.items():
-        print(found, *map(repr, commands), sep="\n    ")
-    print(f"{runs:,} inputs, {len(faults)} kinds of fault")
-    sys.exit(bool(faults))
+    sys.exit(main())

@@ -109,7 +109,7 @@ def _secret(rng):
     return "".join(pairs)
 
 
-def _file(rng):
+def random_file(rng):
     secrets = []
     lines = rng.sample(HARMLESS, rng.randint(2, 6))
     for form in rng.sample(SECRET, rng.randint(1, 3)):
@@ -155,7 +155,7 @@ def observe(seed, count):
     path = Path(machine.PROJECT, ".env")
     rows = []
     while len(rows) < count:
-        text, secrets = _file(rng)
+        text, secrets = random_file(rng)
         other = text
         for secret in secrets:
             other = other.replace(secret, "".join(rng.choice("qwx") if char.isalnum() else char for char in secret))
