@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
     Resource = Literal["STEPS", "EFFECTS", "WORDS", "TEXT", "OPERATIONS", "SCRIPTS", "FILES", "LOOKUPS", "QUESTIONS"]
 
-SIZE = 2_000_000  # characters of one command or script
+SIZE = 2_000_000  # characters of one command, script or patch
 TOKENS = 200_000  # its words, operators, quotes and expansions
 NESTING = 64  # constructs, calls and scripts inside one another
 RECURSION = 8  # calls of one function or script inside itself
@@ -42,6 +42,15 @@ def cause_of(error: Exception) -> str:
     if isinstance(error, OSError):
         return error.strerror or str(error)
     return str(error) if isinstance(error, LimitError | UnanswerableError) else f"safeshell failed with {error!r}"
+
+
+def check_length(text: str) -> None:
+    if len(text) > SIZE:
+        raise LimitError(f"more than {SIZE:,} characters")
+
+
+def too_deep() -> LimitError:
+    return LimitError(f"more than {NESTING} levels of nesting")
 
 
 class Budget:

@@ -109,7 +109,7 @@ class Process:
         """Adds to `depth`. The caller takes the steps off again when it is done."""
         self.depth += steps
         if self.depth > LEVEL * limits.NESTING:
-            raise limits.LimitError(f"more than {limits.NESTING} levels of nesting")
+            raise limits.too_deep()
 
     def each_way(self, follow: Callable[[], Outcome], span: Span, state: State) -> Outcome:
         """Follows a command once for each combination of the possible values that it turns out to use."""

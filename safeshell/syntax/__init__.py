@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base import limits
+from safeshell.base.limits import check_length
 from safeshell.syntax.commands import Parser
 
 TYPE_CHECKING = False
@@ -14,7 +14,7 @@ __all__ = ["dump", "parse", "parse_text"]
 
 def parse(text: str, parser: str = "native") -> Script:
     """Read a command or script. Bad syntax sets `Script.error`; too much size or nesting raises `LimitError`."""
-    check_size(text)
+    check_length(text)
     if parser == "bashlex":
         from safeshell.syntax.via_bashlex import translate  # circular
 
@@ -38,7 +38,7 @@ def parse_text(text: str) -> Word:
     """Read `text` as the body of an unquoted here-document."""
     from safeshell.syntax.heredocs import read_document  # lazy
 
-    check_size(text)
+    check_length(text)
     return read_document(Parser(text))
 
 
@@ -47,8 +47,3 @@ def dump(node: Node) -> str:
     from safeshell.syntax.display import lines  # lazy
 
     return "\n".join(lines(node))
-
-
-def check_size(text: str) -> None:
-    if len(text) > limits.SIZE:
-        raise limits.LimitError(f"more than {limits.SIZE:,} characters")

@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from safeshell.base import limits
+from safeshell.syntax.tokens import Limited
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -21,6 +21,8 @@ BLANKS = re.compile(r"[ \t,;=]*")
 BEFORE_COMMAND = re.compile(r"[ \t,;=@]*")
 KEYWORD = re.compile(r"(if|for|rem)(?=[ \t,;=/]|$)", re.IGNORECASE)
 ELSE = re.compile(r"else(?=[ \t(]|$)", re.IGNORECASE)
+EQUALS = re.compile(r"\s*==")
+OWN_WORD = re.compile(r'(?:[^" \t,;=]|"[^"]*"?)+')
 REDIRECTION = re.compile(r"((?<![^ \t,;=&|()\"])\d)?(>>|>|<)(&\d)?")
 PLAIN = re.compile(r'[^"^&|<>() \t,;=\d]+|"[^"]*"?|.', re.DOTALL)
 DELIMITERS = " \t,;="
@@ -92,28 +94,30 @@ def parse(next_line: Callable[[], str | None]) -> Node:
 
 def own_words(text: str) -> list[str]:
     """As cmd's own commands split their text. The quotes stay."""
-    return re.findall(r'(?:[^" \t,;=]|"[^"]*"?)+', text)
+    return OWN_WORD.findall(text)
 
 
 def unquoted(word: str) -> str:
     return word.replace('"', "")
 
 
-class _Parser:
+class _Parser(Limited):
     def __init__(self, next_line: Callable[[], str | None]) -> None:
         self.next_line = next_line
         self.line = next_line() or ""
         self.at = 0
         self.blocks = 0  # that are open, so that `)` ends a command
-        self.depth = 0
 
     def peek(self) -> str:
         return self.line[self.at : self.at + 1]
 
     def take(self, pattern: re.Pattern[str]) -> str:
         match = pattern.match(self.line, self.at)
-        self.at = match.end() if match else self.at
-        return match[0] if match else ""
+        if not match or not match[0]:
+            return ""
+        self.count()
+        self.at = match.end()
+        return match[0]
 
     def advance(self) -> bool:
         """Goes to the next line, if there is one."""
@@ -134,9 +138,7 @@ class _Parser:
 
     def command(self) -> Node:
         self.take(BEFORE_COMMAND)
-        self.depth += 1
-        if self.depth > limits.NESTING:
-            raise limits.LimitError(f"more than {limits.NESTING} levels of nesting")
+        self.descend()
         redirections = self.redirections()
         keyword = self.take(KEYWORD).lower()
         node: Node
@@ -205,7 +207,7 @@ class _Parser:
             modifiers.append(left.lower())
         if left.lower() in UNARY_TESTS:
             test = left.lower()
-        elif self.line[self.at :].lstrip().startswith("=="):
+        elif EQUALS.match(self.line, self.at):
             test = "=="
         elif (test := self.word().lower()) not in COMPARISONS:
             raise MalformedError("an `if` has no condition")

@@ -25,6 +25,7 @@ CONTROLS = frozenset("; ;; ;& ;;& & && | || |& ( )".split()) | {"\n", END}
 OPERATORS = REDIRECTS | CONTROLS
 SYMBOLS = OPERATORS | {"<(", ">("}
 NAME_CHARS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789")
+LONGEST_SHOWN = 40  # characters of a token in a message
 FIRST_UNKNOWN = chr(FIRST_CODE)  # From here up, a character is part of a hole.
 
 
@@ -49,7 +50,25 @@ def marking(chars: str) -> bytes:
 _BREAK_TABLE = marking(BREAKS)
 
 
-class Scanner:
+class Limited:
+    """Holds any shell's parser to the limits on tokens and nesting."""
+
+    pieces = 0
+    depth = 0
+
+    def count(self, pieces: int = 1) -> None:
+        self.pieces += pieces
+        if self.pieces > limits.TOKENS:
+            raise limits.LimitError(f"more than {limits.TOKENS:,} tokens")
+
+    def descend(self) -> None:
+        """Enter a nested construct. The caller lowers `depth` on leaving it."""
+        self.depth += 1
+        if self.depth > limits.NESTING:
+            raise limits.too_deep()
+
+
+class Scanner(Limited):
     """`token` lies from `start` to `end`, and the one before it ended at `last`.
 
     `offset` is where this text lies in the outermost one, for the bodies of backticks and here-documents.
@@ -64,7 +83,7 @@ class Scanner:
         self.breaks = self.ascii.translate(_BREAK_TABLE)
         self.masks: dict[bytes, bytes] = {}  # as `breaks`, for each other table that has been needed
         self.token = END
-        self.start = self.end = self.last = self.pieces = 0
+        self.start = self.end = self.last = 0
 
     def seek(self, pos: int) -> None:
         """Move to the first token at or after `pos`."""
@@ -88,11 +107,6 @@ class Scanner:
             self.token, self.end = self._continued(pos, end)
         else:
             self.token, self.end = text[pos:end], end
-
-    def count(self) -> None:
-        self.pieces += 1
-        if self.pieces > limits.TOKENS:
-            raise limits.LimitError(f"more than {limits.TOKENS:,} tokens")
 
     def _continued(self, pos: int, end: int) -> tuple[str, int]:
         # The token goes on past a line continuation.
@@ -153,16 +167,10 @@ class Scanner:
     def source(self, node: Node) -> str:
         return self.text[node.start - self.offset : node.end - self.offset]
 
-    def descend(self) -> None:
-        """Enter a nested construct. The caller lowers `depth` on leaving it."""
-        self.depth += 1
-        if self.depth > limits.NESTING:
-            raise limits.LimitError(f"more than {limits.NESTING} levels of nesting")
-
     def error(self, message: str, pos: int) -> ParseError:
         return ParseError(message, self.offset + pos)
 
     def unexpected(self, wanted: str = "") -> ParseError:
         names = {"\n": "end of line", END: "end of input" if self.start == self.size else "NUL character"}
-        found = names.get(self.token) or f"`{self.token[:40]}`"
+        found = names.get(self.token) or f"`{self.token[:LONGEST_SHOWN]}`"
         return self.error(f"expected `{wanted}`, found {found}" if wanted else f"unexpected {found}", self.start)

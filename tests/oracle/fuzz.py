@@ -1,4 +1,4 @@
-"""Coverage-guided fuzzing of the readers, with atheris, in the sandbox: `python -m tests.oracle.fuzz MINUTES [TARGET...]`.
+"""Fuzzes the readers with atheris, in the sandbox: `python -m tests.oracle.fuzz MINUTES [TARGET...]`.
 
 A fault is an exception, also one that the product turns into `internal.error`, a slow answer, or what a target adds.
 A run notes each fault and goes on. It leaves its inputs in .fuzz/, where the next one starts from.

@@ -67,7 +67,7 @@ def _groups(items: Items) -> list[list[int]]:
 
 def _expand(items: Items, trace: Trace, depth: int) -> list[Items]:
     if depth > limits.NESTING:
-        raise limits.LimitError(f"more than {limits.NESTING} levels of nesting")
+        raise limits.too_deep()
     variants: list[Items] = [[]]
     done = 0
     for start, *commas, end in _groups(items):

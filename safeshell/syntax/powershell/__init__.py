@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.syntax import check_size
+from safeshell.base.limits import check_length
 from safeshell.syntax.powershell.commands import Parser
 from safeshell.syntax.powershell.nodes import Script
 from safeshell.syntax.tokens import ParseError
@@ -15,7 +15,7 @@ def parse(text: str) -> Script:
 
     Runs such as `1 + 2 + 3` and `$a.b.c` are no nesting, so the tree may be as deep on its left as the text is long.
     """
-    check_size(text)
+    check_length(text)
     try:
         script = Parser(text).script()
     except ParseError as error:

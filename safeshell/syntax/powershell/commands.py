@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from safeshell.syntax.powershell import nodes
-from safeshell.syntax.powershell.scanner import BREAKS, END, NUL
+from safeshell.syntax.powershell.scanner import BREAKS, NUL
 from safeshell.syntax.powershell.values import ValueReader
 from safeshell.syntax.powershell.words import LONE_VARIABLES
-from safeshell.syntax.tokens import marking
+from safeshell.syntax.tokens import END, marking
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

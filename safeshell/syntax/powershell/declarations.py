@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from safeshell.syntax.powershell import nodes
 from safeshell.syntax.powershell.expressions import expect_expression
-from safeshell.syntax.powershell.scanner import BREAKS, END
+from safeshell.syntax.powershell.scanner import BREAKS
 from safeshell.syntax.powershell.type_names import read_all_bracketed, read_bracketed
 from safeshell.syntax.powershell.values import BLOCK_NAMES
+from safeshell.syntax.tokens import END
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

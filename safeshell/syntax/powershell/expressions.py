@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from safeshell.syntax.powershell import nodes
-from safeshell.syntax.powershell.scanner import BREAKS, END
+from safeshell.syntax.powershell.scanner import BREAKS
+from safeshell.syntax.tokens import END
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from safeshell.syntax.powershell.scanner import END
 from safeshell.syntax.powershell.words import Parts
-from safeshell.syntax.tokens import marking
+from safeshell.syntax.tokens import END, marking
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,8 +5,7 @@ There is no stream of tokens, since the same characters are cut differently in a
 
 from __future__ import annotations
 
-from safeshell.base import limits
-from safeshell.syntax.tokens import ParseError, marking
+from safeshell.syntax.tokens import END, LONGEST_SHOWN, Limited, ParseError, marking
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
 
     N = TypeVar("N", bound=Node)
 
-END = "\0"
 NUL = "\1"  # how `shape` spells a NUL within the text
 BREAKS = " \n&(),;{|}" + NUL + END  # These end a bareword. `<`, `>` and `#` don't.
 DIGITS = "0123456789"
@@ -38,7 +36,7 @@ _LOOK_AHEAD = 4  # characters that may be read past the end
 _BREAK_TABLE = marking(BREAKS)
 
 
-class Scanner:
+class Scanner(Limited):
     """`shape` is `text` with one spelling for each kind of blank, line end, dash and quote. Values come from `text`.
 
     `pos` is the next character to read, and `last` is where the last token ended.
@@ -49,7 +47,7 @@ class Scanner:
         self.shape = text.translate(_PLAIN) + END * _LOOK_AHEAD
         self.ascii = self.shape.encode("ascii", "replace")  # one byte for each character
         self.masks: dict[bytes, bytes] = {}
-        self.pos = self.last = self.depth = self.pieces = 0
+        self.pos = self.last = 0
         # Types and attributes, with their ends, by position. They are read again when no declaration follows them.
         self.bracketed: dict[int, tuple[Attribute | TypeName, int]] = {}
         # For the inside of a string's `$(…)`: where one of its positions lies in the outermost text.
@@ -65,11 +63,6 @@ class Scanner:
         """Take what lies before `pos` as a token."""
         self.pos = self.last = pos
         self.count()
-
-    def count(self, pieces: int = 1) -> None:
-        self.pieces += pieces
-        if self.pieces > limits.TOKENS:
-            raise limits.LimitError(f"more than {limits.TOKENS:,} tokens")
 
     def peek(self, also: str = "") -> str:
         """Skip blanks, comments, line continuations and the characters in `also`. Gives the next character."""
@@ -160,12 +153,6 @@ class Scanner:
         node.end = self.origin(self.last if end is None else end)
         return node
 
-    def descend(self) -> None:
-        """Enter a nested construct. The caller lowers `depth` on leaving it."""
-        self.depth += 1
-        if self.depth > limits.NESTING:
-            raise limits.LimitError(f"more than {limits.NESTING} levels of nesting")
-
     def required(self, node: N | None, what: str) -> N:
         if node is None:
             raise self.unexpected(what)
@@ -178,5 +165,5 @@ class Scanner:
         names = {"\n": "end of line", END: "end of input"}
         char = self.peek()
         token = self.text[self.pos : max(self.find(_BREAK_TABLE, self.pos), self.pos + 1)]
-        found = names.get(char) or f"`{token[:40]}`"
+        found = names.get(char) or f"`{token[:LONGEST_SHOWN]}`"
         return self.error(f"expected {wanted}, found {found}" if wanted else f"unexpected {found}", self.pos)

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from safeshell.syntax.powershell.expressions import expect_expression
 from safeshell.syntax.powershell.nodes import Attribute, TypeName
-from safeshell.syntax.powershell.scanner import END
-from safeshell.syntax.tokens import marking
+from safeshell.syntax.tokens import END, marking
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

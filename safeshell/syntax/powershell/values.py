@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from safeshell.syntax.powershell.nodes import Parenthesized, ScriptBlock, Subexpression
-from safeshell.syntax.powershell.scanner import END
 from safeshell.syntax.powershell.words import WordReader
+from safeshell.syntax.tokens import END
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from safeshell.syntax.powershell.nodes import Interpolation, Number, String, Variable
-from safeshell.syntax.powershell.scanner import BREAKS, DIGITS, END, Scanner
-from safeshell.syntax.tokens import marking
+from safeshell.syntax.powershell.scanner import BREAKS, DIGITS, Scanner
+from safeshell.syntax.tokens import END, marking
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
