@@ -3,6 +3,7 @@
 import pytest
 
 from safeshell.api import judge
+from safeshell.base.limits import Budget
 from safeshell.config import Config
 from safeshell.host import Host
 from safeshell.languages.patch import hunks
@@ -51,9 +52,12 @@ def test_a_finding_points_at_its_header(tmp_path):
     assert text[slice(*finding.span)] == "*** Delete File: app.db"
 
 
-def test_a_long_search_gives_up(monkeypatch):
-    text = "".join(f" line {number}\n" for number in range(100))
-    body = [line for number in range(100) for line in ("@@", f"-line {number}")]
-    assert hunks.updated(text, body, "codex") == ""
-    monkeypatch.setattr(hunks, "MOST_SEARCHED", 1000)
-    assert hunks.updated(text, body, "codex") is None
+def test_hunks_that_fit_only_loosely_cost_no_search_to_the_end():
+    def work(lines):
+        text = "".join(f" line {number}\n" for number in range(lines))
+        body = [line for number in range(lines) for line in ("@@", f"-line {number}")]
+        budget = Budget()
+        assert hunks.updated(text, body, "codex", budget) == ""
+        return Budget().left["TEXT"] - budget.left["TEXT"]
+
+    assert 0 < work(1_000) <= 12 * work(100)

@@ -65,7 +65,7 @@ def _results(section: Section, path: str, call: Call, before: Disk) -> list[str 
     from safeshell.languages.patch.hunks import updated  # lazy
 
     def result(dialect: Dialect, disk: Disk) -> str | None:
-        return after_edit(disk, path, call.cwd, lambda text: updated(text, section.body, dialect))
+        return after_edit(disk, path, call.cwd, lambda text: updated(text, section.body, dialect, disk.host.budget))
 
     by_opencode = result("opencode", before)  # It works every update out before it makes the first.
     by_copilot = result("copilot", call.disk)

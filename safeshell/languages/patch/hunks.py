@@ -13,9 +13,13 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Literal
 
+    from safeshell.base.limits import Budget
+
     Dialect = Literal["codex", "copilot", "opencode"]
 
-MOST_SEARCHED = 100_000_000  # characters, for one update; past that its result is unknown
+# In the TEXT budget:
+LINE_COST = 4  # of preparing one of a file's lines for searching
+SEARCHED_PER_UNIT = 32  # characters
 DASHES = dict.fromkeys([*range(0x2010, 0x2016)], "-")
 QUOTES = dict.fromkeys(range(0x2018, 0x201C), "'") | dict.fromkeys(range(0x201C, 0x2020), '"')
 SPACES = dict.fromkeys([0xA0, *range(0x2002, 0x200B), 0x202F, 0x205F, 0x3000], " ")
@@ -82,26 +86,34 @@ def _opencode_hunks(body: list[str]) -> list[Hunk]:
 class View:
     """A file's lines with some differences taken out. They are searched as one text, which takes linear time."""
 
-    def __init__(self, lines: list[str], simplify: Callable[[str], str]) -> None:
+    def __init__(self, lines: list[str], simplify: Callable[[str], str], budget: Budget) -> None:
+        budget.spend("TEXT", LINE_COST * len(lines))
         self._simplify = simplify
+        self._budget = budget
         simple = list(map(simplify, lines))
         self._text = "\n".join(["", *simple, ""])
         self._offsets = list(accumulate([len(line) + 1 for line in simple], initial=0))
-        self.searched = 0  # characters
+        self._last_place = {line: number for number, line in enumerate(simple)}
+        budget.spend("TEXT", len(self._text) // SEARCHED_PER_UNIT)
 
     def find(self, wanted: list[str], start: int) -> int | None:
         """The first place from line `start` on that has these lines."""
+        simple = list(map(self._simplify, wanted))
+        if any(self._last_place.get(line, -1) < start for line in simple):  # This spares a search to the file's end.
+            return None
         begin = self._offsets[start]
-        found = self._text.find("\n".join(["", *map(self._simplify, wanted), ""]), begin)
-        self.searched += (len(self._text) if found < 0 else found) - begin
+        found = self._text.find("\n".join(["", *simple, ""]), begin)
+        end = len(self._text) if found < 0 else found
+        self._budget.spend("TEXT", (end - begin) // SEARCHED_PER_UNIT)
         return None if found < 0 else start + self._text.count("\n", begin, found)
 
 
 class Finder:
     """Looks for lines as they are, and then ever more loosely."""
 
-    def __init__(self, lines: list[str], dialect: Dialect) -> None:
+    def __init__(self, lines: list[str], dialect: Dialect, budget: Budget) -> None:
         self._lines = lines
+        self._budget = budget
         self._ways: list[Callable[[str], str]] = [
             str,
             lambda line: line.rstrip(BLANKS),
@@ -113,13 +125,11 @@ class Finder:
         self._views: list[View] = []
 
     def find(self, wanted: list[str], start: int, is_at_end: bool = False) -> int | None:
-        if sum(view.searched for view in self._views) > MOST_SEARCHED:
-            return None
         if is_at_end:
             start = max(start, len(self._lines) - len(wanted))
         for index, way in enumerate(self._ways):
             if index == len(self._views):
-                self._views.append(View(self._lines, way))
+                self._views.append(View(self._lines, way, self._budget))
             if (found := self._views[index].find(wanted, start)) is not None:
                 return found
         return None
@@ -134,11 +144,12 @@ class Splice:
         self.lines = lines
 
 
-def updated(text: str, body: list[str], dialect: Dialect) -> str | None:
+def updated(text: str, body: list[str], dialect: Dialect, budget: Budget) -> str | None:
     """The text after an update with this body, or None if a hunk doesn't fit."""
     text = without_mark(text)
     lines = lines_of(text if dialect == "opencode" else text.replace("\r\n", "\n"))
-    finder = Finder(lines, dialect)
+    budget.spend("TEXT", len(lines) + len(text) // SEARCHED_PER_UNIT)
+    finder = Finder(lines, dialect, budget)
     splices: list[Splice] = []
     start = 0  # where the search goes on
     for hunk in _opencode_hunks(body) if dialect == "opencode" else _codex_hunks(body):

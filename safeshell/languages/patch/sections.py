@@ -5,6 +5,8 @@ Clients differ in what they put up with around the headers, so a header counts w
 
 from __future__ import annotations
 
+from safeshell.base.limits import check_length
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
@@ -32,6 +34,7 @@ class Section:
 
 
 def sections_of(patch: str) -> list[Section]:
+    check_length(patch)
     sections: list[Section] = []
     is_in_hunk = False  # There, a line that starts with a space is the file's own, whatever it says.
     start = 0
