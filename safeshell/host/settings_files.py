@@ -84,9 +84,8 @@ def project_settings_files(host: Host, failures: list[UnanswerableError]) -> lis
             entries = host.first_entries(folder, most)
             room -= len(entries)
             if len(entries) == most:
-                entries = {
-                    name: kind for name, kind in entries.items() if kind != "dir" or not depth
-                }  # They hold data.
+                # The folders within a crowded one hold data.
+                entries = {name: kind for name, kind in entries.items() if kind != "dir" or not depth}
                 entries |= {name: kind for name in USUAL_NAMES if (kind := host.kind(child(folder, name)))}
         except FileError as error:
             failures.append(error)

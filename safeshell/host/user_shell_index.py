@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 MOST_SNAPSHOTS = 64  # the newest
 MOST_START_UP_FILES = 16  # the shell's own, and those that it reads in
 LARGEST = 8_000_000  # bytes of one file
+LARGEST_IN_ALL = 32_000_000  # bytes of the files, in which snapshots that are alike count once
 SETTLED = 60  # seconds after which a snapshot is no longer being written
 
 
@@ -64,17 +65,15 @@ def _store(host: Host, name: str, text: str) -> None:
 
 def _distinct(index: _Index, paths: list[str]) -> dict[str, Definitions]:
     """Most snapshots are alike but for the PATH on their last line. One stands for those, and only it is watched."""
-    seen: set[bytes] = set()
-    snapshots = {}
+    first_with: dict[bytes, str] = {}
     for path in paths:
         data = index.read(path)
         definitions = data.rpartition(b"\nexport PATH=")[0] or data
-        if definitions not in seen:
-            seen.add(definitions)
-            snapshots[path] = Definitions(definitions, is_snapshot=True)
+        if definitions not in first_with:
+            first_with[index.counted(path, definitions)] = path
         elif time.time() - _changed_at(path) > SETTLED or definitions != data:
             del index.marks[path]
-    return snapshots
+    return {path: Definitions(definitions, is_snapshot=True) for definitions, path in first_with.items()}
 
 
 def _start_up_files(host: Host, index: _Index, first: str) -> dict[str, Definitions]:
@@ -82,7 +81,7 @@ def _start_up_files(host: Host, index: _Index, first: str) -> dict[str, Definiti
     paths = [first]
     for path in paths:  # It grows on the way.
         if path not in files and len(files) < MOST_START_UP_FILES:
-            files[path] = Definitions(index.read(path), is_snapshot=False)
+            files[path] = Definitions(index.counted(path, index.read(path)), is_snapshot=False)
             paths += [f"{host.home}/{name}" for name in files[path].sourced]
     return files
 
@@ -92,6 +91,7 @@ class _Index:
         self.marks: dict[str, str] = {}  # of the files that it rests on
         self.options: set[str] = set()
         self.places: dict[tuple[Sort, bytes], dict[bytes, str]] = {}  # of each text that a name has
+        self._room = LARGEST_IN_ALL
 
     def read(self, path: str) -> bytes:
         """What a shell would find in a file."""
@@ -106,7 +106,14 @@ class _Index:
         except OSError as error:
             raise failure(path, error, "read") from error
         if len(data) > LARGEST:
-            raise TooLargeError(path, "is too large")
+            raise TooLargeError(path, f"is larger than {LARGEST:,} bytes")
+        return data
+
+    def counted(self, path: str, data: bytes) -> bytes:
+        """The data, if there is still room for it."""
+        self._room -= len(data)
+        if self._room < 0:
+            raise TooLargeError(path, f"brings the shell's definitions to more than {LARGEST_IN_ALL:,} bytes")
         return data
 
     def add(self, path: str, definitions: Definitions) -> None:

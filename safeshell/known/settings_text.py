@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
     Setting = tuple[str, str]  # a name and its value
 
+LONGEST_NAME = 200  # characters. What stands under a longer one is read as having none.
 MOST_KNOWN = 200  # secrets of a file that are looked for in the rest of it
 # A random value under a name that ends in one of these is kept from the model, but it belongs in other files too.
 OPEN_ENDINGS = frozenset(
@@ -65,7 +66,7 @@ class _Part:
     """A setting's value, or with no `name` something else that the file says. `quote` is what encloses it."""
 
     def __init__(self, name: str, start: int, end: int, quote: str = "", is_comment: bool = False) -> None:
-        self.name = name
+        self.name = name if len(name) <= LONGEST_NAME else ""
         self.start = start
         self.end = end
         self.quote = quote
@@ -126,13 +127,18 @@ def dotenv_variables(text: str) -> dict[str, str]:
     return variables
 
 
+def _start_of(text: str) -> int:
+    """After any byte order mark."""
+    return 1 if text.startswith("\ufeff") else 0
+
+
 def _line_end(text: str, start: int) -> int:
     end = text.find("\n", start)
     return len(text) if end < 0 else end
 
 
 def _line_parts(text: str, is_dotenv: bool) -> Iterator[_Part]:
-    start = 1 if text.startswith("\ufeff") else 0
+    start = _start_of(text)
     while start < len(text):
         end = _line_end(text, start)
         line = text[start:end]
@@ -196,7 +202,7 @@ def _json_parts(text: str) -> Iterator[_Part]:
     """A list's items go by the last name before them, or by an option such as `--api-key` just before."""
     name = ""
     option = ""
-    for token in JSON_TOKEN.finditer(text, 1 if text.startswith("\ufeff") else 0):
+    for token in JSON_TOKEN.finditer(text, _start_of(text)):
         if token["colon"]:
             name = "" if keys_in(token["string"]) else token["string"]
             option = ""

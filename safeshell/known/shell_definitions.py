@@ -35,6 +35,7 @@ WORD = re.compile(_WORD.encode(), re.DOTALL)
 # What may be a password or a key that `redact` has no name for: an assignment, an address, or an opaque word.
 OPAQUE = re.compile(r"(?<![\w-])\w++=|://|[A-Za-z]\d|\d[A-Za-z]|\d{4}|[a-z][A-Z]|[A-Za-z]{16}")
 LONGEST_KEPT = 500  # bytes of an alias that is remembered
+MOST_KEPT = 5_000  # aliases
 CLEARED_BY_CLIENT = (b"which", b"unsetenv")  # before each command
 
 
@@ -82,14 +83,15 @@ class Definitions:
             if word[0] == b"-s":  # zsh's aliases for the endings of files
                 return
             name, equals, _ = word[0].partition(b"=")
-            if equals and len(name.split()) == 1:
+            if equals and name.split() == [name]:
                 self.spans["alias", name.strip(b"'\"")] = Span(*word.span())
 
     def without_secrets(self) -> str:
         """The options, and the aliases that are only plain words, as text that can be read like a snapshot."""
         lines = [f"setopt {option}\n" for option in sorted(self.options)]
-        for (sort, _), span in self.spans.items():
-            if sort == "alias" and span.end - span.start <= LONGEST_KEPT:
+        aliases = [span for (sort, _), span in self.spans.items() if sort == "alias"]
+        for span in aliases[:MOST_KEPT]:
+            if span.end - span.start <= LONGEST_KEPT:
                 word = self.data[span.start : span.end].decode(errors="replace")
                 value = word.partition("=")[2]
                 bare = value.strip("'")
