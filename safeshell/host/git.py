@@ -355,6 +355,10 @@ class Git:
     def is_ancestor(self, older: str, newer: str) -> bool:
         return older == newer or self.ask("merge-base", "--is-ancestor", "--end-of-options", older, newer) is not None
 
+    def merge_base(self, one: str, other: str) -> str:
+        """The id of the latest commit that both lead to, or ""."""
+        return (self.ask("merge-base", "--end-of-options", one, other) or "").strip()
+
     def default_branch(self, remote: str) -> str:
         """The name of a remote's default branch, or "" if it has not told us."""
         if not remote.translate(SIGNS_IN_NAMES).isalnum() or remote.startswith(("/", ".")):

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from safeshell.base.holes import is_known
-from safeshell.base.paths import basename, child, lineage, parent
-from safeshell.base.patterns import matcher
+from safeshell.base.paths import child, lineage, parent
 from safeshell.world.arrivals import in_the_way, standing_at
-from safeshell.world.git_effects import TRACKED, UNTRACKED, Checkout, Commit, Stage, Unstage
-from safeshell.world.pathspecs import selector
+from safeshell.world.git_effects import TRACKED, UNTRACKED, Checkout, Commit, Stage, Unstage, steps_after
+from safeshell.world.pathspecs import Selector
+from safeshell.world.repository import Repository, kinds_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from safeshell.losses.copies import OnlyCopies
     from safeshell.world.disk import Disk
     from safeshell.world.git_effects import Discard, GitStep
-    from safeshell.world.repository import Repository
 
 
 class Discarded:
@@ -34,8 +33,6 @@ class Discarded:
 
 def repository_at(effect: GitStep) -> Repository:
     """The repository as it is just before the effect."""
-    from safeshell.world.repository import Repository  # lazy
-
     return Repository(effect.at.disk, effect.root, effect.git_dir)
 
 
@@ -74,7 +71,7 @@ def _edited(repository: Repository, effect: Discard, work: Work) -> list[str]:
     takes, git = set(effect.takes).intersection(TRACKED), repository.git
     if effect.source and takes == {"edits"} and _is_index_replaced_later(effect):
         takes.add("staged")  # Once the file is rewritten, only the index has what was staged.
-    paths = [path for path in selector(effect).among(work) if work[path] & takes] if takes else []
+    paths = [path for path in Selector(effect).among(work) if work[path] & takes] if takes else []
     paths = [path for path in paths if repository.mark(path) in effect.marks]
     source = repository.resolve(effect.source) if paths and (effect.overlay or effect.only_differing) else None
     if isinstance(source, str) and effect.overlay:
@@ -85,8 +82,7 @@ def _edited(repository: Repository, effect: Discard, work: Work) -> list[str]:
 
 
 def _is_index_replaced_later(effect: Discard) -> bool:
-    disk = effect.at.disk
-    later = [step for bit, step in disk.journal.events if bit > disk.possibly]
+    later = steps_after(effect.at.disk)
     return any(
         isinstance(step, Stage | Unstage) or (isinstance(step, Commit) and "edits" in step.takes) for step in later
     )
@@ -97,8 +93,8 @@ def _cleaned(copies: OnlyCopies, repository: Repository, effect: Discard, work: 
     takes = set(effect.takes).intersection(UNTRACKED)
     if not takes:
         return []
-    disk, root, selects = effect.at.disk, effect.root, selector(effect)
-    if takes == {"ignored"} and _added_ignore_rules(disk, root):
+    disk, root, selects = effect.at.disk, effect.root, Selector(effect)
+    if takes == {"ignored"} and disk.entry(child(root, ".gitignore")).text:
         takes = set(UNTRACKED)  # The command has changed which is which.
     exposed: set[str] = set()
     if "ignored" not in takes and disk.possibly:
@@ -133,7 +129,7 @@ def _overwritten(copies: OnlyCopies, repository: Repository, effect: Discard) ->
         return []
     if not effect.source and "staged" not in effect.takes:
         return []
-    git, selects = repository.git, selector(effect)
+    git, selects = repository.git, Selector(effect)
     tip = repository.resolve(effect.source) if effect.source else None
     if repository.is_new:  # Any file may be in what it has fetched.
         work = repository.work()
@@ -149,8 +145,6 @@ def _overwritten(copies: OnlyCopies, repository: Repository, effect: Discard) ->
 
 
 def _ignored_in_the_way(copies: OnlyCopies, effect: Checkout) -> list[str]:
-    from safeshell.world.repository import kinds_at  # lazy
-
     standing = in_the_way(effect)
     work = repository_at(effect).work() if standing else {}
     return _only_copies_at(copies, effect, [path for path in standing if kinds_at(work, path) == {"ignored"}])
@@ -158,35 +152,3 @@ def _ignored_in_the_way(copies: OnlyCopies, effect: Checkout) -> list[str]:
 
 def _only_copies_at(copies: OnlyCopies, effect: Discard, paths: list[str]) -> list[str]:
     return [file for path in paths if effect.at.disk.kind(path) for file in copies.lost_with(path)]
-
-
-def staged_in_bulk(effect: Stage) -> list[str]:
-    """The untracked files that are added with a folder or by a pattern. They may have been deleted since."""
-    disk, root = effect.at.disk, effect.root
-    is_bulk = not effect.pathspecs or any(_selects_many(effect, word) for word in effect.pathspecs)
-    if "untracked" not in effect.takes or not is_bulk:
-        return []
-    git = effect.git
-    names = git.names("ls-files", "--others", "--exclude-standard")
-    if _has_replaced_ignore_rules(disk, root):
-        names += git.names("ls-files", "--others", "--ignored", "--exclude-standard", "--directory")
-    rules = [matcher(rule.strip("/")) for rule in _added_ignore_rules(disk, root).split()]
-    paths = [child(root, name) for name in names if not any(fits(name) or fits(basename(name)) for fits in rules)]
-    return list(filter(selector(effect), paths))
-
-
-def _selects_many(effect: Stage, pathspec: str) -> bool:
-    disk = effect.at.disk
-    return "*" in pathspec or pathspec.startswith(":") or disk.kind(disk.resolve(pathspec, effect.cwd)) == "dir"
-
-
-def _added_ignore_rules(disk: Disk, root: str) -> str:
-    """What the command itself has written to .gitignore."""
-    return disk.entry(child(root, ".gitignore")).text
-
-
-def _has_replaced_ignore_rules(disk: Disk, root: str) -> bool:
-    """Whether the command has rewritten or deleted .gitignore, as opposed to adding to it."""
-    path = child(root, ".gitignore")
-    rules = disk.entry(path)
-    return bool(disk.host.kind(path)) and (rules.edited or rules.origin != path)

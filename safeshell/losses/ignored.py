@@ -7,7 +7,7 @@ from safeshell.base.paths import child, normal, parent, relative
 from safeshell.base.patterns import is_pattern
 from safeshell.host.git import fields_of
 from safeshell.world.git_effects import UNTRACKED, Checkout, Discard, OnFiles, Reset, Stash, steps_before
-from safeshell.world.pathspecs import ignore_matcher, selector
+from safeshell.world.pathspecs import Selector, ignore_matcher
 from safeshell.world.repository import Repository, ancestry, kinds_at, real_commits
 
 TYPE_CHECKING = False
@@ -61,7 +61,7 @@ def newly_ignored(disk: Disk, root: str, files: list[str]) -> set[str]:
 def _text_after(repository: Repository, step: OnFiles, file: str) -> str | None:
     """What a step leaves in a file: "" if nothing, and None if it leaves the file alone."""
     git = repository.git
-    if not file.startswith(git.root + "/") or "/.git/" in file or not selector(step)(file) or step.is_refused():
+    if not file.startswith(git.root + "/") or "/.git/" in file or not Selector(step)(file) or step.is_refused():
         return None
     kinds = at_first = kinds_at(git.work(), file)
     before = Repository(step.at.disk, step.root, step.git_dir)
@@ -85,8 +85,8 @@ def _text_arriving(repository: Repository, step: Checkout, file: str) -> str | N
     if step.arrival == "tree":
         text = _text_in(repository, step.revision, file) if step.revision else ""
         return None if text == _text_in(repository, "HEAD", file) else text
-    base = repository.git.ask("merge-base", "HEAD", step.revision) if step.arrival == "merge" else None
-    is_changed = base and file in repository.git.changed_between(base.strip(), step.revision)
+    base = repository.git.merge_base("HEAD", step.revision) if step.arrival == "merge" else ""
+    is_changed = base and file in repository.git.changed_between(base, step.revision)
     return _text_in(repository, step.revision, file) if is_changed else None
 
 

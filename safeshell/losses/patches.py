@@ -4,8 +4,20 @@ from __future__ import annotations
 
 from safeshell.base.paths import within
 from safeshell.host.git import MAX_COMMITS
+from safeshell.host.git_content import changes_by
 from safeshell.world.disk import Disk
-from safeshell.world.git_effects import UNTRACKED, Apply, Conclude, Diff, Discard, Export, Stage, Unstage, Unstash
+from safeshell.world.git_effects import (
+    UNTRACKED,
+    Apply,
+    Conclude,
+    Diff,
+    Discard,
+    Export,
+    Stage,
+    Unstage,
+    Unstash,
+    steps_after,
+)
 from safeshell.world.pathspecs import Selector
 from safeshell.world.repository import Repository, ancestry, real_commits
 
@@ -17,7 +29,7 @@ if TYPE_CHECKING:
     from safeshell.world.repository import Stranded, Tip
     from safeshell.world.trace import Trace
 
-REF_FOLDERS = {"--all": "", "--branches": "refs/heads/", "--tags": "refs/tags/"}  # by the option that selects one
+SELECTED_REFS = {"--all": "", "--branches": "refs/heads/", "--tags": "refs/tags/"}  # how their names start, by option
 
 
 def saved_diffs(trace: Trace, effect: GitStep) -> list[Diff]:
@@ -40,8 +52,7 @@ def _is_saved(trace: Trace, effect: GitStep, diff: Diff) -> bool:
         return False
     if not _holders(effect.at.disk, first, diff):
         return False
-    steps = [step for bit, step in journal.events if bit > effect.at.disk.possibly]
-    if any(isinstance(step, Apply) and step.patch == diff.patch for step in steps):
+    if any(isinstance(step, Apply) and step.patch == diff.patch for step in steps_after(effect.at.disk)):
         return True
     everything = (1 << journal.count + 1) - 1
     at_the_end = Disk(trace.host, journal, everything, everything)
@@ -90,24 +101,18 @@ def _was_there(repository: Repository, diff: Diff) -> bool:
 
 def is_stash_patched(trace: Trace, repository: Repository, effect: Unstash, index: int) -> bool:
     """Whether a saved patch holds all of a stash."""
-    from safeshell.host.git_content import changes_by  # lazy
-
     stash = repository.stashes[index]
     diffs = [diff for diff in saved_diffs(trace, effect) if diff.stash == index and _was_there(repository, diff)]
     if not diffs or not isinstance(stash, str) or stash != repository.git.stashes()[index]:
         return False
     kinds = {kind for held in repository.work_in(stash).values() for kind in held}
-    parts = repository.git.tell("rev-parse", f"{stash}^@").split()
-    has_binaries = any(
-        one.is_binary for one in changes_by(repository.git, [f"{stash} {parts[0]}", *parts[1:]]).values()
-    )
+    base, *parts = repository.git.tell("rev-parse", f"{stash}^@").split()
+    has_binaries = any(one.is_binary for one in changes_by(repository.git, [f"{stash} {base}", *parts]).values())
     return any(kinds.issubset(diff.takes) and (diff.has_binaries or not has_binaries) for diff in diffs)
 
 
 def are_exported(trace: Trace, effect: GitStep, stranded: Stranded) -> bool:
     """Whether the command has saved all the commits in bundles or patches."""
-    from safeshell.host.git_content import changes_by  # lazy
-
     missing: set[Tip] = {*stranded.made, *[commit.id for commit in stranded.real]}
     merges = {commit.id for commit in stranded.real if len(commit.parents) > 1}
     for export in saved_diffs(trace, effect):
@@ -127,8 +132,8 @@ def _exported(export: Export) -> set[Tip]:
     bases: list[Tip | None] = []
     for word in export.revisions:
         base, is_range, tip = word.replace("...", "..").partition("..")
-        if word in REF_FOLDERS:
-            tips += [held for name, held in repository.refs().items() if name.startswith(REF_FOLDERS[word])]
+        if word in SELECTED_REFS:
+            tips += [held for name, held in repository.refs().items() if name.startswith(SELECTED_REFS[word])]
         elif is_range:
             bases.append(repository.resolve(base or "HEAD"))
             tips.append(repository.resolve(tip or "HEAD"))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.losses.git import repository_at
+from safeshell.world.arrivals import may_be_detached
 from safeshell.world.git_effects import Drop, Fetch, Merge, SetRef, branch_ref, steps_before
 from safeshell.world.nearby import nearby_remote
 from safeshell.world.repository import Stranded, ancestry, real_commits
@@ -56,7 +57,7 @@ def left_by_set_ref(effect: SetRef) -> LeftBehind:
 def _dropped(repository: Repository, effect: Drop, ref: str, target: Tip | None) -> Stranded:
     tip, old = repository.resolve(effect.tip), None if ref.endswith("/") else repository.resolve(ref)
     if isinstance(tip, str) and isinstance(old, str):  # Only what the branch has can be dropped from it.
-        tip = (repository.git.ask("merge-base", tip, old) or "").strip() or None
+        tip = repository.git.merge_base(tip, old) or None
     return repository.stranded(tip, ref, target)
 
 
@@ -68,7 +69,7 @@ def _may_appear(effect: SetRef, revision: str) -> bool:
 
 def left_by_switch(effect: Switch) -> LeftBehind:
     """The commits that only a detached head leads to."""
-    if effect.may_leave_a_detached_head() and is_known(effect.root):
+    if may_be_detached(effect) and is_known(effect.root):
         repository = repository_at(effect)
         if repository.head == "HEAD":
             tip, target = repository.resolve("HEAD"), None if effect.orphan else repository.resolve(effect.target)
@@ -124,11 +125,10 @@ def has_blind_lease(effect: Push) -> bool:
     if not last_seen:
         return False
     if theirs := nearby_remote(git, branch.remote):
-        has_news = theirs.commit(branch_ref(branch.name)) not in (None, last_seen)
-        return has_news and not _has_taken_in(repository, last_seen)
-    return not any(isinstance(step, Merge) for step in steps[fetches[-1] :]) and not _has_taken_in(
-        repository, last_seen
-    )
+        may_miss_news = theirs.commit(branch_ref(branch.name)) not in (None, last_seen)
+    else:
+        may_miss_news = not any(isinstance(step, Merge) for step in steps[fetches[-1] :])
+    return may_miss_news and not _has_taken_in(repository, last_seen)
 
 
 def _renews(fetch: Fetch, branch: RemoteBranch) -> bool:

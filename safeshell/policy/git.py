@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import ABSENT, UNSET, is_known, labels
-from safeshell.base.paths import AWAY
 from safeshell.known.secrets import is_secret
 from safeshell.policy.judge import UnjudgedError
 from safeshell.world.git_effects import (
@@ -51,37 +49,19 @@ def review(judge: Judge, effect: OnRepository) -> None:
         case Push() if not effect.deletes and not effect.force:
             pass
         case Discard() | Switch() | SetRef() | Unstash() | Push():
-            from safeshell.policy import git_losses  # circular
+            from safeshell.policy import git_losses  # lazy
 
             git_losses.review(judge, effect)
         case _:
             raise UnjudgedError(effect)
 
 
-def is_in_sight(judge: Judge, effect: OnRepository, ref: str = "") -> bool:
-    """Whether we can tell which repository and ref the effect acts on. If not, that is the finding."""
-    if effect.root.startswith(AWAY):
-        place = effect.at.frame.place
-        if place and not place.throwaway:
-            judge.flag("remote.destroy", effect, f"May discard work in a repository in {place.name}")
-        return False
-    text = effect.root + ref
-    if not is_known(text) and not judge.is_vouched_for(effect.at, text):
-        what = "branch or tag" if is_known(effect.root) else "repository"
-        if unset := labels(text, UNSET, ABSENT):
-            judge.flag("files.unset", effect, f"Changes a {what} whose name rests on {unset[0]}, which is not set")
-        else:
-            reason = f"Can't tell which {what} this changes, so it may lose work"
-            judge.flag("files.unknown", effect, reason, hint="Print the names first, then write them out.")
-    return is_known(text)
-
-
 def _stage(judge: Judge, effect: Stage) -> None:
     """Secrets that are named one by one come as `Publish`, so only the others are looked for."""
-    from safeshell.losses.git import staged_in_bulk  # lazy
+    from safeshell.world.staging import staged_in_bulk  # lazy
 
     disk = effect.at.disk
-    named = [path for path in staged_in_bulk(effect) if is_secret(path) and disk.kind(path)]
+    named = [path for path in staged_in_bulk(effect, is_secret) if disk.kind(path)]
     secrets = [path for path in named if disk.kind(path) != "file" or disk.taints(path)]
     if secrets:
         judge.flag("secret.publish", effect, "Stages {file} with secrets", [judge.zones.name(path) for path in secrets])

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import is_known
-from safeshell.base.paths import relative
+from safeshell.base.holes import ABSENT, UNSET, is_known, labels
+from safeshell.base.paths import AWAY, relative
 from safeshell.base.patterns import matches
 from safeshell.known.rules import BY_HAND
 from safeshell.known.secrets import is_precious
 from safeshell.losses import refs
 from safeshell.losses.git import discarded, repository_at, unknown_selection
-from safeshell.policy.git import is_in_sight
 from safeshell.policy.git_hints import Hints
 from safeshell.world.git_effects import Checkout, Discard, Push, Reset, SetRef, Switch, Unstash
 from safeshell.world.repository import real_commits
@@ -39,6 +38,24 @@ def review(judge: Judge, effect: Discard | Switch | SetRef | Unstash | Push) -> 
             _push(judge, effect)
 
 
+def _is_in_sight(judge: Judge, effect: GitStep, ref: str = "") -> bool:
+    """Whether we can tell which repository and ref the effect acts on. If not, that is the finding."""
+    if effect.root.startswith(AWAY):
+        place = effect.at.frame.place
+        if place and not place.throwaway:
+            judge.flag("remote.destroy", effect, f"May discard work in a repository in {place.name}")
+        return False
+    text = effect.root + ref
+    if not is_known(text) and not judge.is_vouched_for(effect.at, text):
+        what = "branch or tag" if is_known(effect.root) else "repository"
+        if unset := labels(text, UNSET, ABSENT):
+            judge.flag("files.unset", effect, f"Changes a {what} whose name rests on {unset[0]}, which is not set")
+        else:
+            reason = f"Can't tell which {what} this changes, so it may lose work"
+            judge.flag("files.unknown", effect, reason, hint="Print the names first, then write them out.")
+    return is_known(text)
+
+
 def _discard(judge: Judge, effect: Discard) -> None:
     from safeshell.losses.copies import OnlyCopies  # lazy
     from safeshell.policy.tamper.files import review_checkout  # lazy
@@ -46,7 +63,7 @@ def _discard(judge: Judge, effect: Discard) -> None:
     if judge.config.profile == "strict" and effect.hard:
         judge.flag("strict.blocklist", effect, "A hard reset")
     unknown = unknown_selection(effect)
-    if not is_in_sight(judge, effect) or (unknown and judge.is_vouched_for(effect.at, unknown)):
+    if not _is_in_sight(judge, effect) or (unknown and judge.is_vouched_for(effect.at, unknown)):
         return
     if not isinstance(effect, Checkout | Reset) and not effect.only_differing:
         review_checkout(judge, effect)
@@ -96,14 +113,14 @@ def _strand(judge: Judge, effect: GitStep, left: refs.LeftBehind, reason: str, r
 
 
 def _set_ref(judge: Judge, effect: SetRef) -> None:
-    if is_in_sight(judge, effect, effect.ref):
+    if _is_in_sight(judge, effect, effect.ref):
         left = refs.left_by_set_ref(effect)
         name = "a detached head" if left.ref.endswith("HEAD") else left.ref.removeprefix("refs/heads/")
         _strand(judge, effect, left, f"Leaves {{commit}} of {name} on no ref")
 
 
 def _unstash(judge: Judge, effect: Unstash) -> None:
-    if not is_in_sight(judge, effect) or not (dropped := refs.dropped_stashes(effect)):
+    if not _is_in_sight(judge, effect) or not (dropped := refs.dropped_stashes(effect)):
         return
     from safeshell.losses.held import is_stash_held  # lazy
     from safeshell.losses.patches import is_stash_patched  # lazy
@@ -141,7 +158,7 @@ def _push(judge: Judge, effect: Push) -> None:
             hint = "Push to a new branch, or undo commits with git revert."
             judge.flag("git.push", effect, f"Rewrites the history of {where}", hint=hint)
     elif effect.deletes:
-        if is_in_sight(judge, effect, branch.name):
+        if _is_in_sight(judge, effect, branch.name):
             _strand(
                 judge, effect, refs.left_by_push(effect), f"Deletes {where}, the only ref to {{commit}}", "git.push"
             )

@@ -77,7 +77,7 @@ def patch(call: Call) -> Effects:
         yield Write(call.value("-o"))
         return
     if call.disk.journal.events:  # The patch may be one that git has made of uncommitted work.
-        from safeshell.programs.git.content import applied  # lazy
+        from safeshell.programs.git.patches import applied  # lazy
 
         yield from applied(call, call.values("-i") or call.operands[1:], call.has("-R"))
     if call.operands:

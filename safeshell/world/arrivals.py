@@ -6,14 +6,13 @@ from safeshell.base.holes import is_known
 from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import lineage
 from safeshell.host.git_folder import GitFolder
-from safeshell.world.git_effects import Switch
+from safeshell.world.git_effects import recent_switches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.host import Host
-    from safeshell.world.git_effects import Checkout, Reset
+    from safeshell.world.git_effects import Checkout, Reset, Switch
 
-RECENT_STEPS = 50  # among which the latest switch is looked for
 ARRIVING_COMMITS = 1_000
 
 
@@ -45,11 +44,9 @@ def _arriving(effect: Checkout, loose: str) -> list[str]:
     may_be_a_remotes = not loose and effect.arrival == "tree" and not set(name) & set("~^@:")
     if not added and may_be_a_remotes and (guess := git.remote_branch(name)):
         return git.changed_between("HEAD", guess, "--diff-filter=A")
-    if effect.arrival == "merge" and standing_at(git.host, git.root, added):
+    if effect.arrival == "merge" and standing_at(git.host, git.root, added) and (base := git.merge_base("HEAD", name)):
         # A file that this side has deleted stays away, unless the other has changed it.
-        base = git.ask("merge-base", "--end-of-options", "HEAD", name)
-        if base:
-            return sorted(set(added).intersection(git.changed_between(base.strip(), name)))
+        return sorted(set(added).intersection(git.changed_between(base, name)))
     return added
 
 
@@ -81,10 +78,10 @@ def may_hide_edits(effect: Reset) -> bool:
 
 
 def may_be_detached(effect: Switch) -> bool:
+    """Only such a head has commits that leaving it can lose. Reading its file is far quicker than asking git."""
     disk = effect.at.disk
-    for bit, event in disk.journal.events[-RECENT_STEPS:]:
-        if isinstance(event, Switch) and bit & disk.possibly:
-            return True  # That may have detached it.
+    if recent_switches(disk):
+        return True  # One of those may have detached it.
     try:
         folder = GitFolder(disk.host, effect.root, effect.git_dir)
         return folder.exists and not folder.loose_ref("HEAD").startswith("ref:")

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from safeshell.host import Host, Kind
     from safeshell.world.effects import OnRepository, Place
     from safeshell.world.hidden import Hidden
+    from safeshell.world.repository import State
 
 MAX_LINKS = 40  # as Linux
 KEPT_CHARACTERS = 20_000_000  # of the files that have been read, after which those are forgotten
@@ -83,6 +84,7 @@ class Journal:
         self.children: dict[str, dict[str, None]] = {}  # in each directory, the names that lead to a change
         self.copies: dict[str, list[Change]] = {}  # by source
         self.events: list[tuple[int, OnRepository]] = []  # what git did, for `repository` to replay
+        self.replays: dict[tuple[str, str], State] = {}  # how far that has come, by work tree and repository
         self.retimed: set[str] = set()  # the paths that `touch` was given
         self.settings: dict[str, str] = {}  # what `git config` set
         self.texts: dict[tuple[str, str], str] = {}  # what has been read, by an entry's origin and text

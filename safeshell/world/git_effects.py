@@ -11,7 +11,6 @@ if TYPE_CHECKING:
 
     from safeshell.host.git import Git, Mark, WorkKind
     from safeshell.world.disk import Disk
-    from safeshell.world.repository import State
     from safeshell.world.trace import Trace
 
     Force = Literal["", "lease", "plain"]
@@ -24,7 +23,13 @@ if TYPE_CHECKING:
 
 TRACKED: tuple[WorkKind, ...] = ("edits", "staged")
 UNTRACKED: tuple[WorkKind, ...] = ("untracked", "ignored")
-ORDINARY: tuple[Mark, ...] = ("", "conflict", "intended", "assumed")  # the files that git rewrites when forced to
+# Changed files by their marks.
+VISIBLE: tuple[Mark, ...] = ("", "conflict", "intended")  # Their edits show in git's status.
+HIDDEN: tuple[Mark, ...] = ("assumed", "skipped")  # Theirs don't.
+ORDINARY: tuple[Mark, ...] = (*VISIBLE, "assumed")  # git rewrites these when forced to,
+UNCONFLICTED: tuple[Mark, ...] = ("", "intended", "assumed")  # and these from the index.
+BLOCKING: tuple[Mark, ...] = ("", "intended", *HIDDEN)  # Without force, git stops where it would have to rewrite one.
+RECENT_STEPS = 50  # among which the latest switch is looked for
 
 
 class GitStep(OnRepository):
@@ -33,7 +38,6 @@ class GitStep(OnRepository):
     git_dir = ""  # the repository, if it isn't the one that git would find at `root`
     refusal: Callable[[GitStep], bool] | None = None  # whether this step surely doesn't happen
     failure: Callable[[GitStep], bool] | None = None  # whether the whole call surely fails
-    replays: dict[tuple[str, str], State] | None = None  # The command's first step keeps these for `repository`.
 
     @property
     def git(self) -> Git:
@@ -48,7 +52,7 @@ class GitStep(OnRepository):
         return f"{type(self).__name__}({', '.join(fields)})"
 
 
-UNSHOWN = ("at", "refusal", "failure", "replays", "marks")
+UNSHOWN = ("at", "refusal", "failure", "marks")
 
 
 class Unknown(GitStep):
@@ -66,7 +70,7 @@ class OnFiles(GitStep):
     removes = False  # whether the selected files go even if they are committed, as with `git rm`
     is_doubtful = False  # It has an option that we don't know, for which git may refuse it.
     excluded: Sequence[str] = ()  # patterns as in .gitignore, for files that are left alone
-    marks: Sequence[Mark] = ("", "conflict", "intended")  # of the tracked files that it reaches
+    marks: Sequence[Mark] = VISIBLE  # of the tracked files that it reaches
 
     def __init__(self, root: str, cwd: str, pathspecs: Sequence[str], takes: Sequence[WorkKind]) -> None:
         self.root = root
@@ -280,10 +284,6 @@ class Switch(GitStep):
         self.orphan = orphan
 
     def may_lose(self, trace: Trace) -> bool:
-        return self.may_leave_a_detached_head()
-
-    def may_leave_a_detached_head(self) -> bool:
-        """Only such a head has commits that leaving it can lose. Reading its file is far quicker than asking git."""
         from safeshell.world.arrivals import may_be_detached  # lazy
 
         return may_be_detached(self)
@@ -347,6 +347,17 @@ def is_changed_by_git(disk: Disk) -> bool:
 def steps_before(disk: Disk) -> list[OnRepository]:
     """The git steps that may have run by now, in their order."""
     return [event for bit, event in disk.journal.events if bit & disk.possibly]
+
+
+def steps_after(disk: Disk) -> list[OnRepository]:
+    """Those that come later in the command, on whichever of its branches."""
+    return [event for bit, event in disk.journal.events if bit > disk.possibly]
+
+
+def recent_switches(disk: Disk) -> list[Switch]:
+    """Those that may have run by now, among the last steps that the command takes."""
+    recent = disk.journal.events[-RECENT_STEPS:]
+    return [event for bit, event in recent if bit & disk.possibly and isinstance(event, Switch)]
 
 
 def branch_ref(name: str) -> str:

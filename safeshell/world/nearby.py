@@ -30,7 +30,7 @@ def pruned_by(fetch: Fetch) -> dict[str, Git] | None:
 
 def has_landed(theirs: Git, commit: str) -> bool:
     """Whether the remote's default branch has a commit's work: merged, rebased or squashed."""
-    base = (theirs.ask("merge-base", "HEAD", commit) or "").strip() if theirs.commit(commit) else ""
+    base = theirs.merge_base("HEAD", commit) if theirs.commit(commit) else ""
     if base in ("", commit):
         return base == commit
     changes = changes_by(theirs, [f"{commit} {base}"])

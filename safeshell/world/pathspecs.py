@@ -75,10 +75,6 @@ class Selector:
         return bool(wanted) and not wanted.patterns and all(self._disk.kind(path) == "file" for path in wanted.paths)
 
 
-def selector(effect: OnFiles) -> Selector:
-    return Selector(effect)
-
-
 def _split_magic(pathspec: str) -> tuple[list[str], str]:
     """The magic words and the rest: `:(top,exclude)docs` and `:/!docs` both give top and exclude, then docs."""
     if pathspec.startswith(":("):

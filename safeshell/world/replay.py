@@ -15,13 +15,10 @@ if TYPE_CHECKING:
 
 def catch_up(repository: Repository) -> None:
     """Gives a repository the state that it has at its disk's point, going on from the latest where that lies before."""
-    disk, events = repository.disk, repository.disk.journal.events
-    _, keeper = events[0]
-    if not isinstance(keeper, steps.GitStep):
-        return
+    disk = repository.disk
+    events, replays = disk.journal.events, disk.journal.replays
     key = (repository.root, repository.git.git_dir)
-    keeper.replays = keeper.replays or {}
-    state = keeper.replays.pop(key, None)  # If a step raises, it is left half done.
+    state = replays.pop(key, None)  # If a step raises, it is left half done.
     if state is None or (disk.surely & state.bits, disk.possibly & state.bits) != (state.surely, state.possibly):
         state = repository.state
     repository.state = state
@@ -41,7 +38,7 @@ def catch_up(repository: Repository) -> None:
                 replay(repository, event)
     state.surely = disk.surely & state.bits
     state.possibly = disk.possibly & state.bits
-    keeper.replays[key] = state
+    replays[key] = state
 
 
 def _shares_refs(repository: Repository, step: steps.GitStep) -> bool:
@@ -207,7 +204,7 @@ def _discard(repository: Repository, step: steps.Discard) -> None:
 def _take_files_from(repository: Repository, step: steps.Discard) -> None:
     """Checking out every file that a branch has changed is a squash by hand."""
     git, source = repository.git, repository.resolve(step.source)
-    if isinstance(source, str) and (base := (git.ask("merge-base", "HEAD", source) or "").strip()):
+    if isinstance(source, str) and (base := git.merge_base("HEAD", source)):
         changed = git.changed_between(base, source, "--diff-filter=d")
         if changed and all(map(Selector(step, surely=True), changed)):
             _uncommit(repository, source, base, "staged")

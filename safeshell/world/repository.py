@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.base.paths import child, lineage
+from safeshell.host.git import REF_FOLDERS
 from safeshell.world.git_effects import Fetch, GitStep, Push, Rename, SetRef, Switch, branch_ref
 
 TYPE_CHECKING = False
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
     from safeshell.host.git import Work as Work
     from safeshell.world.disk import Disk
 
-REF_PREFIXES = ("", "refs/tags/", "refs/heads/", "refs/remotes/")  # in the order that git tries them
 MAX_DIGITS = 6  # of the number in `HEAD~2`, which bounds it
 
 
@@ -132,7 +132,7 @@ class Repository:
         if name in ("HEAD", "@"):
             name = self.head
         refs = self.state.refs
-        tip = next((refs[prefix + name] for prefix in REF_PREFIXES if prefix + name in refs), name)
+        tip = next((refs[folder + name] for folder in ("", *REF_FOLDERS) if folder + name in refs), name)
         while isinstance(tip, Made) and steps:  # git can't take these steps, as it hasn't seen the commit.
             tip, steps = _step_back(tip, steps)
         if not isinstance(tip, str) or (tip != name and not steps):

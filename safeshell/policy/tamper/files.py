@@ -209,7 +209,7 @@ def review_checkout(judge: Judge, effect: OnFiles) -> None:
 def _after_checkout(effect: OnFiles, path: str) -> str | None:
     """What a git step leaves in a file: "" if nothing, and None if it leaves the file alone."""
     from safeshell.losses.git import repository_at  # lazy
-    from safeshell.world.pathspecs import selector  # lazy
+    from safeshell.world.pathspecs import Selector  # lazy
 
     repository = repository_at(effect)
     held = {kind for entry, kinds in repository.work().items() if within(path, entry.rstrip("/")) for kind in kinds}
@@ -217,7 +217,7 @@ def _after_checkout(effect: OnFiles, path: str) -> str | None:
     loses_its_work = not held.isdisjoint(effect.takes)
     takes_committed_files = bool(effect.source) or effect.removes
     is_replaced = loses_its_work or (is_tracked and takes_committed_files)
-    if not is_replaced or not selector(effect)(path):
+    if not is_replaced or not Selector(effect)(path):
         return None
     if effect.removes:
         return ""

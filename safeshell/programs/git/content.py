@@ -1,39 +1,28 @@
-"""The git commands that show, export or apply the content of files."""
+"""The git commands that show or export the content of files."""
 
 from __future__ import annotations
 
-from safeshell.base.holes import SECRET, UNREAD, is_known, unknown
+from safeshell.base.holes import SECRET, UNREAD, unknown
 from safeshell.known.secrets import is_secret, is_settings_file
 from safeshell.programs.git import subcommand
 from safeshell.programs.git.patch_secrets import diff_or_show
 from safeshell.world.effects import Code, Print, Write
-from safeshell.world.git_effects import TRACKED, Apply, Diff, Discard, Export, diffs_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from safeshell.host.git import WorkKind
     from safeshell.programs.git.invocation import Invocation
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
+    from safeshell.world.git_effects import Diff
 
 DIFF = """--output= --no-index --name-only --stat|--numstat|--name-status|--shortstat=? -l -c -q|--quiet -e= -R
     -s|--no-patch -U|--unified=? --cached|--staged --binary --no-color --no-ext-diff"""
-KEEP_A_PATCH_WHOLE = frozenset(
-    """-p -u --patch --full-index --no-renames --no-textconv --no-prefix -M -W --function-context --no-function-context
-    --abbrev --patience --histogram --minimal --no-compact-summary --no-exit-code --no-find-copies-harder""".split()
-)
-APPLY = """-R|--reverse --check|--stat|--numstat|--summary --apply --cached --index -3|--3way --exclude= --include= -p=
-    -C= -z --no-add --allow-binary-replacement --binary -N|--intent-to-add --unsafe-paths --ours --theirs --union
-    --build-fake-ancestor= --whitespace= --ignore-space-change --ignore-whitespace --unidiff-zero --reject
-    --allow-overlap -v|--verbose -q|--quiet --inaccurate-eof --recount --directory= --allow-empty"""
 
 
 @subcommand("diff show cat-file grep", DIFF)
 def diff(call: Call, git: Invocation) -> Effects:
     if call.has("--output"):
-        made = _diff_of_work(call, git)
+        made = _patch(call, git)
         yield from [made] if made else []
         yield Write(call.value("--output"), made.patch if made else None)
     elif call.has("--name-only") and call.name == "diff" and call.wanted:
@@ -47,8 +36,14 @@ def diff(call: Call, git: Invocation) -> Effects:
     else:
         if call.name in ("diff", "show"):
             yield from diff_or_show(call, git.root)
-        made = _diff_of_work(call, git) if call.wanted else None
+        made = _patch(call, git) if call.wanted else None
         yield from [made, Print(made.patch)] if made else [Print(UNREAD)]
+
+
+def _patch(call: Call, git: Invocation) -> Diff | None:
+    from safeshell.programs.git.patches import diff_of_work  # lazy
+
+    return diff_of_work(call, git)
 
 
 def _named_secrets(call: Call, git: Invocation) -> str:
@@ -69,79 +64,6 @@ def _shown_of(call: Call, git: Invocation, word: str, others: list[str]) -> str:
         if (shown := shown_of(call, git, word, others)) is not None:
             return shown
     return unknown(name, SECRET)
-
-
-def _diff_of_work(call: Call, git: Invocation) -> Diff | None:
-    """What the call prints, if that is uncommitted work or all that some commits change."""
-    maybe_revisions = call.operands[: call.dashes]
-    revisions = [word for word in maybe_revisions if not call.kind(word) and "*" not in word and word[:1] != ":"]
-    if call.name != "diff" or call.has("--no-index", "--name-only", "--stat", "--quiet"):
-        return None
-    if len(revisions) > 1 or any(".." in word for word in revisions):
-        return _diff_of_commits(call, git) if revisions == call.operands else None
-    takes: Sequence[WorkKind] = TRACKED if revisions else ["edits"]
-    paths = [word for word in call.operands if word not in revisions]
-    made = Diff(git.root, call.cwd, paths, ["staged"] if call.has("--cached") else takes, new_patch(call))
-    made.has_binaries = call.has("--binary")
-    made.is_reversed = call.has("-R")
-    made.marks = ("", "intended", "conflict") if revisions else ("", "intended")
-    is_plain = KEEP_A_PATCH_WHOLE.issuperset(call.unlisted) and not call.has("-U", "-s") and revisions in ([], ["HEAD"])
-    made.is_whole = is_plain and not _is_restyled(call, git)
-    return made
-
-
-def _diff_of_commits(call: Call, git: Invocation) -> Export | None:
-    is_plain = KEEP_A_PATCH_WHOLE.issuperset(call.unlisted) and not call.has("-U", "-s", "-R", "--cached")
-    span = "..".join(call.operands)
-    if not is_plain or span.count("..") != 1 or _is_restyled(call, git):
-        return None
-    made = Export(git.root, [span], new_patch(call))
-    made.is_whole = True
-    made.has_binaries = call.has("--binary")
-    return made
-
-
-def _is_restyled(call: Call, git: Invocation) -> bool:
-    """Whether the settings make it print something for people, which git can't apply."""
-    colours = [*git.settings("color.ui", "=always"), *git.settings("color.diff", "=always")]
-    if colours[-1:] == ["always"] and not call.has("--no-color"):
-        return True
-    variables = call.disk.host.environ.keys() | call.assigned().keys()
-    return not call.has("--no-ext-diff") and bool(git.setting("diff.external") or "GIT_EXTERNAL_DIFF" in variables)
-
-
-def new_patch(call: Call) -> str:
-    """The same words may give another patch elsewhere, so each gets its own hole."""
-    patch = unknown(" ".join(["git", call.name, *call.operands]))
-    return (
-        unknown(f"git {call.name} (step {len(call.disk.journal.events) + 1})") if diffs_in(call.disk, patch) else patch
-    )
-
-
-@subcommand("apply", APPLY)
-def apply(call: Call, git: Invocation) -> Effects:
-    only_looks = call.has("--check") and not call.has("--apply")
-    if call.disk.journal.events and not only_looks and not call.has("--cached"):
-        for effect in applied(call, call.operands, call.has("--reverse"), call.has("--index", "--3way")):
-            if isinstance(effect, Discard) and effect.root != git.root:
-                # Another repository's patch may bear on any file of this one.
-                yield Discard(git.root, call.cwd, [], effect.takes, manner="edit", marks=effect.marks)
-            else:
-                yield effect
-
-
-def applied(call: Call, files: list[str], in_reverse: bool, to_index: bool = False) -> Effects:
-    """What a program does with the patches of uncommitted work in these files, or else in its input."""
-    text = call.input(files)
-    for made in diffs_in(call.disk, text) if not is_known(text) else ():
-        if in_reverse == made.is_reversed:
-            yield Apply(made)
-        elif made.stash is None and made.takes:
-            takes = [kind for kind in made.takes if kind == "edits" or to_index]
-            effect = Discard(made.root, made.cwd, made.pathspecs, takes, manner="edit", marks=made.marks)
-            effect.git_dir = made.git_dir
-            effect.source = "HEAD" if "staged" in made.takes else ""
-            yield effect
 
 
 @subcommand("archive", "-o|--output= --format= --prefix= --remote=")

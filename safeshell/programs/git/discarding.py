@@ -4,9 +4,19 @@ from __future__ import annotations
 
 from safeshell.programs.git import subcommand
 from safeshell.programs.git.operands import FROM_FILE, RECURSE, into_submodules, pathspecs
-from safeshell.programs.git.switching import HIDDEN, UNCONFLICTED, reset_merge
+from safeshell.programs.git.switching import reset_merge
 from safeshell.world.effects import Write
-from safeshell.world.git_effects import ORDINARY, TRACKED, UNTRACKED, Checkout, Discard, Unstage, Watch
+from safeshell.world.git_effects import (
+    HIDDEN,
+    ORDINARY,
+    TRACKED,
+    UNCONFLICTED,
+    UNTRACKED,
+    Checkout,
+    Discard,
+    Unstage,
+    Watch,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from safeshell.base.holes import NAME, unknown
 from safeshell.base.options import number
 from safeshell.base.paths import child
 from safeshell.programs.git import subcommand
-from safeshell.programs.git.content import new_patch
+from safeshell.programs.git.patches import new_patch
 from safeshell.world.effects import MakeDirectory, Print, Write
 from safeshell.world.git_effects import Export
 

@@ -6,7 +6,7 @@ from safeshell.base.holes import is_known
 from safeshell.base.limits import UnanswerableError
 from safeshell.programs.git import subcommand
 from safeshell.world.effects import DONE, Act, Run
-from safeshell.world.git_effects import Rename, SetRef, Unknown, Unstash, branch_ref, is_changed_by_git
+from safeshell.world.git_effects import Rename, SetRef, Unstash, branch_ref, is_changed_by_git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def update_ref(call: Call, git: Invocation) -> Effects:
     instructions = [line.split() for line in call.lines("-")] if call.has("--stdin") else []
     instructions.append(["delete" if call.has("-d") else "update", *call.operands])
     if call.has("--stdin") and call.has("-z"):
-        yield Unknown(git.root, "git update-ref -z")
+        yield git.unknown("update-ref", "-z")
     yield from _update_refs(git, instructions)
 
 
@@ -95,7 +95,7 @@ def refs(call: Call, git: Invocation) -> Effects:
     if call.operand(0) in ("update", "delete"):
         yield from _update_refs(git, [call.operands])
     elif call.operand(0) not in ("", "migrate", "verify", "list", "exists", "optimize", "create", "rename"):
-        yield Unknown(git.root, f"git refs {call.operand(0)}")
+        yield git.unknown("refs", call.operand(0))
 
 
 def _update_refs(git: Invocation, instructions: list[list[str]]) -> Effects:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import is_known
 from safeshell.base.paths import lineage, normal, parent, within
 from safeshell.programs.git import MODULES, SUBCOMMANDS
-from safeshell.world.effects import Start
-from safeshell.world.git_effects import GitStep, OnFiles, Unknown
+from safeshell.world.effects import OnRepository, Start
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
     from safeshell.programs.git.refusals import Facts
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
+    from safeshell.world.git_effects import GitStep
 
     Test = Callable[[Facts], object]
 
@@ -57,8 +57,7 @@ class Invocation:
     def _enter_named_repository(self) -> None:
         call, variables = self._call, self._variables
         found = self.folder.path if call.kind(self.folder.path) else self.root + "/.git"
-        git_dir = variables["GIT_DIR"] = call.path(variables.get("GIT_DIR") or found)
-        self.git_dir = git_dir
+        git_dir = self.git_dir = variables["GIT_DIR"] = call.path(variables.get("GIT_DIR") or found)
         if tree := variables.get("GIT_WORK_TREE"):
             self.root = variables["GIT_WORK_TREE"] = call.path(tree)
         elif tree := self.setting("core.worktree"):
@@ -68,7 +67,7 @@ class Invocation:
         if not is_known(git_dir):
             self.root = git_dir
         named = self.folder.path
-        self.git_dir = ""
+        self.git_dir = ""  # It stays so if git would find that repository at the root anyway.
         if named not in (self.folder.path, self.root + "/.git"):
             self.git_dir = named
         if not within(call.path("."), self.root):
@@ -148,26 +147,32 @@ class Invocation:
 
     def effects(self) -> Effects:
         """Those of the subcommand, each tied to this call's repository and ways."""
-        modes = [magic for _, variable, magic in PATHSPEC_MODES if is_true(self._variables.get(variable, ""))]
         for effect in self._subcommand():
-            if isinstance(effect, GitStep):
-                effect.git_dir = self.git_dir if effect.root == self.root else ""
-                effect.refusal = effect.refusal or self._failure
-                effect.failure = self._failure
-            if isinstance(effect, OnFiles) and modes:
-                from safeshell.world.pathspecs import with_magic  # lazy
-
-                effect.pathspecs = [with_magic(pathspec, modes) for pathspec in effect.pathspecs]
-            if isinstance(effect, Start) and effect.cwd in (None, self.root):
+            if isinstance(effect, OnRepository):
+                self._tie(effect)
+            elif isinstance(effect, Start) and effect.cwd in (None, self.root):
                 handed = {name: value for name, value in self._variables.items() if name in STEERING}
                 effect.env = {**handed, **effect.env}
             yield effect
 
+    def _tie(self, step: OnRepository) -> None:
+        from safeshell.world.git_effects import GitStep, OnFiles  # lazy
+
+        if isinstance(step, GitStep):
+            step.git_dir = self.git_dir if step.root == self.root else ""
+            step.refusal = step.refusal or self._failure
+            step.failure = self._failure
+        modes = [magic for _, variable, magic in PATHSPEC_MODES if is_true(self._variables.get(variable, ""))]
+        if isinstance(step, OnFiles) and modes:
+            from safeshell.world.pathspecs import with_magic  # lazy
+
+            step.pathspecs = [with_magic(pathspec, modes) for pathspec in step.pathspecs]
+
     def _subcommand(self) -> Effects:
         call = self._call
         name, *args = call.operands
-        if call.unlisted:  # It may take a value, so even the subcommand is in doubt.
-            yield Unknown(self.root, f"git {call.unlisted[0]}")
+        for option in call.unlisted[:1]:  # It may take a value, so even the subcommand is in doubt.
+            yield self.unknown(option)
         if name not in MODULES:
             from safeshell.programs.git.others import describe  # lazy
 
@@ -188,7 +193,13 @@ class Invocation:
 
     def unknown_options(self, call: Call) -> Effects:
         for option in call.unlisted[:1]:
-            yield Unknown(self.root, f"git {call.name} {option}")
+            yield self.unknown(call.name, option)
+
+    def unknown(self, *words: str) -> GitStep:
+        """The step for a subcommand, a verb or an option that we don't know."""
+        from safeshell.world.git_effects import Unknown  # lazy
+
+        return Unknown(self.root, " ".join(["git", *words]))
 
 
 def _variables_of(call: Call) -> dict[str, str]:

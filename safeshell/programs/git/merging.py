@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.programs.git import subcommand
-from safeshell.programs.git.operands import tidying
+from safeshell.programs.git.operands import revision_of, tidying
 from safeshell.world.effects import DONE, Code
-from safeshell.world.git_effects import TRACKED, Checkout, Discard, Drop, Merge, Switch, Unknown, branch_ref
+from safeshell.world.git_effects import BLOCKING, TRACKED, Checkout, Discard, Drop, Merge, Switch, branch_ref
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from safeshell.host.git import Mark
     from safeshell.programs.git.invocation import Invocation
     from safeshell.programs.git.refusals import Facts
     from safeshell.world.call import Call
@@ -53,7 +50,7 @@ def merge(call: Call, git: Invocation) -> Effects:
     if _ends(call):
         yield from _ending(call, git)
         return
-    sources = ["@{-1}" if word == "-" else word for word in call.operands] or [UPSTREAM]
+    sources = [revision_of(word) for word in call.operands] or [UPSTREAM]
     if len(sources) == 1:
         yield from joined(call, git, sources[0], spares_ignored=call.has("--no-overwrite-ignore"))
     else:
@@ -71,7 +68,7 @@ def joined(call: Call, git: Invocation, source: str, spares_ignored: bool = Fals
     if call.has("--autostash") or not call.has("--ff-only"):
         yield tidying(git, lambda now: _backs_out(call, now, source))
         yield from _reset_submodules(call, git, source)
-    yield tidying(git, lambda now: _clashes_on_skipped(now, now.merge_base(source), source), "skipped")
+    yield tidying(git, lambda now: _clashes_on_skipped(now, now.git.merge_base("HEAD", source), source), "skipped")
     is_refused = git.unless([lambda now: _is_merge_refused(now, source, call.has("--autostash"))])
     arrival = Checkout(git.root, source, "merge")
     # It only spares them when it fast-forwards.
@@ -89,12 +86,14 @@ def _reset_submodules(call: Call, git: Invocation, source: str) -> Effects:
 
         for module in submodules(call.disk.host, git.root, nested=True):
             step = Discard(module, module, [], TRACKED)
-            step.refusal = git.unless([lambda now: bool(now.merge_base(source)) and not _backs_out(call, now, source)])
+            step.refusal = git.unless(
+                [lambda now: bool(now.git.merge_base("HEAD", source)) and not _backs_out(call, now, source)]
+            )
             yield step
 
 
 def _is_merge_refused(now: Facts, source: str, stashes: bool) -> bool:
-    base = now.merge_base(source)
+    base = now.git.merge_base("HEAD", source)
     if not stashes and now.has_work(["staged"]) and now.has_diverged(source):
         return True
     return bool(base) and now.is_blocked(source, () if stashes else ("", "intended"), base=base)
@@ -119,15 +118,14 @@ def _picked(git: Invocation, source: str, reverts: bool) -> Effects:
 
 def _backs_out(call: Call, now: Facts, source: str) -> bool:
     """Whether a true merge starts, and then finds work in its way."""
-    base = now.merge_base(source)
+    base = now.git.merge_base("HEAD", source)
     if not base or now.is_behind(source, "HEAD"):
         return False
     if call.has("--autostash") and _has_to_stash(now):
         return True
     if not call.has("--no-ff") and not now.has_diverged(source):
         return False
-    marks: Sequence[Mark] = ("", "assumed", "skipped")
-    return now.has_work(["staged"]) or now.has("intended") or now.is_blocked(source, marks, base=base)
+    return now.has_work(["staged"]) or now.has("intended") or now.is_blocked(source, BLOCKING, base=base)
 
 
 @subcommand("rebase", ENDINGS + REBASE + SHARED)
@@ -138,7 +136,7 @@ def rebase(call: Call, git: Invocation) -> Effects:
         yield from _ending(call, git)
     elif not call.has("--edit-todo"):
         upstream, branch = ("", call.operand(0)) if call.has("--root") else (call.operand(0, UPSTREAM), call.operand(1))
-        upstream = "@{-1}" if upstream == "-" else upstream
+        upstream = revision_of(upstream)
         onto = call.value("--onto") or upstream
         may_rest = not branch and onto == upstream and not call.has("-i", "--force-rebase", "--no-ff", "--exec")
         is_up_to_date = git.unless([lambda now: may_rest and now.is_behind(upstream, "HEAD")])
@@ -205,7 +203,7 @@ def history(call: Call, git: Invocation) -> Effects:
         yield rewrite
         yield Drop(git.root, ref, commit, commit + "^")
     elif verb not in ("", "drop", "fixup", "reword", "split"):
-        yield Unknown(git.root, f"git history {verb}")
+        yield git.unknown("history", verb)
 
 
 def _is_drop_refused(now: Facts, commit: str) -> bool:

@@ -6,7 +6,7 @@ from safeshell.base.holes import is_known
 from safeshell.base.paths import relative, within
 from safeshell.base.patterns import matches
 from safeshell.host.workspace import submodules
-from safeshell.world.git_effects import ORDINARY, TRACKED, UNTRACKED, Discard, Switch
+from safeshell.world.git_effects import HIDDEN, ORDINARY, TRACKED, UNTRACKED, Discard, Switch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,5 +61,5 @@ def evicted(git: Invocation, tree: str, is_forced: bool) -> Effects:
     if not is_forced:
         git.refuses_if(lambda now: now.of(tree).has_work([*TRACKED, "untracked"]))
     takes = TRACKED + UNTRACKED if is_forced else ("edits", "ignored")
-    marks = (*ORDINARY, "skipped") if is_forced else ("assumed", "skipped")
+    marks = (*ORDINARY, "skipped") if is_forced else HIDDEN
     yield Discard(tree, tree, [], takes, manner="evict", marks=marks, directories=True, repositories=True)

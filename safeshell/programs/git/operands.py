@@ -27,6 +27,11 @@ def pathspecs(call: Call, words: list[str]) -> list[str]:
     return words + listed.replace("\0", "\n").splitlines()
 
 
+def revision_of(word: str) -> str:
+    """A lone dash is the branch that was checked out before this one."""
+    return "@{-1}" if word == "-" else word
+
+
 def into_submodules(call: Call, git: Invocation, paths: list[str], source: str, is_forced: bool) -> Effects:
     """What bringing in `source` does to submodules. The call's grammar must include `RECURSE`."""
     if call.kind(git.root + "/.gitmodules"):
@@ -36,7 +41,10 @@ def into_submodules(call: Call, git: Invocation, paths: list[str], source: str, 
 
 
 def tidying(git: Invocation, is_needed: Test, mark: Mark = "assumed") -> Reset:
-    """Some people always have a hidden edit. So the test goes by the repository as it is, unless git has changed it."""
+    """The reset that git makes on its way if it `is_needed`, which takes the hidden edits with this mark.
+
+    Some people always have a hidden edit. So the test goes by the repository as it is, unless git has changed it.
+    """
 
     def is_skipped(step: GitStep) -> bool:
         from safeshell.programs.git.refusals import Facts, may_have_new_work  # lazy

@@ -6,8 +6,8 @@ from safeshell.base.holes import is_known
 from safeshell.base.paths import AWAY
 from safeshell.programs.git.operands import into_submodules
 from safeshell.programs.git.refusals import Facts
-from safeshell.programs.git.switching import HIDDEN, reset_merge
-from safeshell.world.git_effects import TRACKED, Checkout, Conclude, Discard, Drop, SetRef, Switch, Unstash
+from safeshell.programs.git.switching import reset_merge
+from safeshell.world.git_effects import HIDDEN, TRACKED, Checkout, Conclude, Discard, Drop, SetRef, Switch, Unstash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import is_known, quote
 from safeshell.programs.git import HARMLESS
 from safeshell.world.effects import Act, Code, Run, Write
-from safeshell.world.git_effects import Fetch, Unknown
+from safeshell.world.git_effects import Fetch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def _unlisted(call: Call, git: Invocation, name: str, args: list[str]) -> Effect
     if programs and (call.text(programs[0]) or "").startswith("#!"):
         yield Run([programs[0], *args]).as_last()
     elif programs or name in (git.real.ask("--list-cmds=main") or "").split() or _guesses(git):
-        yield Unknown(git.root, f"git {name}")
+        yield git.unknown(name)
 
 
 def _guesses(git: Invocation) -> bool:

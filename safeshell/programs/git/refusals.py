@@ -6,6 +6,7 @@ from safeshell.base.holes import is_known
 from safeshell.world.arrivals import standing_at
 from safeshell.world.git_effects import (
     TRACKED,
+    VISIBLE,
     Checkout,
     Commit,
     Diff,
@@ -38,7 +39,6 @@ if TYPE_CHECKING:
 
 CHANGE_NOTHING = ("cd ", "git status", "git log", "git diff", "git show", "git fetch", "echo ", "pwd")  # how they start
 LONGEST_LEAD = 500  # characters
-VISIBLE: tuple[Mark, ...] = ("", "conflict", "intended")
 
 
 def holds_before(step: GitStep, git: Git, tests: list[Test]) -> bool:
@@ -184,10 +184,7 @@ class Facts:
         commits = [self.git.commit(revision) if is_known(revision) else None for revision in (older, newer)]
         return all(commits) and self.git.is_ancestor(older, newer)
 
-    def merge_base(self, revision: str) -> str:
-        return (self.git.ask("merge-base", "--end-of-options", "HEAD", revision) or "").strip()
-
     def has_diverged(self, revision: str) -> bool:
         """Whether it and HEAD each have commits that the other lacks."""
-        base = self.merge_base(revision)
+        base = self.git.merge_base("HEAD", revision)
         return bool(base) and base not in (self.git.commit("HEAD"), self.git.commit(revision))

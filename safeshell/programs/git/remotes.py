@@ -6,7 +6,7 @@ from safeshell.base.holes import is_known
 from safeshell.programs.git import subcommand
 from safeshell.programs.git.invocation import is_true
 from safeshell.world.effects import DONE, Act, Code, Print
-from safeshell.world.git_effects import Fetch, Push, Switch
+from safeshell.world.git_effects import Fetch, Push, recent_switches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,6 @@ PUSH = """-f|--force --force-with-lease=? --force-if-includes -d|--delete --mirr
     --follow-tags -n|--dry-run -u|--set-upstream --repo= -o|--push-option|--receive-pack|--exec|--recurse-submodules=
     --porcelain --thin --no-verify --signed=? --atomic"""
 LOCAL_TARGETS = (":refs/heads", ":refs/*", ":refs/tags")  # in a refspec that doesn't only fetch to tracking refs
-RECENT_STEPS = 50  # among which the latest switch is looked for
 
 
 @subcommand("fetch", FETCHING + FETCH + TRANSPORT)
@@ -69,8 +68,7 @@ def pull(call: Call, git: Invocation) -> Effects:
 
 def current_branch(call: Call, git: Invocation) -> str:
     """The one that the command has last switched to, or ""."""
-    steps = [step for bit, step in call.disk.journal.events[-RECENT_STEPS:] if bit & call.disk.possibly]
-    names = [step.target for step in steps if isinstance(step, Switch) and step.root == git.root]
+    names = [step.target for step in recent_switches(call.disk) if step.root == git.root]
     return names[-1] if names and is_known(names[-1]) else ""
 
 

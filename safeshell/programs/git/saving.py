@@ -8,6 +8,7 @@ from safeshell.programs.git import subcommand
 from safeshell.programs.git.operands import FROM_FILE, pathspecs, tidying
 from safeshell.world.effects import DONE, Exit, Move, Print, Publish
 from safeshell.world.git_effects import (
+    BLOCKING,
     TRACKED,
     UNTRACKED,
     Checkout,
@@ -24,7 +25,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from safeshell.host.git import Mark, WorkKind
+    from safeshell.host.git import WorkKind
     from safeshell.programs.git.invocation import Invocation
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
@@ -114,15 +115,14 @@ def _push_stash(call: Call, git: Invocation, paths: list[str]) -> Effects:
 
 
 def _branch_at(git: Invocation, name: str, base: str) -> Effects:
-    marks: Sequence[Mark] = ("", "intended", "assumed", "skipped")
-    git.refuses_if(lambda now: not now.git.stashes() or now.has("conflict") or now.is_blocked(base, marks))
+    git.refuses_if(lambda now: not now.git.stashes() or now.has("conflict") or now.is_blocked(base, BLOCKING))
     yield Checkout(git.root, base)
     yield SetRef(git.root, f"refs/heads/{name}", base, keeps_work=True)
     yield Switch(git.root, name)
 
 
 def _show_stash(call: Call, git: Invocation) -> Effects:
-    from safeshell.programs.git.content import new_patch  # lazy
+    from safeshell.programs.git.patches import new_patch  # lazy
 
     index = _stash_index(call.operand(1))
     if call.has("--patch") and not call.unlisted and not call.has("--unified") and index is not None:

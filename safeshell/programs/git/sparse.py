@@ -7,7 +7,7 @@ from functools import partial
 from safeshell.base.holes import is_known
 from safeshell.base.paths import lineage, normal, parent
 from safeshell.programs.git import subcommand
-from safeshell.world.git_effects import Discard, Unknown, Watch
+from safeshell.world.git_effects import HIDDEN, Discard, Watch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def sparse_checkout(call: Call, git: Invocation) -> Effects:
     if verb in ("list", "check-rules") or call.has("--dry-run"):
         return
     if verb not in ("set", "add", "init", "reapply", "clean", "disable"):
-        yield Unknown(git.root, f"git sparse-checkout {verb}")
+        yield git.unknown("sparse-checkout", verb)
         return
     yield from _narrowed(call, git, verb, words)
     yield Watch(git.root)
@@ -66,6 +66,6 @@ def _outside(call: Call, git: Invocation, cone: set[str]) -> list[str]:
 
 
 def _is_left_alone(folder: str, now: Facts) -> bool:
-    unseen = set(now.paths("assumed", "skipped"))
+    unseen = set(now.paths(*HIDDEN))
     seen = [path for path, kinds in now.git.work().items() if kinds & {"edits", "untracked"} and path not in unseen]
     return now.has("conflict") or any(path.startswith(folder + "/") for path in seen)

@@ -4,15 +4,27 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.programs.git import subcommand
-from safeshell.programs.git.operands import FROM_FILE, RECURSE, into_submodules, pathspecs
+from safeshell.programs.git.operands import FROM_FILE, RECURSE, into_submodules, pathspecs, revision_of
 from safeshell.world.effects import DONE
-from safeshell.world.git_effects import ORDINARY, TRACKED, Checkout, Conclude, Discard, SetRef, Switch, Unstage
+from safeshell.world.git_effects import (
+    BLOCKING,
+    HIDDEN,
+    ORDINARY,
+    TRACKED,
+    UNCONFLICTED,
+    Checkout,
+    Conclude,
+    Discard,
+    SetRef,
+    Switch,
+    Unstage,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from safeshell.host.git import Mark, WorkKind
+    from safeshell.host.git import WorkKind
     from safeshell.programs.git.invocation import Invocation
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
@@ -26,9 +38,6 @@ CHECKOUT = "-b= -B= -l" + TO_A_BRANCH + OF_PATHS + SHARED
 SWITCH = "-b|-c|--create= -B|-C|--force-create= --discard-changes" + TO_A_BRANCH + SHARED
 RESTORE = "-s|--source= -S|--staged -W|--worktree --no-worktree --ignore-unmerged" + OF_PATHS + SHARED
 RESET = "--hard --soft --mixed --merge --keep -q|--quiet --no-refresh -N|--intent-to-add" + BY_HUNK + RECURSE
-
-HIDDEN: tuple[Mark, ...] = ("assumed", "skipped")
-UNCONFLICTED: tuple[Mark, ...] = ("", "intended", "assumed")
 
 
 @subcommand("checkout", CHECKOUT)
@@ -74,7 +83,7 @@ def switch(call: Call, git: Invocation) -> Effects:
 
 def _switch_to(call: Call, git: Invocation, start: str, is_forced: bool) -> Effects:
     """Goes to `start`, or to the branch that the options make there."""
-    start = "@{-1}" if start == "-" else start
+    start = revision_of(start)
     created = call.value("-b") or call.value("--orphan")
     branch = created or call.value("-B")
     empties = call.name == "switch" and call.has("--orphan")
@@ -118,7 +127,7 @@ def _note_refusals(call: Call, git: Invocation, start: str, is_forced: bool) -> 
     elif call.has("--merge", "--conflict"):
         git.refuses_if(lambda now: start and (now.has("conflict") or now.is_blocked(start, HIDDEN)))
     elif start or (replaced and call.name == "checkout"):
-        git.refuses_if(lambda now: now.has("conflict") or now.is_blocked(start, (*UNCONFLICTED, "skipped")))
+        git.refuses_if(lambda now: now.has("conflict") or now.is_blocked(start, BLOCKING))
         git.refuses_if(lambda now: now.is_blocked_by_staged(start))
 
 
@@ -166,9 +175,9 @@ def _put_back(
 
 def _unresolve(git: Invocation, step: Discard) -> Effects:
     """A conflict that has been resolved and staged is made again."""
-    from safeshell.world.pathspecs import selector  # lazy
+    from safeshell.world.pathspecs import Selector  # lazy
 
-    if step.at.frame.place is None and (paths := selector(step).among(git.real.resolved())):
+    if step.at.frame.place is None and (paths := Selector(step).among(git.real.resolved())):
         yield Discard(git.root, git.root, [f":(literal){path}" for path in paths], TRACKED)
 
 
@@ -191,9 +200,7 @@ def reset(call: Call, git: Invocation) -> Effects:
     else:
         git.refuses_if(lambda now: now.has("conflict") or now.git.operation() == "merge")
     if mode == "--keep":
-        git.refuses_if(
-            lambda now: now.is_blocked(target, (*UNCONFLICTED, "skipped")) or now.is_blocked_by_staged(target)
-        )
+        git.refuses_if(lambda now: now.is_blocked(target, BLOCKING) or now.is_blocked_by_staged(target))
         yield Unstage(git.root, call.cwd, [])
     if mode in ("--keep", "--merge"):
         yield from into_submodules(call, git, [], target or "HEAD", is_forced=mode == "--merge")
@@ -219,9 +226,8 @@ def reset_merge(git: Invocation, target: str, is_careful: bool = True) -> Effect
 
     Unless git `is_careful`, the conflicts are gone by the time that it finds a reason to refuse.
     """
-    marks = (*UNCONFLICTED, "skipped")
     if is_careful:
-        git.refuses_if(lambda now: now.has_edits_over_staged() or now.is_blocked(target, marks))
+        git.refuses_if(lambda now: now.has_edits_over_staged() or now.is_blocked(target, BLOCKING))
     yield Discard(git.root, git.root, [], TRACKED, marks=["conflict"])
     staged = Discard(git.root, git.root, [], ["staged"], marks=[""])
     staged.refusal = git.unless([lambda now: now.has_edits_over_staged() and not now.has("intended")])

@@ -10,7 +10,7 @@ from safeshell.programs.git import subcommand
 from safeshell.programs.git.history import set_branch
 from safeshell.programs.git.modules import evicted, recorded_commit, selected_modules, updated
 from safeshell.world.effects import DONE, Code, MakeDirectory, Move
-from safeshell.world.git_effects import SetRef, Unknown, is_changed_by_git
+from safeshell.world.git_effects import SetRef, is_changed_by_git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ def worktree(call: Call, git: Invocation) -> Effects:
     elif verb == "unlock":
         call.disk.journal.settings[UNLOCKED] = "true"
     elif verb not in ("", "add", "move", "remove", "prune", "list", "lock", "repair"):
-        yield Unknown(git.root, f"git worktree {verb}")
+        yield git.unknown("worktree", verb)
 
 
 def _remove_worktree(call: Call, git: Invocation, word: str) -> Effects:
