@@ -140,7 +140,7 @@ def _searched_trees(call: Call) -> list[str]:
 
 def _is_clean_tree(call: Call, root: str) -> bool:
     """Whether a search of a tree meets no secret, and no link that leads out of the project."""
-    from safeshell.programs.search import searched_files  # lazy
+    from safeshell.programs.search.trees import searched_files  # lazy
 
     disk = call.disk
     for count, (path, kind) in enumerate(disk.walk(root, CACHES | {".git"}), start=1):

@@ -5,9 +5,9 @@ from __future__ import annotations
 from safeshell.base.holes import SECRET, UNREAD, derived, fill, labels, taints, unknown
 from safeshell.base.options import number, split_at
 from safeshell.base.paths import basename
-from safeshell.base.patterns import matches
 from safeshell.host import FileError
 from safeshell.programs import program
+from safeshell.programs.globs import is_selected
 from safeshell.world.effects import Code, Delete, MakeDirectory, Print, Write
 
 TYPE_CHECKING = False
@@ -159,11 +159,3 @@ def _unpack(
 def _emptied(call: Call, folder: str) -> Effects:
     for name in call.disk.entries(call.path(folder)):
         yield Delete(f"{folder}/{name}", recursive=True)
-
-
-def is_selected(name: str, patterns: Sequence[str]) -> bool:
-    """Whether a pattern matches the relative path, or any run of its parts."""
-    parts = name.split("/")
-    runs = ["/".join(parts[start:end]) for start in range(len(parts)) for end in range(start + 1, len(parts) + 1)]
-    bare_patterns = [pattern.removeprefix("./").strip("/") or "/" for pattern in patterns]
-    return any(matches(pattern, run) for pattern in bare_patterns for run in runs)

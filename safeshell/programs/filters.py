@@ -10,7 +10,6 @@ from safeshell.base.options import grammar_of, number
 from safeshell.programs import program
 from safeshell.world.disk import hole_for
 from safeshell.world.effects import Exit, Print, Write
-from safeshell.world.inputs import input_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,7 +47,7 @@ def text_filter(
     def register(transform: Transform) -> Transform:
         def describe(call: Call) -> Effects:
             words = call.operands[skip:]
-            text = call.input(words) if transform is cat else input_lines(call, words)
+            text = call.input(words) if transform is cat else call.input_lines(words)
             goes_to_file = call.has("--output")
             if call.wanted or goes_to_file or taints(text):
                 is_modelled = call.has_only(*grammar_of(spec).table) and not (encodes and taints(text))

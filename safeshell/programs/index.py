@@ -34,7 +34,8 @@ FAMILIES = {
     "shells": "sh bash dash zsh ksh mksh ash rbash fish su runuser sg script flock",
     "powershell": "pwsh pwsh-preview powershell",
     # Text.
-    "printing": "echo print printf yes seq",
+    "echo": "echo print",
+    "printing": "printf yes seq",
     "measures": """true : false sleep wait sync umask ulimit disown date uname id whoami hostname nproc uuidgen getconf
         tput expr bc df du lsof pidof wc md5 md5sum sha1sum sha256sum sha512sum shasum cksum b2sum cmp""",
     "ls": "ls gls",
@@ -54,8 +55,11 @@ FAMILIES = {
     "versions.restores": "restic rustic resticprofile autorestic borg borgmatic",
     # Interpreters.
     "streams": "sed gsed awk gawk mawk nawk",
-    "interpreters": """python pypy pythonw ipython py node nodejs tsx ts-node ts-node-esm vite-node esno babel-node zx
-        deno perl ruby php osascript""",
+    "interpreters.python": "python pypy pythonw ipython py",
+    "interpreters.javascript": "node nodejs tsx ts-node ts-node-esm vite-node esno babel-node zx deno",
+    "interpreters.perl_and_ruby": "perl ruby",
+    "interpreters.php": "php",
+    "interpreters.applescript": "osascript",
     # Task runners and package managers.
     "runners.launchers": """uv pipx uvx poetry pdm pipenv hatch rye pixi devbox conda mamba micromamba bundle bundler
         asdf rbenv pyenv nodenv fnm composer direnv volta dotenvx dotenv env-cmd cross-env shx corepack spring pip pip3
@@ -72,10 +76,10 @@ FAMILIES = {
     "packages.tools": "npx pnpx pnx bunx npm-run-all npm-run-all2 run-s run-p lerna",
     "packages.turbo": "turbo",
     # Databases, containers and the cloud.
-    "databases.clients": """dropdb dropuser pg_dropcluster pg_resetwal mysqladmin mariadb-admin mongorestore
-        mongoimport psql pgcli usql ysqlsh vsql mysql mariadb mycli clickhouse clickhouse-client snowsql snow
-        impala-shell cockroach cqlsh ycqlsh trino presto hive beeline spark-sql sqlcmd sqlplus sqlite sqlite3 duckdb
-        litecli mysqlsh pgloader pgbench sqlite-utils""",
+    "databases.clients": """dropdb dropuser pg_dropcluster pg_resetwal mysqladmin mariadb-admin psql pgcli usql ysqlsh
+        vsql mysql mariadb mycli clickhouse clickhouse-client snowsql snow impala-shell cockroach cqlsh ycqlsh trino
+        presto hive beeline spark-sql sqlcmd sqlplus sqlite sqlite3 duckdb litecli mysqlsh pgloader pgbench
+        sqlite-utils""",
     "databases.dumps": "pg_dump pg_dumpall pg_restore mysqldump mariadb-dump",
     "databases.migrations": """prisma drizzle-kit sequelize sequelize-cli typeorm typeorm-ts-node-commonjs
         typeorm-ts-node-esm mikro-orm knex rails rake manage.py django-admin django alembic flask aerich artisan sail
@@ -83,12 +87,12 @@ FAMILIES = {
         migrate goose atlas ace payload graphile-migrate node-pg-migrate strapi sanity sea-orm-cli sqitch""",
     "databases.suites": """jest mocha ava jasmine rspec cucumber phpunit pest paratest behat behave nose2 unittest
         gotestsum cypress""",
-    "stores": """redis-cli valkey-cli keydb-cli mongosh mongo arangosh gremlin gremlin.sh hbase surreal cypher-shell
-        mgconsole influx influxdb3 etcdctl consul zkCli zkCli.sh zookeeper-shell zookeeper-shell.sh nodetool neo4j-admin
-        kafka-topics kafka-topics.sh kafka-consumer-groups kafka-consumer-groups.sh kafka-delete-records
-        kafka-delete-records.sh rpk kaf pulsar-admin nats rabbitmqctl rabbitmqadmin celery rq memflush memcflush
-        kopia duplicity duplicacy bupstash rdiff-backup tarsnap
-        pgbackrest barman wal-g proxmox-backup-client""",
+    "databases.stores": """redis-cli valkey-cli keydb-cli mongosh mongo arangosh gremlin gremlin.sh hbase surreal
+        cypher-shell mgconsole influx influxdb3 etcdctl consul zkCli zkCli.sh zookeeper-shell zookeeper-shell.sh
+        nodetool neo4j-admin kafka-topics kafka-topics.sh kafka-consumer-groups kafka-consumer-groups.sh
+        kafka-delete-records kafka-delete-records.sh rpk kaf pulsar-admin nats rabbitmqctl rabbitmqadmin celery rq
+        memflush memcflush kopia duplicity duplicacy bupstash rdiff-backup tarsnap pgbackrest barman wal-g
+        proxmox-backup-client mongorestore mongoimport""",
     "containers.engines": """docker podman nerdctl finch docker-compose podman-compose colima limactl multipass lxc
         incus""",
     "containers.clusters": """kubectl oc k helm helmfile kind k3d eksctl kops kubeadm argocd velero skaffold istioctl

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from safeshell.base.holes import NAME, is_known, quote, taints, unknown
 from safeshell.base.limits import BUDGETS
-from safeshell.base.options import split_at
 from safeshell.programs import program
+from safeshell.programs.echo import stops_output
 from safeshell.world.effects import Exit, Print
 
 TYPE_CHECKING = False
@@ -23,29 +23,6 @@ NUMBER_LETTERS = tuple("diouxXeEfFgG(")
 SOME_NUMBER = unknown("a number", NAME)
 
 
-@program("echo print", style="raw")
-def echo(call: Call) -> Effects:
-    options, words = split_at(call.args, lambda word: not _is_echo_option(word))
-    letters = "".join(options)
-    text = " ".join(words)
-    if "\\" in text and letters.rfind("e") > letters.rfind("E"):
-        from safeshell.syntax.escapes import decode_escapes  # lazy
-
-        letters += "n" if _stops_output(text) else ""
-        text = decode_escapes(text, "echo")
-    yield Print(text if "n" in letters else text + "\n", verbatim=True)
-    yield Exit()
-
-
-def _stops_output(text: str) -> bool:
-    return "\\c" in text.replace("\\\\", "")
-
-
-def _is_echo_option(word: str) -> bool:
-    """echo prints any other word, even `--`."""
-    return word.startswith("-") and word != "-" and not word[1:].strip("neE")
-
-
 @program("printf", style="raw")
 def printf(call: Call) -> Effects:
     yield Print(formatted(call.args), verbatim=True)
@@ -61,7 +38,7 @@ def formatted(words: list[str]) -> str:
     form, *args = words or [""]
     # `%%` becomes the escape for a percent sign, so that each one that is left starts a directive.
     head, *directives = form.replace("%%", "\\045").split("%")
-    if not all(map(_is_modelled, directives)) or ("b" in form and any(map(_stops_output, args))):
+    if not all(map(_is_modelled, directives)) or ("b" in form and any(map(stops_output, args))):
         return taints("".join(words)) or unknown("printf")
     unused = args[::-1]
     room, _ = BUDGETS["TEXT"]

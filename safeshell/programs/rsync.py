@@ -5,7 +5,8 @@ from __future__ import annotations
 from safeshell.base.holes import DOWNLOADED, is_known, unknown
 from safeshell.base.paths import basename, child, relative
 from safeshell.programs import program
-from safeshell.programs.archives import is_selected, packed
+from safeshell.programs.archives import packed
+from safeshell.programs.globs import is_selected
 from safeshell.world.effects import Copy, Delete, MakeDirectory, Move, Place, Run, Send, Write
 
 TYPE_CHECKING = False

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 SED = """-n|--quiet|--silent -e|--expression= -f|--file= -E|-r|--regexp-extended -z|--null-data --sandbox
     -u|--unbuffered -i|--in-place=? -l|--line-length= --help --version"""
+PRINTING_BY_NUMBER = "0123456789$,;p "  # all the characters of a script such as `10,20p`
 AWK = "-F|--field-separator= -v|--assign= -f|--file= -e|--source= -i|--include= -l|--load= -W= --version"
 
 
@@ -36,14 +37,21 @@ def _with_suffix_attached(args: list[str]) -> list[str]:
 
 @program("sed gsed", style="raw")
 def sed(call: Call) -> Effects:
-    from safeshell.languages.sed import effects  # lazy
-
     args = _with_suffix_attached(call.args) if call.disk.host.bsd and call.name == "sed" else call.args
     call = call.sub(args, SED, "prefixes")
     if call.has("-i") and call.operands[:1] == [""]:  # Written for a Mac: judged as meant, though GNU sed would fail.
         del call.operands[0]
-    if not call.has("--help", "--version"):
-        yield from effects(_take_script(call), call)
+    if call.has("--help", "--version"):
+        return
+    code = _take_script(call)
+    only_shows_lines = not code.strip(PRINTING_BY_NUMBER) and not call.has("-i") and not call.wanted
+    if only_shows_lines and not labels(text := call.input_lines(call.operands), SECRET):
+        yield Print(text)  # Nothing but its taints matters, so the script needn't be read.
+        yield Exit(None)
+    else:
+        from safeshell.languages.sed import effects  # lazy
+
+        yield from effects(code, call)
 
 
 @program("awk gawk mawk nawk", AWK, "ordered")

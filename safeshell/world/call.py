@@ -125,3 +125,10 @@ class Call(Options):
         if self.wanted:
             self.disk.host.budget.spend("TEXT", sum(map(len, texts)))
         return "".join(texts)
+
+    def input_lines(self, words: Sequence[str]) -> str:
+        """As `input`, but a file's last line doesn't run into the next file's first."""
+        if len(words) < 2:
+            return self.input(words)
+        *texts, last = [self.input([word]) for word in words]
+        return "".join([text.removesuffix("\n") + "\n" for text in texts if text]) + last

@@ -6,13 +6,14 @@ import pkgutil
 
 import pytest
 
-from safeshell.languages import awk, perl, python_reader  # noqa: F401 (awk and perl bring models of their own)
+from safeshell.languages import awk, perl  # noqa: F401 (awk and perl bring models of their own)
 from safeshell.languages.interpreter import library
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.calling import call_method, invoke
 from safeshell.languages.interpreter.library.index import WORDS, modules_for
 from safeshell.languages.interpreter.machine import Machine
 from safeshell.languages.interpreter.values import COMPUTED, Foreign, Handle, Pattern, Unplaced, either, is_exact
+from safeshell.languages.python import reader
 from tests.languages.values import call_in
 
 MODULES = {module.name for module in pkgutil.iter_modules(library.__path__)} - {"index"}
@@ -33,7 +34,7 @@ def words_of(name):
 
 
 def machine_for(language, directory):
-    return Machine(language, python_reader.parse, "", call_in(directory))
+    return Machine(language, reader.parse, "", call_in(directory))
 
 
 def test_the_index_leads_to_every_model_and_holds_nothing_else():

@@ -7,9 +7,9 @@ import subprocess
 import pytest
 import tree_sitter
 
-from safeshell.languages import typescript_grammar
 from safeshell.languages.interpreter.values import is_exact
-from safeshell.languages.typescript import parse
+from safeshell.languages.javascript import grammar
+from safeshell.languages.javascript.converter import parse
 from tests.languages.values import admits, snippets, worked_out
 
 NODE = shutil.which("node")
@@ -105,6 +105,6 @@ def test_value_is_never_guessed(code, real_values, tmp_path):
 
 
 def test_the_grammar_loads_if_its_private_module_has_moved(monkeypatch):
-    monkeypatch.setattr(typescript_grammar, "PACKAGE", "no_such_package")
-    parser = tree_sitter.Parser(tree_sitter.Language(typescript_grammar.grammar()))
+    monkeypatch.setattr(grammar, "PACKAGE", "no_such_package")
+    parser = tree_sitter.Parser(tree_sitter.Language(grammar.grammar()))
     assert not parser.parse(b"let a: number = 1").root_node.has_error

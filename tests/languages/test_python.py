@@ -7,9 +7,9 @@ import pytest
 from safeshell.base.holes import SECRET, is_known, unknown
 from safeshell.languages.interpreter.values import is_exact
 from safeshell.languages.python import only_displays
-from safeshell.languages.python_newer import readable_part
-from safeshell.languages.python_reader import parse
-from safeshell.languages.python_tree import Converter
+from safeshell.languages.python.converter import Converter
+from safeshell.languages.python.newer import readable_part
+from safeshell.languages.python.reader import parse
 from tests.languages.values import admits, call_in, snippets, worked_out
 
 PRELUDE = "import os, json, re, copy, random, shlex, textwrap, heapq, functools, base64\nfrom pathlib import Path\n"

@@ -22,15 +22,16 @@ from unittest import mock
 
 from safeshell.base.holes import is_known, pieces, show
 from safeshell.host import Host
-from safeshell.languages import python_reader, typescript
 from safeshell.languages.interpreter import interpret
+from safeshell.languages.javascript.converter import parse as parse_javascript
+from safeshell.languages.python.reader import parse as parse_python
 from safeshell.world.call import Call
 from safeshell.world.disk import Disk, Journal
 from safeshell.world.effects import Delete, Print
 from tests.oracle import machine
 from tests.oracle.sandbox import each_inside, obstacle
 
-PARSERS = {"python": python_reader.parse, "javascript": typescript.parse}
+PARSERS = {"python": parse_python, "javascript": parse_javascript}
 DEPTH = 4  # Below this, only forms with no further «name» are taken.
 SCRATCH = "/tmp/list"  # the one file that programs write
 SAME = "same"

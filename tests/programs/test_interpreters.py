@@ -9,9 +9,9 @@ import pytest
 
 from safeshell.base.limits import LimitError
 from safeshell.base.options import Grammar
-from safeshell.programs.interpreter_options import NODE, PERL, RUBY
-from safeshell.programs.interpreters import PYTHON
-from safeshell.programs.python_modules import RUNNERS, TIMEIT
+from safeshell.programs.interpreters.options import NODE, PERL, RUBY
+from safeshell.programs.interpreters.python import PYTHON
+from safeshell.programs.interpreters.python_modules import RUNNERS, TIMEIT
 from tests.programs.described import deeds_of
 
 OPTION = r"(?<![\w-])(--[a-z][\w.-]+|-[\w?])"

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from safeshell.base.holes import is_known
-from safeshell.programs.jq_edits import edited
+from safeshell.programs.jq.edits import edited
 from tests.oracle.sandbox import inside
 from tests.programs.described import output_of, plant
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from safeshell.host import FileError, Host
-from safeshell.programs.packages.yaml import read_yaml
+from safeshell.programs.documents.yaml import read_yaml
 from tests.programs.described import deeds_of, effects_of
 
 

@@ -4,23 +4,8 @@ from __future__ import annotations
 
 from safeshell.languages.interpreter.access import set_item
 from safeshell.languages.interpreter.calling import call_builtin
-from safeshell.languages.interpreter.tree import (
-    Attribute,
-    Builtin,
-    Defaulted,
-    DictOf,
-    Index,
-    ListOf,
-    Name,
-    Unmodelled,
-)
-from safeshell.languages.interpreter.values import (
-    UNDEFINED,
-    Absent,
-    either,
-    tested_choices,
-    vague,
-)
+from safeshell.languages.interpreter.tree import Attribute, Builtin, Defaulted, DictOf, Index, ListOf, Name, Unmodelled
+from safeshell.languages.interpreter.values import UNDEFINED, Absent, either, tested_choices, vague
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,12 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.languages.interpreter.tree import Constant
-from safeshell.languages.interpreter.values import (
-    NUMBER,
-    Absent,
-    either,
-    tested_choices,
-)
+from safeshell.languages.interpreter.values import NUMBER, Absent, either, tested_choices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,16 +11,7 @@ from safeshell.languages.interpreter.calling import Frame, invoke, member
 from safeshell.languages.interpreter.memory import ITEMS_PER_STEP
 from safeshell.languages.interpreter.tree import FIELDS, Defaulted, Name, Spread
 from safeshell.languages.interpreter.unpacking import middle
-from safeshell.languages.interpreter.values import (
-    UNDEFINED,
-    Class,
-    Function,
-    Instance,
-    Scope,
-    either,
-    is_placed,
-    vague,
-)
+from safeshell.languages.interpreter.values import UNDEFINED, Class, Function, Instance, Scope, either, is_placed, vague
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from safeshell.languages.interpreter.control import branch, finish, in_turn
-from safeshell.languages.interpreter.values import (
-    PRESENT,
-)
+from safeshell.languages.interpreter.values import PRESENT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

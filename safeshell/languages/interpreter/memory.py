@@ -12,11 +12,10 @@ from safeshell.languages.interpreter.values import (
     Function,
     Handle,
     Scope,
-    Unplaced,
     candidates,
     either,
-    identity,
     is_number,
+    unplaced_once,
 )
 
 TYPE_CHECKING = False
@@ -149,7 +148,7 @@ class Memory:
             self._settle(copy, versions[place])
 
     def _settle(self, place: Copy, versions: list[list[Value]]) -> None:
-        from safeshell.languages.interpreter.merging import merged  # circular
+        from safeshell.languages.interpreter.merging import merged  # lazy
 
         self.will_change(place.container, place.key)
         place.fill(merged(place.container, versions))
@@ -194,7 +193,3 @@ def widened(value: Value) -> Value:
     if isinstance(value, Function | Bound | Foreign):
         return value
     return either([value, COMPUTED]) if not is_number(value) else either([value, 0, 1])
-
-
-def unplaced_once(items: Sequence[Value]) -> list[Value]:
-    return [Unplaced(item) for item in {identity(item): item for item in candidates(items)}.values()]

@@ -2,14 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.languages.interpreter.memory import unplaced_once
-from safeshell.languages.interpreter.values import (
-    UNDEFINED,
-    Scope,
-    Unplaced,
-    candidates,
-    either,
-)
+from safeshell.languages.interpreter.values import UNDEFINED, Scope, Unplaced, candidates, either, unplaced_once
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,21 +4,8 @@ from __future__ import annotations
 
 from safeshell.languages.interpreter.access import get_attribute, get_item, item_at
 from safeshell.languages.interpreter.binding import bind
-from safeshell.languages.interpreter.tree import (
-    Constant,
-    Defaulted,
-    DictOf,
-    ListOf,
-    Spread,
-)
-from safeshell.languages.interpreter.values import (
-    Unplaced,
-    choices_of,
-    either,
-    is_placed,
-    items_of,
-    text_of,
-)
+from safeshell.languages.interpreter.tree import Constant, Defaulted, DictOf, ListOf, Spread
+from safeshell.languages.interpreter.values import Unplaced, choices_of, either, is_placed, items_of, text_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -333,3 +333,8 @@ def shuffled(items: Sequence[Value]) -> list[Value]:
 
 def mentions(code: str, words: str) -> bool:
     return any(word in code for word in words.split())
+
+
+def unplaced_once(items: Sequence[Value]) -> list[Value]:
+    """Each of the items once, with no place and no certainty."""
+    return [Unplaced(item) for item in {identity(item): item for item in candidates(items)}.values()]

@@ -8,7 +8,6 @@ from __future__ import annotations
 from safeshell.base.holes import SECRET, derived, labels, taints
 from safeshell.languages.sed.script import read_script
 from safeshell.world.effects import Code, Exit, Print, Write
-from safeshell.world.inputs import input_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +21,7 @@ def effects(code: str, call: Call) -> Effects:
     commands = read_script(code)
     runs_output = any(command.runs_line() for command in commands)
     call.wanted = call.wanted or runs_output
-    text = input_lines(call, call.operands)
+    text = call.input_lines(call.operands)
     if not call.has("--sandbox"):
         for command in commands:
             yield from _reaching_out(command, call, text)

@@ -18,9 +18,7 @@ from safeshell.programs.containers.inside import (
     start,
     writable_volume,
 )
-from safeshell.programs.documents import as_list, read_document, text_at, texts
-from safeshell.programs.packages.manifest import table
-from safeshell.programs.runners.taskfiles import nearest
+from safeshell.programs.documents import as_list, nearest, read_document, table, text_at, texts
 from safeshell.world.effects import Code, Place, Print
 
 TYPE_CHECKING = False
@@ -234,9 +232,13 @@ class Project:
         return unknown(f"${name}") if may_be_hidden else ""
 
 
+def named_files(call: Call) -> list[str]:
+    """The compose files that the options or the environment ask for."""
+    return call.values("--file") or list(filter(None, call.environment().get("COMPOSE_FILE", "").split(":")))
+
+
 def _files(call: Call) -> list[str]:
-    named = call.values("--file") or list(filter(None, call.environment().get("COMPOSE_FILE", "").split(":")))
-    if named:
+    if named := named_files(call):
         return [call.path(word) for word in named if call.kind(word) == "file"]
     main = nearest(call, FILES, call.value("--project-directory", "."))
     stem = main.rpartition(".")[0]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, unknown
 from safeshell.programs import program
+from safeshell.programs.containers import AN_ID
 from safeshell.programs.subcommands import FOR_A_CLUSTER, by_table, destroys, is_listing, prints_secret
 from safeshell.world.effects import Act, Print, Write
 
@@ -40,7 +40,6 @@ ENGINE = """-H|--host|-c|--context|--config|-l|--log-level|--tlscacert|--tlscert
 COMPOSE = "-f|--file= -p|--project-name= --profile= --env-file= --project-directory= --ansi= --progress= --parallel="
 REMOVING = "-a|--all -v|--volumes -V|--renew-anon-volumes"  # the options that make a command remove more
 READING_VERBS = ("run", "exec", "up", "config", "convert")  # of compose: its file says what they do
-AN_ID = unknown("an id", NAME) + "\n"
 
 
 @program("docker podman nerdctl finch", ENGINE, "ordered")
@@ -65,9 +64,7 @@ def docker(call: Call) -> Effects:
     elif compose and verb == "down" and _is_test_stack(call, compose):
         return
     elif verb in ("run", "exec") and "--dry-run" not in leading:
-        from safeshell.programs.containers.inside import run_inside  # lazy
-
-        yield from run_inside(call, verb, rest)
+        yield from _run_inside(call, verb, rest)
     elif verb in ("login", "create") or "dangling=true" in "".join(rest):
         yield Print(AN_ID)  # Nothing of the input, and no listing of things that matter.
         yield from _by_table(call)
@@ -79,11 +76,26 @@ def docker(call: Call) -> Effects:
         yield from _by_table(call)
 
 
+def _run_inside(call: Call, verb: str, words: list[str]) -> Effects:
+    """`words` are those after `run` or `exec`."""
+    from safeshell.programs.containers.inside import Container, image_program, read_options, start  # lazy
+
+    options = read_options(call, words)
+    container = Container(is_new=verb == "run")
+    if verb == "exec" and options.operand(1) in ("env", "printenv"):
+        from safeshell.programs.containers.compose import container_named  # lazy
+
+        container = container_named(call, options.operand(0)) or container
+    if entrypoint := image_program(options.operand(0), options.operand(1)):
+        container.entrypoint = [entrypoint]
+    return start(options, container)
+
+
 def _is_test_stack(call: Call, compose: Call) -> bool:
     """The engine's own options may point at another machine."""
     if (call is not compose and call.given) or not (compose.given or compose.assigned()):
         return False
-    from safeshell.programs.databases.stacks import is_test_stack  # lazy
+    from safeshell.programs.containers.stacks import is_test_stack  # lazy
 
     return is_test_stack(compose)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import NAME, is_known, show, unknown
 from safeshell.base.options import Grammar
-from safeshell.programs.containers.engines import AN_ID
+from safeshell.programs.containers import AN_ID
 from safeshell.programs.index import module_of
 from safeshell.world.effects import Place, Print, Run
 
@@ -32,19 +32,6 @@ class Container:
         self.directory = ""
         self.entrypoint: list[str] = []
         self.command: list[str] = []
-
-
-def run_inside(call: Call, verb: str, words: list[str]) -> Effects:
-    """`words` are those after `run` or `exec`."""
-    options = read_options(call, words)
-    container = Container(is_new=verb == "run")
-    if verb == "exec" and options.operand(1) in ("env", "printenv"):
-        from safeshell.programs.containers.compose import container_named  # circular
-
-        container = container_named(call, options.operand(0)) or container
-    if entrypoint := image_program(options.operand(0), options.operand(1)):
-        container.entrypoint = [entrypoint]
-    return start(options, container)
 
 
 def read_options(call: Call, words: list[str]) -> Call:

@@ -1,1 +1,1 @@
-"""SQL clients, and the tools that reset a database."""
+"""Databases: their clients, and the tools that migrate, reset or test them."""

@@ -109,16 +109,6 @@ def mysqladmin(call: Call) -> Effects:
             yield ChangeData(mysql_database(call, name), f"Drops the database {name}", destroys=True)
 
 
-@program("mongorestore mongoimport", "--uri= -h|--host= -d|--db= --drop --dryRun -c|--collection= --file= -u= -p=")
-def mongo_loader(call: Call) -> Effects:
-    url = call.value("--uri") or next((word for word in call.operands if "://" in word), "")
-    database = at_location(url, call, Database("", call.value("--host"), call.value("--db")))
-    if call.has("--drop") and not call.has("--dryRun"):
-        yield ChangeData(database, "Drops each collection before it loads it", destroys=True)
-    elif not call.has("--dryRun"):
-        yield ChangeData(database, "Loads documents")
-
-
 def client(names: str, engine: Engine, *, code: str, file: str, host: str, database: str, others: str) -> None:
     """Registers a client by the spellings of its options. A URL may stand for the host, or be an operand."""
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from safeshell.base.options import number
 from safeshell.programs import program
+from safeshell.programs.documents import table
 from safeshell.programs.emptying.emptier import Emptier, Invocation
-from safeshell.programs.packages.manifest import enclosing_package, table
+from safeshell.programs.packages.manifest import enclosing_package
 from safeshell.world.effects import Delete
 
 TYPE_CHECKING = False

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from safeshell.base.holes import is_known, unknown
-from safeshell.programs.packages.globs import fits
-from safeshell.programs.packages.manifest import strings, table
+from safeshell.programs.documents import strings, table
+from safeshell.programs.globs import fits
 from safeshell.programs.packages.pipelines import in_order, tasks_named
 from safeshell.programs.packages.workspaces import PNPM_FILE, pnpm_setting
 from safeshell.world.effects import Unread

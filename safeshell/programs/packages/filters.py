@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import is_known
 from safeshell.base.paths import normal
 from safeshell.base.patterns import escape, matches
-from safeshell.programs.packages.globs import alternatives, fits
+from safeshell.programs.globs import alternatives, fits
 from safeshell.programs.packages.workspaces import reachable
 
 TYPE_CHECKING = False

@@ -5,6 +5,7 @@ from __future__ import annotations
 from safeshell.base.paths import lineage
 from safeshell.programs import program
 from safeshell.programs.databases.suites import run_of_tests
+from safeshell.programs.packages import CHOOSING, EXEC_VERBS, INSTALL_VERBS, LIFECYCLES, OPTIONS, RUN_VERBS, SHORTCUTS
 from safeshell.programs.packages.manifest import Package, enclosing_package
 from safeshell.world.effects import Run
 
@@ -13,31 +14,11 @@ if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
-OPTIONS = """--prefix|-C|--dir|--cwd= --filter|-F|--filter-prod|--workspace= -r|--recursive|--workspaces|--ws|-ws
-    --package= --loglevel= --registry= --cache= --userconfig= --tag= --otp= --env-file= --reporter= --preload=
-    -g|--global --omit|--include|--before|--access|--location|--script-shell|--store-dir|--workspace-concurrency=
-    --include-workspace-root|-iwr --workspace-root --ignore-workspace --workspace-packages= --parallel --sequential
-    --dry-run --resume-from|--test-pattern|--changed-files-ignore-pattern|--state-dir|--elide-lines=
-    --ignore-scripts|--if-present|-s|--silent|--stream|--no-bail|--bun|-y|--yes|--watch|--hot|--offline"""
 NPM = OPTIONS + " --filter|-w= -c|--call="
 PNPM = OPTIONS + " --workspace-root|-w --shell-mode|-c"
 BUN = OPTIONS + " -e|--eval|-p|--print="
 FOREACH = "--from|--include|--exclude|-j|--jobs= --since=? -n|--dry-run"  # of `yarn workspaces foreach`
-CHOOSING = ("--filter", "--recursive", "--workspace-root")
 ALIASES = {"pn": "pnpm", "yarnpkg": "yarn"}
-
-INSTALL_VERBS = "install i ci clean-install ic install-test it install-ci-test cit rebuild rb".split()
-# The scripts that a package manager's own subcommands run.
-LIFECYCLES = {
-    **dict.fromkeys(INSTALL_VERBS, "preinstall install postinstall prepare"),
-    "pack": "prepack prepare postpack",
-    "publish": "prepublishOnly prepack prepare postpack publish postpublish",
-    "version": "preversion version postversion",
-}
-RUN_VERBS = ("run", "run-script", "rum", "urn")
-EXEC_VERBS = ("exec", "x", "dlx")
-# The scripts that even npm runs without `run`.
-SHORTCUTS = {"test": "test", "t": "test", "tst": "test", "start": "start", "stop": "stop", "restart": "restart"}
 
 
 @program("npm", NPM)
@@ -115,16 +96,16 @@ def _in_packages(call: Call, verb: str, rest: list[str]) -> Effects:
     if call.value("--recursive") == "false":
         call.given = [(name, value) for name, value in call.given if name != "-r"]
     if call.name == "pnpm" and verb in ("test", "clean", "purge") and (later := call.sub(rest, PNPM)).has(*CHOOSING):
-        yield from subcommand(call, here, verb, rest)  # Some versions hand these options to the script.
+        yield from _subcommand(call, here, verb, rest)  # Some versions hand these options to the script.
         call.given += later.given
         rest = later.operands
     adds_root = call.name == "npm" and call.has("--include-workspace-root")
     if call.has(*CHOOSING) or adds_root or (verb in INSTALL_VERBS and _may_be_in_workspace(call, here)):
-        from safeshell.programs.packages.selection import run_in_workspace  # circular
+        from safeshell.programs.packages.selection import run_in_workspace  # lazy
 
-        yield from run_in_workspace(call, here, verb, rest)
+        yield from run_in_workspace(call, here, verb, rest, _subcommand)
     else:
-        yield from subcommand(call, here, verb, rest)
+        yield from _subcommand(call, here, verb, rest)
 
 
 def _may_have_settings(call: Call, here: Package) -> bool:
@@ -139,7 +120,7 @@ def _may_be_in_workspace(call: Call, here: Package) -> bool:
     return any("workspaces" in Package(call, directory).fields() for directory in lineage(here.directory))
 
 
-def subcommand(call: Call, package: Package, verb: str, rest: list[str]) -> Effects:
+def _subcommand(call: Call, package: Package, verb: str, rest: list[str]) -> Effects:
     """The everyday call, which names a script and adds nothing, is followed without loading the other verbs."""
     words = rest if verb in RUN_VERBS else [SHORTCUTS.get(verb, ""), *rest]
     is_plain = len(words) == 1 and words[0] not in ("", "restart") and call.name != "bun"

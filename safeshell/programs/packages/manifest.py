@@ -5,6 +5,7 @@ from __future__ import annotations
 from safeshell.base import jsontext
 from safeshell.base.holes import is_known, quote, unknown
 from safeshell.base.paths import lineage
+from safeshell.programs.documents import read_object, text_table
 from safeshell.world.effects import Code, Unread
 
 TYPE_CHECKING = False
@@ -71,7 +72,7 @@ class Package:
         return str(self.fields().get("name", ""))
 
     def scripts(self) -> dict[str, str]:
-        return _scripts(self.fields())
+        return text_table(self.fields().get("scripts"))
 
     def setting(self, name: str) -> str:
         """A setting of the package manager, from the environment, .npmrc or the command line."""
@@ -95,7 +96,7 @@ class Package:
             yield from self._run_step(fields, step, (args or {}).get(step, []))
 
     def _run_step(self, fields: dict[str, object], step: str, args: Sequence[str]) -> Effects:
-        script = _scripts(fields).get(step)
+        script = text_table(fields.get("scripts")).get(step)
         if not script:
             return
         tool = self.call.name if self.call.name in ("pnpm", "yarn", "bun") else "npm"
@@ -143,32 +144,6 @@ def ignores_scripts(call: Call) -> bool:
     own_args = call.args[: call.args.index("--")] if "--" in call.args else call.args
     is_off = "--ignore-scripts" in own_args or "--ignore-scripts=true" in own_args
     return is_off and "false" not in own_args and "--no-ignore-scripts" not in own_args
-
-
-def read_object(text: str) -> dict[str, object]:
-    """A JSON object, perhaps with comments. Raises ValueError."""
-    try:
-        try:
-            found = jsontext.loads(text)
-        except ValueError:
-            from safeshell.programs.packages.jsonc import as_plain_json  # lazy
-
-            found = jsontext.loads(as_plain_json(text))
-    except RecursionError as error:
-        raise ValueError("nested too deeply") from error
-    return table(found)
-
-
-def table(value: object) -> dict[str, object]:
-    return value if isinstance(value, dict) else {}
-
-
-def strings(value: object) -> list[str]:
-    return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []
-
-
-def _scripts(fields: dict[str, object]) -> dict[str, str]:
-    return {name: text for name, text in table(fields.get("scripts")).items() if isinstance(text, str)}
 
 
 def _flattened(prefix: str, value: object, depth: int = 0) -> dict[str, str]:

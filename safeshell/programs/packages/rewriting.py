@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import DECODED, DOWNLOADED, SOCKET, fill, is_known, labels
-from safeshell.programs.packages.manifest import read_object
+from safeshell.programs.documents import read_object
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def fields_before(package: Package, text: str) -> dict[str, object] | None:
             return None
         if fill(earlier, "").strip():
             try:
-                return read_object(earlier.removeprefix("\ufeff"))
+                return read_object(earlier)
             except ValueError:
                 return None
     return None

@@ -4,15 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.base.paths import normal, parent
-from safeshell.programs.packages.managers import (
-    CHOOSING,
-    EXEC_VERBS,
-    INSTALL_VERBS,
-    LIFECYCLES,
-    RUN_VERBS,
-    SHORTCUTS,
-    subcommand,
-)
+from safeshell.programs.packages import CHOOSING, EXEC_VERBS, INSTALL_VERBS, LIFECYCLES, RUN_VERBS, SHORTCUTS
 from safeshell.programs.packages.workspaces import (
     EVERYWHERE,
     PNPM_FILE,
@@ -25,12 +17,17 @@ from safeshell.programs.packages.workspaces import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from safeshell.programs.packages.manifest import Package
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
+    Subcommand = Callable[[Call, Package, str, list[str]], Effects]  # with the verb and the words after it
 
-def run_in_workspace(call: Call, here: Package, verb: str, rest: list[str]) -> Effects:
+
+def run_in_workspace(call: Call, here: Package, verb: str, rest: list[str], subcommand: Subcommand) -> Effects:
+    """Follows `subcommand` in each package that the call is for."""
     workspace = _workspace_of(call, here)
     packages = _installed(call, workspace, here) if verb in INSTALL_VERBS else _chosen_packages(call, workspace, here)
     if call.name == "pnpm" and verb not in LIFECYCLES and verb not in EXEC_VERBS:

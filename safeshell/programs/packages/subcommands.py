@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import SECRET, is_known, unknown
 from safeshell.programs.databases.seeds import run_of_data_script
-from safeshell.programs.packages.managers import CHOOSING, EXEC_VERBS, LIFECYCLES, OPTIONS, RUN_VERBS, SHORTCUTS
+from safeshell.programs.packages import CHOOSING, EXEC_VERBS, LIFECYCLES, OPTIONS, RUN_VERBS, SHORTCUTS
 from safeshell.programs.packages.manifest import ignores_scripts
 from safeshell.world.effects import Act, Code, Print, Run, Unread
 

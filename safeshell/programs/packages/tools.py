@@ -82,8 +82,8 @@ def lerna(call: Call) -> Effects:
     verb, *words = call.operands or [""]
     if verb not in ("run", "exec") or not words:
         return
+    from safeshell.programs.globs import alternatives  # lazy
     from safeshell.programs.packages.filters import select  # lazy
-    from safeshell.programs.packages.globs import alternatives  # lazy
     from safeshell.programs.packages.workspaces import Workspace, workspace_or_package  # lazy
 
     workspace = workspace_or_package(call, ".", LERNA_FILES)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import is_known, unknown
 from safeshell.base.paths import within
 from safeshell.programs import program
-from safeshell.programs.packages.manifest import read_object, strings, table
+from safeshell.programs.documents import read_object, strings, table
 from safeshell.programs.packages.pipelines import ROOT, in_order, tasks_named
 from safeshell.programs.packages.workspaces import PNPM_FILE, Workspace, workspace_or_package
 from safeshell.world.effects import Unread

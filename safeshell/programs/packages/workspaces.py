@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.base.paths import lineage, normal
-from safeshell.programs.packages.globs import fits, folders
-from safeshell.programs.packages.manifest import Package, enclosing_package, read_object, strings, table
+from safeshell.programs.documents import read_object, strings, table
+from safeshell.programs.globs import fits, folders
+from safeshell.programs.packages.manifest import Package, enclosing_package
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -92,7 +93,7 @@ def pnpm_setting(call: Call, directory: str, key: str) -> object:
     text = pnpm_settings(call, directory)
     if key not in text and is_known(text):
         return None
-    from safeshell.programs.packages.yaml import read_yaml  # lazy
+    from safeshell.programs.documents.yaml import read_yaml  # lazy
 
     return table(read_yaml(text)).get(key)
 

@@ -6,10 +6,9 @@ from safeshell.base.holes import is_known, quote, unknown
 from safeshell.base.paths import normal, parent
 from safeshell.base.patterns import matches
 from safeshell.programs import program
-from safeshell.programs.documents import as_list, read_document, text_at, texts
-from safeshell.programs.packages.manifest import table
+from safeshell.programs.documents import as_list, nearest, read_document, table, text_at, texts
+from safeshell.programs.runners.bounds import enter_task
 from safeshell.programs.runners.task_templates import renderings
-from safeshell.programs.runners.taskfiles import enter_task, nearest
 from safeshell.world.effects import Code
 
 TYPE_CHECKING = False

@@ -10,10 +10,9 @@ from safeshell.base.holes import is_known, quote, unknown
 from safeshell.base.paths import lineage, normal, parent
 from safeshell.programs import program
 from safeshell.programs.databases.suites import script_of_tests
-from safeshell.programs.documents import as_list, read_document, text_at, text_table, texts, unparsed, value_at
-from safeshell.programs.packages.globs import alternatives
-from safeshell.programs.packages.manifest import table
-from safeshell.programs.runners.taskfiles import enter_task
+from safeshell.programs.documents import as_list, read_document, table, text_at, text_table, texts, unparsed, value_at
+from safeshell.programs.globs import alternatives
+from safeshell.programs.runners.bounds import enter_task
 from safeshell.world.effects import Code
 
 TYPE_CHECKING = False

@@ -10,7 +10,7 @@ from safeshell.base.patterns import matches
 from safeshell.base.regex import search
 from safeshell.known.artefacts import CACHES
 from safeshell.programs import program
-from safeshell.programs.archives import is_selected
+from safeshell.programs.globs import is_selected
 from safeshell.programs.subcommands import destroys
 from safeshell.programs.tables import Table
 from safeshell.world.effects import Act, Delete, Run, Write

@@ -52,7 +52,7 @@ def _files_at(call: Call, path: str) -> list[str]:
 
 def _outputs(call: Call, root: str) -> Iterator[str]:
     """The paths that the project's `.dvc` files and locks put under DVC's care."""
-    from safeshell.programs.packages.yaml import read_yaml  # lazy
+    from safeshell.programs.documents.yaml import read_yaml  # lazy
 
     for path, kind in call.disk.walk(root, CACHES | RECORD_FOLDERS | {".dvc"}):
         if kind == "file" and (path.endswith(".dvc") or basename(path) == "dvc.lock"):

@@ -3,14 +3,7 @@
 from __future__ import annotations
 
 from safeshell.languages.interpreter.arguments import Arguments
-from safeshell.languages.interpreter.calling import (
-    bound_to,
-    call_back,
-    call_builtin,
-    invoke,
-    is_callable,
-    member,
-)
+from safeshell.languages.interpreter.calling import bound_to, call_back, call_builtin, invoke, is_callable, member
 from safeshell.languages.interpreter.later import call_later, put_off
 from safeshell.languages.interpreter.library import acts, attribute_of, computes
 from safeshell.languages.interpreter.loops import for_each

@@ -6,15 +6,7 @@ from safeshell.base.holes import fill
 from safeshell.base.limits import SIZE
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.library import computes
-from safeshell.languages.interpreter.values import (
-    NUMBER,
-    Fixed,
-    UnmodelledError,
-    is_number,
-    is_placed,
-    joined,
-    vague,
-)
+from safeshell.languages.interpreter.values import NUMBER, Fixed, UnmodelledError, is_number, is_placed, joined, vague
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -9,15 +9,7 @@ from safeshell.base.paths import basename, child, normal, within
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.library import acts, attribute_of, computes
 from safeshell.languages.interpreter.library.paths import home, joined_parts, like, parent_of, slashed, tidy
-from safeshell.languages.interpreter.values import (
-    COMPUTED,
-    Fixed,
-    Handle,
-    PathText,
-    UnmodelledError,
-    Unplaced,
-    vague,
-)
+from safeshell.languages.interpreter.values import COMPUTED, Fixed, Handle, PathText, UnmodelledError, Unplaced, vague
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

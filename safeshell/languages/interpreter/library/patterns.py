@@ -6,15 +6,7 @@ from safeshell.base.holes import NAME, SECRET, fill, is_known, labels
 from safeshell.base.limits import SIZE
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.library import computes
-from safeshell.languages.interpreter.values import (
-    COMPUTED,
-    NUMBER,
-    Foreign,
-    Pattern,
-    UnmodelledError,
-    mentions,
-    vague,
-)
+from safeshell.languages.interpreter.values import COMPUTED, NUMBER, Foreign, Pattern, UnmodelledError, mentions, vague
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

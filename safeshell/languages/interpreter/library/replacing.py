@@ -6,12 +6,7 @@ from safeshell.base.holes import is_known
 from safeshell.base.limits import SIZE
 from safeshell.languages.interpreter.calling import call_builtin
 from safeshell.languages.interpreter.library import computes
-from safeshell.languages.interpreter.values import (
-    COMPUTED,
-    Pattern,
-    UnmodelledError,
-    joined,
-)
+from safeshell.languages.interpreter.values import COMPUTED, Pattern, UnmodelledError, joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,12 +5,7 @@ from __future__ import annotations
 from safeshell.languages.interpreter.access import item_at
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.library import computes
-from safeshell.languages.interpreter.values import (
-    Bytes,
-    UnmodelledError,
-    Unplaced,
-    is_placed,
-)
+from safeshell.languages.interpreter.values import Bytes, UnmodelledError, Unplaced, is_placed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

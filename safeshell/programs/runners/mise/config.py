@@ -12,7 +12,7 @@ from itertools import chain
 from safeshell.base.holes import SECRET, is_known, labels, unknown
 from safeshell.base.paths import basename, lineage, normal, parent, relative, within
 from safeshell.languages.settings_file import SettingsFile
-from safeshell.programs.packages.manifest import strings, table
+from safeshell.programs.documents import strings, table
 from safeshell.programs.runners.mise.templates import Scope
 from safeshell.world.call import Call
 from safeshell.world.effects import Code

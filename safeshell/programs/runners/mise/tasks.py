@@ -11,8 +11,8 @@ from safeshell.base.holes import is_known, quote, unknown
 from safeshell.base.limits import NESTING, LimitError
 from safeshell.base.paths import basename, normal
 from safeshell.base.patterns import is_pattern, matches
-from safeshell.programs.packages.globs import alternatives
-from safeshell.programs.packages.manifest import strings, table
+from safeshell.programs.documents import strings, table
+from safeshell.programs.globs import alternatives
 from safeshell.programs.runners.mise.arguments import UNBOUND, bind, declared
 from safeshell.programs.runners.mise.config import Project, Task, listed
 from safeshell.programs.runners.mise.templates import Scope

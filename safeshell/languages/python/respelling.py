@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import re
 
-from safeshell.languages.python_tree import syntax_tree
+from safeshell.languages.python.converter import syntax_tree
 
 UNREAD = "__unread__"  # a function that nothing defines, so that what it gives and what it is given become unknown
 FIELD = "__field__"  # with a number, it stands in an f-string for the code of a field

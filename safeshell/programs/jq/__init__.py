@@ -43,7 +43,7 @@ def _query_and_files(call: Call) -> tuple[str, list[str]]:
 
 def _output(call: Call, query: str, document: str) -> str:
     if call.disk.journal.hides_in(document) and call.name != "yq" and call.has_only("-r", "-c", "-e", "-M"):
-        from safeshell.programs.jq_edits import selected  # lazy
+        from safeshell.programs.jq.edits import selected  # lazy
 
         if found := call.disk.journal.through(lambda text: selected(text, query, call.has("-r")), document):
             return found
@@ -51,7 +51,7 @@ def _output(call: Call, query: str, document: str) -> str:
     if held := taints(exposed + query):
         return held
     if call.wanted and is_known(document) and len(query) < MAX_QUERY and call.has_only(*MODELLED):
-        from safeshell.programs.jq_edits import edited  # lazy
+        from safeshell.programs.jq.edits import edited  # lazy
 
         if result := edited(document, query, _indent(call), sort_keys=call.has("-S")):
             return result

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from safeshell.programs.interpreter_options import PERL, RUBY
+from safeshell.programs import program
 from safeshell.programs.interpreters import file_of, readings, script
+from safeshell.programs.interpreters.options import PERL, RUBY
 from safeshell.world.effects import Code, Copy, Run, Write
 
 TYPE_CHECKING = False
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 RECORDS = {"0777": '[join("", <>)]', "0": 'split("\\0", join("", <>))', "00": 'split("\\n\\n", join("", <>))'}
 
 
+@program("perl", style="raw")
 def perl(call: Call) -> Effects:
     for reading in readings(call.sub(call.args, PERL, "ordered")):
         yield from _perl(reading)
@@ -44,6 +46,7 @@ def _for_each_record(call: Call, code: str) -> str:
     return f"for ({RECORDS[digits]}) {{ {code} }}" if digits in RECORDS else f"while (<>) {{ {code} }}"
 
 
+@program("ruby", style="raw")
 def ruby(call: Call) -> Effects:
     options = call.sub(call.args, RUBY, "ordered")
     for folder in options.values("-C"):

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import ENVIRONMENT, NAME, SECRET, fill, is_known, labels, taints, unknown
-from safeshell.programs.search import may_find_secrets, searched_files
+from safeshell.base.holes import ENVIRONMENT, NAME, SECRET, fill, is_known, labels, lines_of, taints, unknown
+from safeshell.base.paths import AWAY
+from safeshell.known.secrets import is_secret_variable, is_settings_file
+from safeshell.programs.search.finder import finder, takes_too_long
+from safeshell.programs.search.trees import may_find_secrets, searched_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
+    from safeshell.programs.search.finder import Finder
     from safeshell.world.call import Call
 
-    Finder = Callable[[str], list[str]]  # gives the matches in a line
-
-BASIC_BY_DEFAULT = ("grep", "ggrep", "zgrep")  # The others take extended expressions.
 MAX_FILES = 2_000  # files that are read to see which ones a search would list
-LONG_LINE = 300  # characters
-MAX_STEPS = 10_000_000  # of matching, in the longer lines of one text
 # We never read a secret's line, so a made-up one shows how far a pattern reaches into it.
 SAMPLE_NAME = "API_KEY"
 SAMPLE_VALUE = "v4lue-0f/the+Secret"
@@ -39,8 +36,8 @@ def matching_files(call: Call, patterns: list[str], words: list[str]) -> list[st
             text = call.disk.journal.hidden.real(text)
         if labels(text, SECRET):
             return may_find_secrets(call, patterns, [word])
-        lines = text.removesuffix("\n").split("\n") if text else []
-        if not is_known(text) or _takes_too_long(patterns, lines):
+        lines = lines_of(text)
+        if not is_known(text) or takes_too_long(patterns, lines):
             return None
         return any(bool(find_in(line)) != inverts for line in lines)
 
@@ -53,7 +50,7 @@ def matching_files(call: Call, patterns: list[str], words: list[str]) -> list[st
 def matching_lines(call: Call, patterns: list[str], text: str) -> str:
     """What a search of the text prints."""
     if call.disk.journal.hides_in(text) and call.disk.journal.is_exact(text):
-        from safeshell.programs.matching_settings import lines_shown  # circular
+        from safeshell.programs.search.settings import lines_shown  # lazy
 
         return lines_shown(call, patterns, text)
     start, rest = _left_out(patterns) if call.has("-P") and call.has("-o") and not taints(text) else ("", "")
@@ -108,36 +105,29 @@ def _may_match_unseen(line: str) -> bool:
     return not is_named_secret
 
 
-def finder(call: Call, patterns: list[str], text: str) -> Finder | None:
-    """None if we can't work out the matches, or if finding them in `text` could take very long."""
-    if call.has("-f") or not is_known("".join(patterns)) or _takes_too_long(patterns, text.splitlines()):
-        return None
-    import re  # lazy
+def files_shown(call: Call, patterns: list[str], words: list[str], recursive: bool) -> str:
+    """What a search prints of files among which are settings files."""
+    from safeshell.programs.search.settings import lines_shown  # lazy
 
-    from safeshell.base.regex import compile_posix  # lazy
-
-    fixed = call.has("-F") or call.name == "fgrep"
-    extended = fixed or call.has("-E", "-P") or call.name not in BASIC_BY_DEFAULT
-    frame = "({})" if extended else r"\({}\)"
-    if call.has("-x"):
-        frame = f"^{frame}$"
-    elif call.has("-w"):
-        frame = rf"\b{frame}\b"
-    regexes = []
-    for pattern in patterns:
-        whole = frame.format(re.escape(pattern) if fixed else pattern)
-        regex = compile_posix(whole, extended, call.has("-i"), text)
-        if regex is None:
-            return None
-        regexes.append(regex)
-    return lambda line: [match.group() for regex in regexes for match in regex.finditer(line)]
+    has_folder = any(call.disk.kind(call.path(word)) == "dir" for word in words)
+    names_files = call.has("-H") or ((len(words) > 1 or (recursive and has_folder)) and not call.has("-h"))
+    shown = []
+    for word in words:
+        if _is_absent(call, patterns, word):
+            continue
+        text = call.disk.content(word, call.cwd) if is_settings_file(call.path(word)) else None
+        if text is not None and call.disk.journal.is_exact(text):
+            shown.append(lines_shown(call, patterns, text, word if names_files else ""))
+        else:
+            shown.append(matching_lines(call, patterns, call.input([word])))
+    return "".join(shown)
 
 
-def _takes_too_long(patterns: list[str], lines: list[str]) -> bool:
-    """A match is tried from each place in a line, and each repeat may run to its end: `.*x` in minified code."""
-    lengths = [len(line) for line in lines if len(line) > LONG_LINE]
-    if not lengths:
+def _is_absent(call: Call, patterns: list[str], word: str) -> bool:
+    """A missing settings file counts by its name only in a search for secrets, or if a program may have made it."""
+    path = call.path(word)
+    is_in_sight = is_known(path) and not path.startswith(AWAY) and not call.is_disturbed and not call.disk.filling(path)
+    if not is_in_sight or not is_settings_file(path) or call.disk.kind(path) or call.has("-v"):
         return False
-    repeats = max([sum(map(pattern.count, "*+{")) for pattern in patterns], default=0)
-    steps: int = sum(length ** (min(repeats, 2) + 1) for length in lengths)  # Two repeats are already too many.
-    return steps > MAX_STEPS
+    names_a_secret = any(is_secret_variable(pattern.strip("^=$")) for pattern in patterns)
+    return not names_a_secret and not may_find_secrets(call, patterns, [])

@@ -1,4 +1,8 @@
-"""Python. Most one-liners only reshape their input for display, and those need no interpreter loaded."""
+"""Python. Most one-liners only reshape their input for display, and those need no interpreter loaded.
+
+`reader` compiles the code, and `converter` and `rarer` turn that into the interpreter's tree. `newer` and `respelling`
+serve code in a syntax that our own Python doesn't have yet.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +22,7 @@ DOORS = "open eval exec getattr globals locals vars module breakpoint __ ._ buil
 def effects(code: str, call: Call) -> Effects:
     if not only_displays(code, call):
         from safeshell.languages.interpreter import interpret  # lazy
-        from safeshell.languages.python_reader import parse  # lazy
+        from safeshell.languages.python.reader import parse  # lazy
 
         yield from interpret("python", parse, code, call)
 

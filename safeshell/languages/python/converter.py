@@ -111,9 +111,9 @@ class Converter:
                 for left in reversed(earlier):
                     result = tree.Logical("and" if isinstance(source.op, ast.And) else "or", left, result)
                 return result
-        from safeshell.languages import python_rarer  # circular
+        from safeshell.languages.python import rarer  # circular
 
-        return python_rarer.expression(self, source)
+        return rarer.expression(self, source)
 
     def statement(self, source: ast.stmt) -> Node:
         convert = self.expression
@@ -151,9 +151,9 @@ class Converter:
                 test = source.test
                 parts = [test.left, *test.comparators] if isinstance(test, ast.Compare) else [test]
                 return Block(self.expressions([*parts, source.msg]))
-        from safeshell.languages import python_rarer  # circular
+        from safeshell.languages.python import rarer  # circular
 
-        return python_rarer.statement(self, source)
+        return rarer.statement(self, source)
 
     def constant(self, value: object) -> Node:
         if isinstance(value, str):

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from safeshell.base.holes import unknown
+from safeshell.programs import program
 from safeshell.world.effects import Act, Code
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
 
@@ -16,7 +18,9 @@ BACKSLASH = "\1"
 QUOTE = "\2"
 
 
-def effects(code: str) -> Effects:
+@program("osascript", "-e= -l= -s=", "ordered")
+def osascript(call: Call) -> Effects:
+    code = "\n".join(call.values("-e")) or call.text(call.operand(0, "-")) or ""
     pieces = code.replace("\\\\", BACKSLASH).replace('\\"', QUOTE).split('"')
     outside = pieces[::2]
     strings = pieces[1::2]

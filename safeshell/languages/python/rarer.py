@@ -11,9 +11,9 @@ if TYPE_CHECKING:
     import ast
 
     from safeshell.languages.interpreter.tree import Node, Role
-    from safeshell.languages.python_tree import Converter
+    from safeshell.languages.python.converter import Converter
 else:
-    from safeshell.languages.python_tree import ast
+    from safeshell.languages.python.converter import ast
 
 ROLES: dict[str, Role] = {
     "property": "getter",

@@ -180,3 +180,13 @@ def influx(call: Call) -> Effects:
 
     yield from run_sql(call, call.values("-execute") or [call.stdin or ""])
     yield from by_table(call)
+
+
+@program("mongorestore mongoimport", "--uri= -h|--host= -d|--db= --drop --dryRun -c|--collection= --file= -u= -p=")
+def mongo_loader(call: Call) -> Effects:
+    url = call.value("--uri") or next((word for word in call.operands if "://" in word), "")
+    database = at_location(url, call, Database("", call.value("--host"), call.value("--db")))
+    if call.has("--drop") and not call.has("--dryRun"):
+        yield ChangeData(database, "Drops each collection before it loads it", destroys=True)
+    elif not call.has("--dryRun"):
+        yield ChangeData(database, "Loads documents")

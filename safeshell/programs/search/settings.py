@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from safeshell.base.holes import derived, is_known, lines_of, unknown
 from safeshell.base.options import number
-from safeshell.base.paths import AWAY, parent, relative
 from safeshell.host import FileError
-from safeshell.known.secrets import is_secret_variable, is_settings_file
-from safeshell.programs.matching import BASIC_BY_DEFAULT, finder, matching_lines
-from safeshell.programs.search import GREPS, may_find_secrets
+from safeshell.programs.search import GREPS
+from safeshell.programs.search.finder import BASIC_BY_DEFAULT, finder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.programs.matching import Finder
+    from safeshell.programs.search.finder import Finder
     from safeshell.world.call import Call
 
 # With any other option, we don't know what is shown.
@@ -20,16 +18,6 @@ MODELLED = """-e -F -i -v -w -x -o -n -m -A -B -C -E -P -r -h -H -s -a -I -N --n
     --exclude-dir --hidden -u -t -T --color""".split()
 NEVER_ALIKE = ("\\K", "\\z", "\\h", "\\p", "\\Q", "\\'", "\\`")  # Python reads these otherwise, or not at all.
 ONLY_IN_PERL = ("\\d", "\\D", "(?", "\\t", "\\n", "\\r", "\\x", "\\A", "\\Z", "*?", "+?", "*+")
-
-
-def is_ignored(call: Call, word: str) -> bool:
-    """Whether git ignores the file, so that rg leaves it out."""
-    host = call.disk.host
-    path = call.path(word, follow=False)
-    root = host.git_root(parent(path))
-    return (
-        bool(root) and host.git(root).ask("check-ignore", "--no-index", "--", "./" + relative(path, root)) is not None
-    )
 
 
 def matches_in_store(call: Call, patterns: list[str], word: str) -> bool:
@@ -42,32 +30,6 @@ def matches_in_store(call: Call, patterns: list[str], word: str) -> bool:
         return False  # Of a binary file, only the name is shown.
     find_in = _exact_finder(call, [line for pattern in patterns for line in pattern.split("\n")], text)
     return find_in is None or any(bool(find_in(line)) != call.has("-v") for line in lines_of(text))
-
-
-def files_shown(call: Call, patterns: list[str], words: list[str], recursive: bool) -> str:
-    """What a search prints of files among which are settings files."""
-    has_folder = any(call.disk.kind(call.path(word)) == "dir" for word in words)
-    names_files = call.has("-H") or ((len(words) > 1 or (recursive and has_folder)) and not call.has("-h"))
-    shown = []
-    for word in words:
-        if _is_absent(call, patterns, word):
-            continue
-        text = call.disk.content(word, call.cwd) if is_settings_file(call.path(word)) else None
-        if text is not None and call.disk.journal.is_exact(text):
-            shown.append(lines_shown(call, patterns, text, word if names_files else ""))
-        else:
-            shown.append(matching_lines(call, patterns, call.input([word])))
-    return "".join(shown)
-
-
-def _is_absent(call: Call, patterns: list[str], word: str) -> bool:
-    """A missing settings file counts by its name only in a search for secrets, or if a program may have made it."""
-    path = call.path(word)
-    is_in_sight = is_known(path) and not path.startswith(AWAY) and not call.is_disturbed and not call.disk.filling(path)
-    if not is_in_sight or not is_settings_file(path) or call.disk.kind(path) or call.has("-v"):
-        return False
-    names_a_secret = any(is_secret_variable(pattern.strip("^=$")) for pattern in patterns)
-    return not names_a_secret and not may_find_secrets(call, patterns, [])
 
 
 def lines_shown(call: Call, patterns: list[str], text: str, file: str = "") -> str:
@@ -92,7 +54,7 @@ def lines_shown(call: Call, patterns: list[str], text: str, file: str = "") -> s
             shown.append("--")
         elif not call.has("-o"):
             shown.append(start + lines[index])
-        elif sign == ":" or call.name not in GREPS.split():
+        elif sign == ":" or call.name not in GREPS:
             parts = _matches(call, find_in, lines[index], kept_start) if sign == ":" else [lines[index]]
             shown += [start + part for part in parts]
     return "".join([line + "\n" for line in shown])
@@ -105,7 +67,7 @@ def _kept_start(call: Call, patterns: list[str]) -> str:
 
 
 def _exact_finder(call: Call, patterns: list[str], text: str) -> Finder | None:
-    is_perl_like = call.has("-P") or call.name not in GREPS.split()
+    is_perl_like = call.has("-P") or call.name not in GREPS
     foreign = () if call.has("-F") else NEVER_ALIKE + (() if is_perl_like else ONLY_IN_PERL)
     is_extended = call.has("-E") or call.name not in BASIC_BY_DEFAULT
     for pattern in patterns:
@@ -114,7 +76,7 @@ def _exact_finder(call: Call, patterns: list[str], text: str) -> Finder | None:
         if any(sign in pattern for sign in foreign) or (has_plain_anchor and not is_extended and not is_perl_like):
             return None
     has_odd_word = call.has("-w") and not all(word.strip("\\").isidentifier() for word in "|".join(patterns).split("|"))
-    if has_odd_word or call.name not in (*GREPS.split(), "rg"):  # ag and ack have rules of their own for case.
+    if has_odd_word or call.name not in (*GREPS, "rg"):  # ag and ack have rules of their own for case.
         return None
     contexts = [call.value(option, "0") for option in ("-A", "-B", "-C")]
     if not call.has_only(*MODELLED) or not all(map(str.isdecimal, contexts)):

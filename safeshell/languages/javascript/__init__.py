@@ -20,6 +20,6 @@ SHORT = 400  # characters of code that may well be there to print a command
 def effects(code: str, call: Call) -> Effects:
     if any(sign in code for sign in SIGNS.split()) or not is_known(code) or (call.wanted and len(code) < SHORT):
         from safeshell.languages.interpreter import interpret  # lazy
-        from safeshell.languages.typescript import parse  # lazy
+        from safeshell.languages.javascript.converter import parse  # lazy
 
         yield from interpret("javascript", parse, code, call)

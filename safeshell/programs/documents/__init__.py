@@ -1,14 +1,16 @@
-"""A tool's file of settings or tasks, in TOML, YAML or JSON."""
+"""A tool's file of settings or tasks, in TOML, YAML or JSON: finding it, reading it, and picking values out of it."""
 
 from __future__ import annotations
 
+from safeshell.base import jsontext
 from safeshell.base.holes import is_known
 from safeshell.base.limits import UnanswerableError
-from safeshell.base.paths import basename
-from safeshell.programs.packages.manifest import read_object, strings, table
+from safeshell.base.paths import basename, lineage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from safeshell.world.call import Call
 
 
@@ -34,7 +36,7 @@ def _parse(path: str, text: str) -> object:
         import tomllib  # lazy
 
         return tomllib.loads(text)
-    from safeshell.programs.packages.yaml import read_yaml  # lazy
+    from safeshell.programs.documents.yaml import read_yaml  # lazy
 
     return read_yaml(text)
 
@@ -59,9 +61,40 @@ def as_list(value: object) -> list[object]:
 
 
 def texts(value: object) -> list[str]:
+    """The texts of a setting that takes one or a list of them."""
     return strings(as_list(value))
 
 
 def text_table(value: object) -> dict[str, str]:
     """The entries of a mapping that are plain text, such as its variables."""
     return {name: text for name, text in table(value).items() if isinstance(text, str)}
+
+
+def read_object(text: str) -> dict[str, object]:
+    """A JSON object, perhaps with comments. Raises ValueError."""
+    try:
+        try:
+            found = jsontext.loads(text)
+        except ValueError:
+            from safeshell.programs.documents.jsonc import as_plain_json  # lazy
+
+            found = jsontext.loads(as_plain_json(text))
+    except RecursionError as error:
+        raise ValueError("nested too deeply") from error
+    return table(found)
+
+
+def table(value: object) -> dict[str, object]:
+    """The value if it is a mapping, and else an empty one."""
+    return value if isinstance(value, dict) else {}
+
+
+def strings(value: object) -> list[str]:
+    """The texts of a list. Anything else has none."""
+    return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []
+
+
+def nearest(call: Call, names: Sequence[str], start: str = ".") -> str:
+    """The path of the first of these files in `start` or the closest directory above it that has one, or else ""."""
+    paths = (f"{directory}/{name}" for directory in lineage(call.path(start)) for name in names)
+    return next(filter(call.kind, paths), "")

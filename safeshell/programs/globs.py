@@ -1,4 +1,4 @@
-"""The globs of JavaScript's tools: the shell's, with `{a,b}` and with `**` for any number of folders."""
+"""The globs that tools match by themselves: the shell's, with `{a,b}` and with `**` for any number of folders."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ from safeshell.base.patterns import literal, matcher, matches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from safeshell.world.disk import Disk
 
 MAX_ALTERNATIVES = 1000
@@ -76,3 +78,11 @@ def _names(disk: Disk, path: str, dots: bool, kinds: tuple[str, ...]) -> list[st
     disk.host.budget.spend("FILES", 1 + len(entries))
     names = [name for name, kind in entries.items() if kind in kinds or disk.is_unlisted(directory, name)]
     return sorted([name for name in names if name not in INSTALLED and (dots or not name.startswith("."))])
+
+
+def is_selected(name: str, patterns: Sequence[str]) -> bool:
+    """Whether a pattern matches the relative path, or any run of its parts."""
+    parts = name.split("/")
+    runs = ["/".join(parts[start:end]) for start in range(len(parts)) for end in range(start + 1, len(parts) + 1)]
+    bare_patterns = [pattern.removeprefix("./").strip("/") or "/" for pattern in patterns]
+    return any(matches(pattern, run) for pattern in bare_patterns for run in runs)

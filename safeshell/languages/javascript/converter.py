@@ -7,7 +7,7 @@ import tree_sitter
 from safeshell.languages.interpreter import tree
 from safeshell.languages.interpreter.tree import NOTHING, Assign, Attribute, Block, Builtin, Constant, Entry, Name
 from safeshell.languages.interpreter.values import COMPUTED, MAX_INTEGER, NUMBER, UNDEFINED, Pattern, mentions
-from safeshell.languages.typescript_grammar import TYPESCRIPT
+from safeshell.languages.javascript.grammar import TYPESCRIPT
 from safeshell.syntax.escapes import decode_escapes
 
 TYPE_CHECKING = False

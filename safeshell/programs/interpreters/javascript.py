@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from safeshell.base.holes import DOWNLOADED, unknown
-from safeshell.programs.interpreter_options import NODE
+from safeshell.programs import program
 from safeshell.programs.interpreters import file_of, readings, script
-from safeshell.world.effects import Code, Run, Start, Unread
+from safeshell.programs.interpreters.options import NODE
+from safeshell.world.effects import Code, Run, Unread
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,26 +14,28 @@ if TYPE_CHECKING:
     from safeshell.world.effects import Effects
 
 
+@program("node nodejs tsx ts-node ts-node-esm vite-node esno babel-node zx", style="raw")
 def node(call: Call) -> Effects:
+    yield from _tests(call)
     call = call.sub(call.args, NODE, "ordered")
     if call.operand(0) == ("watch" if call.name == "tsx" else "inspect"):  # More options may follow these.
         del call.args[-len(call.operands)]
         call.read(call.grammar, call.args)
     call.take_options_from("NODE_OPTIONS")
     for reading in readings(call):
-        variables = _from_files(reading)
-        for effect in _node(reading):
-            if variables and isinstance(effect, Start):
-                effect.env = variables
-            yield effect
+        if files := reading.values("--env-file", "--env-file-if-exists"):
+            from safeshell.programs.dotenv_files import from_options, handing_on  # lazy
+
+            yield from handing_on(_node(reading), from_options(reading, files))
+        else:
+            yield from _node(reading)
 
 
-def _from_files(call: Call) -> dict[str, str]:
-    if not (words := call.values("--env-file", "--env-file-if-exists")):
-        return {}
-    from safeshell.programs.dotenv_files import from_options  # lazy
+def _tests(call: Call) -> Effects:
+    if "--test" in call.args or call.args[:1] == ["test"]:
+        from safeshell.programs.databases.suites import run_of_tests  # lazy
 
-    return from_options(call, words)
+        yield from run_of_tests(call)
 
 
 def _node(call: Call) -> Effects:
@@ -63,7 +66,9 @@ def _printing(code: str) -> str:
     return f"{before}{semicolon}console.log({last}\n)" if is_whole else code
 
 
+@program("deno", style="ordered")
 def deno(call: Call) -> Effects:
+    yield from _tests(call)
     verb = call.operand(0)
     if verb == "task":
         from safeshell.programs.runners.scripts import deno_task  # lazy

@@ -74,9 +74,9 @@ def gh(call: Call) -> Effects:
     elif group == "co":  # An alias that gh comes with.
         yield Run([call.name, "pr", "checkout", *call.args[1:]])
     elif f"{group} {verb}" in REACHING and not is_rehearsal(call):
-        from safeshell.programs import forge_checkouts  # lazy
+        from safeshell.programs.forges import checkouts  # lazy
 
-        yield from forge_checkouts.describe(call)
+        yield from checkouts.describe(call)
     yield from by_table(call)
 
 

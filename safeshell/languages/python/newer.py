@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from safeshell.languages.python_respelling import UNREAD, Respelling
+from safeshell.languages.python.respelling import UNREAD, Respelling
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

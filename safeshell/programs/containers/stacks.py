@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 
 from safeshell.base.paths import basename
 from safeshell.known.stages import says_production, says_tests
-from safeshell.programs.containers.compose import FILES
-from safeshell.programs.documents import read_document, text_at
-from safeshell.programs.packages.manifest import table
+from safeshell.programs.containers.compose import FILES, named_files
+from safeshell.programs.documents import read_document, table, text_at
 
 if TYPE_CHECKING:
     from safeshell.world.call import Call
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 def is_test_stack(call: Call) -> bool:
     """`call` has read compose's own options. A volume's full name is the project's name and its own."""
     environment = call.environment()
-    files = call.values("--file") or list(filter(None, environment.get("COMPOSE_FILE", "").split(":")))
+    files = named_files(call)
     project = call.value("--project-name") or environment.get("COMPOSE_PROJECT_NAME", "")
     are_test_files = bool(files) and all(_is_for_tests(basename(file).rpartition(".")[0]) for file in files)
     if environment.get("DOCKER_HOST", "").startswith(("ssh:", "tcp:")) or says_production(project):

@@ -7,7 +7,7 @@ from safeshell.base.limits import LimitError
 from safeshell.languages.interpreter.machine import RISKS
 from safeshell.languages.interpreter.tree import Block, Builtin, Constant, Name
 from safeshell.languages.interpreter.values import mentions
-from safeshell.languages.python_tree import MARK, Converter, syntax_tree
+from safeshell.languages.python.converter import MARK, Converter, syntax_tree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def parse(code: str) -> Node:
         found: list[Node] = [Name(hole) for hole in holes.values()]
         # The Python that runs it may understand it. None takes an open bracket, unless a newer f-string holds it.
         if "was never closed" not in str(error) or mentions(code.lower(), FORMATTED):
-            from safeshell.languages.python_newer import readable_part  # lazy
+            from safeshell.languages.python.newer import readable_part  # lazy
 
             statements, is_whole = readable_part(source)
             if not is_whole and mentions(code, DESTRUCTIVE):

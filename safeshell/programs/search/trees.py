@@ -1,12 +1,9 @@
-"""grep and its kin: which files they read, and whether a secret is among them.
-
-What matches is worked out in `matching`, and only if something reads the output or it may show a secret.
-"""
+"""Which files a search of a tree reads, and which of them are secret."""
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, SECRET, is_known, taints, unknown
-from safeshell.base.paths import basename, child, parent, within
+from safeshell.base.holes import SECRET, is_known, unknown
+from safeshell.base.paths import basename, child, parent, relative, within
 from safeshell.host import FileError, ForbiddenError
 from safeshell.host.settings_files import is_secret_on
 from safeshell.known.artefacts import CACHES
@@ -20,28 +17,12 @@ from safeshell.known.secrets import (
     may_be_settings_file,
     may_be_store,
 )
-from safeshell.programs import program
-from safeshell.world.effects import Exit, Print
+from safeshell.programs.search import GREPS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.world.call import Call
-    from safeshell.world.effects import Effects
 
-
-SHARED = """-e|--regexp= -f|--file= -F|--fixed-strings -i|--ignore-case -v|--invert-match -w|--word-regexp
-    -x|--line-regexp -q|--quiet|--silent -c|--count -l|--files-with-matches -o|--only-matching -n|--line-number
-    -m|--max-count= -A|--after-context= -B|--before-context= -C|--context= """
-GREP = """-E|--extended-regexp -P|--perl-regexp -r|-R|--recursive|--dereference-recursive --files-without-match|-L
-    --include= --exclude= --exclude-dir= -d|--directories= -Z|--null -z|--null-data --color|--colour=?
-    -h|--no-filename -H|--with-filename -s|--no-messages -a|--text -I --binary
-    -D|--devices|--exclude-from|--label|--binary-files|--group-separator="""
-# An option that grep has too goes by grep's name, so that one description serves both.
-RG = """--include|-g|--glob|--iglob= -t|--type= -T|--type-not= --hidden|-. -u|--unrestricted|--no-ignore --files
-    --replace|-r= -Z|-0|--null -d|--max-depth=
-    -h|-I|--no-filename -H|--with-filename -N|--no-line-number --no-heading
-    -M|--max-columns|-j|--threads|--color|--colors|--sort|--sortr|--max-filesize|--type-add|--encoding|--engine="""
-GREPS = "grep egrep fgrep ggrep zgrep"
 SECRET_WORDS = ("secret", "passw", "api_key", "apikey", "_token", "private key", "access_key", "sk-", "akia")
 BROAD_PATTERNS = ("", ".", "=", "^", ".*", "key", "token")
 PLAIN_LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789_- =:/"  # These match only themselves.
@@ -51,67 +32,16 @@ WAYS_TO_STORES = frozenset(name for path in (*SECRET_PATHS, *SECRET_FOLDERS) for
 MAX_ENTRIES = 20_000  # of a searched tree that are looked at
 
 
-@program(GREPS, SHARED + GREP, "prefixes")
-@program("ag ack", SHARED + RG + " --files-without-match|-L")
-@program("rg", SHARED + RG + " --files-without-match")  # Its -L follows links.
-def grep(call: Call) -> Effects:
-    starts_with_pattern = not call.has("-e", "-f", "--files")
-    patterns = call.operands[:1] if starts_with_pattern else call.values("-e")
-    words = call.operands[1:] if starts_with_pattern else call.operands
-    recursive = _is_recursive(call, words)
-    if recursive and not words:
-        words = ["."]
-    lacks_pattern = starts_with_pattern and not patterns
-    prints_names = call.has("-l", "--files-without-match", "--files")
-    if prints_names and call.wanted:
-        from safeshell.programs.matching import matching_files  # lazy
-
-        ending = "\0" if call.has("-Z") else "\n"
-        yield Print("".join([word + ending for word in matching_files(call, patterns, words)]), unordered=recursive)
-    elif call.has("-c"):
-        yield Print(unknown("a count", NAME) + "\n")
-    elif not (prints_names or lacks_pattern or call.has("-q")):
-        yield Print(_shown(call, patterns, words, recursive))
-    yield Exit(None)
-
-
-def _is_recursive(call: Call, words: list[str]) -> bool:
-    if call.name in GREPS.split():
-        return call.has("-r") or call.value("-d") == "recurse"
-    return bool(words) or call.stdin is None  # The others search trees unless text is piped in.
-
-
-def _shown(call: Call, patterns: list[str], words: list[str], recursive: bool) -> str:
-    found = _secret_files_below(call, patterns, words) if recursive else []
-    files = list(dict.fromkeys(words + found))
-    if call.disk.journal.reads_settings and any(is_settings_file(call.path(word)) for word in files):
-        from safeshell.programs.matching_settings import files_shown  # lazy
-
-        return files_shown(call, patterns, files, recursive) + _unlisted(call, found)
-    text = call.input(files) + _unlisted(call, found)
-    if not call.wanted and not taints(text):
-        return text
-    from safeshell.programs.matching import matching_lines  # lazy
-
-    return matching_lines(call, patterns, text)
-
-
-def _unlisted(call: Call, files: list[str]) -> str:
-    closed = [word for word in files if call.disk.is_unlisted(parent(call.path(word)), basename(word))]
-    return "".join([unknown(f"what may be in {parent(word)}", SECRET) + "\n" for word in closed])
-
-
-def _secret_files_below(call: Call, patterns: list[str], words: list[str]) -> list[str]:
+def secret_files_below(call: Call, patterns: list[str], words: list[str]) -> list[str]:
     """Any search meets the secret files near the top of its folders. One for secrets is followed all the way."""
     found = [file for word in words for file in _nearest_secret_files(call, word) if _may_match(call, file, patterns)]
     if may_find_secrets(call, patterns, words):
         named = [word for word in searched_files(call, words) if is_secret(word) or not is_known(word)]
         return list(dict.fromkeys(named + found))
-    if not found or call.name in GREPS.split() or call.has("-u") or _has_own_globs(call):
+    if not found or call.name in GREPS or call.has("-u") or _has_own_globs(call):
         return found
-    from safeshell.programs.matching_settings import is_ignored  # lazy
 
-    return [word for word in found if not is_ignored(call, word)]
+    return [word for word in found if not _is_ignored(call, word)]
 
 
 def _has_own_globs(call: Call) -> bool:
@@ -120,7 +50,7 @@ def _has_own_globs(call: Call) -> bool:
 
 
 def _nearest_secret_files(call: Call, word: str) -> list[str]:
-    sees_hidden = call.name in GREPS.split() or call.has("--hidden", "-u") or _has_own_globs(call)
+    sees_hidden = call.name in GREPS or call.has("--hidden", "-u") or _has_own_globs(call)
     excluded = [glob.strip("!*/") for glob in call.values("--include") if glob.startswith("!")]
     skipped = {".git", *call.values("--exclude-dir"), *excluded}
     host = call.disk.host
@@ -159,7 +89,7 @@ def _may_match(call: Call, word: str, patterns: list[str]) -> bool:
         return False
     if is_settings_file(call.path(word)):
         return True
-    from safeshell.programs.matching_settings import matches_in_store  # lazy
+    from safeshell.programs.search.settings import matches_in_store  # lazy
 
     return matches_in_store(call, patterns, word)
 
@@ -188,7 +118,7 @@ def may_find_secrets(call: Call, patterns: list[str], words: list[str]) -> bool:
     is_broad = sought in BROAD_PATTERNS or any(word in sought for word in SECRET_WORDS)
     # A file such as .env is both ignored and hidden. For rg, one -u lifts the first bar and another the second.
     bars_lifted = len(call.values("-u")) + (1 if call.has("--hidden") else 0)
-    return is_broad and (call.name in GREPS.split() or bars_lifted >= 2)
+    return is_broad and (call.name in GREPS or bars_lifted >= 2)
 
 
 def _is_searched(call: Call, name: str) -> bool:
@@ -215,3 +145,19 @@ def searched_files(call: Call, words: list[str]) -> list[str]:
             if kind == "file" and (_is_searched(call, basename(path)) or not is_known(path)):
                 found.append(word.rstrip("/") + path.removeprefix(root))
     return found
+
+
+def unlisted_folders(call: Call, files: list[str]) -> str:
+    """A secret for each of the files that stands for the content of a folder that can't be listed."""
+    closed = [word for word in files if call.disk.is_unlisted(parent(call.path(word)), basename(word))]
+    return "".join([unknown(f"what may be in {parent(word)}", SECRET) + "\n" for word in closed])
+
+
+def _is_ignored(call: Call, word: str) -> bool:
+    """Whether git ignores the file, so that rg leaves it out."""
+    host = call.disk.host
+    path = call.path(word, follow=False)
+    root = host.git_root(parent(path))
+    return (
+        bool(root) and host.git(root).ask("check-ignore", "--no-index", "--", "./" + relative(path, root)) is not None
+    )
