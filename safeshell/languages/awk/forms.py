@@ -21,7 +21,8 @@ RESERVED = frozenset(
     toupper while""".split()
 )
 FIELD = r"\$ (?:INTEGER|NF) "
-TERM = rf"(?:{FIELD}|(?:INTEGER|TEXT|FORMAT|LINE|VARIABLE|NF|NR) )"
+SUBSTRING = rf"substr \( {FIELD}, INTEGER (?:, INTEGER )?\) "
+TERM = rf"(?:{FIELD}|{SUBSTRING}|(?:INTEGER|TEXT|FORMAT|LINE|VARIABLE|NF|NR) )"
 COMPARISON = rf"(?:NR |NF |{FIELD})(?:[=!<>]=|[<>]) INTEGER |NF |(?:! )?PATTERN |{FIELD}(?:!?~ PATTERN|[=!]= TEXT) "
 STATEMENT = (
     rf"print (?:{TERM}(?:(?:, )?{TERM})*+)?|printf (?:FORMAT|LINE|TEXT) (?:, {TERM})*+|{FIELD}= {TERM}"
