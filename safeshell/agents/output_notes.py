@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from safeshell.base import jsontext
 from safeshell.host import locations
-from safeshell.net.pending import FOLDER, file_names, remove_file
+from safeshell.net.pending import FOLDER, file_names
 from safeshell.system import native, os
 
 TYPE_CHECKING = False
@@ -68,8 +68,8 @@ def _remove_output(host: Host, name: str) -> None:
     folder = f"{state}/{COPIES}/{name}"
     try:
         for copy in os.listdir(folder):
-            remove_file(f"{folder}/{copy}")
+            locations.remove_file(f"{folder}/{copy}")
         os.rmdir(folder)
     except FileNotFoundError:
         pass
-    remove_file(f"{state}/{FOLDER}/{name}")
+    locations.remove_file(f"{state}/{FOLDER}/{name}")

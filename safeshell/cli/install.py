@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import compileall
 import difflib
 import os
 from collections.abc import Iterator
@@ -15,7 +14,7 @@ import click
 from safeshell import config
 from safeshell.base.verdict import printable
 from safeshell.host import FileError, Host, locations
-from safeshell.install import entries, git, link, managed, origin, protection, settings
+from safeshell.install import compiling, entries, git, link, managed, origin, protection, settings
 from safeshell.install.doctor import NOT_ON_WINDOWS, Line, examine, installed
 from safeshell.install.probes import trial
 from safeshell.install.registration import Change, Registration, hook_file
@@ -235,7 +234,7 @@ def _prepare_for_all(dry_run: bool) -> None:
     """Readies the bytecode, which users can't write, and refuses a copy that is not fit to share."""
     if not dry_run and os.access(entries.PACKAGE, os.W_OK):
         with _umask(managed.OPEN_TO_ALL):
-            compileall.compile_dir(entries.PACKAGE, quiet=2)
+            compiling.prepare(is_shared=True)
     if fault := managed.unfitness(os.geteuid()):
         raise click.ClickException(printable(f"Nothing was installed. {fault}"))
 
@@ -244,10 +243,9 @@ def _prepare(registration: Registration) -> None:
     """Notes a moved folder and the user's git, readies the bytecode, and lets a project's entry find this copy."""
     try:
         locations.remember_move(Host(), registration.client.folder)
-        if os.access(entries.PACKAGE, os.W_OK):
-            compileall.compile_dir(entries.PACKAGE, quiet=2)
-        else:
+        if entries.bytecode_folder():
             locations.make_private(locations.state_dir(Host()))
+        compiling.prepare()
         if registration.scope == "project" and link.make_for(registration.path):
             click.echo(printable(f"Linked {entries.LINK.expanduser()}, where the entry looks for the hook"))
         for notice in git.remember(Host()):

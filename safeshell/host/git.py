@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 # These outrank the repository's own settings.
 SETTINGS = f"""core.fsmonitor=false core.hooksPath={os.devnull} protocol.allow=never safe.directory=*
     color.ui=never""".split()
+OWN_INDEX = ["core.splitIndex=false", "core.ignoreStat=false"]  # Else git would write beside its own, or hide edits.
 ENVIRONMENT = {
     **PROGRAM_VARIABLES,
     "LC_ALL": "C",
@@ -124,11 +125,17 @@ class Git:
             self._replies[key] = self.start(*args, cwd=cwd, reads_files=reads_files).reply(os.fsencode(given))
         return self._replies[key]
 
-    def start(self, *args: str, cwd: str = "", reads_files: bool = False) -> GitProcess:
-        """Starts git, so that the caller can do other work meanwhile. Where it `reads_files`, no filter runs."""
+    def start(self, *args: str, cwd: str = "", reads_files: bool = False, index: str = "") -> GitProcess:
+        """Starts git, so that the caller can do other work meanwhile. Where it `reads_files`, no filter runs.
+
+        `index` is a file of ours that stands in for the repository's index, and that git may write.
+        """
         self.host.budget.spend("QUESTIONS")
         settings = self._without_filters() if reads_files else []
-        return GitProcess(self.host, *self.command(*args, cwd=cwd, settings=settings))
+        argv, environment = self.command(*args, cwd=cwd, settings=settings + (OWN_INDEX if index else []))
+        if index:
+            environment |= {"GIT_INDEX_FILE": native(index), "GIT_OPTIONAL_LOCKS": "1"}
+        return GitProcess(self.host, argv, environment)
 
     def _failure(self, subcommand: str) -> limits.UnanswerableError:
         return limits.UnanswerableError(f"git {subcommand} fails in {self.root}")

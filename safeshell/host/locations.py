@@ -179,8 +179,11 @@ def make_private(folder: str) -> None:
     os.chmod(folder, 0o700)
 
 
-def write_state(host: Host, name: str, text: str) -> None:
-    """Replaces a file in the state directory in one step, so that no reader sees half of it. Raises OSError."""
+def write_state(host: Host, name: str, content: str | bytes, time_ns: int = 0) -> None:
+    """Replaces a file in the state directory in one step, so that no reader sees half of it. Raises OSError.
+
+    With `time_ns`, that is the time of its last change.
+    """
     folder = state_dir(host)
     make_private(folder)
     make_private(parent(f"{folder}/{name}"))
@@ -188,8 +191,18 @@ def write_state(host: Host, name: str, text: str) -> None:
     descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
     try:
         with open(descriptor, "wb") as file:
-            file.write(text.encode())
+            file.write(content.encode() if isinstance(content, str) else content)
+        if time_ns:
+            os.utime(draft, ns=(time_ns, time_ns))
         os.replace(draft, f"{folder}/{name}")
     except OSError:
         os.unlink(draft)
         raise
+
+
+def remove_file(path: str) -> None:
+    """Another hook may have been quicker."""
+    try:
+        os.unlink(path)
+    except FileNotFoundError:
+        pass

@@ -258,15 +258,26 @@ def _hiding_errors(client: Client) -> Protocol | None:
 
 def launch(*options: str, is_shared: bool = False) -> list[str]:
     """The words that start this copy's hook, isolated from the environment. If shared, they name nothing of a user."""
-    start = [python(), "-I", "-S"]
+    start = [*interpreter(is_shared), LAUNCHER, libraries(is_shared), *options]
     if is_shared:
-        return [*start, LAUNCHER, os.pathsep.join(shared_libraries()), *options]
+        return start
     pins = {name: os.environ.get(name, "") for name in locations.PINNED} | {HOME_VARIABLE: str(Path.home())}
-    # Python caches bytecode beside the source, and would compile on every call if it could not.
-    own_cache = native(locations.state_dir(Host()) + "/bytecode")
-    cache = [] if os.access(PACKAGE, os.W_OK) else ["-X", f"pycache_prefix={own_cache}"]
-    arguments = [os.pathsep.join(_libraries()), *options, *(f"{name}={value}" for name, value in pins.items())]
-    return [*start, *cache, LAUNCHER, *arguments]
+    return [*start, *(f"{name}={value}" for name, value in pins.items())]
+
+
+def interpreter(is_shared: bool) -> list[str]:
+    cache = "" if is_shared else bytecode_folder()
+    return [python(), "-I", "-S", *(["-X", f"pycache_prefix={cache}"] if cache else [])]
+
+
+def bytecode_folder() -> str:
+    """Empty if Python can cache bytecode beside the source. Without any cache, it would compile on every call."""
+    return "" if os.access(PACKAGE, os.W_OK) else native(locations.state_dir(Host()) + "/bytecode")
+
+
+def libraries(is_shared: bool) -> str:
+    """The launcher's first argument."""
+    return os.pathsep.join(shared_libraries() if is_shared else _libraries())
 
 
 def _libraries() -> list[str]:

@@ -68,7 +68,7 @@ def put(host: Host, call: Pending) -> None:
 
 
 def drop(host: Host, call: Pending) -> None:
-    remove_file(f"{locations.state_dir(host)}/{_name(call['session'], call['id'])}")
+    locations.remove_file(f"{locations.state_dir(host)}/{_name(call['session'], call['id'])}")
 
 
 def find(host: Host, session: str, id: str) -> Pending | None:
@@ -87,16 +87,9 @@ def _read(path: str) -> Pending | None:
     try:
         with open(native(path), "rb") as file:
             if time.time() - os.fstat(file.fileno()).st_mtime > LIFETIME:
-                remove_file(path)
+                locations.remove_file(path)
                 return None
             call: Pending = jsontext.loads(file.read().decode())
         return call if path.endswith(_name(call["session"], call["id"])) else None  # Else it is a draft.
     except (OSError, ValueError, KeyError, TypeError):
         return None
-
-
-def remove_file(path: str) -> None:
-    try:
-        os.unlink(path)
-    except FileNotFoundError:
-        pass

@@ -6,21 +6,44 @@ import time
 
 from safeshell.base.limits import LimitError, UnanswerableError
 from safeshell.base.paths import child
+from safeshell.host import locations
+from safeshell.net import index_copy
+from safeshell.net.stamps import look_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.host import Host
-    from safeshell.host.git_process import GitProcess
+    from safeshell.host.git_process import Reply
 
 STATUS = """status --porcelain=v2 -z --branch --no-ahead-behind --no-renames --ignore-submodules=all
     --ignored=matching --untracked-files=normal""".split()
 FRESH_SECONDS = 2.0  # for which a status that was started ahead may wait to be taken
 
 
-def start_status(host: Host, root: str) -> GitProcess | None:
+class StatusRun:
+    """Git's status of one repository. Whoever makes one must ask for its `reply`, or `stop` it."""
+
+    def __init__(self, host: Host, root: str) -> None:
+        self._git = host.git(root)
+        self._index = index_copy.copy_of(host, self._git.folder.path + "/index")
+        self._process = self._git.start(*STATUS, reads_files=True, index=self._index)
+
+    def stop(self) -> None:
+        self._process.stop()
+
+    def reply(self) -> Reply:
+        """If the copy of the index has been damaged or cleared away, git is asked again with its own."""
+        reply = self._process.reply()
+        if not self._index or (not reply.status and look_at(self._index)):
+            return reply
+        locations.remove_file(self._index)
+        return self._git.start(*STATUS, reads_files=True).reply()
+
+
+def start_status(host: Host, root: str) -> StatusRun | None:
     """None if there is no repository, or no git that can be started."""
     try:
-        return host.git(root).start(*STATUS, reads_files=True) if host.kind(child(root, ".git")) else None
+        return StatusRun(host, root) if host.kind(child(root, ".git")) else None
     except (LimitError, UnanswerableError):
         return None
 
@@ -40,7 +63,7 @@ class Ahead:
         if self._process:
             self._process.stop()
 
-    def take(self, root: str, last_look: float) -> GitProcess | None:
+    def take(self, root: str, last_look: float) -> StatusRun | None:
         """None if it is of another project, or older than the `last_look`, which another hook may have had since."""
         if root != self._root or last_look >= self._started or time.time() > self._started + FRESH_SECONDS:
             return None

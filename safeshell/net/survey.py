@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from safeshell.config import Config
     from safeshell.host import Host
-    from safeshell.host.git_process import GitProcess
+    from safeshell.net.status import StatusRun
     from safeshell.net.walk import Walk
     from safeshell.undo.checkpoints import Checkpoint, Status, Tree
 
@@ -38,7 +38,7 @@ class Survey:
         self._walk: Walk | None = None
         self._roots = [now.root]
 
-    def ranks(self, first_status: GitProcess | None) -> dict[str, int]:
+    def ranks(self, first_status: StatusRun | None) -> dict[str, int]:
         """Each only copy with its rank. `first_status` is the project's own, which is under way."""
         for root in self._roots:  # The list grows.
             if len(self._now.statuses) >= MOST_REPOSITORIES:
@@ -65,7 +65,7 @@ class Survey:
             self._walk = Walk(self._host, self._earlier.trees, self._now.trees, self._most)
         return self._walk
 
-    def _repository(self, root: str, process: GitProcess | None) -> None:
+    def _repository(self, root: str, process: StatusRun | None) -> None:
         """Where git has nothing to say, every file counts as untracked."""
         earlier = self._earlier.statuses.get(root)
         try:

@@ -251,8 +251,9 @@ def chmod(path: str, mode: int) -> None:
     os.chmod(native(path), mode)
 
 
-def utime(path: str) -> None:
-    os.utime(native(path))
+def utime(path: str, *, ns: tuple[int, int] | None = None) -> None:
+    now = time.time_ns()
+    os.utime(native(path), ns=ns or (now, now))
 
 
 def mkdir(path: str, mode: int = 0o777, *, dir_fd: int | None = None) -> None:
