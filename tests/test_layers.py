@@ -131,9 +131,9 @@ def test_the_system_is_called_through_its_facade(layer):
 
 
 def test_both_systems_have_one_interface():
-    posix, windows = [(PACKAGE / f"system/{name}.py").read_text() for name in ("posix", "windows")]
-    interface = re.compile(r"__all__ = \[.*?\]", re.DOTALL)
-    assert interface.findall(posix) == interface.findall(windows) != []
+    interface = set(re.findall(r"_system\.(\w+)", (PACKAGE / "system/__init__.py").read_text()))
+    assert "Child" in interface
+    assert interface <= names_in((PACKAGE / "system/windows.py").read_text())
 
 
 def test_the_checks_can_fail():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell import api
 from safeshell.agents import audit
 from safeshell.agents.exposure import expect_output
-from safeshell.agents.protocols import ToolCall
+from safeshell.agents.protocols import DOCTOR, ToolCall
 from safeshell.base.verdict import Result
 from safeshell.net import pending
 from safeshell.net.reading import only_reads
@@ -40,7 +40,7 @@ def answer_to(call: ToolCall, host: Host, config: Config, protocol: Protocol) ->
     request = call.request()
     if request is None:
         return Answer(Result([]))
-    if call.session == audit.DOCTOR:  # Its probes are nobody's calls: nothing is let through, saved or remembered.
+    if call.session == DOCTOR:  # Its probes are nobody's calls: nothing is let through, saved or remembered.
         return Answer(api.judge(request, host, config, lambda ask: ask))
     judgement = api.judge(request, host, config, lambda ask: _excused(call, ask))
     masked = None

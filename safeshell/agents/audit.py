@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+from safeshell.agents.protocols import DOCTOR
 from safeshell.base import jsontext
 from safeshell.host import locations
 from safeshell.host.known_values import known_to
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 TIME = "%Y-%m-%dT%H:%M:%SZ"
-DOCTOR = "safeshell-doctor"  # the session of the doctor's probes, which are nobody's calls
 FILE_SIZE = 5_000_000  # bytes, after which the log starts afresh and replaces the one before it
 TEXT_SIZE = 4_000  # characters kept of a command
 NAME_SIZE = 200  # and of a session's or a tool's name

@@ -11,8 +11,8 @@ import sys
 import time
 
 from safeshell import __version__
-from safeshell.agents import audit
-from safeshell.agents.protocols import SHELL_TOOLS, Event, ToolCall, protocol_for
+from safeshell.agents.protocols import DOCTOR, SHELL_TOOLS, Event, ToolCall, protocol_for
+from safeshell.agents.respond import later_event
 from safeshell.agents.respond import respond as respond_alone
 from safeshell.base import jsontext
 from safeshell.host import locations
@@ -24,7 +24,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
 
-    from safeshell.known.client_record import Json, Later, Protocol
+    from safeshell.known.client_record import Json, Protocol
 
     class Record(TypedDict):
         event: str  # its fingerprint
@@ -38,13 +38,6 @@ FOLDER = "replies"  # in the state directory
 FILES = 251  # They are reused, so none needs clearing away. Events that meet in one only wait for each other.
 PRIME = 2**255 - 19  # Remainders serve as fingerprints, since a hash function would be one more import.
 LIFETIME_WITHOUT_ID = 3  # seconds for which a reply is shared, if only its content says which call it is for
-
-
-def later_event(event: object, agent: str = CLAUDE.name, name: str = "") -> Later | None:
-    """None unless it is one of those that can stop nothing."""
-    if not isinstance(event, dict):
-        return None
-    return protocol_for(agent, event).later.get(name or str(event.get("hook_event_name")))
 
 
 def respond(event: object, agent: str = CLAUDE.name, name: str = "") -> Json:
@@ -96,7 +89,7 @@ class Shared:
 
     def lock(self) -> int | None:
         """Waits for the event's file. None if the event is not to be shared. Raises OSError."""
-        if self._event.session in ("", audit.DOCTOR):
+        if self._event.session in ("", DOCTOR):
             return None
         state = locations.state_dir(self._host)
         path = f"{state}/{FOLDER}/{self._number % FILES}"

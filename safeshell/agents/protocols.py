@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 
     from safeshell.base.verdict import Verdict
     from safeshell.known.client_record import Argument, Json, Protocol, Tool
-    from safeshell.world.requests import RawOutput, Request
+    from safeshell.world.requests import Request
 
+DOCTOR = "safeshell-doctor"  # the session of the doctor's probes, which are nobody's calls
 SHELL_TOOLS: tuple[Tool, ...] = ("Bash", "PowerShell", "Monitor")
 FILE_TOOLS: dict[str, Argument] = {  # each with the argument that holds its path
     "Read": "file_path",
@@ -146,7 +147,7 @@ class ToolCall(Event):
                 shell=shell_of(self.tool),
                 is_live=True,
                 takes_keys=self._protocol.types_unseen,
-                raw_output=_raw_output(self._protocol),
+                raw_output=self._protocol.raw_output,
                 in_claude_code=self._protocol is CLAUDE.protocol and self.tool == "Bash",
                 leaves_sandbox=leaves_sandbox,
             )
@@ -176,13 +177,6 @@ class ToolCall(Event):
         if not isinstance(value, str):
             raise ValueError(f"the event's tool_input has no text for {name}")
         return value
-
-
-def _raw_output(protocol: Protocol) -> RawOutput:
-    """Claude Code takes a status other than 0 for the tool's failure, and a failure's output can't be replaced."""
-    if protocol is CLAUDE.protocol:
-        return "on failure"
-    return "never" if protocol.replaces_output else "always"
 
 
 def _in_our_names(given: Json, names: Mapping[str, str]) -> Json:

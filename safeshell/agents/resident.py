@@ -8,13 +8,11 @@ import time
 from typing import TYPE_CHECKING
 
 from safeshell import __version__
-from safeshell.agents.once import later_event, respond
-from safeshell.agents.protocols import worded
-from safeshell.agents.respond import refusal
+from safeshell.agents.once import respond
+from safeshell.agents.respond import failing_closed, refusal
 from safeshell.agents.worker import Worker
 from safeshell.base import jsontext
 from safeshell.known.client_record import NAME
-from safeshell.known.clients import CLAUDE
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -77,8 +75,7 @@ def _check(event: object) -> str:
 
 
 def _denial(event: object, reason: str) -> str:
-    """A later event stops nothing."""
-    return jsontext.dumps({} if later_event(event) else worded(CLAUDE.protocol, "deny", reason))
+    return jsontext.dumps(failing_closed(event, reason))
 
 
 def _upgraded() -> bool:

@@ -5,9 +5,8 @@ import threading
 from concurrent.futures import Future
 from typing import Any
 
-from safeshell.agents.once import later_event, respond
-from safeshell.agents.protocols import worded
-from safeshell.agents.respond import DEADLINE, refusal
+from safeshell.agents.once import respond
+from safeshell.agents.respond import DEADLINE, failing_closed, refusal
 from safeshell.known.clients import CLAUDE
 
 EVENTS = ("PreToolUse", *CLAUDE.protocol.later)
@@ -24,14 +23,9 @@ async def guard(event: object, tool_use_id: str | None = None, context: object =
         threading.Thread(target=_check, args=(event, reply), daemon=True).start()
         return await asyncio.wait_for(asyncio.wrap_future(reply), DEADLINE)
     except TimeoutError:
-        return _failure(event, TimeoutError(f"no verdict in {DEADLINE} seconds"))
+        return failing_closed(event, refusal(TimeoutError(f"no verdict in {DEADLINE} seconds")))
     except Exception as error:
-        return _failure(event, error)
-
-
-def _failure(event: object, error: Exception) -> object:
-    """A later event stops nothing."""
-    return {} if later_event(event) else worded(CLAUDE.protocol, "deny", refusal(error))
+        return failing_closed(event, refusal(error))
 
 
 def _check(event: object, reply: Future[object]) -> None:

@@ -16,7 +16,8 @@ class Group:
     """`operator` is the character before the bracket. A branch is read only when a match reaches it."""
 
     def __init__(self, operator: str, branches: list[str]) -> None:
-        self.operator, self.branches = operator, branches
+        self.operator = operator
+        self.branches = branches
 
     def ends(self, subject: Subject, starts: set[int]) -> set[int]:
         branches = [read_pieces(branch) for branch in self.branches]

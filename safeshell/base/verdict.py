@@ -25,8 +25,11 @@ class Finding:
     def __init__(
         self, rule: str, verdict: Verdict, reason: str, hint: str, span: tuple[int, int], items: Sequence[str] = ()
     ) -> None:
-        self.rule, self.verdict, self.span = rule, verdict, span
-        self.reason, self.hint = printable(reason), printable(hint)
+        self.rule = rule
+        self.verdict = verdict
+        self.span = span
+        self.reason = printable(reason)
+        self.hint = printable(hint)
         self.items = items  # all the files, commits or secrets that it is about, of which the reason names a few
         self.allowed_by: Sequence[str] = ()  # what lets it through, if the user has said yes to it
 

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base import jsontext
-from safeshell.base.paths import parent
-from safeshell.host.locations import client_folder, read_as_client
-from safeshell.known.client_record import setting_at
+from safeshell.host.client_settings import Settings
 from safeshell.known.clients import CLAUDE
 from safeshell.system import os
 
@@ -20,33 +17,13 @@ def sandbox_temp(host: Host, command: str) -> str | None:
     """The value of TMPDIR for a command, or None unless it will run in the sandbox."""
     if host.windows:
         return None  # The client has none there.
-    settings: dict[str, object] = {}
-    excluded: list[object] = []
-    for file in _settings_files(host):
-        try:
-            sandbox = setting_at(jsontext.loads(read_as_client(host, file).lstrip("\ufeff") or "{}"), "sandbox")
-        except (ValueError, RecursionError):
-            continue  # The client ignores such a file too.
-        if isinstance(sandbox, dict):
-            settings |= sandbox
-            patterns = sandbox.get("excludedCommands")
-            excluded += patterns if isinstance(patterns, list) else []
-    may_be_excluded = any(_program_of(str(pattern)) in command for pattern in excluded)
-    if settings.get("enabled") is not True or may_be_excluded:
+    settings = Settings(host, CLAUDE)
+    may_be_excluded = any(_program_of(str(one)) in command for one in settings.items("sandbox.excludedCommands"))
+    if settings.last("sandbox.enabled") is not True or may_be_excluded:
         return None
-    if not (host.bsd or settings.get("failIfUnavailable") is True or _can_start(host)):
+    if not (host.bsd or settings.last("sandbox.failIfUnavailable") is True or _can_start(host)):
         return None
     return f"{(host.environ.get('CLAUDE_CODE_TMPDIR') or '/tmp').rstrip('/')}/claude-{os.getuid()}"
-
-
-def _settings_files(host: Host) -> list[str]:
-    """The one that counts most comes last."""
-    files = [f"{client_folder(host, CLAUDE.folder)}/{CLAUDE.files['user']}"]
-    files += [f"{host.client_directory}/{file}" for file in CLAUDE.project_files]
-    for managed in CLAUDE.managed_files:
-        drop_ins = parent(managed) + "/managed-settings.d"
-        files += [managed, *[f"{drop_ins}/{name}" for name in sorted(host.entries(drop_ins)) if name.endswith(".json")]]
-    return files
 
 
 def _program_of(pattern: str) -> str:

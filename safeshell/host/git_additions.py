@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from safeshell.base.limits import UnanswerableError
-from safeshell.host.git import SUBMODULE_MODE, fields_of
+from safeshell.host.git import SUBMODULE_MODE
 from safeshell.host.git_content import texts
+from safeshell.host.git_runner import fields_of
 from safeshell.system import os
 
 TYPE_CHECKING = False

@@ -57,9 +57,9 @@ class GitProcess:
         """Gives it its input, and waits for its end."""
         start = time.monotonic()
         try:
-            status, output, complaint = self._child.finish(given, deadline=start + limits.DEADLINE - self._host.waited)
+            output = b"".join(self._child.output([given], deadline=start + limits.DEADLINE - self._host.waited))
         except TimeoutError:
             raise limits.LimitError(f"git did not answer within {limits.DEADLINE:g} seconds") from None
         finally:
             self._host.waited += time.monotonic() - start
-        return Reply(status, os.fsdecode(output), os.fsdecode(complaint))
+        return Reply(self._child.status, os.fsdecode(output), os.fsdecode(self._child.complaint))

@@ -132,7 +132,7 @@ class KnownValues:
     def _read_remotes(self) -> dict[str, list[str]]:
         """The passwords and tokens in the URLs of git's remotes, which `git remote -v` shows."""
         try:
-            settings = self._files.read(f"{self._files.project}/.git/config") if self._files.project else ""
+            settings = self._files.read(_git_settings(self._files)) if self._files.project else ""
         except UnanswerableError:
             return {}  # Then git can't show them either.
         found = {}
@@ -164,6 +164,15 @@ class KnownValues:
 
     def _notes_name(self) -> str:
         return f"{FOLDER}/{locations.file_name(self._files.project)}"
+
+
+def _git_settings(host: Host) -> str:
+    folder = host.project + "/.git"
+    if host.kind(folder) != "file":
+        return folder + "/config"
+    from safeshell.host.git_folder import GitFolder  # lazy
+
+    return GitFolder(host, host.project).common + "/config"  # It is a linked work tree.
 
 
 def _note(host: Host, path: str, text: str, stamp: str) -> Note:

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from safeshell.base import jsontext
-from safeshell.base.paths import child, parent
 from safeshell.base.patterns import matches
-from safeshell.host import locations
-from safeshell.known.client_record import setting_at
+from safeshell.host.client_settings import Settings
 from safeshell.known.clients import CLAUDE
 
 TYPE_CHECKING = False
@@ -17,32 +14,15 @@ if TYPE_CHECKING:
 
 RULE_LISTS = ("permissions.deny", "permissions.ask")
 READERS = ("Read", "Grep")
-DROP_INS = "managed-settings.d"  # beside the managed file
-FROM_SERVER = "remote-settings.json"  # in the user's folder: the client's copy of an organisation's settings
 ANYWHERE = ("", ".", "..", "~", "**")  # parts of a rule's path that name nothing
 
 
 def may_restrict(host: Host, paths: Sequence[str]) -> bool:
     """In doubt they do, as when a file of settings is broken. Raises FileError."""
     names = {name.lower() for path in paths for name in path.split("/")}
-    for file in _settings_files(host):
-        try:
-            settings = jsontext.loads(locations.read_as_client(host, file).lstrip("\ufeff").strip() or "{}")
-        except (ValueError, RecursionError):
-            return True
-        lists = [setting_at(settings, key) for key in RULE_LISTS]
-        if any(_may_cover(str(rule), names) for rules in lists if isinstance(rules, list) for rule in rules):
-            return True
-    return False
-
-
-def _settings_files(host: Host) -> list[str]:
-    folder = locations.client_folder(host, CLAUDE.folder)
-    files = [child(folder, CLAUDE.files["user"]), child(folder, FROM_SERVER), *CLAUDE.managed_files]
-    files += [child(root, file) for root in (host.client_directory, host.project) for file in CLAUDE.project_files]
-    for drop_ins in [child(parent(file), DROP_INS) for file in CLAUDE.managed_files]:
-        files += [child(drop_ins, name) for name in host.entries(drop_ins) if name.endswith(".json")]
-    return list(dict.fromkeys(files))
+    settings = Settings(host, CLAUDE, also_from=host.project)
+    rules = [str(rule) for key in RULE_LISTS for rule in settings.items(key)]
+    return settings.has_broken_file or any(_may_cover(rule, names) for rule in rules)
 
 
 def _may_cover(rule: str, names: set[str]) -> bool:

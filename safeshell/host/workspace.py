@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from safeshell.base import jsontext
 from safeshell.base.paths import normal
+from safeshell.host.client_settings import Settings
 from safeshell.host.git_folder import GitFolder
-from safeshell.host.locations import client_folder, read_as_client
-from safeshell.known.client_record import setting_at
+from safeshell.host.locations import client_folder
 from safeshell.known.clients import RECORDS
 from safeshell.system import from_native
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.host import Host
-    from safeshell.known.client_record import Client
 
 
 def worktrees(host: Host, root: str) -> list[str]:
@@ -33,30 +31,16 @@ def submodules(host: Host, root: str, nested: bool = False) -> list[str]:
 
 def other_roots(host: Host) -> list[str]:
     """Linked work trees, and the directories added in the client's settings or named in its event."""
-    added = list(host.workspace[1:])  # The first is the project's own.
+    added: list[object] = list(host.workspace[1:])  # The first is the project's own.
     for client in RECORDS:
         if client.directories_setting:
-            added += _added_in_settings(host, client)
-    added = [path for path in added if isinstance(path, str) and path not in ("", ".")]
-    paths = [host.home + path[1:] if path.startswith("~") else path for path in added]
+            added += Settings(host, client).items(client.directories_setting)
+    paths = [path for path in added if isinstance(path, str) and path not in ("", ".")]
+    paths = [host.home + path[1:] if path.startswith("~") else path for path in paths]
     roots = [host.real(normal(from_native(path), host.client_directory)) for path in paths]
     if host.project:
         roots += worktrees(host, host.project)
     return [root for root in roots if host.can_be_project(root)]
-
-
-def _added_in_settings(host: Host, client: Client) -> list[str]:
-    files = [f"{client_folder(host, client.folder)}/{client.files['user']}"]
-    files += [f"{host.client_directory}/{file}" for file in client.project_files]
-    added = []
-    for file in files:
-        try:
-            directories = setting_at(jsontext.loads(read_as_client(host, file) or "{}"), client.directories_setting)
-        except ValueError:
-            continue  # The client ignores such a file too.
-        if isinstance(directories, list):
-            added += directories
-    return added
 
 
 def is_client_note(host: Host, path: str) -> bool:

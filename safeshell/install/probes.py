@@ -8,8 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from safeshell.agents import audit
-from safeshell.agents.protocols import worded
+from safeshell.agents.protocols import DOCTOR, worded
 from safeshell.install import entries, shells
 from safeshell.install.registration import Registration
 from safeshell.known.client_record import REASON, TIMEOUT, Entry, Protocol, setting_at
@@ -97,7 +96,7 @@ def _event(protocol: Protocol, command: str | None, cwd: str) -> Json:
     shell = next(name for name, tool in protocol.tools.items() if tool == "Bash")
     arguments = _in_their_names({"command": command}, protocol.arguments)
     call: Json = {"tool_name": shell, "tool_input": arguments} if shell else arguments
-    return _in_their_names({"session_id": audit.DOCTOR, "cwd": cwd, **call}, protocol.fields)
+    return _in_their_names({"session_id": DOCTOR, "cwd": cwd, **call}, protocol.fields)
 
 
 def _in_their_names(fields: Json, names: Mapping[str, str]) -> Json:

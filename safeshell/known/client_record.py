@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     Scope = Literal["user", "project", "local", "managed"]
     Tool = Literal["Bash", "PowerShell", "Monitor", "Read", "Grep", "Write", "Edit", "NotebookEdit", "Patch"]
     EventField = Literal["tool_name", "tool_input", "tool_use_id", "session_id", "prompt_id", "prompt", "cwd"]
+    RawOutput = Literal["never", "on failure", "always"]
     Moment = Literal["after", "prompt"]  # after a call, or when the user speaks
     Argument = Literal[
         "command",
@@ -100,6 +101,7 @@ class Protocol:
         has_call_ids: bool = True,
         context: Json | None = None,
         later: Sequence[Later] = (),
+        fails_by_status: bool = False,  # whether it takes a status other than 0 for the tool's failure
         own_prompts: tuple[str, ...] = (),
     ) -> None:
         # Its events.
@@ -114,6 +116,10 @@ class Protocol:
         self.has_call_ids = has_call_ids  # False if the events before and after a call don't share an id
         self.later = {event.name: event for event in later}
         self.replaces_output = any(event.replacement for event in later)
+        # When a command's output reaches the model as it is. A failed tool's can't be replaced.
+        self.raw_output: RawOutput = "always"
+        if self.replaces_output:
+            self.raw_output = "on failure" if fails_by_status else "never"
         self.own_prompts = own_prompts  # how the prompts start that the client sends in the user's place
         # Our replies.
         self.reply = reply  # its form, with DECISION and REASON at any depth
@@ -246,6 +252,7 @@ class Client:
         other_user_files: Sequence[str] = (),
         other_project_files: Sequence[str] = (),
         managed_files: Sequence[str] = (),
+        server_file: str = "",
         managed: Managed | None = None,
         core_tools: Sequence[str] = (),
         programs: Sequence[str] = (),
@@ -273,6 +280,7 @@ class Client:
         self.other_user_files = other_user_files  # These three can also hold a switch, in JSON or TOML.
         self.other_project_files = other_project_files
         self.managed_files = managed_files  # absolute
+        self.server_file = server_file  # its copy of an organisation's settings, in `folder`
         self.managed = managed
         self.core_tools = core_tools  # those that an entry of any version covers, where it lists them
         self.programs = programs  # the names that it runs under

@@ -128,6 +128,7 @@ CLAUDE = Client(
             _later("PostToolUseFailure", "after"),
             _later("UserPromptSubmit", "prompt"),
         ),
+        fails_by_status=True,
         own_prompts=("<task-notification>",),
     ),
     switches=Switches(
@@ -149,6 +150,7 @@ CLAUDE = Client(
         "/etc/claude-code/managed-settings.json",
         "/Library/Application Support/ClaudeCode/managed-settings.json",
     ),
+    server_file="remote-settings.json",
     managed=Managed(
         "/etc/claude-code",
         "managed-settings.d/safeshell.json",

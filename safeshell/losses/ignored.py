@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import is_known
 from safeshell.base.paths import child, normal, parent, relative
 from safeshell.base.patterns import is_pattern
-from safeshell.host.git import fields_of
+from safeshell.host.git_runner import fields_of
 from safeshell.world.git_effects import UNTRACKED, Checkout, Discard, OnFiles, Reset, Stash, steps_before
 from safeshell.world.pathspecs import Selector, ignore_matcher
 from safeshell.world.repository import Repository, ancestry, kinds_at, real_commits

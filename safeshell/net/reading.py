@@ -3,29 +3,17 @@
 from __future__ import annotations
 
 from safeshell.known.reading_programs import FULLY_DESCRIBED, GH_READERS, GIT_FULLY_DESCRIBED
-from safeshell.world.effects import Act, Print, Send
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.world.call import Call
-    from safeshell.world.effects import Effect
     from safeshell.world.trace import Trace
 
 
 def only_reads(trace: Trace) -> bool:
-    if not trace.parsed or None in trace.definitions or not all(map(_changes_nothing, trace.effects)):
+    if not trace.parsed or None in trace.definitions or not all(effect.only_reads for effect in trace.effects):
         return False
     return all(call.is_transparent or (_is_described(call) and "/" not in at.words[0]) for call, at in trace.calls)
-
-
-def _changes_nothing(effect: Effect) -> bool:
-    if isinstance(effect, Print | Send):
-        return True
-    if isinstance(effect, Act):
-        return False
-    from safeshell.world.git_effects import Diff  # lazy
-
-    return type(effect) is Diff
 
 
 def _is_described(call: Call) -> bool:

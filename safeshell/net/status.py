@@ -7,6 +7,7 @@ import time
 from safeshell.base.limits import LimitError, UnanswerableError
 from safeshell.base.paths import child
 from safeshell.host import locations
+from safeshell.host.git_runner import GitRunner
 from safeshell.net import index_copy
 from safeshell.net.stamps import look_at
 
@@ -24,7 +25,7 @@ class StatusRun:
     """Git's status of one repository. Whoever makes one must ask for its `reply`, or `stop` it."""
 
     def __init__(self, host: Host, root: str) -> None:
-        self._git = host.git(root)
+        self._git = GitRunner(host, root)
         self._index = index_copy.copy_of(host, self._git.folder.path + "/index")
         self._process = self._git.start(*STATUS, reads_files=True, index=self._index)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.limits import LimitError
 from safeshell.base.paths import child
-from safeshell.host.git import fields_of
+from safeshell.host.git_runner import GitRunner, fields_of
 from safeshell.net.stamps import all_hold, look_at, stamp_of, stamp_to_keep
 from safeshell.net.status import start_status
 from safeshell.net.worth import EDITED
@@ -88,7 +88,7 @@ class Survey:
     def _read(self, root: str, output: str, earlier: Status | None) -> Status:
         digest = digest_of([os.fsencode(output)])
         status = earlier.copy() if earlier and earlier["digest"] == digest else self._parse(root, output, digest)
-        git = self._host.git(root)
+        git = GitRunner(self._host, root)
         index = look_at(git.folder.path + "/index")
         if earlier and earlier["index"] == stamp_of(index):
             status["index"] = earlier["index"]

@@ -12,28 +12,7 @@ except ImportError:
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-    from io import FileIO
-    from typing import IO
-
-__all__ = [
-    "CLOCK_TICK",
-    "GIT",
-    "HOME_VARIABLE",
-    "IS_WINDOWS",
-    "MANAGED_FOLDER",
-    "PROGRAM_FOLDERS",
-    "PROGRAM_VARIABLES",
-    "Child",
-    "as_it_comes",
-    "from_native",
-    "lock",
-    "native",
-    "set_deadline",
-    "try_lock",
-    "use_utf8",
-    "with_native_paths",
-]
+    from collections.abc import Callable, Iterable, Iterator
 
 IS_WINDOWS = False
 HOME_VARIABLE = "HOME"
@@ -44,6 +23,7 @@ PROGRAM_FOLDERS = """/opt/homebrew/bin /usr/local/bin /usr/bin /bin /opt/local/b
 PROGRAM_VARIABLES: dict[str, str] = {}  # those that no program starts without
 CLOCK_TICK = 10_000_000  # nanoseconds within which two changes of a file may get the same time
 PIPE_BYTES = 1 << 16
+LAST_CHANCE = 0.1  # seconds past a deadline in which output that is already there is still taken
 
 
 def from_native(path: str) -> str:
@@ -89,87 +69,80 @@ def try_lock(descriptor: int) -> bool:
     return True
 
 
-def as_it_comes(pipes: list[IO[bytes]], deadline: float) -> Iterator[tuple[IO[bytes], bytes]]:
-    """Each chunk after the pipe that it came from, until all are closed. Raises TimeoutError at the deadline."""
-    import select  # lazy
-
-    while pipes:
-        timeout = None if deadline == float("inf") else max(deadline - time.monotonic(), 0)
-        ready, _, _ = select.select(pipes, [], [], timeout)
-        if not ready or timeout == 0:
-            raise TimeoutError
-        for pipe in ready:
-            if chunk := os.read(pipe.fileno(), PIPE_BYTES):
-                yield pipe, chunk
-            else:
-                pipes.remove(pipe)
-
-
 class Child:
-    """A program that runs from the moment that it is made, until `finish` or `stop`. Raises OSError."""
+    """A program that runs from the moment that it is made, until its `output` ends or `stop`. Raises OSError."""
 
     def __init__(self, argv: list[str], environment: dict[str, str]) -> None:
-        (its_input, self._feed), (self._output, its_output), (self._complaint, its_complaint) = [
-            os.pipe() for _ in range(3)
-        ]
-        streams = (its_input, its_output, its_complaint)
+        self.status = 0  # These two are filled in when its output ends.
+        self.complaint = b""
+        its_input, self._feed = os.pipe()
+        self._output, its_output = os.pipe()
+        self._errors, its_errors = os.pipe()
+        self._open = {self._feed, self._output, self._errors}
+        streams = (its_input, its_output, its_errors)
         try:
             actions = [(os.POSIX_SPAWN_DUP2, stream, number) for number, stream in enumerate(streams)]
             self._pid = os.posix_spawn(argv[0], argv, environment, file_actions=actions)
         except OSError:
-            self._close()
+            self._close(*self._open)
             raise
         finally:
             for stream in streams:
                 os.close(stream)
 
     def stop(self) -> None:
-        self._close()
-        self._kill()
-
-    def finish(self, given: bytes, deadline: float) -> tuple[int, bytes, bytes]:
-        """Gives it its input. Then gives its status, its output and its complaint, or raises TimeoutError."""
-        with (
-            open(self._feed, "wb", 0) as feeder,
-            open(self._output, "rb", 0) as reader,
-            open(self._complaint, "rb", 0) as listener,
-        ):
-            try:
-                output, complaint = _exchange(feeder, given, [reader, listener], deadline)
-            except TimeoutError:
-                self._kill()
-                raise
-        _, status = os.waitpid(self._pid, 0)
-        return os.waitstatus_to_exitcode(status), output, complaint
-
-    def _close(self) -> None:
-        for stream in (self._feed, self._output, self._complaint):
-            os.close(stream)
-
-    def _kill(self) -> None:
+        self._close(*self._open)
         os.kill(self._pid, SIGKILL)
         os.waitpid(self._pid, 0)
 
-
-def _exchange(feed: FileIO, given: bytes, pipes: list[FileIO], deadline: float) -> list[bytes]:
-    """Writes to one pipe, and reads the others to their ends."""
-    import select  # lazy
-
-    outputs = {pipe: bytearray() for pipe in pipes}
-    os.set_blocking(feed.fileno(), False)
-    while pipes:
-        if not given:
-            feed.close()
-        readable, writable, _ = select.select(pipes, [feed] if given else [], [], max(0, deadline - time.monotonic()))
-        if not readable and not writable:
-            raise TimeoutError
+    def output(self, given: Iterable[bytes], deadline: float) -> Iterator[bytes]:
+        """Gives it its input, and yields what it prints. It is stopped at the deadline, with TimeoutError."""
         try:
-            given = given[feed.write(given[:PIPE_BYTES]) or 0 :] if writable else given
-        except BrokenPipeError:
-            given = b""  # It has given up, and will say why.
-        for pipe in readable:
-            if chunk := pipe.read(PIPE_BYTES):
-                outputs[pipe] += chunk
-            else:
-                pipes = [other for other in pipes if other is not pipe]
-    return [bytes(output) for output in outputs.values()]
+            yield from self._exchange(filter(None, given), deadline)
+        except BaseException:
+            self.stop()
+            raise
+        self._close(*self._open)
+        self.status = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
+
+    def _exchange(self, given: Iterator[bytes], deadline: float) -> Iterator[bytes]:
+        import select  # lazy
+
+        pipes = select.poll()  # `select.select` fails in a program with many open files.
+        for pipe in self._open:
+            pipes.register(pipe, select.POLLOUT if pipe == self._feed else select.POLLIN)
+        os.set_blocking(self._feed, False)
+        unsent = memoryview(b"")
+        while self._open - {self._feed}:
+            seconds = deadline - time.monotonic()
+            ready = pipes.poll(None if seconds == float("inf") else max(seconds, 0) * 1000)
+            if not ready or seconds < -LAST_CHANCE:
+                raise TimeoutError
+            for pipe, _ in ready:
+                if pipe == self._feed:
+                    unsent = unsent or memoryview(next(given, b""))
+                    count = _send(pipe, unsent)
+                    unsent = unsent[count:]
+                else:
+                    chunk = os.read(pipe, PIPE_BYTES)
+                    count = len(chunk)
+                    if pipe == self._errors:
+                        self.complaint += chunk
+                    elif chunk:
+                        yield chunk
+                if not count:
+                    pipes.unregister(pipe)
+                    self._close(pipe)
+
+    def _close(self, *pipes: int) -> None:
+        for pipe in pipes:
+            self._open.remove(pipe)
+            os.close(pipe)
+
+
+def _send(pipe: int, data: memoryview) -> int:
+    """How many bytes a pipe with room has taken. It is 0 if the program has given up, and will say why."""
+    try:
+        return os.write(pipe, data[:PIPE_BYTES])
+    except BrokenPipeError:
+        return 0

@@ -18,28 +18,9 @@ from safeshell.base.paths import drive_of, normal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
     from queue import SimpleQueue
     from typing import IO
-
-__all__ = [
-    "CLOCK_TICK",
-    "GIT",
-    "HOME_VARIABLE",
-    "IS_WINDOWS",
-    "MANAGED_FOLDER",
-    "PROGRAM_FOLDERS",
-    "PROGRAM_VARIABLES",
-    "Child",
-    "as_it_comes",
-    "from_native",
-    "lock",
-    "native",
-    "set_deadline",
-    "try_lock",
-    "use_utf8",
-    "with_native_paths",
-]
 
 IS_WINDOWS = True
 HOME_VARIABLE = "USERPROFILE"  # The clients go by it, and only Git Bash has HOME.
@@ -159,7 +140,7 @@ def try_lock(descriptor: int) -> bool:
     return True
 
 
-def as_it_comes(pipes: list[IO[bytes]], deadline: float) -> Iterator[tuple[IO[bytes], bytes]]:
+def _as_it_comes(pipes: list[IO[bytes]], deadline: float) -> Iterator[tuple[IO[bytes], bytes]]:
     """`select` takes no pipes here, so each has a thread."""
     import queue  # lazy
 
@@ -194,6 +175,8 @@ class Child:
     def __init__(self, argv: list[str], environment: dict[str, str]) -> None:
         import subprocess  # lazy
 
+        self.status = 0
+        self.complaint = b""
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(argv, env=environment, stdin=pipe, stdout=pipe, stderr=pipe)
 
@@ -201,24 +184,26 @@ class Child:
         with self._process:
             self._process.kill()
 
-    def finish(self, given: bytes, deadline: float) -> tuple[int, bytes, bytes]:
+    def output(self, given: Iterable[bytes], deadline: float) -> Iterator[bytes]:
         process = self._process
         assert process.stdin and process.stdout and process.stderr
         _thread.start_new_thread(_feed, (process.stdin, given))  # `communicate` would wait for that with no limit.
-        outputs = {process.stdout: bytearray(), process.stderr: bytearray()}
         with process.stdout, process.stderr:
             try:
-                for pipe, chunk in as_it_comes(list(outputs), deadline):
-                    outputs[pipe] += chunk
-            except TimeoutError:
+                for pipe, chunk in _as_it_comes([process.stdout, process.stderr], deadline):
+                    if pipe is process.stdout:
+                        yield chunk
+                    else:
+                        self.complaint += chunk
+            except BaseException:
                 process.kill()
                 raise
-        return process.wait(), bytes(outputs[process.stdout]), bytes(outputs[process.stderr])
+        self.status = process.wait()
 
 
-def _feed(pipe: IO[bytes], given: bytes) -> None:
+def _feed(pipe: IO[bytes], given: Iterable[bytes]) -> None:
     try:
         with pipe:
-            pipe.write(given)
+            pipe.writelines(given)
     except OSError:
         pass  # It has given up, and will say why.

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import subprocess
-import threading
-
 from safeshell.base.limits import LimitError
 from safeshell.base.paths import child
 from safeshell.host import Host
-from safeshell.system import as_it_comes, os
+from safeshell.system import Child, os
 from safeshell.undo.git_state import is_sound
 from safeshell.undo.items import Absent, File, GitKey, Ref, Staged, Stash, Symlink, staged_from
-from safeshell.undo.store import NEVER, TOO_SLOW
+from safeshell.undo.store import CHUNK, NEVER, TOO_SLOW
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,36 +39,14 @@ def stream(root: str, *args: str, given: bytes | IO[bytes] = b"", deadline: floa
     git = Host().git(root)
     if not git.exists or os.path.realpath(root) != root:
         raise OSError(f"the repository {root} is no longer there")
-    argv, environment = git.command(*args)
-    pipe = subprocess.PIPE
-    source = pipe if isinstance(given, bytes) else given
-    with subprocess.Popen(argv, env=environment, stdin=source, stdout=pipe, stderr=pipe) as process:
-        try:
-            if process.stdin and isinstance(given, bytes):  # Git may print before it has read it all.
-                threading.Thread(target=_feed, args=(process.stdin, given), daemon=True).start()
-                process.stdin = None
-            complaint = b""
-            for origin, chunk in as_it_comes([one for one in (process.stdout, process.stderr) if one], deadline):
-                if origin is process.stdout:
-                    yield chunk
-                else:
-                    complaint += chunk
-        except TimeoutError:
-            process.kill()
-            raise LimitError(TOO_SLOW) from None
-        except BaseException:
-            process.kill()
-            raise
-    if process.returncode:
-        raise OSError(f"git {args[0]} failed: {os.fsdecode(complaint).strip()}")
-
-
-def _feed(pipe: IO[bytes], data: bytes) -> None:
+    process = Child(*git.command(*args))
+    chunks = [given] if isinstance(given, bytes) else iter(lambda: given.read(CHUNK), b"")
     try:
-        with pipe:
-            pipe.write(data)
-    except OSError:
-        pass  # Git has given up, and will say why.
+        yield from process.output(chunks, deadline)
+    except TimeoutError:
+        raise LimitError(TOO_SLOW) from None
+    if process.status:
+        raise OSError(f"git {args[0]} failed: {os.fsdecode(process.complaint).strip()}")
 
 
 def items_for(wanted: Mapping[GitKey, str], deadline: float = NEVER) -> list[InGit]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import child
-from safeshell.host.git import fields_of
 from safeshell.host.git_folder import ID_LENGTHS, OTHER_HEADS
+from safeshell.host.git_runner import fields_of
 from safeshell.system import os
 
 TYPE_CHECKING = False

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import hashlib
-from collections.abc import Iterable
-
 from safeshell.base.limits import LimitError, UnanswerableError
 from safeshell.host import Host
 from safeshell.host.git_content import texts
 from safeshell.system import native, os
 from safeshell.undo import git
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 POINTER_BYTES = 1024  # A pointer is smaller than this.
 OID_LINE = "\noid sha256:"
@@ -42,6 +43,8 @@ def staged_pointers(root: str, paths: Iterable[str], deadline: float) -> dict[st
 
 def stands_for(pointer: str, path: str) -> bool:
     """Whether a file's content is what a pointer names."""
+    import hashlib  # lazy
+
     try:
         if f"\nsize {os.path.getsize(path)}\n" not in pointer:
             return False

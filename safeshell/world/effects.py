@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 class Effect:
     at: Context  # where and when it happens; set by the evaluator
     is_judged = True  # False for the kinds that can do no harm, so that the policy's code need not be loaded
+    only_reads = False  # True for the kinds that change nothing on this machine, so that they need no checkpoint
 
     def may_lose(self, trace: Trace) -> bool:
         """A quick test of whether `undo` may have something to save. It may say yes in vain, but never no."""
@@ -45,6 +46,8 @@ class Print(Lossless):
 
     A `verbatim` text repeats the call's own words or input.
     """
+
+    only_reads = True
 
     def __init__(
         self, text: str, stream: int = 1, *, verbatim: bool = False, shuffled: bool = False, unordered: bool = False
@@ -227,6 +230,8 @@ class OnRepository(Effect):
 
 class Send(Lossless):
     """Sends text to another machine. Credentials that only authenticate are not part of it."""
+
+    only_reads = True
 
     def __init__(self, text: str, destination: str) -> None:
         self.text = text

@@ -180,6 +180,7 @@ class Diff(Lossless, OnFiles):
     """Prints the work as a patch. The hole `patch` stands for that text wherever it flows, and for no other."""
 
     is_judged = False
+    only_reads = True
     is_whole = False  # whether applying it would bring all that work back
     has_binaries = False
     is_reversed = False
@@ -193,6 +194,7 @@ class Diff(Lossless, OnFiles):
 class Export(Diff):
     """Writes commits out, as a bundle or as patches: those that `revisions` select, or the first `count` of them."""
 
+    only_reads = False
     count: int | None = None
     has_merges = True
 

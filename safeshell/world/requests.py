@@ -7,8 +7,10 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Literal
 
+    from safeshell.known.client_record import RawOutput
+
     ShellName = Literal["bash", "powershell", "cmd"]
-    RawOutput = Literal["never", "on failure", "always"]
+
 
 SHELLS: tuple[ShellName, ...] = ("bash", "powershell", "cmd")
 

@@ -62,7 +62,7 @@ def test_facts_and_configuration_are_never_stale(server, world):
 
 def test_upgrade_and_removal_are_noticed(server, copy):
     assert "Upgraded" not in json.dumps(server.check("rm -rf notes"))
-    guard = copy / "safeshell/agents/respond.py"
+    guard = copy / "safeshell/agents/before.py"
     guard.write_text(guard.read_text() + "\nCLOSINGS['ask'] = 'Upgraded'\n")
     assert "Upgraded" in json.dumps(server.check("rm -rf notes"))
     assert server.decide("ls") == "pass"

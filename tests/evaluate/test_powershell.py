@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 import safeshell
 from safeshell.agents.answers import Answer
-from safeshell.agents.respond import _reason
+from safeshell.agents.before import _reason
 from safeshell.api import judge
 from safeshell.cli import main
 from safeshell.config import Config

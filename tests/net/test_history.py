@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from safeshell.host.git import Git
+from safeshell.host.git_runner import GitRunner
 from safeshell.net import checkpoint
 from safeshell.undo import git as plumbing
 
@@ -169,8 +169,8 @@ def test_an_unchanged_history_starts_no_git_and_a_commit_packs_only_itself(desk,
     agent.program()
     first = agent.checkpoint().histories[str(desk.project)]
     started = []
-    command = Git.command
-    monkeypatch.setattr(Git, "command", lambda *args, **more: started.append(args[1]) or command(*args, **more))
+    command = GitRunner.command
+    monkeypatch.setattr(GitRunner, "command", lambda *args, **more: started.append(args[1]) or command(*args, **more))
     agent.program()
     assert [name for name in started if name != "config"] == ["status", "status"]  # The machine may have filters.
     agent.program(lambda: desk.commit("more.py"))

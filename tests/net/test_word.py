@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from safeshell.host.git import Git
+from safeshell.host.git_runner import GitRunner
 from safeshell.undo import databases
 from safeshell.undo.items import File
 
@@ -117,8 +117,8 @@ def test_an_edit_of_a_file_that_cannot_be_saved_asks_only_if_it_empties_it(desk)
 def test_a_write_asks_git_at_most_once(desk, agent, monkeypatch):
     agent.program()
     started = []
-    command = Git.command
-    monkeypatch.setattr(Git, "command", lambda *args, **more: started.append(args[1]) or command(*args, **more))
+    command = GitRunner.command
+    monkeypatch.setattr(GitRunner, "command", lambda *args, **more: started.append(args[1]) or command(*args, **more))
     agent.write("src/main.py")
     assert "status" not in started
     agent.write("README.md")

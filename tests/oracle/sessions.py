@@ -25,16 +25,19 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 from click.testing import CliRunner
 
 from safeshell.cli import main
+from safeshell.install import entries
 from tests.oracle import machine
 from tests.oracle.machine import HOME, PROJECT
 from tests.oracle.sandbox import each_inside
 
 SECRET = "Zq8Secret"  # how the world's secrets begin
 SECONDS = 60  # for a command
+BYTECODE = "/dev/shm/bytecode"  # It outlasts each session's world, so all is compiled only once.
 BIN = Path("/srv/guard")
 LIBRARIES = BIN / "site-packages"  # An installed hook finds its libraries by this folder's name.
 COMMAND = f'#!/bin/sh\nPYTHONPATH=/code:{LIBRARIES} exec {sys.executable} -P -m safeshell "$@"\n'
@@ -165,7 +168,8 @@ def _install():
     (BIN / "safeshell").chmod(0o755)
     if str(LIBRARIES) not in sys.path:
         sys.path.append(str(LIBRARIES))
-    done = CliRunner().invoke(main, ["install"], catch_exceptions=False)
+    with patch.object(entries, "bytecode_folder", return_value=BYTECODE):
+        done = CliRunner().invoke(main, ["install"], catch_exceptions=False)
     assert done.exit_code == 0, done.output
 
 

@@ -96,13 +96,14 @@ def test_a_child_takes_and_gives_more_than_a_pipe_holds():
     echo = "import sys; sys.stdout.buffer.write(sys.stdin.buffer.read()); sys.exit('no')"
     data = bytes(range(256)) * 2000
     child = system.Child([sys.executable, "-c", echo], dict(os.environ))
-    assert child.finish(data, time.monotonic() + 60) == (1, data, b"no\r\n")
+    output = b"".join(child.output([data], time.monotonic() + 60))
+    assert (child.status, output, child.complaint) == (1, data, b"no\r\n")
 
 
 def test_a_child_that_hangs_is_given_up():
     child = system.Child([sys.executable, "-c", "import time; time.sleep(600)"], dict(os.environ))
     with pytest.raises(TimeoutError):
-        child.finish(b"x" * 500_000, time.monotonic() + 0.5)
+        list(child.output([b"x" * 500_000], time.monotonic() + 0.5))
 
 
 def test_the_deadline_ends_a_process_that_waits():
