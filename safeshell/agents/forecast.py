@@ -36,7 +36,7 @@ def only_file(trace: Trace) -> str:
 
 def pending_for(call: ToolCall, trace: Trace, protection: Protection) -> Pending:
     from safeshell.net import roots  # lazy
-    from safeshell.undo.snapshots import excerpt  # lazy
+    from safeshell.undo.store import excerpt  # lazy
 
     only = only_file(trace)
     cwd = trace.host.real(trace.host.cwd)

@@ -22,7 +22,7 @@ def save_for(call: ToolCall, judgement: Judgement, can_ask: bool) -> tuple[Prote
     trace = judgement.trace
     only = only_file(trace)
     with Ahead(trace.host, "" if only else trace.host.project) as ahead:
-        from safeshell.undo.foreseen import Protection, protect  # lazy
+        from safeshell.undo.foreseen import Protection  # lazy
 
         notices: list[str] = []
         if only and not judgement.findings and "/.git/" not in only and root_of(trace, only):
@@ -30,9 +30,11 @@ def save_for(call: ToolCall, judgement: Judgement, can_ask: bool) -> tuple[Prote
             look = _take_checkpoint(call, trace, protection, notices, ahead)
             if (look and look.now.covers(only)) or not _may_lose(judgement):
                 return protection, notices
-        protection = (
-            protect(judgement, label_of(call, trace), can_ask) if _may_lose(judgement) else Protection(judgement)
-        )
+        protection = Protection(judgement)
+        if _may_lose(judgement):
+            from safeshell.undo.protecting import protect  # lazy
+
+            protection = protect(judgement, label_of(call, trace), can_ask)
         if can_ask or not protection.result.findings:  # Else it is refused.
             _take_checkpoint(call, trace, protection, notices, ahead)
         return protection, notices

@@ -9,6 +9,7 @@ import click
 from safeshell import config as configuration
 from safeshell.cli.inputs import Checker, with_checker
 from safeshell.cli.output import paint, tell
+from safeshell.config import files
 from safeshell.config.document import read
 from safeshell.config.schema import by_key
 from safeshell.config.trust import pins_of_other_trees
@@ -16,7 +17,7 @@ from safeshell.host import Host, grants, locations
 from safeshell.known.redact import redact
 
 DIFF_HEADING = 3  # lines: the two names, and the place of the first change
-STATES: "dict[configuration.Authority, str]" = {
+STATES: "dict[files.Authority, str]" = {
     "managed": "read, as the floor",
     "user": "read",
     "trusted project": "read",
@@ -54,7 +55,7 @@ def _files(checker: Checker) -> dict[str, str]:
     host = checker.host()
     usual = [configuration.MANAGED_FILE, configuration.user_file(host), configuration.project_file(host)]
     states = {path: "absent" for path in usual if path and not checker.file}
-    for layer in configuration.find_layers(host, checker.file):
+    for layer in files.find_layers(host, checker.file):
         states[layer.path] = STATES[layer.authority]
     return states
 
@@ -81,7 +82,7 @@ def trust(directory: str, revoke: bool) -> None:
     if not host.project:
         raise click.ClickException("Run this in a project: the home directory is never one.")
     path = configuration.project_file(host)
-    pins = configuration.pins(host)
+    pins = files.pins(host)
     others = pins_of_other_trees(host, pins)
     before = next((pins[one] for one in (path, *others) if one in pins), None)
     if revoke:
@@ -91,7 +92,7 @@ def trust(directory: str, revoke: bool) -> None:
         pins[path] = _valid_text(host, path)
         diff = list(unified_diff((before or "").splitlines(), pins[path].splitlines(), lineterm=""))
         lines = [*diff[DIFF_HEADING:], f"Trusted {path}, until it changes."]
-    locations.write_state(host, configuration.PINS, json.dumps(pins))
+    locations.write_state(host, files.PINS, json.dumps(pins))
     if grants.load(host)["told"]:
         with grants.Changing(host) as consent:
             consent["told"] = []  # The next lapse is news again.
@@ -101,7 +102,7 @@ def trust(directory: str, revoke: bool) -> None:
 def _valid_text(host: Host, path: str) -> str:
     if not host.kind(path):
         raise click.ClickException(tell(f"{path}: no such file, so there is nothing to trust."))
-    text = configuration.text_of(host, path)
+    text = files.text_of(host, path)
     _, problems = read(text)
     if problems or text is None:
         raise click.ClickException("\n".join(tell(f"{path}: {problem}") for problem in problems))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from safeshell.base import jsontext
 from safeshell.base.paths import parent
 from safeshell.host import FileError, locations
 from safeshell.system import MANAGED_FOLDER
@@ -10,7 +9,7 @@ from safeshell.system import MANAGED_FOLDER
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
-    from typing import Any, Literal
+    from typing import Literal
 
     from safeshell.base.verdict import Verdict
     from safeshell.host import Host
@@ -19,14 +18,9 @@ if TYPE_CHECKING:
     Parser = Literal["native", "bashlex"]
     Approve = Literal["never", "read-only"]
     OnLoss = Literal["ask", "snapshot"]
-    Authority = Literal["managed", "user", "trusted project", "untrusted project", "changed project"]
-    Json = dict[str, Any]  # an object in the state directory
 
 MANAGED_FILE = MANAGED_FOLDER + "/config.toml"  # No variable moves it, since the user and the project can set those.
 PROJECT_FILE = ".safeshell.toml"
-PINS = "trusted.json"
-SIZE = 100_000  # bytes of one file
-SLOTS = 251  # Projects share this many cache files, so none ever needs clearing away. A prime spreads them evenly.
 
 
 class CustomRule:
@@ -125,37 +119,20 @@ class Config:
         self.may_allow = self.may_pause = False
 
 
-class Layer:
-    """One file of settings, and on whose authority it speaks. `text` is None if it can't be read."""
-
-    def __init__(self, path: str, text: str | None, authority: Authority) -> None:
-        self.path = path
-        self.text = text
-        self.authority = authority
-
-
 def load(host: Host, *, file: str | None = None, write: bool = True) -> Config:
     """Never raises: a broken file gives `problems`, and what is valid in it may only tighten.
 
     `file` stands in for the user's and the project's, as the user's own. With `write`, the result is cached.
     """
     try:
-        layers = find_layers(host, file)
-        if not layers:
+        if not file and not any(is_there(host, path) for path in (MANAGED_FILE, user_file(host), project_file(host))):
             return Config()
-        settings = _combined(host, layers, write)
-        custom = [CustomRule(**fields) for fields in settings.pop("custom")]
-        allow = [Allowance(**fields) for fields in settings.pop("allow")]
-        config = Config(**settings, custom=custom, allow=allow)
-        if layers[-1].authority == "changed project":
-            config.lapsed = (
-                f"{layers[-1].path} has changed since it was trusted, so it can only tighten."
-                " To trust it again, read it and run `safeshell trust` in your own terminal."
-            )
-        return config
+        from safeshell.config.files import config_from, find_layers  # circular
+
+        return config_from(host, find_layers(host, file), write)
     except Exception as error:
         config = Config(problems=[f"The configuration could not be loaded: {error!r}"])
-        if _is_there(host, MANAGED_FILE):
+        if is_there(host, MANAGED_FILE):
             config.is_floor_broken = True
             config.drop_personal_consent()
         return config
@@ -182,34 +159,7 @@ def project_file(host: Host) -> str:
     return f"{host.project}/{PROJECT_FILE}" if host.project else ""
 
 
-def find_layers(host: Host, file: str | None = None) -> list[Layer]:
-    """The files that apply, each to be laid over those before it."""
-    layers = []
-    if _is_there(host, MANAGED_FILE):
-        layers.append(Layer(MANAGED_FILE, text_of(host, MANAGED_FILE), "managed"))
-    if file:
-        return [*layers, Layer(file, text_of(host, file), "user")]
-    if _is_there(host, path := user_file(host)):
-        layers.append(Layer(path, text_of(host, path), "user"))
-    if _is_there(host, path := project_file(host)):
-        text = text_of(host, path)
-        layers.append(Layer(path, text, _authority_of(host, path, text)))
-    return layers
-
-
-def _authority_of(host: Host, path: str, text: str | None) -> Authority:
-    pinned = pins(host)
-    trusted = [pinned[path]] if path in pinned else []
-    if text not in trusted and pinned.keys() - {path}:
-        from safeshell.config.trust import pins_of_other_trees  # lazy
-
-        trusted += [pinned[other] for other in pins_of_other_trees(host, pinned)]
-    if text is not None and text in trusted:
-        return "trusted project"
-    return "changed project" if trusted else "untrusted project"
-
-
-def _is_there(host: Host, path: str) -> bool:
+def is_there(host: Host, path: str) -> bool:
     """A file that we can't see counts if we can see its folder. A home that is closed to us is just not ours."""
     try:
         return bool(host.kind(path))
@@ -219,47 +169,3 @@ def _is_there(host: Host, path: str) -> bool:
         return bool(host.kind(parent(path)))
     except FileError:
         return False
-
-
-def text_of(host: Host, path: str) -> str | None:
-    """None if it can't be read. One byte more than a file may have is read, to tell that it is too long."""
-    try:
-        return host.read(path, SIZE + 1)
-    except FileError:
-        return None
-
-
-def pins(host: Host) -> dict[str, str]:
-    """Each trusted project file, with the text that it had then."""
-    return _read_state(host, PINS)
-
-
-def _read_state(host: Host, name: str) -> Json:
-    """Empty if the file is missing, damaged or can't be read."""
-    try:
-        return dict(jsontext.loads(host.read(f"{locations.state_dir(host)}/{name}", -1) or "{}"))
-    except (ValueError, TypeError, FileError):
-        return {}
-
-
-def _combined(host: Host, layers: Sequence[Layer], write: bool) -> Json:
-    """Importing tomllib would double a hook's cost, so the outcome is cached beside all that it was made from."""
-    from safeshell import __version__  # circular
-
-    installed = host.stat(__file__)  # Two installs from git can have one version but different rules.
-    inputs = [__version__, installed and installed.st_ctime_ns, [[one.path, one.text, one.authority] for one in layers]]
-    slot = int.from_bytes(layers[-1].path.encode(errors="replace")) % SLOTS
-    name = f"config-{slot}.json"
-    cached = _read_state(host, name)
-    if cached.get("inputs") == inputs:
-        return dict(cached["settings"])
-
-    from safeshell.config.layers import combine  # lazy
-
-    settings = combine(layers)
-    if write and not settings["problems"]:  # A broken file may be a link to anything, such as a key.
-        try:
-            locations.write_state(host, name, jsontext.dumps({"inputs": inputs, "settings": settings}))
-        except OSError:
-            pass
-    return settings

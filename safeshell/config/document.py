@@ -3,7 +3,7 @@
 import re
 import tomllib
 
-from safeshell.config import SIZE
+from safeshell.config.files import SIZE
 from safeshell.config.schema import Settings, validate
 
 # Before each line that begins with a [table] or a key.

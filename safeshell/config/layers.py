@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
     from safeshell.base.verdict import Verdict
-    from safeshell.config import Authority, Layer
+    from safeshell.config.files import Authority, Layer
 
 MAY_LOOSEN: set[Authority] = {"managed", "user", "trusted project"}
 PROTECTIONS = {"protected_paths", "protected_branches"}

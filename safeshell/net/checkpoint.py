@@ -14,8 +14,8 @@ from safeshell.net.survey import Survey
 from safeshell.net.worth import EDITED, VALUABLE
 from safeshell.undo import databases
 from safeshell.undo.checkpoints import Checkpoint
-from safeshell.undo.items import UNSAVED
 from safeshell.undo.store import MB
+from safeshell.undo.versions import UNSAVED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -90,9 +90,9 @@ class Checkpointer:
         if self.now.as_record() != self.earlier.as_record():
             self._writer.commit_checkpoint(self.now)
         if self._withheld:
-            from safeshell.net.purging import purge  # lazy
+            from safeshell.undo.upkeep import erase  # lazy
 
-            purge(self._writer.store, self._withheld)
+            erase(self._writer.store, self._withheld)
 
     def _take_one(self, path: str) -> None:
         self.now.trees = self.earlier.trees

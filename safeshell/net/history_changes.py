@@ -6,6 +6,7 @@ from safeshell.base.limits import LimitError, UnanswerableError
 from safeshell.base.paths import child, parent
 from safeshell.system import os
 from safeshell.undo.items import File, InGit, OnDisk, Ref, Staged, Stash, item_from, staged_from
+from safeshell.undo.save import version_at
 from safeshell.undo.store import MB, digest_of
 
 TYPE_CHECKING = False
@@ -290,6 +291,4 @@ def _in_git(items: Sequence[Item]) -> list[InGit]:
 
 
 def _has_changed(item: Item) -> bool:
-    from safeshell.net.changes import version_at  # lazy
-
     return isinstance(item, OnDisk) and version_at(item.path) != item.version

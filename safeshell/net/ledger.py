@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from safeshell.net import notices, turns
-from safeshell.net.changes import Change, Losses, version_at
+from safeshell.net import notices
+from safeshell.net.changes import Change
+from safeshell.net.credit import is_own
+from safeshell.net.endings import Losses
 from safeshell.undo.databases import files_of
 from safeshell.undo.items import OnDisk, label
-from safeshell.undo.save import folder_modes, new_snapshot
+from safeshell.undo.save import folder_modes, new_snapshot, version_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,7 +53,7 @@ class Ledger:
         with_history: bool,
     ) -> None:
         """Adds the notices that are due to those that the call has yet to tell."""
-        foreseen = self._writer.store.snapshot(call["snapshot"]) if is_over and call["snapshot"] else None
+        foreseen = self._writer.store.archive.snapshot(call["snapshot"]) if is_over and call["snapshot"] else None
         if foreseen:
             changes = self._with_foreseen(changes, foreseen, claimed=call["claimed"])
         snapshot = self._snapshot(call["command"], changes, outcome, foreseen)
@@ -67,7 +69,7 @@ class Ledger:
             history = self._add_history(snapshot, foreseen, with_history)
         if foreseen:
             self._take_over(snapshot, foreseen)
-        snapshot.own = [label(item) for item in snapshot.items if turns.is_own(self._host, session, item)]
+        snapshot.own = [label(item) for item in snapshot.items if is_own(self._host, session, item)]
         if snapshot.items or snapshot.left:
             self._writer.commit(snapshot)
         elif foreseen:
@@ -138,7 +140,8 @@ class Ledger:
     def _take_over(self, snapshot: Snapshot, foreseen: Snapshot) -> None:
         """One call has one snapshot, under the id that it was first given."""
         snapshot.id = foreseen.id
-        snapshot.restored = foreseen.restored
+        if foreseen.outcome == "awaited":
+            snapshot.follow_on(foreseen)
         snapshot.folders = folder_modes(self._host, snapshot.items) | foreseen.folders
 
 

@@ -6,14 +6,16 @@ the plain data that they are stored as.
 
 from __future__ import annotations
 
+from safeshell.base import jsontext
 from safeshell.base.paths import lineage
-from safeshell.undo.items import LINK, UNSAVED, File, Symlink
+from safeshell.system import native
+from safeshell.undo.versions import LINK, UNSAVED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
 
-    from safeshell.undo.items import ItemRecord
+    from safeshell.undo.items import File, ItemRecord, Symlink
 
     class Seen(TypedDict):
         """One only copy."""
@@ -93,17 +95,21 @@ class Checkpoint:
         seen = self.files.get(path)
         if not seen or seen["version"] == UNSAVED:
             return None
+        from safeshell.undo.items import File, Symlink  # lazy
+
         if seen["version"].startswith(LINK):
             return Symlink(path, seen["version"].removeprefix(LINK))
         return File(path, seen["mode"], seen["version"])
 
     def covers(self, path: str) -> bool:
         """Whether a file is saved, or else is known to be no only copy."""
-        return bool(self.item(path)) or self.gaps.keys().isdisjoint(lineage(path))
+        is_saved = path in self.files and self.files[path]["version"] != UNSAVED
+        return is_saved or self.gaps.keys().isdisjoint(lineage(path))
 
     def digests(self) -> set[str]:
         """All that it needs of the store's contents."""
-        digests = {item.digest for item in map(self.item, self.files) if isinstance(item, File)}
+        versions = {seen["version"] for seen in self.files.values()}
+        digests = {version for version in versions if version != UNSAVED and not version.startswith(LINK)}
         for history in self.histories.values():
             digests.update(history["packs"], [file["object"] for file in history["files"].values() if "object" in file])
         return digests
@@ -120,8 +126,16 @@ class Checkpoint:
         }
 
 
-def checkpoint_from(record: CheckpointRecord) -> Checkpoint:
-    """Raises KeyError, TypeError or ValueError if the record is damaged."""
+def read_checkpoint(path: str) -> Checkpoint | None:
+    """None if there is none, or a damaged one."""
+    try:
+        with open(native(path), "rb") as file:
+            return _checkpoint_from(jsontext.loads(file.read().decode()))
+    except (FileNotFoundError, KeyError, TypeError, ValueError):
+        return None
+
+
+def _checkpoint_from(record: CheckpointRecord) -> Checkpoint:
     checkpoint = Checkpoint(record["root"])
     checkpoint.files = dict(record["files"])
     checkpoint.trees = dict(record["trees"])

@@ -111,7 +111,9 @@ def _last_seen(history: History, path: str) -> Choice:
     """What is missing or emptied comes back for those who name it, whoever's doing that was."""
     for snapshot in history.snapshots:
         below = [item for item in snapshot.items if isinstance(item, OnDisk) and within(item.path, path)]
-        if versions := _changed(snapshot, [item for item in below if _can_return(history, item) and is_wiped(item)]):
+        if versions := _changed(
+            snapshot, [item for item in below if _can_return(history, item) and is_wiped(item.path)]
+        ):
             return Choice(versions)
     return Choice()
 

@@ -1,18 +1,18 @@
 """Compares a snapshot with what is there now."""
 
-import stat
 from collections.abc import Sequence
 from contextlib import suppress
 
 from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import parent
 from safeshell.host import Host
-from safeshell.system import native, os
+from safeshell.system import os
 from safeshell.undo import git
-from safeshell.undo.items import BLANK_BYTES, GONE, UNSAVED, Absent, InGit, Item, OnDisk, Ref
-from safeshell.undo.save import item_at, stamp_of
+from safeshell.undo.items import Absent, InGit, Item, OnDisk, Ref
+from safeshell.undo.save import is_blank, item_at, stamp_of, version_at
 from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.store import digest_of
+from safeshell.undo.versions import UNSAVED
 
 
 def is_behind_link(path: str) -> bool:
@@ -57,13 +57,7 @@ def _ref_to_set(snapshot: Snapshot, ref: Ref) -> Ref | None:
 
 
 def version_now(path: str) -> str:
-    if is_behind_link(path):
-        return UNSAVED
-    try:
-        item = item_at(path, digest_of)
-    except OSError:
-        return UNSAVED
-    return item.version if item else GONE
+    return UNSAVED if is_behind_link(path) else version_at(path)
 
 
 def is_missing(item: Item) -> bool:
@@ -76,16 +70,13 @@ def is_missing(item: Item) -> bool:
         return True
 
 
-def is_wiped(item: Item) -> bool:
-    """Whether a file is missing, or holds nothing but white space."""
+def is_wiped(path: str) -> bool:
+    """Whether a file is missing or blank. One that we may not look at is neither."""
     try:
-        found = os.lstat(item.path)
-        if not stat.S_ISREG(found.st_mode) or found.st_size > BLANK_BYTES:
-            return False
-        with open(native(item.path), "rb") as file:
-            return not file.read().strip()
+        os.lstat(path)
     except OSError as error:
         return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return is_blank(path)
 
 
 def dropped_by(ref: Ref) -> list[str]:

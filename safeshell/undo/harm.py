@@ -6,10 +6,11 @@ from safeshell.base.paths import within
 from safeshell.system import native, os
 from safeshell.undo.compare import is_missing, is_wiped, never_unlinked
 from safeshell.undo.history import History, is_ours
-from safeshell.undo.items import GONE, File, InGit, Item, OnDisk, label
+from safeshell.undo.items import File, InGit, Item, OnDisk, label
 from safeshell.undo.likeness import is_binary, is_replaced
 from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.store import CHUNK, digest_of
+from safeshell.undo.versions import GONE
 
 EMPTY = digest_of([])
 IN_PLACE = ("Edit ", "NotebookEdit ")  # how the calls of the tools that only edit begin
@@ -34,7 +35,7 @@ def harm_of(history: History, snapshot: Snapshot) -> Harm:
         if isinstance(item, InGit):
             if may_have_run or (item.path or f"{item.root}/.git/{item.name}") in lost or is_missing(item):
                 harm.lost.append(item)
-        elif item.path in lost or (item.path not in snapshot.left and is_wiped(item)):
+        elif item.path in lost or (item.path not in snapshot.left and is_wiped(item.path)):
             harm.lost.append(item)
         elif may_have_run and item.path not in spared:
             is_foreseen = snapshot.outcome == "awaited" or item.path in foreseen
@@ -89,7 +90,7 @@ def _is_loss(history: History, snapshot: Snapshot, item: Item, is_foreseen: bool
 
 def _start_of(history: History, digest: str) -> bytes | None:
     try:
-        return next(history.store.read(digest), b"")
+        return history.store.archive.start_of(digest)
     except OSError:
         return None
 

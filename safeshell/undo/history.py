@@ -62,7 +62,7 @@ class History:
         """`snapshots` come latest first, and `open_calls` by their snapshots' ids."""
         self.store = store
         self.host = host
-        self._stored = store.digests()
+        self._stored = store.archive.digests()
         self._reports_ends: dict[str, bool] = {}
         self._by_id: dict[str, Snapshot] = {}
         self.snapshots = _without_echoes(self._joined(snapshots, open_calls))[::-1]

@@ -8,12 +8,11 @@ from safeshell.undo.store import MB, Store
 def what_is_kept(host: Host) -> str:
     """One or two sentences, or "" if the store holds nothing."""
     store = Store(host)
-    shelves = (store.records, store.objects, store.checkpoint_shelf, store.old_records, store.old_objects)
-    size = sum(shelf.size() for shelf in shelves)
+    size = sum(shelf.size() for shelf in store.archive.shelves)
     if not size:
         return ""
-    snapshots = len(store.records.names()) + len(store.old_records.names())
-    projects = len(store.checkpoint_shelf.names())
+    snapshots = len(store.archive.records.names()) + len(store.archive.old_records.names())
+    projects = len(store.archive.checkpoints.names())
     return (
         f"Copies of your files are kept in {parent(store.folder)}, and may hold secrets: {max(size / MB, 0.1):,.1f} MB"
         f" (snapshots: {snapshots:,}; projects with a checkpoint: {projects:,})."

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.paths import child
+from safeshell.undo.versions import FOLDER, GONE, LINK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,12 +26,7 @@ if TYPE_CHECKING:
         sides: list[str]
 
 
-BLANK_BYTES = 16  # A file of no more than this may be all white space.
 SHORT_OID = 8  # characters of a git object's id that people are shown
-# A file's version is what `OnDisk.version` gives, or one of these.
-GONE = ""
-UNSAVED = "?"
-LINK = "-> "  # before the target of a symbolic link
 # Modes in git's trees that stand for no object of the repository's own: a submodule's commit, and a deletion.
 NO_OBJECT = ("160000", "000000")
 NOUNS: dict[Kind, str] = {
@@ -75,7 +71,7 @@ class OnDisk(Item):
     @property
     def version(self) -> str:
         """Equal for equal content, whatever the path and the mode."""
-        return self.kind
+        raise NotImplementedError
 
     def at(self, path: str) -> OnDisk:
         """The same content at another path."""
@@ -127,11 +123,19 @@ class Symlink(OnDisk):
 class Folder(OnDisk):
     kind = "dir"
 
+    @property
+    def version(self) -> str:
+        return FOLDER
+
 
 class Absent(OnDisk):
     """A file that has to go when the checked-out branch moves back. It is never stored."""
 
     kind = "absent"
+
+    @property
+    def version(self) -> str:
+        return GONE
 
 
 class InGit(Item):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.limits import LimitError, UnanswerableError, cause_of
 from safeshell.undo import databases
 from safeshell.undo.save import item_at, new_snapshot, stamp_of
-from safeshell.undo.store import MB, Store, Writer, check_deadline
+from safeshell.undo.store import MB, Store, Writer, check_deadline, check_size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,8 +63,7 @@ class Keeper:
         check_deadline(self._deadline)
         if len(self._items) >= config.undo_max_files:
             raise LimitError(f"it is more than {config.undo_max_files:,} files (undo_max_files)")
-        if self._size + size > config.undo_max_mb * MB:
-            raise LimitError(f"it is more than {config.undo_max_mb:,} MB (undo_max_mb)")
+        check_size(self._size + size, config)
 
         def copy(path: str) -> OnDisk | None:
             return item_at(path, writer.keep)

@@ -87,9 +87,9 @@ def keep_kit(root: str, kit: Kit, writer: Writer) -> dict[str, str]:
 
 def kit_of(store: Store, digest: str) -> Kit:
     """What a snapshot names for a repository. Raises OSError."""
-    if next(store.read(digest), b"").startswith(SIGNATURE):
+    if store.archive.start_of(digest).startswith(SIGNATURE):
         return {"packs": [digest], "files": []}
-    kit: Kit = jsontext.loads(b"".join(store.read(digest)).decode())
+    kit: Kit = jsontext.loads(b"".join(store.archive.read(digest)).decode())
     return kit
 
 
@@ -103,7 +103,7 @@ def unpack(store: Store, digest: str, root: str) -> None:
         rebuild.make_folder(root, layout)
     rebuild.put_missing(store, kit["files"])
     for pack in kit["packs"]:
-        store.verify(pack)
+        store.archive.verify(pack)
         with open(native(store.object_path(pack)), "rb") as file:
             git.run(root, "unpack-objects", "-q", given=file)
     if layout:

@@ -133,7 +133,7 @@ def _was_left_out(journal: str, snapshot: Snapshot) -> bool:
 
 def _is_database(store: Store, file: File) -> bool:
     try:
-        start = next(store.read(file.digest), b"")
+        start = store.archive.start_of(file.digest)
     except OSError:
         return False
     return start.startswith(SQLITE) or start.startswith(DUCKDB, CHECKSUM_SIZE)

@@ -43,13 +43,13 @@ def put_missing(store: Store, files: Sequence[ItemRecord]) -> None:
     for file in map(item_from, files):
         if isinstance(file, File) and not os.path.lexists(file.path):
             _make(parent(file.path))
-            _write(file.path, store.read(file.digest), file.mode)
+            _write(file.path, store.archive.read(file.digest), file.mode)
 
 
 def saved_settings(store: Store, files: Sequence[ItemRecord]) -> bytes:
     """The repository's configuration as it was. A repository that has taken its place knows none of its remotes."""
     saved = [file for file in map(item_from, files) if isinstance(file, File) and file.path.endswith("/config")]
-    return b"".join(store.read(saved[0].digest)) if saved else b""
+    return b"".join(store.archive.read(saved[0].digest)) if saved else b""
 
 
 def salvaged(root: str) -> list[str]:

@@ -10,12 +10,13 @@ from safeshell.host.workspace import other_roots
 from safeshell.system import os
 from safeshell.undo import git
 from safeshell.undo.compare import is_behind_link
-from safeshell.undo.items import GONE, Absent, File, Folder, InGit, Item, OnDisk, Ref, Symlink, label
+from safeshell.undo.items import Absent, File, Folder, InGit, Item, OnDisk, Ref, Symlink, label
 from safeshell.undo.packs import keep_packs
 from safeshell.undo.plans import Failure, Plan, give_back_objects
 from safeshell.undo.save import item_at, new_snapshot
 from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.store import Store, Writer, write_all
+from safeshell.undo.versions import FOLDER
 
 DRAFT = ".safeshell-draft.env"  # A crash can leave one behind, so it has a name that the guard treats as secret.
 # Linux has O_PATH, with which a folder need not be readable.
@@ -76,8 +77,8 @@ def _save_replaced(host: Host, plan: Plan, steps: Sequence[Item], writer: Writer
     record.undoes = plan.source.id
     record.project = plan.source.project
     above = {folder for nearest in {parent(item.path) for item in reachable} for folder in lineage(nearest)}
-    record.left = {folder: Folder(folder).version for folder in above if not os.path.lexists(folder)}
-    record.left |= {item.path: GONE if isinstance(item, Absent) else item.version for item in reachable}
+    record.left = {folder: FOLDER for folder in above if not os.path.lexists(folder)}
+    record.left |= {item.path: item.version for item in reachable}
     if record.items:
         writer.commit(record, durable=True)
     return record
@@ -156,7 +157,7 @@ def _replace(item: File | Symlink, store: Store, folder: int) -> None:
 def _write_draft(file: File, store: Store, folder: int) -> None:
     draft = os.open(DRAFT, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600, dir_fd=folder)
     try:
-        for chunk in store.read(file.digest):
+        for chunk in store.archive.read(file.digest):
             write_all(draft, chunk)
         os.fchmod(draft, file.mode)
     finally:

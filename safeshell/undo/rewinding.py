@@ -10,8 +10,9 @@ from safeshell.undo.compare import is_missing, is_wiped, pending, version_now
 from safeshell.undo.databases import LOG_ENDS, files_of
 from safeshell.undo.harm import is_agents
 from safeshell.undo.history import History, Version, is_ours
-from safeshell.undo.items import GONE, UNSAVED, Absent, File, InGit, Item, OnDisk, Ref, Staged
+from safeshell.undo.items import Absent, File, InGit, Item, OnDisk, Ref, Staged
 from safeshell.undo.snapshots import Snapshot
+from safeshell.undo.versions import GONE, UNSAVED
 
 IN_DOUBT = "its change may be yours"
 Scope = Callable[[Snapshot], bool]
@@ -55,7 +56,7 @@ def _steps(history: History, in_scope: Scope) -> dict[str, list[Step]]:
                 after = snapshot.left[path]
                 is_link = is_agents(snapshot, path) or (item is not None and _was_wiped(history, after))
                 steps[path].append(Step(snapshot, item, after, is_in_scope and is_link))
-            elif item and not steps[path] and is_wiped(item) and (now := version_now(path)) != item.version:
+            elif item and not steps[path] and is_wiped(item.path) and (now := version_now(path)) != item.version:
                 steps[path].append(Step(snapshot, item, now, is_in_scope))  # It was only foreseen.
     return steps
 
@@ -66,14 +67,14 @@ def _has_later_data(path: str, changes: Mapping[str, Sequence[Step]]) -> bool:
     for other in [database, *[journal for journal in journals if journal.endswith(LOG_ENDS)]]:
         steps = changes.get(other)
         is_as_left = steps and steps[0].snapshot.outcome == "ran" and steps[0].after == version_now(other)
-        if other != path and not is_as_left and not is_wiped(Absent(other)):
+        if other != path and not is_as_left and not is_wiped(other):
             return True
     return False
 
 
 def _was_wiped(history: History, version: str) -> bool:
     try:
-        is_blank = history.is_stored(version) and not any(map(bytes.strip, history.store.read(version)))
+        is_blank = history.is_stored(version) and not any(map(bytes.strip, history.store.archive.read(version)))
     except OSError:
         return False
     return version == GONE or is_blank

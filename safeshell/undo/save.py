@@ -6,10 +6,11 @@ import stat
 import time
 
 from safeshell.base.paths import lineage, parent
-from safeshell.system import os
+from safeshell.system import native, os
 from safeshell.undo.items import File, Folder, OnDisk, Stamp, Symlink
-from safeshell.undo.snapshots import Snapshot, excerpt
-from safeshell.undo.store import FileChunks
+from safeshell.undo.snapshots import Snapshot
+from safeshell.undo.store import FileChunks, digest_of, excerpt
+from safeshell.undo.versions import BLANK_BYTES, GONE, UNSAVED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,6 +41,27 @@ def item_at(path: str, digester: Digester) -> OnDisk | None:
         return File(path, stat.S_IMODE(mode), digester(FileChunks(descriptor)))
     finally:
         os.close(descriptor)
+
+
+def version_at(path: str) -> str:
+    """Of what is there now, which is not stored."""
+    try:
+        item = item_at(path, digest_of)
+    except OSError:
+        return UNSAVED
+    return item.version if item else GONE
+
+
+def is_blank(path: str) -> bool:
+    """Whether a file is there that holds nothing but white space."""
+    try:
+        found = os.lstat(path)
+        if not stat.S_ISREG(found.st_mode) or found.st_size > BLANK_BYTES:
+            return False
+        with open(native(path), "rb") as file:
+            return not file.read().strip()
+    except OSError:
+        return False
 
 
 def stamp_of(path: str) -> Stamp:

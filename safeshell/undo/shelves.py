@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from safeshell.base import jsontext
 from safeshell.system import native, os
+from safeshell.undo.store import on_disk, remove, size_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Mapping
+    from collections.abc import Collection, Mapping
 
-BLOCK = 4_096  # bytes that the smallest file takes on a disk
 NAME_SIZE = 8  # bytes
 DRAFT = "draft"
 
@@ -164,21 +164,3 @@ def _index_of(bundle: str) -> dict[str, int]:
 
 def names_in(folder: str) -> list[str]:
     return os.listdir(folder) if os.path.isdir(folder) else []
-
-
-def size_of(path: str) -> int | None:
-    try:
-        return os.lstat(path).st_size
-    except FileNotFoundError:
-        return None
-
-
-def on_disk(size: int) -> int:
-    """Rounded up to whole blocks."""
-    return (size + BLOCK - 1) // BLOCK * BLOCK
-
-
-def remove(paths: Iterable[str]) -> None:
-    for path in paths:
-        if os.path.lexists(path):
-            os.unlink(path)

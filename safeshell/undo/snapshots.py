@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from safeshell.known.redact import redact
 from safeshell.undo.items import File, OnDisk, item_from
+from safeshell.undo.store import VERSION
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,11 +41,6 @@ if TYPE_CHECKING:
         foreseen_at: NotRequired[float]
         own: NotRequired[list[str]]
         rewound: NotRequired[dict[str, float]]
-
-
-VERSION = 2
-COMMAND_SIZE = 500  # characters kept
-REDACTED_SIZE = 4_000  # More is redacted than is kept, since half a secret would not be recognised.
 
 
 class Snapshot:
@@ -159,8 +154,3 @@ def snapshot_from(record: SnapshotRecord) -> Snapshot:
         snapshot.foreseen = list(record["foreseen"])
         snapshot.foreseen_at = float(record.get("foreseen_at", 0))
     return snapshot
-
-
-def excerpt(command: str) -> str:
-    """What may be stored of a command."""
-    return redact(command[:REDACTED_SIZE])[:COMMAND_SIZE]

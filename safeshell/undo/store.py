@@ -3,6 +3,8 @@
 Contents pass through in chunks, so memory doesn't grow with their size. Writers hold one lock. A file appears by a
 rename, and a record only after all that it names, so a crash leaves at worst contents that nothing names, which the
 next sweep takes.
+
+The hook loads this around every call that may write. Reading things back is in `archive.py`.
 """
 
 from __future__ import annotations
@@ -14,10 +16,9 @@ from safeshell.base import jsontext
 from safeshell.base.limits import LimitError
 from safeshell.base.paths import parent
 from safeshell.host import locations
+from safeshell.known.redact import redact
 from safeshell.system import native, os, try_lock
-from safeshell.undo.checkpoints import Checkpoint, checkpoint_from
-from safeshell.undo.shelves import BLOCK, DamageError, Shelf, on_disk, remove, size_of
-from safeshell.undo.snapshots import VERSION, snapshot_from
+from safeshell.undo.checkpoints import Checkpoint, read_checkpoint
 
 try:  # `hashlib` loads OpenSSL, which is slow. What it wraps is private, so it may go.
     from _blake2 import blake2b
@@ -30,12 +31,17 @@ if TYPE_CHECKING:
 
     from safeshell.config import Config
     from safeshell.host import Host
+    from safeshell.undo.archive import Archive
     from safeshell.undo.snapshots import Snapshot
 
+VERSION = 2  # of the format
 DAY = 86_400  # seconds
 MB = 1_000_000
+BLOCK = 4_096  # bytes that the smallest file takes on a disk
 CHUNK = 1 << 20  # bytes read at a time
 DIGEST_SIZE = 32  # bytes
+COMMAND_SIZE = 500  # characters kept
+REDACTED_SIZE = 4_000  # More is redacted than is kept, since half a secret would not be recognised.
 NEVER = float("inf")  # as a deadline
 LOCK_POLL = 0.003  # seconds; `flock` has no timeout of its own
 TALLY = b"%20d %20d %20d"  # the lock file's text: of one width, so that each write covers the last
@@ -56,17 +62,44 @@ class FileChunks:
             yield chunk
 
 
+def new_hasher() -> blake2b:
+    return blake2b(digest_size=DIGEST_SIZE)
+
+
 def digest_of(chunks: Iterable[bytes]) -> str:
-    hasher = blake2b(digest_size=DIGEST_SIZE)
+    hasher = new_hasher()
     for chunk in chunks:
         hasher.update(chunk)
     return hasher.hexdigest()
+
+
+def excerpt(command: str) -> str:
+    """What may be stored of a command."""
+    return redact(command[:REDACTED_SIZE])[:COMMAND_SIZE]
 
 
 def write_all(descriptor: int, data: bytes) -> None:
     rest = memoryview(data)
     while rest:
         rest = rest[os.write(descriptor, rest) :]
+
+
+def size_of(path: str) -> int | None:
+    try:
+        return os.lstat(path).st_size
+    except FileNotFoundError:
+        return None
+
+
+def on_disk(size: int) -> int:
+    """Rounded up to whole blocks."""
+    return (size + BLOCK - 1) // BLOCK * BLOCK
+
+
+def remove(paths: Iterable[str]) -> None:
+    for path in paths:
+        if os.path.lexists(path):
+            os.unlink(path)
 
 
 def check_deadline(deadline: float) -> None:
@@ -85,24 +118,28 @@ class Store:
     def __init__(self, host: Host) -> None:
         self.state = locations.state_dir(host)
         self.folder = f"{self.state}/undo/v{VERSION}"
-        self.records = Shelf(self.folder + "/snapshots")
-        self.objects = Shelf(self.folder + "/objects")
+        self.records = self.folder + "/snapshots"
+        self.objects = self.folder + "/objects"
         self.checkpoints = self.folder + "/checkpoints"
-        self.checkpoint_shelf = Shelf(self.checkpoints)
-        # Nothing is added to version 1, whose sweep knows nothing of checkpoints and may still be running.
-        self.old_folder = f"{self.state}/undo/v1"
-        self.old_records = Shelf(self.old_folder + "/snapshots")
-        self.old_objects = Shelf(self.old_folder + "/objects")
+        self._archive: Archive | None = None
+
+    @property
+    def archive(self) -> Archive:
+        if self._archive is None:
+            from safeshell.undo.archive import Archive  # circular
+
+            self._archive = Archive(self)
+        return self._archive
 
     def record_path(self, snapshot: Snapshot) -> str:
-        return self.records.path(snapshot.file_name)
+        return f"{self.records}/{snapshot.file_name}"
 
     def object_path(self, digest: str) -> str:
         """It is there while a checkpoint names it, and after `Writer.keep` or `Writer.loosen`."""
-        return self.objects.path(digest)
+        return f"{self.objects}/{digest}"
 
     def checkpoint_path(self, root: str) -> str:
-        return self.checkpoint_shelf.path(f"{digest_of([os.fsencode(root)])}.json")
+        return f"{self.checkpoints}/{digest_of([os.fsencode(root)])}.json"
 
     def checkpoint(self, root: str) -> Checkpoint:
         """An empty one if the project has none, or a damaged one. It counts as used, which puts off its expiry."""
@@ -112,42 +149,6 @@ class Store:
         except OSError:
             pass
         return read_checkpoint(path) or Checkpoint(root)
-
-    def snapshot(self, id: str) -> Snapshot | None:
-        return read_snapshot(self.records, f"{id}.json")
-
-    def snapshots(self, deadline: float = NEVER) -> list[Snapshot]:
-        """Those of both versions, the latest first."""
-        found = snapshots_on(self.old_records, deadline) + snapshots_on(self.records, deadline)
-        return sorted(found, key=lambda snapshot: -snapshot.time)
-
-    def digests(self) -> set[str]:
-        """Of all the contents that are there. A full store keeps records whose contents it has dropped."""
-        return {*self.objects.names(), *self.old_objects.names()}
-
-    def read(self, digest: str) -> Iterator[bytes]:
-        """Raises OSError after the last chunk if they are damaged, so put none of them to use before then."""
-        hasher = blake2b(digest_size=DIGEST_SIZE)
-        for chunk in self._chunks(digest):
-            hasher.update(chunk)
-            yield chunk
-        if hasher.hexdigest() != digest:
-            raise DamageError
-
-    def _chunks(self, digest: str) -> Iterator[bytes]:
-        for shelf in (self.objects, self.old_objects):
-            try:
-                with open(native(shelf.path(digest)), "rb", buffering=0) as file:
-                    yield from FileChunks(file.fileno())
-                return
-            except FileNotFoundError:
-                continue
-        yield self.objects.read_bundled(digest)
-
-    def verify(self, digest: str) -> None:
-        """Raises OSError if these contents are missing or damaged."""
-        for _ in self.read(digest):
-            pass
 
 
 class Tally:
@@ -179,16 +180,15 @@ class Writer:
         self.deadline = deadline
         self._bounds = bounds
         self._draft = store.folder + "/draft"
-        self._size = 0  # of all that was given to `keep`
-        self._kept: set[str] = set()  # the digests of those contents, which a sweep must spare
+        self._kept: set[str] = set()  # the digests of all that was given to `keep`, which a sweep must spare
         self._unclaimed: set[str] = set()  # those of them that are new and that no record names yet
 
     def __enter__(self) -> Writer:
-        store = self.store
-        shelves = [store.objects.folder, store.records.folder, store.checkpoints]
-        for folder in (store.state, parent(store.folder), store.folder, *shelves):
-            locations.make_private(folder)
-        self._lock = open(os.open(store.folder + "/lock", os.O_RDWR | os.O_CREAT, 0o600), "r+b", buffering=0)
+        folder = self.store.folder
+        if not os.path.isdir(folder):
+            for missing in (self.store.state, parent(folder), folder):
+                locations.make_private(missing)
+        self._lock = open(os.open(folder + "/lock", os.O_RDWR | os.O_CREAT, 0o600), "r+b", buffering=0)
         while not try_lock(self._lock.fileno()):
             check_deadline(self.deadline)
             time.sleep(LOCK_POLL)
@@ -207,11 +207,10 @@ class Writer:
         """Stores these contents, unless they are there already, and gives their digest."""
         if isinstance(chunks, FileChunks) and self._clone(chunks.descriptor):
             return self._keep_clone()
-        hasher = blake2b(digest_size=DIGEST_SIZE)
+        hasher = new_hasher()
         size = 0
         latest = b""  # One chunk is held back, so a small file that is stored already is never written.
-        for chunk in chunks:
-            self._count(len(chunk))
+        for chunk in self._within_bounds(chunks):
             if latest:
                 self._write_draft(latest, offset=size - len(latest))
             hasher.update(chunk)
@@ -220,22 +219,19 @@ class Writer:
         digest = hasher.hexdigest()
         if self._make_room_for(digest, size):
             self._write_draft(latest, offset=size - len(latest))
-            self._shelve_draft(digest)
+            self._place_draft(self.store.object_path(digest))
         return digest
 
     def loosen(self, digest: str) -> None:
         """Puts stored contents at their `object_path`, until the writer is left. Raises OSError."""
         if not os.path.exists(self.store.object_path(digest)):
-            self.keep(self.store.read(digest))
+            self.keep(self.store.archive.read(digest))
 
     def commit(self, snapshot: Snapshot, *, durable: bool = False) -> None:
         """Writes its record, after `keep` has had its contents. If `durable`, all of it outlasts a power cut.
 
         A full store still takes records, which are small, and without which a file's history would have gaps.
         """
-        path = self.store.record_path(snapshot)
-        if os.path.exists(path) and (earlier := self.store.snapshot(snapshot.id)) and earlier.outcome == "awaited":
-            snapshot.follow_on(earlier)
         record = jsontext.dumps(snapshot.as_record()).encode()
         contents = snapshot.digests()
         self._add_to_tally(len(record))
@@ -244,7 +240,7 @@ class Writer:
             for written in [*map(self.store.object_path, self._kept & contents), self._draft]:
                 with open(native(written), "r+b") as file:  # Windows flushes only what may be written.
                     os.fsync(file)
-        os.rename(self._draft, path)
+        self._place_draft(self.store.record_path(snapshot))
         self._unclaimed -= contents
 
     def forget(self, snapshot: Snapshot) -> None:
@@ -254,14 +250,15 @@ class Writer:
     def commit_checkpoint(self, checkpoint: Checkpoint) -> None:
         """Replaces the project's last one, after `keep` has had its contents."""
         self._write_draft(jsontext.dumps(checkpoint.as_record()).encode(), offset=0)
-        os.rename(self._draft, self.store.checkpoint_path(checkpoint.root))
+        self._place_draft(self.store.checkpoint_path(checkpoint.root))
         if self._unclaimed:
             self._unclaimed -= checkpoint.digests()
 
     def purge(self) -> None:
-        from safeshell.undo.upkeep import purge  # lazy
-
-        purge(self.store)
+        """Deletes all that is saved."""
+        for shelf in self.store.archive.shelves:
+            shelf.keep_only(())
+        remove([self.store.archive.old_folder + "/draft"])
         self._lock.truncate(0)
 
     def _clone(self, descriptor: int) -> bool:
@@ -280,24 +277,21 @@ class Writer:
 
     def _keep_clone(self) -> str:
         """The draft is what is read, since the file may have changed again."""
-        hasher = blake2b(digest_size=DIGEST_SIZE)
-        size = 0
         with open(native(self._draft), "rb", buffering=0) as draft:
-            for chunk in FileChunks(draft.fileno()):
-                self._count(len(chunk))
-                hasher.update(chunk)
-                size += len(chunk)
-        digest = hasher.hexdigest()
-        if self._make_room_for(digest, size):
-            self._shelve_draft(digest)
+            digest = digest_of(self._within_bounds(FileChunks(draft.fileno())))
+        if self._make_room_for(digest, os.path.getsize(self._draft)):
+            self._place_draft(self.store.object_path(digest))
         return digest
 
-    def _count(self, size: int) -> None:
+    def _within_bounds(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
         """A file can grow while it is read, and a pack's size is not known beforehand."""
-        self._size += size
-        check_deadline(self.deadline)
-        if self._bounds:
-            check_size(self._size, self._bounds)
+        size = 0
+        for chunk in chunks:
+            size += len(chunk)
+            check_deadline(self.deadline)
+            if self._bounds:
+                check_size(size, self._bounds)
+            yield chunk
 
     def _write_draft(self, data: bytes, offset: int) -> None:
         """Begins the draft afresh at offset 0, and adds to it at any other."""
@@ -307,9 +301,12 @@ class Writer:
         finally:
             os.close(descriptor)
 
-    def _shelve_draft(self, digest: str) -> None:
-        os.rename(self._draft, self.store.object_path(digest))
-        self._unclaimed.add(digest)
+    def _place_draft(self, path: str) -> None:
+        try:
+            os.rename(self._draft, path)
+        except FileNotFoundError:  # It is the first of its kind.
+            locations.make_private(parent(path))
+            os.rename(self._draft, path)
 
     def _make_room_for(self, digest: str, size: int) -> bool:
         """False if these contents are there already. Raises LimitError if the store is full."""
@@ -324,6 +321,7 @@ class Writer:
                 capacity = self._bounds.undo_store_mb
                 raise LimitError(f"the store is full ({capacity:,} MB; see `safeshell undo --purge`)")
         self._add_to_tally(size)
+        self._unclaimed.add(digest)
         return True
 
     def _add_to_tally(self, size: int) -> None:
@@ -339,40 +337,15 @@ class Writer:
         if self._bounds and self._tally.is_sweep_due:
             self._sweep(self._bounds, self._bounds.undo_store_mb * MB)
         if self._bounds and self._tally.new_files >= BUNDLE_EVERY:
-            from safeshell.undo.upkeep import bundle  # lazy
+            from safeshell.undo.upkeep import bundle  # circular
 
             self._tally.new_files = 0
             self._write_tally()
             bundle(self.store, self.deadline)
 
     def _sweep(self, bounds: Config, room: int) -> None:
-        from safeshell.undo.upkeep import sweep  # lazy
+        from safeshell.undo.upkeep import sweep  # circular
 
         self._tally.used = sweep(self.store, self._kept, room, bounds.undo_days, self.deadline)
         self._tally.last_sweep = int(time.time())
         self._write_tally()
-
-
-def snapshots_on(shelf: Shelf, deadline: float = NEVER) -> list[Snapshot]:
-    """A damaged record is passed over."""
-    found = []
-    for name in shelf.names():
-        check_deadline(deadline)
-        if snapshot := read_snapshot(shelf, name):
-            found.append(snapshot)
-    return found
-
-
-def read_snapshot(shelf: Shelf, name: str) -> Snapshot | None:
-    try:
-        return snapshot_from(jsontext.loads(shelf.read(name).decode()))
-    except (FileNotFoundError, DamageError, KeyError, TypeError, ValueError):
-        return None
-
-
-def read_checkpoint(path: str) -> Checkpoint | None:
-    try:
-        with open(native(path), "rb") as file:
-            return checkpoint_from(jsontext.loads(file.read().decode()))
-    except (FileNotFoundError, KeyError, TypeError, ValueError):
-        return None

@@ -6,14 +6,17 @@ import time
 
 from safeshell.host import sessions
 from safeshell.system import os, try_lock
+from safeshell.undo.archive import read_snapshot, snapshots_on
+from safeshell.undo.checkpoints import read_checkpoint
 from safeshell.undo.items import File
-from safeshell.undo.shelves import names_in, remove, size_of
-from safeshell.undo.store import CHUNK, DAY, check_deadline, read_checkpoint, read_snapshot, snapshots_on
+from safeshell.undo.shelves import names_in
+from safeshell.undo.store import CHUNK, DAY, check_deadline, remove, size_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Sequence
 
+    from safeshell.undo.items import OnDisk
     from safeshell.undo.shelves import Shelf
     from safeshell.undo.snapshots import Snapshot
     from safeshell.undo.store import Store
@@ -27,11 +30,15 @@ REFILL = 0.9  # A sweep leaves the store at most this full, which spares the nex
 
 def bundle(store: Store, deadline: float) -> None:
     """What a checkpoint or a call under way may need stays loose."""
-    records = [snapshot for name in store.records.loose() if (snapshot := read_snapshot(store.records, name))]
+    records = [
+        snapshot for name in store.archive.records.loose() if (snapshot := read_snapshot(store.archive.records, name))
+    ]
     records.sort(key=lambda snapshot: snapshot.time)
     in_use = _in_checkpoints(store) | _digests([one for one in records if one.outcome == "awaited"])
-    _bundle(store.records, [one.file_name for one in records[:-RECENT] if one.outcome != "awaited"], deadline)
-    _bundle(store.objects, [digest for digest in store.objects.loose() if digest not in in_use], deadline)
+    _bundle(store.archive.records, [one.file_name for one in records[:-RECENT] if one.outcome != "awaited"], deadline)
+    _bundle(
+        store.archive.objects, [digest for digest in store.archive.objects.loose() if digest not in in_use], deadline
+    )
 
 
 def _bundle(shelf: Shelf, names: Sequence[str], deadline: float) -> None:
@@ -56,13 +63,13 @@ def sweep(store: Store, spared: Collection[str], room: int, days: int, deadline:
     _remove_unused(f"{store.state}/{sessions.FOLDER}", expiry)
     _expire_version_1(store, expiry)
 
-    snapshots = [snapshot for snapshot in snapshots_on(store.records, deadline) if snapshot.time >= expiry]
+    snapshots = [snapshot for snapshot in snapshots_on(store.archive.records, deadline) if snapshot.time >= expiry]
     stock = _Stock(store, sorted(snapshots, key=lambda snapshot: snapshot.time), {*spared, *_in_checkpoints(store)})
     stock.shrink_to(room * REFILL)
     # Records go first, so that none is left to name contents that went with it.
-    store.records.keep_only({snapshot.file_name for snapshot in stock.snapshots})
-    store.objects.keep_only(stock.contents)
-    return sum([shelf.size() for shelf in (store.records, store.objects, store.checkpoint_shelf)])
+    store.archive.records.keep_only({snapshot.file_name for snapshot in stock.snapshots})
+    store.archive.objects.keep_only(stock.contents)
+    return sum([shelf.size() for shelf in (store.archive.records, store.archive.objects, store.archive.checkpoints)])
 
 
 class _Stock:
@@ -72,9 +79,9 @@ class _Stock:
         self.snapshots = snapshots
         self.contents = needed | _digests(snapshots)
         self._needed = needed
-        self._sizes = store.objects.sizes() | store.records.sizes()
+        self._sizes = store.archive.objects.sizes() | store.archive.records.sizes()
         staying = [*self.contents, *[snapshot.file_name for snapshot in snapshots]]
-        self._used = sum([self._sizes.get(name, 0) for name in staying]) + store.checkpoint_shelf.size()
+        self._used = sum([self._sizes.get(name, 0) for name in staying]) + store.archive.checkpoints.size()
 
     def shrink_to(self, room: float) -> None:
         """Passing versions go at any age. Their records stay, which show whose each change was."""
@@ -124,22 +131,22 @@ def _passing_versions(snapshots: Sequence[Snapshot]) -> list[str]:
     return [digest for digest in edited + lost if digest not in lasting]
 
 
-def purge(store: Store) -> None:
-    for shelf in (store.records, store.checkpoint_shelf, store.objects, store.old_records, store.old_objects):
-        shelf.keep_only(())
-    remove([store.old_folder + "/draft"])
+def erase(store: Store, copies: Sequence[OnDisk]) -> None:
+    """Takes out the copies of files that are to be shredded, unless a snapshot or a checkpoint still needs them."""
+    digests = {copy.digest for copy in copies if isinstance(copy, File)}
+    remove(map(store.object_path, digests - _digests(store.archive.snapshots()) - _in_checkpoints(store)))
 
 
 def _expire_version_1(store: Store, expiry: float) -> None:
     """Left for another day if a 0.1.0 is saving just now."""
-    if not os.path.isdir(store.old_folder):
+    if not os.path.isdir(store.archive.old_folder):
         return
-    with open(os.open(store.old_folder + "/lock", os.O_RDWR | os.O_CREAT, 0o600), "rb") as lock:
+    with open(os.open(store.archive.old_folder + "/lock", os.O_RDWR | os.O_CREAT, 0o600), "rb") as lock:
         if not try_lock(lock.fileno()):
             return
-        staying = [snapshot for snapshot in snapshots_on(store.old_records) if snapshot.time >= expiry]
-        store.old_records.keep_only({snapshot.file_name for snapshot in staying})
-        store.old_objects.keep_only(_digests(staying))
+        staying = [snapshot for snapshot in snapshots_on(store.archive.old_records) if snapshot.time >= expiry]
+        store.archive.old_records.keep_only({snapshot.file_name for snapshot in staying})
+        store.archive.old_objects.keep_only(_digests(staying))
 
 
 def _remove_unused(folder: str, expiry: float) -> None:
@@ -148,7 +155,7 @@ def _remove_unused(folder: str, expiry: float) -> None:
 
 
 def _in_checkpoints(store: Store) -> set[str]:
-    checkpoints = [read_checkpoint(store.checkpoint_shelf.path(name)) for name in store.checkpoint_shelf.loose()]
+    checkpoints = [read_checkpoint(store.archive.checkpoints.path(name)) for name in store.archive.checkpoints.loose()]
     return {digest for checkpoint in checkpoints if checkpoint for digest in checkpoint.digests()}
 
 

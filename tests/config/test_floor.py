@@ -5,6 +5,7 @@ import json
 import pytest
 
 from safeshell import config as configuration
+from safeshell.config import files
 from safeshell.config.loosened import loosened
 from safeshell.host import Host, locations
 
@@ -92,7 +93,7 @@ def test_trust_follows_a_repository_into_its_work_trees(machine):
     def authority(name, text):
         tree = machine.home / name
         (tree / ".safeshell.toml").write_text(text)
-        return configuration.find_layers(Host(tree, {"HOME": str(machine.home)}))[-1].authority
+        return files.find_layers(Host(tree, {"HOME": str(machine.home)}))[-1].authority
 
     record = machine.project / ".git/worktrees/tree"
     record.mkdir(parents=True)
@@ -101,7 +102,7 @@ def test_trust_follows_a_repository_into_its_work_trees(machine):
     for name in ("tree", "impostor"):
         (machine.home / name).mkdir()
         (machine.home / name / ".git").write_text(f"gitdir: {record}")
-    locations.write_state(machine.host(), configuration.PINS, json.dumps({str(machine.project_file): "undo = false"}))
+    locations.write_state(machine.host(), files.PINS, json.dumps({str(machine.project_file): "undo = false"}))
     assert authority("tree", "undo = false") == "trusted project"
     assert authority("tree", "audit = false") == "changed project"
     assert authority("impostor", "undo = false") == "untrusted project"

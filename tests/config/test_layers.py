@@ -7,6 +7,7 @@ import pytest
 
 import safeshell
 from safeshell import config as configuration
+from safeshell.config import files
 from safeshell.host import Host, locations
 
 # The user's file, the project's, the setting, and its value without and with trust.
@@ -34,7 +35,7 @@ CASES = [
 
 
 def pin(machine, text):
-    locations.write_state(machine.host(), configuration.PINS, json.dumps({str(machine.project_file): text}))
+    locations.write_state(machine.host(), files.PINS, json.dumps({str(machine.project_file): text}))
 
 
 @pytest.mark.parametrize(("user", "project", "key", "untrusted", "trusted"), CASES)
@@ -54,7 +55,7 @@ def test_trust_lapses_when_the_file_changes(machine):
 
 def test_authority_does_not_come_from_position(machine):
     def authorities(**options):
-        return [layer.authority for layer in configuration.find_layers(machine.host(), **options)]
+        return [layer.authority for layer in files.find_layers(machine.host(), **options)]
 
     machine.load(project="undo = false")
     assert authorities() == ["untrusted project"]
@@ -65,7 +66,7 @@ def test_authority_does_not_come_from_position(machine):
 
 
 def test_two_projects_in_one_slot_keep_their_own_settings(machine, monkeypatch):
-    monkeypatch.setattr(configuration, "SLOTS", 1)
+    monkeypatch.setattr(files, "SLOTS", 1)
     other = machine.home / "other"
     other.mkdir()
     (other / ".safeshell.toml").write_text("undo = false")

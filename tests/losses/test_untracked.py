@@ -50,7 +50,9 @@ def saved_for(command, setup):
     machine.reset(setup)
     os.environ.update(machine.ENVIRON)
     respond({"cwd": machine.PROJECT, "tool_name": "Bash", "tool_input": {"command": command}}, "claude")
-    items = [item for snapshot in Store(Host(machine.PROJECT)).snapshots() for item in snapshot.as_record()["items"]]
+    items = [
+        item for snapshot in Store(Host(machine.PROJECT)).archive.snapshots() for item in snapshot.as_record()["items"]
+    ]
     return sorted(os.path.relpath(item["path"], machine.PROJECT) for item in items)
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 import safeshell
-from safeshell.config import Layer
+from safeshell.config.files import Layer
 from safeshell.config.layers import combine
 from tests.programs.test_tables import faults
 from tests.test_start_up import loaded_by

@@ -81,7 +81,7 @@ class Desk:
         return CliRunner().invoke(main, ["redo", "--yes"], catch_exceptions=False)
 
     def snapshots(self) -> list[dict]:
-        return [snapshot.as_record() for snapshot in Store(Host()).snapshots()]
+        return [snapshot.as_record() for snapshot in Store(Host()).archive.snapshots()]
 
     def saved(self) -> set[str]:
         """What the latest snapshot holds."""

@@ -34,9 +34,9 @@ def measure(desk: Desk, calls: int) -> None:
             path.write_text("".join(lines))
         costs.append(time.process_time() - start)
     store = Store(Host())
-    content = sum(len(chunk) for digest in store.objects.names() for chunk in store.read(digest))
+    content = sum(len(chunk) for digest in store.archive.objects.names() for chunk in store.archive.read(digest))
     found = [path.stat() for path in desk.store.rglob("*")]
-    print(f"{content:,} bytes of distinct content, in {len(store.snapshots()):,} snapshots")
+    print(f"{content:,} bytes of distinct content, in {len(store.archive.snapshots()):,} snapshots")
     print(f"apparent size: {sum(one.st_size for one in found) / content:.2f}x")
     print(f"disk blocks: {sum(one.st_blocks for one in found) * STAT_BLOCK / content:.2f}x")
     tenth = calls // 10

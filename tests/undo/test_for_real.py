@@ -22,8 +22,9 @@ from safeshell.cli import main
 from safeshell.host import Host
 from safeshell.undo import store as storing
 from safeshell.undo import upkeep
+from safeshell.undo.checkpoints import read_checkpoint
 from safeshell.undo.restore import DRAFT
-from safeshell.undo.store import Store, read_checkpoint
+from safeshell.undo.store import Store
 from tests.oracle import machine
 from tests.oracle.sandbox import each_inside, inside
 from tests.world import CORPUS, read_cases
@@ -150,11 +151,11 @@ def test_losses_that_pass_and_roundabout_ones_are_restored():
 def assert_sound():
     """Every record is whole, and all that it names is there and undamaged."""
     store = Store(Host())
-    snapshots = store.snapshots()
-    assert len(snapshots) == len(store.records.names())
-    checkpoints = [read_checkpoint(store.checkpoint_shelf.path(name)) for name in store.checkpoint_shelf.names()]
-    for name in {digest for one in [*snapshots, *checkpoints] for digest in one.digests()} | store.digests():
-        store.verify(name)
+    snapshots = store.archive.snapshots()
+    assert len(snapshots) == len(store.archive.records.names())
+    checkpoints = [read_checkpoint(store.archive.checkpoints.path(name)) for name in store.archive.checkpoints.names()]
+    for name in {digest for one in [*snapshots, *checkpoints] for digest in one.digests()} | store.archive.digests():
+        store.archive.verify(name)
     return snapshots
 
 
@@ -203,7 +204,7 @@ def kill_everywhere(phase, stride):
             marks = machine.only_copies(before)
             if phase == "saving":  # There is something to sweep too.
                 Path(f"{STATE}/undo/v2/lock").write_text("")
-                old = Store(Host()).snapshots()[0].as_record() | {"id": "old", "time": 0}
+                old = Store(Host()).archive.snapshots()[0].as_record() | {"id": "old", "time": 0}
                 Path(f"{STATE}/undo/v2/snapshots/old.json").write_text(json.dumps(old))
                 was_killed = killed_at(call, count, lambda: respond(event(command)))
                 assert users() == before, (call, count)
@@ -228,7 +229,7 @@ def kill_everywhere(phase, stride):
             after = users()
             assert all("/.git" in path for path in machine.changed(before, after)), (call, count)
             assert marks <= machine.only_copies(after) and machine.run("git fsck --strict") == 0
-            assert storing.digest_of([b"# ONLY-COPY later\n"]) in Store(Host()).digests()
+            assert storing.digest_of([b"# ONLY-COPY later\n"]) in Store(Host()).archive.digests()
             if not was_killed:
                 break
             points += 1

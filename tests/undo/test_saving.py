@@ -11,7 +11,7 @@ from safeshell import api
 from safeshell.host import Host
 from safeshell.install import entries
 from safeshell.net import watch
-from safeshell.undo import foreseen
+from safeshell.undo import protecting
 from safeshell.undo.store import DAY, Store, Writer
 
 WHOLE, PART, NOTHING = "This can be undone", "only that, not the rest", "Nothing was saved"
@@ -125,7 +125,7 @@ def test_past_a_limit_the_rest_is_saved(desk, setting, said):
 
 
 def test_a_held_lock_is_not_waited_for_past_the_deadline(desk, monkeypatch):
-    monkeypatch.setattr(foreseen, "SECONDS", -0.9)
+    monkeypatch.setattr(protecting, "SECONDS", -0.9)
     monkeypatch.setattr(watch, "SECONDS", 0.1)
     with Writer(Store(Host())):
         assert "take too long" in desk.hook("rm -r notes")[1]

@@ -4,6 +4,7 @@ import fcntl
 import json
 import os
 import random
+import shutil
 import time
 import tracemalloc
 from hashlib import blake2b
@@ -84,6 +85,15 @@ def test_contents_without_an_end_are_cut_off_and_taken_back(desk):
     assert [path.name for path in desk.store.rglob("*") if path.is_file()] == ["lock"]
 
 
+def test_the_limit_on_size_is_for_each_file_of_a_checkpoint(desk):
+    desk.configure("undo_max_mb = 1")
+    paths = [desk.put(f"notes/{name}.md", name * 600_000) for name in "ab"]
+    with desk.running("some-tool"):
+        shutil.rmtree("notes")
+    desk.undo("--yes")
+    assert [path.stat().st_size for path in paths] == [600_000, 600_000]
+
+
 def test_a_failed_save_leaves_what_another_snapshot_needs(desk):
     desk.configure("undo_store_mb = 1")
     desk.hook("rm notes/ideas.md")
@@ -115,7 +125,7 @@ def test_a_clone_is_what_is_named_and_kept(desk, monkeypatch):
     monkeypatch.setattr("sys.platform", "linux")
     with Writer(Store(Host())) as writer, path.open("rb") as file:
         digest = writer.keep(FileChunks(file.fileno()))
-        assert b"".join(writer.store.read(digest)) == b"x" * CHUNK
+        assert b"".join(writer.store.archive.read(digest)) == b"x" * CHUNK
 
 
 def rewrite(desk, name, texts):

@@ -152,8 +152,8 @@ def _carry_out(scene: Scene, plan: Plan, yes: bool) -> None:
 
 
 def _purge(store: Store, yes: bool) -> None:
-    checkpoints = counted(len(store.checkpoint_shelf.names()), "checkpoint")
-    held = f"{counted(len(store.snapshots()), 'snapshot')} and {checkpoints}"
+    checkpoints = counted(len(store.archive.checkpoints.names()), "checkpoint")
+    held = f"{counted(len(store.archive.snapshots()), 'snapshot')} and {checkpoints}"
     if not yes:
         click.confirm(f"Delete {held} for good?", abort=True)
     with Writer(store) as writer:

@@ -106,7 +106,7 @@ def _diff(host: Host, store: Store, item: File | Absent, secrets: Sequence[str])
         return [f"{name} may hold secrets, and is not shown."]
     try:
         now = _present(item.path)
-        saved = next(store.read(item.digest), b"") if isinstance(item, File) else b""
+        saved = store.archive.start_of(item.digest) if isinstance(item, File) else b""
     except OSError as error:
         return [f"{name} can't be read: {error.strerror or error}."]
     if max(len(now), len(saved)) > DIFF_BYTES:

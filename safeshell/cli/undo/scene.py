@@ -25,10 +25,10 @@ class Scene:
         self.host = Host()
         self._config = configuration.load(self.host)
         self._store = Store(self.host)
-        named = self._store.snapshot(id) if id.isalnum() else None
+        named = self._store.archive.snapshot(id) if id.isalnum() else None
         self._catch_up([*roots_here(self.host), *([named.project] if named else [])], everywhere)
 
-        snapshots = self._store.snapshots()
+        snapshots = self._store.archive.snapshots()
         if not everywhere:
             projects = {snapshot.project for snapshot in snapshots if snapshot.id == id}
             here = set(belonging_here(self.host, snapshots))
