@@ -42,6 +42,7 @@ CLAUDE_REPLY: Json = {"hookSpecificOutput": {"hookEventName": "PreToolUse", **PE
 CLAUDE_FIELDS: Json = {"type": "command", "timeout": TIMEOUT, "onFailure": "block"}
 CLAUDE_ENTRY_TYPES = {"command": "command", "http": "url", "mcp_tool": "tool", "prompt": "prompt", "agent": "prompt"}
 CLAUDE_PLUGIN = "safeshell@safeshell"
+CLAUDE_PLUGIN_LIST = "plugins/installed_plugins.json"  # in the user's folder
 CURSOR_REPLY: Json = {"permission": DECISION, "user_message": REASON, "agent_message": REASON}
 MCP_TOOLS = "mcp__.*"
 COPILOT_CONTEXT: Json = {"additionalContext": REASON}
@@ -117,7 +118,7 @@ CLAUDE = Client(
             "Edit": "Edit",
             "NotebookEdit": "NotebookEdit",
         },
-        other_tools=("ExitWorktree", MCP_TOOLS),
+        other_tools=("ExitWorktree", "Skill", MCP_TOOLS),
         asks=True,
         approves=True,
         runs_powershell=False,
@@ -145,7 +146,7 @@ CLAUDE = Client(
         },
         entry_types=CLAUDE_ENTRY_TYPES,
     ),
-    other_user_files=("plugins/installed_plugins.json",),
+    other_user_files=(CLAUDE_PLUGIN_LIST,),
     managed_files=(
         "/etc/claude-code/managed-settings.json",
         "/Library/Application Support/ClaudeCode/managed-settings.json",

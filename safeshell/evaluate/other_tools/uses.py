@@ -18,6 +18,7 @@ if TYPE_CHECKING:
         "posts",
         "repositories",
         "resources",
+        "skills",
         "statements",
         "typed",
         "worktrees",
@@ -119,6 +120,8 @@ def reader_of(use: Use) -> Reader | None:
         return None
     if use.name == "ExitWorktree":
         return "worktrees"
+    if use.name == "Skill":
+        return "skills"
     if use.words[-2:] in known.GIT_TOOLS:
         return "repositories"
     if _runs_sql(use):
