@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import SECRET, fill, labels, taints, unknown
+from safeshell.base.holes import SECRET, fill, is_known, labels, taints, unknown
 from safeshell.programs import program
 from safeshell.world.effects import Code, Exit, Print, Write
 
@@ -66,7 +66,8 @@ def awk(call: Call) -> Effects:
         separators = ["FS=" + value for value in call.values("-F")]
         yield Code([*separators, *call.values("-v"), *call.operands], capture=in_place).of("awk", code)
     elif not in_place:
-        yield Print(taints(text) or unknown("what awk prints"))
+        has_no_work = not text and is_known(code) and "BEGIN" not in code and "END" not in code
+        yield Print("" if has_no_work else taints(text) or unknown("what awk prints"))
     if in_place:
         for word in files:
             yield Write(word, None, "edit")

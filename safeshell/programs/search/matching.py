@@ -49,6 +49,8 @@ def matching_files(call: Call, patterns: list[str], words: list[str]) -> list[st
 
 def matching_lines(call: Call, patterns: list[str], text: str) -> str:
     """What a search of the text prints."""
+    if not text:
+        return ""
     if call.disk.journal.hides_in(text) and call.disk.journal.is_exact(text):
         from safeshell.programs.search.settings import lines_shown  # lazy
 

@@ -28,8 +28,11 @@ def matches_in_store(call: Call, patterns: list[str], word: str) -> bool:
         return True
     if "\0" in text and not call.has("-a"):
         return False  # Of a binary file, only the name is shown.
-    find_in = _exact_finder(call, [line for pattern in patterns for line in pattern.split("\n")], text)
-    return find_in is None or any(bool(find_in(line)) != call.has("-v") for line in lines_of(text))
+    patterns = [line for pattern in patterns for line in pattern.split("\n")]
+    find_in = _exact_finder(call, patterns, text)
+    if find_in is None:
+        return _may_match(call, patterns, text)
+    return any(bool(find_in(line)) != call.has("-v") for line in lines_of(text))
 
 
 def lines_shown(call: Call, patterns: list[str], text: str, file: str = "") -> str:
@@ -41,6 +44,8 @@ def lines_shown(call: Call, patterns: list[str], text: str, file: str = "") -> s
     find_in = _exact_finder(
         call, [pattern.replace("\\K", "") for pattern in patterns] if kept_start else patterns, real
     )
+    if find_in is None and not _may_match(call, patterns, real):
+        return ""
     if find_in is None:
         return derived(call.name, text) + "\n" if not is_known(text) else unknown("what grep finds") + "\n"
     hits = [index for index, line in enumerate(lines_of(real)) if bool(find_in(line)) != call.has("-v")]
@@ -58,6 +63,18 @@ def lines_shown(call: Call, patterns: list[str], text: str, file: str = "") -> s
             parts = _matches(call, find_in, lines[index], kept_start) if sign == ":" else [lines[index]]
             shown += [start + part for part in parts]
     return "".join([line + "\n" for line in shown])
+
+
+def _may_match(call: Call, patterns: list[str], text: str) -> bool:
+    """For a search whose output we can't work out. Only the options that we know are sure to show matches alone."""
+    if call.has("-v") or not call.has_only(*MODELLED) or not patterns or not is_known("".join(patterns)):
+        return True
+    if call.has("-F") or call.name == "fgrep":
+        return any(pattern.casefold() in text.casefold() for pattern in patterns)
+    from safeshell.programs.required_text import may_match  # lazy
+
+    is_extended = call.has("-E", "-P") or call.name not in BASIC_BY_DEFAULT
+    return any(may_match(pattern, text, is_extended) for pattern in patterns)
 
 
 def _kept_start(call: Call, patterns: list[str]) -> str:
