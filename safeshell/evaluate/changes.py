@@ -6,8 +6,9 @@ from safeshell.base.holes import UNKNOWN, UNREAD, labels
 from safeshell.base.paths import lineage
 from safeshell.base.wording import BLANK, written
 from safeshell.evaluate.process import COPIED_PER_UNIT
+from safeshell.host import ForbiddenError
 from safeshell.world.disk import MISSING, Change, Entry
-from safeshell.world.effects import Act, Copy, Delete, Link, MakeDirectory, Move, Permit, Write
+from safeshell.world.effects import Act, Copy, Delete, HardLink, Link, MakeDirectory, Move, Permit, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +32,36 @@ def apply(process: Process, effect: OnPath, cwd: str) -> None:
     is_located = effect.path[0] == "/"  # Otherwise it starts with a hole.
     if not is_located or process.frame.probe or isinstance(effect, Permit):
         return
+    other_names = _other_names(process, effect)
+    _lay_over(process, effect)
+    for path in other_names:
+        overwrite = Write(path, effect.text if isinstance(effect, Write) else "")  # The name stays.
+        overwrite.spelled = path
+        overwrite.is_named = effect.is_named and not isinstance(effect, Delete)
+        process.record(overwrite)
+        _lay_over(process, overwrite)
+
+
+def _other_names(process: Process, effect: OnPath) -> list[str]:
+    """The hard links whose content the effect destroys along with that of its own path."""
+    replaces = type(effect) is Copy or (isinstance(effect, Write) and effect.mode == "replace")
+    if not replaces and not (isinstance(effect, Delete) and effect.shred):
+        return []
+    try:
+        found = process.trace.host.stat(effect.path)
+    except ForbiddenError:
+        return []  # The policy asks the host itself.
+    has_stored_names = found and found.st_nlink > 1
+    if not (has_stored_names or process.trace.hard_links) or process.disk.kind(effect.path) != "file":
+        return []
+    from safeshell.evaluate.hard_links import other_names  # lazy
+
+    return other_names(process.disk, effect.path, process.trace.hard_links)
+
+
+def _lay_over(process: Process, effect: OnPath) -> None:
+    if isinstance(effect, HardLink):
+        process.trace.hard_links.append(effect)
     if isinstance(effect, Delete):
         _delete(process, effect)
     elif isinstance(effect, MakeDirectory):

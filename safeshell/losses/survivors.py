@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import is_known, pieces
 from safeshell.base.paths import child, lineage, parent
 from safeshell.host.workspace import worktrees
-from safeshell.world.effects import Lossless, Move, OnPath, OnRepository
+from safeshell.world.effects import Delete, Lossless, Move, OnPath, OnRepository
 from safeshell.world.git_effects import Commit, Discard, Push, SetRef, Switch, Unstash
 
 TYPE_CHECKING = False
@@ -32,10 +32,16 @@ class Survivors:
         self._touched: set[str] = set()  # files and trees
         self._cleaned: set[str] = set()  # work trees, whose `.git` folder stays
         self._moved_refs: set[str] = set()  # in any repository, since work trees share them
-        self._keeps_head = self._keeps_stashes = self._keeps_remotes = self._keeps_other_refs = True
+        self._keeps_head = True
+        self._keeps_stashes = True
+        self._keeps_remotes = True
+        self._keeps_other_refs = True
+        self.only_unlinks = True  # whether it changes no file in place, which would reach all its hard links
         for effect in effects:
             if effect.at.frame.probe:
                 continue
+            is_unlink = isinstance(effect, Move) or (isinstance(effect, Delete) and not effect.shred)
+            self.only_unlinks &= is_unlink or isinstance(effect, Lossless)
             if isinstance(effect, OnRepository):
                 self._follow_git(effect)
             elif isinstance(effect, OnPath) and not isinstance(effect, Lossless):

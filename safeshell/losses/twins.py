@@ -115,8 +115,9 @@ class Twins:
 
     def _note(self, path: str) -> None:
         found = self._host.stat(path)
-        # Writing to one name of a hard link changes them all.
-        if found and found.st_nlink == 1 and self._host.kind(path) == "file" and self._is_kept(path):
+        if not found or self._host.kind(path) != "file" or not self._is_kept(path):
+            return
+        if found.st_nlink == 1 or self._survivors.only_unlinks:
             self._unhashed.setdefault(found.st_size, []).append(path)
 
     def _is_safe_folder(self, folder: str) -> bool:

@@ -21,6 +21,7 @@ from safeshell.world.effects import Copy, Delete, Link, Move, Permit, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from safeshell.losses.zones import Zones
     from safeshell.policy.judge import Judge
     from safeshell.world.effects import OnPath
 
@@ -269,7 +270,7 @@ def _review_loss(judge: Judge, effect: OnPath, path: str, in_bulk: bool) -> None
         has_been_copied = path in origins and disk.kind(path) == "file" and not disk.loses(path, path)
         if has_been_copied or changes_nothing(effect, path) or _is_spare_clone(judge, effect, path):
             return
-        if origins == [path] and zones.own.has_tree(path):
+        if _is_edit_of_other_work(judge, effect, path) or (origins == [path] and zones.own.has_tree(path)):
             return
         if path in origins or not disk.is_made(path):
             hint = judge.hints.for_loss(effect, path) if path in origins else ""
@@ -293,14 +294,26 @@ def _review_loss(judge: Judge, effect: OnPath, path: str, in_bulk: bool) -> None
         judge.flag("files.unsaved", effect, f"{verb} the only copy of {{file}}", others, hint)
 
 
-def _is_spare_clone(judge: Judge, effect: OnPath, path: str) -> bool:
+def _is_among_work(zones: Zones, path: str) -> bool:
     """A clone in a hidden folder, or far from the user's work, is how some software is installed and run."""
-    zones, disk = judge.zones, effect.at.disk
-    if not isinstance(effect, Delete) or disk.kind(path) != "dir" or disk.origins(path) != [path]:
-        return False
     places = [zones.home, parent(zones.project)] if zones.project else [zones.home]
-    if not any(within(path, place) and "/." not in "/" + relative(path, place) for place in places if place != "/"):
+    is_near = any(within(path, place) and "/." not in "/" + relative(path, place) for place in places if place != "/")
+    return is_near and not zones.is_installed(path)
+
+
+def _is_edit_of_other_work(judge: Judge, effect: OnPath, path: str) -> bool:
+    """A tool's edit in another of the user's repositories is as ordinary as one here. An only copy is saved first."""
+    leaves_text = isinstance(effect, Write) and bool((effect.text or "").strip())
+    if not leaves_text or not judge.trace.is_tool_edit(effect) or is_precious(path):
+        return False
+    root = judge.host.git_root(parent(path))
+    return bool(root) and judge.host.can_be_project(root) and _is_among_work(judge.zones, root)
+
+
+def _is_spare_clone(judge: Judge, effect: OnPath, path: str) -> bool:
+    disk = effect.at.disk
+    if not isinstance(effect, Delete) or disk.kind(path) != "dir" or disk.origins(path) != [path]:
         return False
     from safeshell.losses.copies import OnlyCopies  # lazy
 
-    return not zones.is_installed(path) and OnlyCopies(zones, disk).is_spare_clone(path)
+    return _is_among_work(judge.zones, path) and OnlyCopies(judge.zones, disk).is_spare_clone(path)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import is_known
 from safeshell.base.paths import basename, parent
 from safeshell.programs import program
-from safeshell.world.effects import DONE, Copy, Exit, Link, MakeDirectory, Move, Permit, Write
+from safeshell.world.effects import DONE, Copy, Exit, HardLink, Link, MakeDirectory, Move, Permit, Write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def ln(call: Call) -> Effects:
         if call.has("-s"):
             yield Link(call.path(source) if call.has("-r") else source, target)
         else:
-            yield Copy(source, target)
+            yield HardLink(source, target)
     yield DONE
 
 
@@ -121,6 +121,8 @@ def _put(call: Call, source: str, target: str) -> Effects:
         yield Move(source, target)
     elif call.name in ("cp", "gcp") and call.has("-s"):
         yield Link(source, target)
+    elif call.name in ("cp", "gcp") and call.has("-l"):
+        yield HardLink(source, target)
     else:
         yield Copy(source, target)
     if call.has("-m"):

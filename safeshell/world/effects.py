@@ -198,6 +198,10 @@ class Copy(OnPath):
         self.path = path
 
 
+class HardLink(Copy):
+    """Gives a file, or each file of a tree, another name. A change in place then reaches both."""
+
+
 class Move(Copy):
     """Renames `source` to exactly `path`."""
 

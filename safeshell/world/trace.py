@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from safeshell.base.paths import parent, within
 from safeshell.base.verdict import Result
 from safeshell.world.disk import Journal
 from safeshell.world.effects import Effect, Lossless, Write
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from safeshell.syntax.nodes import Node, Script
     from safeshell.world.call import Call
     from safeshell.world.disk import Disk
-    from safeshell.world.effects import Place
+    from safeshell.world.effects import HardLink, Place
     from safeshell.world.requests import Request
 
     Span = tuple[int, int]  # the start and the end, in the characters of the request
@@ -109,14 +110,26 @@ class Trace:
         ] = []  # the user's aliases and functions that it runs; None for an unread one
         self.calls: list[tuple[Call, Context]] = []
         self.effects: list[Effect] = []
+        self.hard_links: list[HardLink] = []  # those of the effects
         self.spend = host.budget.spend
 
+    def is_tool_edit(self, effect: Effect) -> bool:
+        """Whether an effect is a tool's edit, which names the text that it replaces."""
+        is_edit = isinstance(effect, Write) and effect.mode == "edit"
+        return isinstance(effect, Edit) or (is_edit and isinstance(self.request, FileTool))
+
     def keeps_content(self, effect: Effect) -> bool:
-        """Whether an effect only appends, or is a tool's edit, which names the text that it replaces."""
+        """Whether an effect only appends, or is a tool's edit. One in another repository has no checkpoint, though."""
         if not isinstance(effect, Write):
             return False
-        is_edit = isinstance(effect, Edit) or (effect.mode == "edit" and isinstance(self.request, FileTool))
-        return is_edit or effect.mode == "append"
+        return effect.mode == "append" or (self.is_tool_edit(effect) and not self._is_in_other_repository(effect.path))
+
+    def _is_in_other_repository(self, path: str) -> bool:
+        if (self.host.project and within(path, self.host.project)) or not self.host.git_root(parent(path)):
+            return False
+        from safeshell.host.workspace import other_roots  # lazy
+
+        return not any(within(path, root) for root in other_roots(self.host))
 
 
 class Judgement(Result):

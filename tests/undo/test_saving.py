@@ -225,3 +225,13 @@ def test_leaving_a_detached_commit_is_saved_even_with_its_rule_off(desk):
     desk.git("switch", "-q", "--detach")
     desk.commit("trial.py")
     assert (desk.hook("git switch main")[0], desk.saved()) == ("pass", {"ref HEAD"})
+
+
+def test_an_edit_in_another_repository_passes_once_it_is_saved(desk):
+    draft = desk.put("../library/draft.md", "mine\nand more\n")
+    desk.git("init", "-q", "../library")
+    assert desk.hook(tool="Edit", file_path=str(draft), old_string="mine", new_string="the agent's") == ("pass", "")
+    draft.write_text("the agent's\nand more\n")
+    assert desk.after() == ""
+    desk.undo("--yes", str(draft))
+    assert draft.read_text() == "mine\nand more\n"
