@@ -13,8 +13,8 @@ hook() {
 }
 
 has_pending_call() {
-  for call in "$HOME"/.local/state/safeshell/pending/* "$XDG_STATE_HOME"/safeshell/pending/*; do
-    test -e "$call" && return
+  for call in "$HOME"/.local/state/safeshell/pending/after.* "$XDG_STATE_HOME"/safeshell/pending/after.*; do
+    test -s "$call" && return
   done
   return 1
 }

@@ -6,8 +6,9 @@ from safeshell import api
 from safeshell.agents import audit
 from safeshell.agents.exposure import expect_output
 from safeshell.agents.protocols import DOCTOR, ToolCall
+from safeshell.base.limits import LimitError, UnanswerableError
 from safeshell.base.verdict import Result
-from safeshell.net import pending
+from safeshell.net import awaiting
 from safeshell.net.reading import only_reads
 from safeshell.world.trace import Judgement
 
@@ -42,7 +43,7 @@ def answer_to(call: ToolCall, host: Host, config: Config, protocol: Protocol) ->
         return Answer(Result([]))
     if call.session == DOCTOR:  # Its probes are nobody's calls: nothing is let through, saved or remembered.
         return Answer(api.judge(request, host, config, lambda ask: ask))
-    judgement = api.judge(request, host, config, lambda ask: _excused(call, ask))
+    judgement = api.judge(request, host, config, lambda ask: _excused(call, _with_latest_credit(call, ask)))
     masked = None
     if judgement.verdict == "ask" and protocol.rewrite and call.tool in ("Read", "Grep"):
         from safeshell.agents.masked_reads import masked_read  # lazy
@@ -60,7 +61,24 @@ def answer_to(call: ToolCall, host: Host, config: Config, protocol: Protocol) ->
     return answer
 
 
+def _with_latest_credit(call: ToolCall, ask: Judgement) -> Judgement:
+    """What the agent has just written is not known to be its own until the books of those edits are done."""
+    trace = ask.trace
+    if not awaiting.names(trace.host, "edit", call.session):
+        return ask
+    from safeshell.net.watch import Watch  # lazy
+
+    try:
+        with Watch(trace.host, trace.config, call.session):
+            pass
+    except (OSError, LimitError, UnanswerableError):
+        return ask
+    return api.judge(trace.request, call.host(), trace.config, lambda ask: ask)
+
+
 def _excused(call: ToolCall, ask: Judgement) -> Judgement:
+    if ask.verdict != "ask":
+        return ask
     from safeshell.agents.consent import excuse  # lazy
 
     return excuse(call, ask)
@@ -71,7 +89,7 @@ def _saved(call: ToolCall, judgement: Judgement, can_ask: bool) -> Answer:
     trace = judgement.trace
     if judgement.verdict == "deny" or only_reads(trace):
         answer = Answer(judgement)
-        if pending.has_any(trace.host, call.session):
+        if awaiting.names(trace.host, "call", call.session):
             answer.losses = _losses_of_earlier_calls(call, trace.host, trace.config)
         return answer
     if judgement.allowed:

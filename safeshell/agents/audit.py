@@ -6,7 +6,7 @@ import time
 
 from safeshell.agents.protocols import DOCTOR
 from safeshell.base import jsontext
-from safeshell.host import locations
+from safeshell.host import locations, state_files
 from safeshell.host.known_values import known_to
 from safeshell.known.redact import redact
 from safeshell.system import native, os, try_lock
@@ -93,7 +93,7 @@ def _excerpt(command: str) -> str:
 
 def _append(line: bytes, earlier: str, current: str) -> None:
     if not os.path.exists(current):
-        locations.make_private(os.path.dirname(current))
+        state_files.make_private(os.path.dirname(current))
     log = os.open(current, os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_NOFOLLOW | os.O_NONBLOCK, 0o600)
     try:
         written = os.write(log, line)  # One appending write: parallel hooks can't interleave.

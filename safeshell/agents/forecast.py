@@ -5,8 +5,10 @@ from __future__ import annotations
 from safeshell.base.holes import is_known
 from safeshell.base.paths import normal, within
 from safeshell.host.known_values import known_to
+from safeshell.known.secrets import is_precious
+from safeshell.net import awaiting
 from safeshell.system import os
-from safeshell.world.effects import Delete, Move, OnPath, OnRepository
+from safeshell.world.effects import Delete, Move, OnPath, OnRepository, Write
 from safeshell.world.requests import FileTool, Patch
 
 TYPE_CHECKING = False
@@ -50,6 +52,7 @@ def pending_for(call: ToolCall, trace: Trace, protection: Protection) -> Pending
         "id": call.id,
         "turn": call.turn,
         "time": 0,
+        "ended": 0,
         "root": root,
         "other_roots": reached,
         "idle_roots": [other for other in others if other not in reached],
@@ -57,6 +60,7 @@ def pending_for(call: ToolCall, trace: Trace, protection: Protection) -> Pending
         "named": named,
         "command": excerpt(label_of(call, trace)),
         "only": only,
+        "is_plain_edit": bool(only and root) and _is_plain_edit(call, trace, protection, only),
         "moved": _moved(trace),
         "brings_work": any(map(_brings_work, trace.effects)),
         "creates": _created(trace),
@@ -68,6 +72,13 @@ def pending_for(call: ToolCall, trace: Trace, protection: Protection) -> Pending
         "withheld": sorted(protection.withheld),
         "untold": [],
     }
+
+
+def _is_plain_edit(call: ToolCall, trace: Trace, protection: Protection, path: str) -> bool:
+    """Whether no loss can come of an edit, and sh can tell its event and copy its file."""
+    writes_text = all(isinstance(effect, Write) and effect.text and effect.text.strip() for effect in trace.effects)
+    is_harmless = writes_text and not protection.result.findings and not protection.snapshot and not is_precious(path)
+    return is_harmless and bool(call.turn) and awaiting.is_in_events(call.id) and "\n" not in path
 
 
 def _named(trace: Trace) -> list[str]:

@@ -14,6 +14,7 @@ from safeshell.system import with_native_paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from safeshell.host import Host
     from safeshell.known.client_record import Json, Later, Protocol
 
 
@@ -81,16 +82,26 @@ def _runs_on(call: ToolCall) -> bool:
 
 
 def _prompt(event: Event, protocol: Protocol) -> list[str]:
-    from safeshell.net.watch import Watch  # lazy
-
     host = event.host()
-    config = configuration.load(host)
     is_users = not event.prompt.lstrip().startswith(protocol.own_prompts)
-    if is_users:  # At once, since nothing that fails below may leave the agent its credit.
-        sessions.save(host, event.session, sessions.new_turn(event.turn, has_later_events=True))
-        output_notes.clear_outputs(host, event.session)
+    try:
+        return _end_calls(event, host, is_users)
+    finally:  # Nothing that fails above may leave the agent its credit.
+        session = sessions.new_turn("", has_later_events=True) if is_users else sessions.load(host, event.session)
+        session["prompts"].append(event.turn)
+        session["has_later_events"] = True
+        sessions.save(host, event.session, session)
+        if is_users:
+            output_notes.clear_outputs(host, event.session)
+
+
+def _end_calls(event: Event, host: Host, is_users: bool) -> list[str]:
+    """Entering the store also lets what is old expire, at the first prompt of each session if not before."""
+    config = configuration.load(host)
     if not config.undo:
         return []
+    from safeshell.net.watch import Watch  # lazy
+
     with Watch(host, config, event.session) as watch:
-        watch.prompt(event.turn, event.prompt, is_users)
+        watch.prompt(event.prompt, is_users)
     return watch.notices

@@ -15,7 +15,7 @@ from safeshell.agents.protocols import DOCTOR, SHELL_TOOLS, Event, ToolCall, pro
 from safeshell.agents.respond import later_event
 from safeshell.agents.respond import respond as respond_alone
 from safeshell.base import jsontext
-from safeshell.host import locations
+from safeshell.host import locations, state_files
 from safeshell.known.client_record import DECISION, REASON, TIMEOUT
 from safeshell.known.clients import CLAUDE
 from safeshell.system import os
@@ -91,14 +91,7 @@ class Shared:
         """Waits for the event's file. None if the event is not to be shared. Raises OSError."""
         if self._event.session in ("", DOCTOR):
             return None
-        state = locations.state_dir(self._host)
-        path = f"{state}/{FOLDER}/{self._number % FILES}"
-        try:
-            descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
-        except FileNotFoundError:
-            locations.make_private(state)
-            locations.make_private(f"{state}/{FOLDER}")
-            descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+        descriptor = state_files.open_private(self._host, f"{FOLDER}/{self._number % FILES}", os.O_RDWR)
         try:
             os.lockf(descriptor, os.F_LOCK, 0)
         except OSError:

@@ -114,12 +114,15 @@ class ToolCall(Event):
 
     @property
     def id(self) -> str:
-        """The same before and after the call. Where the client gives none, calls that are alike share one."""
+        """The same before and after the call. Where the client gives none, calls that are alike share one.
+
+        That one starts with a sign, by which it is known not to stand in the events.
+        """
         if self._given_id:
             return self._given_id
         from safeshell.undo.store import digest_of  # lazy
 
-        return digest_of([self.label.encode(errors="replace")])
+        return "#" + digest_of([self.label.encode(errors="replace")])
 
     @property
     def label(self) -> str:

@@ -13,7 +13,8 @@ import click
 
 from safeshell import config
 from safeshell.base.verdict import printable
-from safeshell.host import FileError, Host, locations
+from safeshell.host import FileError, Host, locations, state_files
+from safeshell.host.moves import remember_move
 from safeshell.install import compiling, entries, git, link, managed, origin, protection, settings
 from safeshell.install.doctor import NOT_ON_WINDOWS, Line, examine, installed
 from safeshell.install.probes import trial
@@ -242,9 +243,9 @@ def _prepare_for_all(dry_run: bool) -> None:
 def _prepare(registration: Registration) -> None:
     """Notes a moved folder and the user's git, readies the bytecode, and lets a project's entry find this copy."""
     try:
-        locations.remember_move(Host(), registration.client.folder)
+        remember_move(Host(), registration.client.folder)
         if entries.bytecode_folder():
-            locations.make_private(locations.state_dir(Host()))
+            state_files.make_private(locations.state_dir(Host()))
         compiling.prepare()
         if registration.scope == "project" and link.make_for(registration.path):
             click.echo(printable(f"Linked {entries.LINK.expanduser()}, where the entry looks for the hook"))

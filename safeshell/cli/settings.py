@@ -13,7 +13,7 @@ from safeshell.config import files
 from safeshell.config.document import read
 from safeshell.config.schema import by_key
 from safeshell.config.trust import pins_of_other_trees
-from safeshell.host import Host, grants, locations
+from safeshell.host import Host, grants, state_files
 from safeshell.known.redact import redact
 
 DIFF_HEADING = 3  # lines: the two names, and the place of the first change
@@ -92,7 +92,7 @@ def trust(directory: str, revoke: bool) -> None:
         pins[path] = _valid_text(host, path)
         diff = list(unified_diff((before or "").splitlines(), pins[path].splitlines(), lineterm=""))
         lines = [*diff[DIFF_HEADING:], f"Trusted {path}, until it changes."]
-    locations.write_state(host, files.PINS, json.dumps(pins))
+    state_files.save(host, files.PINS, pins)
     if grants.load(host)["told"]:
         with grants.Changing(host) as consent:
             consent["told"] = []  # The next lapse is news again.

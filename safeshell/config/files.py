@@ -6,7 +6,7 @@ from safeshell import __version__
 from safeshell import config as configuration
 from safeshell.base import jsontext
 from safeshell.config import Allowance, Config, CustomRule, is_there
-from safeshell.host import FileError, locations
+from safeshell.host import FileError, locations, state_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -109,7 +109,7 @@ def _combined(host: Host, layers: Sequence[Layer], write: bool) -> Json:
     settings = combine(layers)
     if write and not settings["problems"]:  # A broken file may be a link to anything, such as a key.
         try:
-            locations.write_state(host, name, jsontext.dumps({"inputs": inputs, "settings": settings}))
+            state_files.save(host, name, {"inputs": inputs, "settings": settings})
         except OSError:
             pass
     return settings

@@ -5,8 +5,8 @@ from __future__ import annotations
 import time
 
 from safeshell.base import jsontext
-from safeshell.host import FileError, locations
-from safeshell.system import lock, native, os
+from safeshell.host import FileError, state_files
+from safeshell.system import lock, os
 
 try:  # `hashlib` loads OpenSSL, which is slow. What it wraps is private, so it may go.
     from _blake2 import blake2b
@@ -56,7 +56,6 @@ if TYPE_CHECKING:
 
 
 FOLDER = "consent"  # in the state directory
-SIZE = 20_000_000  # bytes of one project's record
 DIGEST_SIZE = 16  # bytes
 TOLD = 50  # sessions that are remembered to have had a notice
 USED_SECONDS = 60  # for which a used grant is kept, for the other entries that judge the same call
@@ -67,22 +66,21 @@ def digest(value: object) -> str:
 
 
 def has_record(host: Host, project: str) -> bool:
-    return os.path.exists(f"{locations.state_dir(host)}/{_file(project)}")
+    return os.path.exists(state_files.path_of(host, _file(project)))
 
 
 def load(host: Host) -> Consent:
     """What holds in the host's project, without all that has run out. A damaged record grants nothing."""
     now = time.time()
     try:
-        with open(native(f"{locations.state_dir(host)}/{_file(host.project)}"), "rb") as file:
-            record = jsontext.loads(file.read(SIZE).decode())
+        record = state_files.load(host, _file(host.project))
         return {
             "grants": [grant for grant in record["grants"] if _is_kept(grant, now)],
             "paused_until": record["paused_until"] if record["paused_until"] > now else 0,
             "ask": record["ask"],
             "told": record["told"],
         }
-    except (OSError, ValueError, TypeError, KeyError, FileError):
+    except (TypeError, KeyError, FileError):
         return {"grants": [], "paused_until": 0, "ask": None, "told": []}
 
 
@@ -120,10 +118,7 @@ class Changing:
         self._host = host
 
     def __enter__(self) -> Consent:
-        state = locations.state_dir(self._host)
-        locations.make_private(state)
-        locations.make_private(f"{state}/{FOLDER}")
-        self._lock = os.open(f"{state}/{FOLDER}.lock", os.O_RDWR | os.O_CREAT, 0o600)
+        self._lock = state_files.open_private(self._host, f"{FOLDER}.lock", os.O_RDWR)
         lock(self._lock)
         self._consent = load(self._host)
         return self._consent
@@ -131,6 +126,6 @@ class Changing:
     def __exit__(self, error: object, *_: object) -> None:
         try:
             if error is None:
-                locations.write_state(self._host, _file(self._host.project), jsontext.dumps(self._consent))
+                state_files.save(self._host, _file(self._host.project), self._consent)
         finally:
             os.close(self._lock)

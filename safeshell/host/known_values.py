@@ -7,9 +7,8 @@ notes where in each file the secrets stand. It never stores a value, nor anythin
 from __future__ import annotations
 
 from safeshell import __version__
-from safeshell.base import jsontext
 from safeshell.base.limits import UnanswerableError
-from safeshell.host import ForbiddenError, Host, locations
+from safeshell.host import ForbiddenError, Host, state_files
 from safeshell.host.settings_files import committed_defaults, project_settings_files, settings_text
 from safeshell.known.redact import MASK
 from safeshell.known.secrets import SHORTEST_KNOWN, is_secret_variable, label_of
@@ -150,20 +149,19 @@ class KnownValues:
 
     def _load_notes(self) -> dict[str, Note]:
         try:
-            text = self._files.read(f"{locations.state_dir(self._files)}/{self._notes_name()}")
-            notes: dict[str, Note] = jsontext.loads(text or "{}")
+            notes: dict[str, Note] = state_files.load(self._files, self._notes_name())
             return {path: note for path, note in notes.items() if _is_sound(note)}
-        except (UnanswerableError, ValueError, LookupError, TypeError, AttributeError):
+        except (ValueError, LookupError, TypeError, AttributeError):
             return {}
 
     def _save_notes(self, notes: dict[str, Note]) -> None:
         try:
-            locations.write_state(self._files, self._notes_name(), jsontext.dumps(notes))
+            state_files.save(self._files, self._notes_name(), notes)
         except (OSError, UnanswerableError):
             pass  # Then the next call reads the files again.
 
     def _notes_name(self) -> str:
-        return f"{FOLDER}/{locations.file_name(self._files.project)}"
+        return f"{FOLDER}/{state_files.file_name(self._files.project)}"
 
 
 def _git_settings(host: Host) -> str:

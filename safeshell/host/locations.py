@@ -9,7 +9,7 @@ from __future__ import annotations
 import sys
 
 from safeshell.base import jsontext
-from safeshell.base.paths import normal, parent, within
+from safeshell.base.paths import within
 from safeshell.host import FileError, ForbiddenError, Host
 from safeshell.known.clients import RECORDS
 from safeshell.system import HOME_VARIABLE, IS_WINDOWS, from_native, os
@@ -25,18 +25,16 @@ PINNED = (HOME_VARIABLE, "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", 
 PACKAGE = from_native(__file__).removesuffix("/host/locations.py")  # our own code
 PYTHON = from_native(sys.executable)  # and what runs it
 HOOK_LINK = ".local/bin/safeshell-hook"  # in the home: where a project's entry looks for the hook
-MOVES = "moves.json"  # in the state directory: the values that `install` has seen for each client's variable
-NAME_SIZE = 100  # characters of an id that go into a file's name
 
 _pins: dict[str, str] = {}
-_inherited: dict[str, str] = {}  # what the pins replaced
+inherited: dict[str, str] = {}  # what the pins replaced
 
 
 def pin(pins: Mapping[str, str]) -> None:
     """Gives this process the variables of its entry in place of the client's. An empty one is unset."""
     _pins.update(pins)
     for name, value in pins.items():
-        _inherited[name] = os.environ.pop(name, "")
+        inherited[name] = os.environ.pop(name, "")
         if value:
             os.environ[name] = value
 
@@ -129,80 +127,9 @@ def project_sets_home() -> bool:
     return False
 
 
-def possible_moves(host: Host) -> dict[str, list[str]]:
-    """For each client's variable, every directory that it may name, whoever set it. Only for protecting files.
-
-    The hook's own value is not enough: a pin or a repository may hide it, and one client needn't see another's.
-    """
-    remembered = _remembered_moves(host)
-    moves = {}
-    for client in RECORDS:
-        variable = client.folder.variable
-        values = [host.environ.get(variable), _inherited.get(variable), *remembered.get(variable, ())]
-        moves[variable] = [normal(from_native(one), host.client_directory) for one in dict.fromkeys(values) if one]
-    return moves
-
-
-def remember_move(host: Host, folder: Folder) -> None:
-    """Notes where a client's folder is now, if it has been moved. Raises OSError."""
-    if value := host.environ.get(folder.variable):
-        moves = _remembered_moves(host)
-        moves[folder.variable] = sorted({*moves.get(folder.variable, ()), normal(from_native(value), host.cwd)})
-        write_state(host, MOVES, jsontext.dumps(moves))
-
-
-def _remembered_moves(host: Host) -> dict[str, list[str]]:
-    try:
-        moves = jsontext.loads(host.read(f"{state_dir(host)}/{MOVES}") or "{}")
-        return {variable: [str(value) for value in values] for variable, values in moves.items()}
-    except (ValueError, TypeError, AttributeError, FileError):
-        return {}  # A damaged note must not take the guard down. The next `install` writes it afresh.
-
-
 def is_guarded_name(name: str) -> bool:
     """Whether it is a name on the way to a file of ours, or to one that can turn the hook off."""
     paths = [HOOK_LINK, ".config/safeshell/config.toml", ".local/state", ".safeshell.toml"]
     for client in RECORDS:
         paths += [client.folder.usual, *client.files.values(), *client.other_user_files, *client.other_project_files]
     return any(name in path.split("/") for path in paths)
-
-
-def file_name(text: str) -> str:
-    """An id from a client, as a part of a file's name."""
-    plain = text.replace("-", "").replace("_", "")
-    return (text if plain.isascii() and plain.isalnum() else text.encode(errors="replace").hex())[-NAME_SIZE:]
-
-
-def make_private(folder: str) -> None:
-    """Makes the folder if need be, and closes it to other users."""
-    os.makedirs(folder, 0o700, exist_ok=True)
-    os.chmod(folder, 0o700)
-
-
-def write_state(host: Host, name: str, content: str | bytes, time_ns: int = 0) -> None:
-    """Replaces a file in the state directory in one step, so that no reader sees half of it. Raises OSError.
-
-    With `time_ns`, that is the time of its last change.
-    """
-    folder = state_dir(host)
-    make_private(folder)
-    make_private(parent(f"{folder}/{name}"))
-    draft = f"{folder}/{name}.{os.urandom(6).hex()}"
-    descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
-    try:
-        with open(descriptor, "wb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
-        if time_ns:
-            os.utime(draft, ns=(time_ns, time_ns))
-        os.replace(draft, f"{folder}/{name}")
-    except OSError:
-        os.unlink(draft)
-        raise
-
-
-def remove_file(path: str) -> None:
-    """Another hook may have been quicker."""
-    try:
-        os.unlink(path)
-    except FileNotFoundError:
-        pass

@@ -5,8 +5,7 @@ from __future__ import annotations
 import stat
 
 from safeshell.base import jsontext
-from safeshell.host import FileError, locations
-from safeshell.system import native
+from safeshell.host import state_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,12 +47,12 @@ def new_turn(prompt: str, has_later_events: bool) -> Session:
 
 
 def load(host: Host, name: str) -> Session:
-    """A new one if there is none, or a damaged one."""
-    session = new_turn("", has_later_events=False)
+    """A new one if there is none, or a damaged one. The entry for a prompt ends a turn by emptying the file."""
+    content = state_files.read(host, file_of(state_files.file_name(name)))
+    session = new_turn("", has_later_events=content == b"")
     try:
-        with open(native(f"{locations.state_dir(host)}/{_file(name)}"), "rb") as file:
-            session.update(jsontext.loads(file.read().decode()))
-    except (OSError, ValueError, TypeError, FileError):
+        session.update(jsontext.loads((content or b"{}").decode()))
+    except (ValueError, TypeError):
         pass
     return session
 
@@ -67,7 +66,7 @@ def current(host: Host) -> Session:
 
 
 def save(host: Host, name: str, session: Session) -> None:
-    locations.write_state(host, _file(name), jsontext.dumps(session))
+    state_files.save(host, file_of(state_files.file_name(name)), session)
 
 
 def has_sources(host: Host, session: Session, made: Made) -> bool:
@@ -86,5 +85,5 @@ def identity_of(found: os.stat_result) -> str:
     return f"{found.st_dev} {found.st_ino}"
 
 
-def _file(name: str) -> str:
-    return f"{FOLDER}/session.{locations.file_name(name)}.json"
+def file_of(name: str) -> str:
+    return f"{FOLDER}/session.{name}.json"

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from safeshell.base import jsontext
 from safeshell.base.holes import without_holes
-from safeshell.host import failure, locations
+from safeshell.host import failure, locations, state_files
 from safeshell.known.clients import CLAUDE
 from safeshell.system import native, os
 
@@ -42,7 +42,7 @@ class UserShell:
         self.folder = locations.client_folder(host, CLAUDE.folder) + "/shell-snapshots"
         is_zsh = (host.environ.get("CLAUDE_CODE_SHELL") or host.environ.get("SHELL", "")).endswith("zsh")
         self.start_up = host.home + ("/.zshrc" if is_zsh else "/.bashrc")
-        self.name = "shells/" + locations.file_name(self.folder + os.path.basename(self.start_up))  # in our state
+        self.name = "shells/" + state_files.file_name(self.folder + os.path.basename(self.start_up))  # in our state
         self.options: list[str] = []  # that may be on
         self._files: list[str] = []
         self._index = b""

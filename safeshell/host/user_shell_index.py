@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from safeshell.base import jsontext
-from safeshell.host import TooLargeError, failure, locations
+from safeshell.host import TooLargeError, failure, locations, state_files
 from safeshell.host.user_shell import NOT_THERE, UNDEFINED, mark_at
 from safeshell.known.shell_definitions import Definitions
 from safeshell.system import native, os
@@ -60,7 +60,7 @@ def _changed_at(path: str) -> float:
 
 def _store(host: Host, name: str, text: str) -> None:
     with suppress(OSError):  # The next call works it out again.
-        locations.write_state(host, name, text)
+        state_files.write(host, name, text.encode())
 
 
 def _distinct(index: _Index, paths: list[str]) -> dict[str, Definitions]:

@@ -16,12 +16,12 @@ from safeshell.agents.once import ENTRY_VARIABLE
 from safeshell.agents.protocols import worded
 from safeshell.base import jsontext
 from safeshell.host import Host, locations
-from safeshell.install import origin, shells
+from safeshell.install import origin, shells, shortcuts
 from safeshell.install.shells import powershell_quoted
+from safeshell.install.shortcuts import DONE
 from safeshell.known.client_record import NAME, Client, Entry, Later
 from safeshell.known.clients import CLAUDE, RECORDS
 from safeshell.known.switches import as_list, as_table
-from safeshell.net import pending
 from safeshell.system import HOME_VARIABLE, IS_WINDOWS, native
 
 if TYPE_CHECKING:
@@ -41,9 +41,6 @@ POWERSHELL_LOOKUP = (
 # Python refuses with status 2 if its script is missing, which would block a prompt. This only fails.
 RUN_SCRIPT = "import sys; del sys.argv[0]; __file__ = sys.argv[0]; exec(open(__file__, 'rb').read())"
 SYSTEM_PATH = "/opt/homebrew/bin:/usr/local/bin:/usr/local/py-utils/bin:/usr/bin:/bin"  # py-utils: devcontainers' pipx
-# A client may complain of a hook that leaves its event unread.
-DONE = "{ command -p cat >/dev/null; exit 0; }"
-ANY_USERS_STATE = ('"$HOME"/.local/state/safeshell', '"$XDG_STATE_HOME"/safeshell')
 MARK = f"export {ENTRY_VARIABLE}="  # starts every command for sh but those of the first release
 POWERSHELL_MARK = f"$env:{ENTRY_VARIABLE} = "
 MARKS = (MARK, shells.FOR_BOTH + MARK, POWERSHELL_MARK)
@@ -138,17 +135,26 @@ class Commands:
         return not is_here and gist(command[start.end() :]) == gist(self.without_this_copy)
 
     def later(self, event: Later) -> str:
-        """It never fails and is silent about a missing copy. After a call it starts Python only if one is pending."""
-        start = f"{self._mark}exec 2>/dev/null; {self._if_pending if event.moment == 'after' else ''}"
+        """It never fails and is silent about a missing copy. It starts Python only if there is something to do."""
+        start = f"{self._mark}exec 2>/dev/null; "
+        if_awaited = f"{shortcuts.unless_any_call_waits()}; " if event.moment == "after" else ""
         options = ("--event", event.name)
         powershell = f"{self._powershell_start(*options)}; exit 0"
         if self.scope == "project":
-            sh = f"{start}{ANY_LOOKUP} --agent {self.client.name} {shlex.join(options)} || {DONE}"
+            sh = f"{start}{if_awaited}{ANY_LOOKUP} --agent {self.client.name} {shlex.join(options)} || {DONE}"
             return shells.for_both(sh, powershell)
         if IS_WINDOWS:
             return powershell
+        hook = self._launch(*options)
         search = self._search(f'"$hook" {{}} {shlex.join(options)} && exit')
-        return f"{start}{_present()} && {{ {self._launch(*options)} && exit; {DONE}; }}; {search}{DONE}"
+        any_copy = f"{if_awaited}{_present()} && {{ {hook} && exit; {DONE}; }}; {search}{DONE}"
+        if self.scope == "managed":
+            return start + any_copy
+        states = _own_states()
+        is_after = event.moment == "after"
+        shortcut = shortcuts.after_call(states) if is_after else shortcuts.on_prompt(states[0], self.client.protocol)
+        is_own_machine = f"{_present()} && test -d {shlex.quote(states[0])}"
+        return f'{start}if {is_own_machine}; then {shortcut}; printf %s "$event" | {hook}; exit 0; fi; {any_copy}'
 
     @property
     def reminder(self) -> str:
@@ -217,12 +223,6 @@ class Commands:
         return "; ".join(steps)
 
     @property
-    def _if_pending(self) -> str:
-        pinned = [shlex.quote(locations.state_dir(Host()))] if self.scope in ("user", "local") else []
-        calls = " ".join(f"{folder}/{pending.FOLDER}/*" for folder in (*pinned, *ANY_USERS_STATE))
-        return f'for call in {calls}; do test -e "$call" && break; done; test -e "$call" || {DONE}; '
-
-    @property
     def _install(self) -> str:
         agent = "" if self.client is CLAUDE else f" --agent {self.client.name}"
         return f"safeshell install{agent}" + ("" if self.scope == "user" else f" --scope {self.scope}")
@@ -248,6 +248,11 @@ class Commands:
     @property
     def _refusal(self) -> str:
         return _say(worded(self.client.protocol, "deny", self._gone))
+
+
+def _own_states() -> list[str]:
+    """The state directory, and the usual one, which the hook takes in a project whose settings name the first."""
+    return list(dict.fromkeys([locations.state_dir(Host()), locations.state_dir(Host(environ={}))]))
 
 
 def _hiding_errors(client: Client) -> Protocol | None:

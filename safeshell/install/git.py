@@ -8,7 +8,7 @@ from pathlib import Path
 
 from safeshell.base.limits import DEADLINE, UnanswerableError
 from safeshell.base.paths import lineage, parent, within
-from safeshell.host import Host, locations, programs
+from safeshell.host import Host, programs, state_files
 from safeshell.known import places
 from safeshell.system import GIT, PROGRAM_VARIABLES, from_native, native, os
 
@@ -45,7 +45,7 @@ def remember(host: Host) -> list[str]:
             notices.append(f"The guard won't run {folder or '.'}/git: {error}.")
             continue
         helpers = [one for one in folders if _has_helper(host, one)]
-        locations.write_state(host, programs.NOTE, ":".join(dict.fromkeys([chosen, *helpers])) + "\n")
+        state_files.write(host, programs.NOTE, os.fsencode(":".join(dict.fromkeys([chosen, *helpers])) + "\n"))
         break
     return notices
 

@@ -7,7 +7,7 @@ import filecmp
 import shutil
 from pathlib import Path
 
-from safeshell.host import Host, locations
+from safeshell.host import Host, locations, state_files
 from safeshell.install import entries
 from safeshell.system import IS_WINDOWS
 
@@ -30,7 +30,7 @@ def make_for(settings: Path) -> bool:
         else:
             link.symlink_to(entries.SCRIPT)
     if is_new or _note().exists():
-        locations.write_state(Host(), NOTE, "\n".join(dict.fromkeys([*_relying(), str(settings)])))
+        state_files.write(Host(), NOTE, "\n".join(dict.fromkeys([*_relying(), str(settings)])).encode())
     return is_new
 
 

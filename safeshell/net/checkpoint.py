@@ -8,10 +8,11 @@ import time
 from safeshell.base.limits import LimitError, UnanswerableError, cause_of
 from safeshell.base.paths import within
 from safeshell.host import locations
-from safeshell.net.stamps import all_hold, look_at, stamp_of, stamp_to_keep
+from safeshell.net.stamps import TOO_FRESH, all_hold, look_at, stamp_of, stamp_to_keep
 from safeshell.net.status import start_status
 from safeshell.net.survey import Survey
 from safeshell.net.worth import EDITED, VALUABLE
+from safeshell.system import os
 from safeshell.undo import databases
 from safeshell.undo.checkpoints import Checkpoint
 from safeshell.undo.store import MB
@@ -19,7 +20,6 @@ from safeshell.undo.versions import UNSAVED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import os
     from collections.abc import Collection
 
     from safeshell.config import Config
@@ -43,6 +43,7 @@ class Checkpointer:
 
     def __init__(self, host: Host, config: Config, writer: Writer, root: str, is_aside: bool = False) -> None:
         self.is_aside = is_aside  # whether it is not the root in which the call runs
+        self.is_current = True  # False if `now` has a file as it was, and not as it is
         self._host = host
         self._config = config
         self._writer = writer
@@ -55,13 +56,15 @@ class Checkpointer:
         self._found: dict[str, os.stat_result | None] = {}
 
     def take(self, only: str = "", withheld: Collection[str] = (), ahead: Ahead | None = None) -> None:
-        """With `only`, the call can change just that file. If it is covered already, nothing else is looked at."""
+        """With `only`, the call can change just that file. If it is covered or new, nothing else is looked at."""
         root = self.now.root
         stored = look_at(self._writer.store.checkpoint_path(root))
         status = ahead.take(root, stored.st_mtime if stored else 0) if ahead and not only else None
         self.earlier = self._writer.store.checkpoint(root)
         self.now = Checkpoint(root)
-        if only in self.earlier.files:
+        is_new = bool(only and self.earlier.statuses) and not look_at(only)
+        is_one_enough = is_new or only in self.earlier.files
+        if is_one_enough:
             self._take_one(only)
         else:
             status = status or start_status(self._host, root)
@@ -71,15 +74,27 @@ class Checkpointer:
             self._leave_out_disposable()
         self._save(withheld)
         self._withheld = list(filter(None, map(self.earlier.item, withheld)))
-        if only not in self.earlier.files:
+        if not is_one_enough:
             self._save_histories()
 
-    def take_after_edit(self, path: str) -> None:
-        """Looks at the one file that a call has written, which needs no git."""
+    def take_after_edit(self, path: str, copy: str = "") -> None:
+        """Looks at the one file that a call has written, which needs no git. A `copy` has it as the call left it."""
         self.earlier = self._writer.store.checkpoint(self.now.root)
         self.now = Checkpoint(self.now.root)
         self._take_one(path)
         self._save(withheld=())
+        left = self._copy(copy) if copy else None
+        seen = self.now.files.get(path)
+        if left and not (seen and seen["version"] == left.version):  # The next look finds what has happened since.
+            self.is_current = False
+            model = self.earlier.files.get(path) or seen
+            mode = model["mode"] if model else stat.S_IMODE(os.lstat(copy).st_mode)
+            self.now.files[path] = {
+                "stamp": TOO_FRESH,
+                "version": left.version,
+                "mode": mode,
+                "size": os.lstat(copy).st_size,
+            }
 
     @property
     def has_new_history(self) -> bool:

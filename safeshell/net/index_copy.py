@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import time
 
-from safeshell.host import locations
+from safeshell.host import locations, state_files
 from safeshell.net.stamps import TOO_FRESH, look_at, stamp_to_keep
 from safeshell.system import native, os
 
@@ -21,30 +21,30 @@ LIFETIME = 7 * 86_400  # seconds
 
 
 def copy_of(host: Host, index: str) -> str:
-    """The path of the copy of an index as it is now, or "" if there can be none."""
-    folder = f"{locations.state_dir(host)}/{FOLDER}"
+    """The name in the state directory of the copy of an index as it is now, or "" if there can be none."""
     found = look_at(index)
     stamp = stamp_to_keep(found)
     if not found or stamp == TOO_FRESH:
         return ""
-    owner = locations.file_name(index) + "."
+    owner = f"{FOLDER}/{state_files.file_name(index)}."
     name = owner + stamp.replace(" ", "-")
+    if look_at(state_files.path_of(host, name)):
+        return name
     try:
-        if not look_at(f"{folder}/{name}"):
-            # Git compares the index's time with those of the files, so they must come from one clock.
-            if os.stat(locations.state_dir(host)).st_dev != found.st_dev:
-                return ""
-            with open(native(index), "rb") as file:
-                locations.write_state(host, f"{FOLDER}/{name}", file.read(), time_ns=found.st_mtime_ns)
-            _clear(folder, owner, but=name)
+        # Git compares the index's time with those of the files, so they must come from one clock.
+        if os.stat(locations.state_dir(host)).st_dev != found.st_dev:
+            return ""
+        with open(native(index), "rb") as file:
+            state_files.write(host, name, file.read(), time_ns=found.st_mtime_ns)
+        _clear(host, owner, but=name)
     except OSError:
         return ""
-    return f"{folder}/{name}"
+    return name
 
 
-def _clear(folder: str, owner: str, but: str) -> None:
+def _clear(host: Host, owner: str, but: str) -> None:
     """Removes an index's earlier copies, and those of repositories that have been left."""
-    for name in os.listdir(folder):
-        found = look_at(f"{folder}/{name}")
+    for name in state_files.names_in(host, FOLDER):
+        found = look_at(state_files.path_of(host, name))
         if found and not name.startswith(but) and (name.startswith(owner) or time.time() - found.st_ctime > LIFETIME):
-            locations.remove_file(f"{folder}/{name}")
+            state_files.remove(host, name)

@@ -58,6 +58,7 @@ class Ledger:
             changes = self._with_foreseen(changes, foreseen, claimed=call["claimed"])
         snapshot = self._snapshot(call["command"], changes, outcome, foreseen)
         snapshot.project = call["root"] or snapshot.project
+        snapshot.time = call["ended"] or snapshot.time
         snapshot.cwd = call["cwd"]
         snapshot.session = call["session"]
         snapshot.was_asked = call["was_asked"]

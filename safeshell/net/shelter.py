@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.paths import lineage
-from safeshell.host import locations
+from safeshell.host import locations, state_files
 from safeshell.system import os
 
 TYPE_CHECKING = False
@@ -17,6 +17,6 @@ def shelter(host: Host) -> None:
     if os.path.exists(state + "/.gitignore") or not any(os.path.lexists(one + "/.git") for one in lineage(state)):
         return
     for name in ("", "/objects", "/refs"):
-        locations.make_private(f"{state}/undo/.git{name}")
-    locations.write_state(host, "undo/.git/HEAD", "ref: refs/heads/main\n")
-    locations.write_state(host, ".gitignore", "*\n")
+        state_files.make_private(f"{state}/undo/.git{name}")
+    state_files.write(host, "undo/.git/HEAD", b"ref: refs/heads/main\n")
+    state_files.write(host, ".gitignore", b"*\n")

@@ -6,7 +6,7 @@ import time
 
 from safeshell.base.limits import LimitError, UnanswerableError
 from safeshell.base.paths import child
-from safeshell.host import locations
+from safeshell.host import state_files
 from safeshell.host.git_runner import GitRunner
 from safeshell.net import index_copy
 from safeshell.net.stamps import look_at
@@ -26,7 +26,8 @@ class StatusRun:
 
     def __init__(self, host: Host, root: str) -> None:
         self._git = GitRunner(host, root)
-        self._index = index_copy.copy_of(host, self._git.folder.path + "/index")
+        self._copy = index_copy.copy_of(host, self._git.folder.path + "/index")
+        self._index = self._copy and state_files.path_of(host, self._copy)
         self._process = self._git.start(*STATUS, reads_files=True, index=self._index)
 
     def stop(self) -> None:
@@ -37,7 +38,7 @@ class StatusRun:
         reply = self._process.reply()
         if not self._index or (not reply.status and look_at(self._index)):
             return reply
-        locations.remove_file(self._index)
+        state_files.remove(self._git.host, self._copy)
         return self._git.start(*STATUS, reads_files=True).reply()
 
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import time
 
+from safeshell.base import jsontext
 from safeshell.base.limits import LimitError, UnanswerableError
 from safeshell.host import Host, sessions
-from safeshell.net import pending, roots, turns
+from safeshell.net import edits, pending, roots, turns
 from safeshell.net.checkpoint import Checkpointer
 from safeshell.net.look import Look
 from safeshell.net.shelter import shelter
+from safeshell.net.stamps import look_at
 from safeshell.undo.store import Store, Writer
 
 TYPE_CHECKING = False
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Collection, Sequence
 
     from safeshell.config import Config
+    from safeshell.host.sessions import Session
     from safeshell.net.changes import Change
     from safeshell.net.ledger import Ledger
     from safeshell.net.pending import Pending
@@ -36,13 +39,19 @@ class Watch:
         self._name = session
         self._ahead = ahead
         self._writer = Writer(Store(host), config, time.monotonic() + SECONDS)
+        self._sessions: dict[str, Session] = {}
         self.notices: list[str] = []
 
     def __enter__(self) -> Watch:
         self._writer.__enter__()
-        shelter(self._host)
-        self._calls = pending.every(self._host)
-        self._session = sessions.load(self._host, self._name)
+        try:
+            shelter(self._host)
+            self._calls = pending.every(self._host)
+            self._session = self._session_of(self._name)
+            self._close_edits()
+        except BaseException:
+            self._writer.__exit__()
+            raise
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -58,9 +67,11 @@ class Watch:
         self._look_in_on(call["idle_roots"], until=started + IDLE_SECONDS)
         if call["turn"] and call["turn"] not in self._session["prompts"]:
             turns.begin(self._session, call["turn"])
-            self._save_session()
+            self._save_session(self._name)
         call["time"] = time.time()
         pending.put(self._host, call)
+        if call["is_plain_edit"]:
+            edits.expect(self._host, call)
         return look.main
 
     def after(self, id: str, runs_on: bool) -> None:
@@ -69,34 +80,23 @@ class Watch:
         if not call:  # Another entry of ours has been quicker.
             return
         if call["root"] and call["only"]:
-            edited = Checkpointer(self._host, self._config, self._writer, call["root"])
-            edited.take_after_edit(call["only"])
-            look = Look(self._writer.store, edited, [])
+            look = self._look_at_edit(call)
         else:
             look = self._look(roots.of_call(call), "", self._withheld(ended=[call]))
         call["is_background"] = runs_on
-        self._record(look, call, look.changes, "ran", is_over=not runs_on, with_history=True)
-        if not call["was_asked"] and not self._has_company(call):  # While a prompt waits, the user may be at work.
-            turns.credit(self._host, self._session, call, look)
-        look.commit()
-        self._session["has_later_events"] = True
-        self._save_session()
+        self._book(call, look, is_as_left=True)
         if runs_on:
             call["leaves_running"] = False  # The client will report its end.
         elif call["leaves_running"]:
             call.update({"is_background": True, "snapshot": "", "was_asked": False, "withheld": []})
         self._tell(ended=[] if call["is_background"] else [call])
 
-    def prompt(self, id: str, text: str, is_users: bool) -> None:
+    def prompt(self, text: str, is_users: bool) -> None:
         """The user speaks, or else the client says that something in the background has ended."""
         if is_users:
             self.end([call for call in self._own_calls() if not call["is_background"] or call["leaves_running"]])
-            turns.begin(self._session, id)
         else:
             self.end([call for call in self._own_calls() if call["is_background"] and call["id"] in text])
-            self._session["prompts"].append(id)
-        self._session["has_later_events"] = True
-        self._save_session()
 
     def end_all(self) -> None:
         """Where the client has no later event, a session's next call shows that its earlier ones are over."""
@@ -110,6 +110,36 @@ class Watch:
         """Closes calls whose end the client has not reported: they were declined, interrupted, or left running."""
         for root in dict.fromkeys([call["root"] for call in calls]):
             self._settle([root], [call for call in calls if call["root"] == root])
+
+    def _close_edits(self) -> None:
+        """Does for the plain edits that have run, in any session, what `after` would have done."""
+        for call in [call for call in self._calls if edits.has_run(self._host, call)]:
+            copy = edits.copy_of(self._host, call)
+            if found := look_at(copy):
+                look = self._look_at_edit(call, copy)
+                call["ended"] = found.st_mtime
+                is_same_turn = call["turn"] in self._session_of(call["session"])["prompts"]
+                self._book(call, look, is_as_left=is_same_turn and look.main.is_current)
+            pending.drop(self._host, call)
+            self._calls.remove(call)
+
+    def _look_at_edit(self, call: Pending, copy: str = "") -> Look:
+        edited = Checkpointer(self._host, self._config, self._writer, call["root"])
+        edited.take_after_edit(call["only"], copy)
+        return Look(self._writer.store, edited, [])
+
+    def _book(self, call: Pending, look: Look, is_as_left: bool) -> None:
+        """Puts what a call that ran has changed on record. It gets credit only while all `is_as_left` by it."""
+        session = self._session_of(call["session"])
+        earlier = jsontext.dumps(session)
+        self._record(look, call, look.changes, "ran", is_over=not call["is_background"], with_history=True)
+        may_be_users = call["was_asked"] or self._has_company(call)  # While a prompt waits, the user may be at work.
+        if is_as_left and not may_be_users:
+            turns.credit(self._host, session, call, look)
+        look.commit()
+        session["has_later_events"] = True
+        if jsontext.dumps(session) != earlier:
+            self._save_session(call["session"])
 
     def _look_in_on(self, idle: Sequence[str], until: float) -> None:
         """Keeps the checkpoints of roots that no call names from growing old."""
@@ -168,10 +198,9 @@ class Watch:
         with_history: bool,
     ) -> None:
         if changes or (is_over and call["snapshot"]) or (with_history and look.has_new_history):
-            is_ours = call["session"] == self._name
-            session = self._session if is_ours else sessions.load(self._host, call["session"])
+            session = self._session_of(call["session"])
             self._ledger(look).of_call(call, session, changes, outcome, is_over, with_history)
-            if not is_ours:
+            if call["session"] != self._name:
                 pending.put(self._host, call)
             self._claim(call, changes)
 
@@ -216,8 +245,14 @@ class Watch:
 
     def _has_company(self, call: Pending) -> bool:
         """Whether a call of another session may have been changing the same files."""
-        others = [one for one in self._calls_in(roots.of_call(call)) if one["session"] != self._name]
-        return not call["only"] and any(not one["was_asked"] and not one["is_background"] for one in others)
+        others = [one for one in self._calls_in(roots.of_call(call)) if one["session"] != call["session"]]
+        running = [one for one in others if pending.may_be_running(one) and not one["was_asked"]]
+        return not call["only"] and any(not one["is_background"] for one in running)
 
-    def _save_session(self) -> None:
-        sessions.save(self._host, self._name, self._session)
+    def _session_of(self, name: str) -> Session:
+        if name not in self._sessions:
+            self._sessions[name] = sessions.load(self._host, name)
+        return self._sessions[name]
+
+    def _save_session(self, name: str) -> None:
+        sessions.save(self._host, name, self._sessions[name])

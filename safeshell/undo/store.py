@@ -15,7 +15,7 @@ import time
 from safeshell.base import jsontext
 from safeshell.base.limits import LimitError
 from safeshell.base.paths import parent
-from safeshell.host import locations
+from safeshell.host import locations, state_files
 from safeshell.known.redact import redact
 from safeshell.system import native, os, try_lock
 from safeshell.undo.checkpoints import Checkpoint, read_checkpoint
@@ -187,7 +187,7 @@ class Writer:
         folder = self.store.folder
         if not os.path.isdir(folder):
             for missing in (self.store.state, parent(folder), folder):
-                locations.make_private(missing)
+                state_files.make_private(missing)
         self._lock = open(os.open(folder + "/lock", os.O_RDWR | os.O_CREAT, 0o600), "r+b", buffering=0)
         while not try_lock(self._lock.fileno()):
             check_deadline(self.deadline)
@@ -305,7 +305,7 @@ class Writer:
         try:
             os.rename(self._draft, path)
         except FileNotFoundError:  # It is the first of its kind.
-            locations.make_private(parent(path))
+            state_files.make_private(parent(path))
             os.rename(self._draft, path)
 
     def _make_room_for(self, digest: str, size: int) -> bool:

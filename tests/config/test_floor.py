@@ -1,13 +1,11 @@
 """The managed file, `[[allow]]`, and trust in work trees."""
 
-import json
-
 import pytest
 
 from safeshell import config as configuration
 from safeshell.config import files
 from safeshell.config.loosened import loosened
-from safeshell.host import Host, locations
+from safeshell.host import Host, state_files
 
 ENTRY = '[[allow]]\nrule = "git.push"\ncommand = "git push -f"'
 # The managed file, a setting that it refuses, and one close to that which it admits.
@@ -102,7 +100,7 @@ def test_trust_follows_a_repository_into_its_work_trees(machine):
     for name in ("tree", "impostor"):
         (machine.home / name).mkdir()
         (machine.home / name / ".git").write_text(f"gitdir: {record}")
-    locations.write_state(machine.host(), files.PINS, json.dumps({str(machine.project_file): "undo = false"}))
+    state_files.save(machine.host(), files.PINS, {str(machine.project_file): "undo = false"})
     assert authority("tree", "undo = false") == "trusted project"
     assert authority("tree", "audit = false") == "changed project"
     assert authority("impostor", "undo = false") == "untrusted project"

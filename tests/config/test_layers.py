@@ -1,4 +1,3 @@
-import json
 import os
 import subprocess
 import sys
@@ -8,7 +7,7 @@ import pytest
 import safeshell
 from safeshell import config as configuration
 from safeshell.config import files
-from safeshell.host import Host, locations
+from safeshell.host import Host, state_files
 
 # The user's file, the project's, the setting, and its value without and with trust.
 CASES = [
@@ -35,7 +34,7 @@ CASES = [
 
 
 def pin(machine, text):
-    locations.write_state(machine.host(), files.PINS, json.dumps({str(machine.project_file): text}))
+    state_files.save(machine.host(), files.PINS, {str(machine.project_file): text})
 
 
 @pytest.mark.parametrize(("user", "project", "key", "untrusted", "trusted"), CASES)

@@ -46,13 +46,13 @@ def test_later_entries_never_fail_and_start_nothing_needlessly(world, monkeypatc
 
     def runs(command):
         before = len(spied())
-        done = world.run(command, "x" * 200_000, STATUS="2" if state == "failing" else "0")
+        done = world.run(command, json.dumps({"x": "x" * 200_000}), STATUS="2" if state == "failing" else "0")
         assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
         return len(spied()) - before
 
     expected = 0 if state == "deleted" else 1
     assert (runs(after), runs(prompt)) == (0, expected)
-    world.put(world.home / ".local/state/safeshell/pending/call.s1.1")
+    world.put(world.home / ".local/state/safeshell/pending/after.call.s1.#.", "{}")
     assert runs(after) == expected
 
 

@@ -45,7 +45,7 @@ def test_later_events_never_fail_and_start_nothing_needlessly(world):
     assert not starts("UserPromptSubmit")
     world.put(world.bin / "safeshell-hook", "#!/bin/sh\necho started; echo broken >&2; exit 2")
     assert (starts("UserPromptSubmit"), starts("PostToolUse")) == (True, False)
-    world.put(world.home / ".local/state/safeshell/pending/call.s1.1")
+    world.put(world.home / ".local/state/safeshell/pending/after.call.s1.#.", "{}")
     assert starts("PostToolUse")
 
 

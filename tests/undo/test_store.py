@@ -167,6 +167,7 @@ def test_expiry_needs_no_save(desk, monkeypatch, days, is_kept, event):
     later = time.time() + days * DAY
     monkeypatch.setattr(time, "time", lambda: later)
     monkeypatch.chdir(desk.home)
+    desk.session = "next"
     desk.prompt() if event == "prompt" else desk.undo("--list")
     assert bool(what_is_kept(Host())) == bool(objects(desk)) == is_kept
-    assert bool(list(desk.store.parent.glob("sessions/*"))) == is_kept
+    assert bool(list(desk.store.parent.glob("sessions/*first*"))) == is_kept

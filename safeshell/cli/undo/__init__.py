@@ -9,6 +9,7 @@ from safeshell.cli.undo import listing, preview, setbacks
 from safeshell.cli.undo.moments import read_moment
 from safeshell.cli.undo.scene import Scene
 from safeshell.host import Host
+from safeshell.net import pending
 from safeshell.system import from_native, os
 from safeshell.undo import choosing
 from safeshell.undo.choosing import Choice
@@ -158,6 +159,9 @@ def _purge(store: Store, yes: bool) -> None:
         click.confirm(f"Delete {held} for good?", abort=True)
     with Writer(store) as writer:
         writer.purge()
+        for call in pending.every(Host()):
+            if call["is_plain_edit"]:  # Its copy is not yet in the store.
+                pending.drop(Host(), call)
     click.echo(f"Deleted {held}.")
 
 

@@ -15,7 +15,6 @@ from safeshell.system import os
 from safeshell.undo.history import History, OpenCall, belonging_here, roots_here
 from safeshell.undo.store import Store, Writer
 
-CALL_SECONDS = 600  # An older call is no longer running.
 AGENT_VARIABLES = ("CLAUDECODE", "GEMINI_CLI")  # Clients set these for their commands.
 
 
@@ -43,7 +42,7 @@ class Scene:
         """Whether this runs in an agent's call that passed unasked, on the ground that it would replace nothing."""
         if (sys.stdin and sys.stdin.isatty()) or self._config.rules.get("guard.change") == "allow":
             return False
-        calls = [call for call in pending.every(self.host) if time.time() - call["time"] < CALL_SECONDS]
+        calls = [call for call in pending.every(self.host) if pending.may_be_running(call)]
         naming_us = [call for call in calls if "safeshell" in call["command"] and " undo" in call["command"]]
         if not naming_us and any(name in os.environ for name in AGENT_VARIABLES):  # It may be in a script.
             naming_us = [call for call in calls if not call["only"]]

@@ -9,6 +9,7 @@ from safeshell.base.paths import basename, normal, parent, relative, within
 from safeshell.config import MANAGED_FILE, PROJECT_FILE
 from safeshell.host import ForbiddenError, locations
 from safeshell.host.locations import PACKAGE, PYTHON
+from safeshell.host.moves import possible_moves
 from safeshell.known.client_record import NAME, Script
 from safeshell.known.clients import RECORDS
 from safeshell.world.effects import Copy, Delete, Link, Permit, Write
@@ -46,7 +47,7 @@ class Belongings:
 
     def __init__(self, host: Host) -> None:
         self._host = host
-        self._moves = locations.possible_moves(host)
+        self._moves = possible_moves(host)
         # Started in the home, a client takes that for its project.
         self._roots = {host.home, host.project, host.real(host.client_directory)} - {""}
         self.own = _code_and_state(host)  # Any change to these turns the guard off.

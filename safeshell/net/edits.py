@@ -1,0 +1,44 @@
+"""Plain edits, after which no Python need start. They are a quarter of all calls.
+
+Before one, the hook leaves a note with the file's path. After it, the entry's sh copies the file to beside the note,
+and empties the note. The next hook that takes the store's lock then does the books, from that copy.
+"""
+
+from __future__ import annotations
+
+from safeshell.host import state_files
+from safeshell.net import awaiting
+from safeshell.net.stamps import look_at
+from safeshell.system import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.host import Host
+    from safeshell.net.pending import Pending
+
+
+def expect(host: Host, call: Pending) -> None:
+    state_files.write(host, _note(call), os.fsencode(call["only"]) + b"\n")
+
+
+def has_run(host: Host, call: Pending) -> bool:
+    note = call["is_plain_edit"] and look_at(state_files.path_of(host, _note(call)))
+    return bool(note and not note.st_size)
+
+
+def copy_of(host: Host, call: Pending) -> str:
+    """The path of the file as the edit left it. Nothing is there if it left none."""
+    return state_files.path_of(host, _copy(call))
+
+
+def forget(host: Host, call: Pending) -> None:
+    state_files.remove(host, _note(call))
+    state_files.remove(host, _copy(call))
+
+
+def _note(call: Pending) -> str:
+    return awaiting.name_of("after", "edit", call["session"], call["id"])
+
+
+def _copy(call: Pending) -> str:
+    return awaiting.name_of("", "edit", call["session"], call["id"])
