@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from safeshell.evaluate.cmd.scripts import run_text
 from safeshell.evaluate.cmd.session import ARGUMENTS, DELAYED, Cmd
-from safeshell.evaluate.state import CWD, ELSEWHERE, EXPORTED, VARIABLE
 from safeshell.programs.windows.shells import CmdCode
 
 if TYPE_CHECKING:
@@ -22,9 +21,7 @@ if TYPE_CHECKING:
 def in_new_cmd(parent: Process, code: Code, text: str) -> Outcome:
     """Follows a command line, or a batch file if the code has a path. It has only what was exported."""
     cmd = Cmd(parent.trace)
-    cmd.take_over(parent)
-    passed_on = parent.state.saved([*[VARIABLE[name] for name in parent.exported()], CWD, ELSEWHERE])
-    cmd.state = cmd.state.with_names(cmd.state.names.only(EXPORTED).updated(passed_on))
+    cmd.start_from(parent)
     cmd.put(DELAYED, isinstance(code, CmdCode) and code.is_delayed)
     path = cmd.path(code.path) if code.path and code.text is None else ""
     if path:

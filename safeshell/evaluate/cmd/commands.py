@@ -17,7 +17,7 @@ from safeshell.evaluate.scripts import run_code
 from safeshell.evaluate.state import CWD, NEVER, Outcome
 from safeshell.evaluate.windows import ON_FILES, batch_file
 from safeshell.programs.windows.wildcards import has_wildcard, is_out_of_sight, matching
-from safeshell.syntax.cmd import own_words, unquoted
+from safeshell.syntax.cmd import DELIMITERS, OWN_WORD, own_words, unquoted
 from safeshell.world.effects import Code
 
 if TYPE_CHECKING:
@@ -27,12 +27,11 @@ if TYPE_CHECKING:
 
 # A name of cmd's own ends sooner than a program's: `cd..`, `echo.` and `rd/s` all work.
 OWN_NAME = re.compile(r"[a-z]+(?=[ \t,;=/\\.:(+\[\]\"]|$)", re.IGNORECASE)
-PROGRAM = re.compile(r'(?:[^" \t,;=]|"[^"]*"?)+')
 ATTACHED_SWITCHES = re.compile(r"(?<=[^/])(?:/[a-z]){1,9}$", re.IGNORECASE)
 INERT = "cls color title ver vol pause prompt break verify chcp".split()
 # Ports of these expand wildcards themselves, since cmd doesn't.
 GLOBBING = "rm cp mv cat grep sed head tail chmod shred truncate".split()
-BEFORE_A_NAME = " \t,;=@"
+BEFORE_A_NAME = DELIMITERS + "@"
 START_VALUES = ("/d", "/node", "/affinity", "/machine")
 
 
@@ -127,7 +126,9 @@ def _set(cmd: Cmd, text: str) -> Outcome:
     elif not name.strip():
         return _launch(cmd, "env", [])
     else:
-        for listed in cmd.names():
+        names = cmd.variable_names()
+        cmd.trace.spend("TEXT", len(names))
+        for listed in names:
             if listed.upper().startswith(name.strip().upper()):
                 cmd.write(f"{listed}={cmd.value(listed) or ''}\n")
     return cmd.done(None if switch or not equals else True)
@@ -190,7 +191,7 @@ def _start(cmd: Cmd, text: str) -> Outcome:
     """The first quoted word is the window's title."""
     directory = ""
     has_title = False
-    words = PROGRAM.finditer(text)
+    words = OWN_WORD.finditer(text)
     for word in words:
         if word[0].lower() in START_VALUES:
             value = next(words, word)[0]

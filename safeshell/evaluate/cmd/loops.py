@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 COUNTED_ROUNDS = 20  # of `for /l`, after which one round with an unknown number stands for the rest
 MISSING_ROUNDS = 50  # of `for /r` over a plain name, for the folders that don't have it
+PATH_COST = 10  # in the FILES budget, of trying one word of `for /r` in one folder
 MAX_TOKENS = 31  # as cmd
 NUMBER = re.compile(r"-?\d{1,9}")
 
@@ -66,6 +67,7 @@ def _names(cmd: Cmd, node: For, words: list[str]) -> list[str]:
     names = []
     missing = []
     for folder in folders_from(call_of(cmd, "for", []), root):
+        cmd.trace.spend("FILES", PATH_COST * len(words))
         for word in map(unquoted, words):
             path = child(folder, word)
             if has_wildcard(word):
@@ -145,5 +147,7 @@ def _parsed_lines(cmd: Cmd, items: str, parsing: _Parsing) -> list[list[str]]:
         if_missing = UNREAD if cmd.disturbed else ""
         text = "\n".join([if_missing if content is None else content for content in contents])
     cmd.trace.spend("TEXT", len(text))
-    lines = lines_of(text.replace("\r", ""))[parsing.skipped if is_known(text) else 0 :]
+    skipped = parsing.skipped if is_known(text) else 0
+    lines = lines_of(text.replace("\r", ""))[skipped:]
+    cmd.trace.spend("WORDS", len(lines))
     return [values for line in lines if (values := parsing.values(line))]

@@ -6,13 +6,14 @@ The earliest line that waits is always next, so branches that jump forward meet 
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from typing import TYPE_CHECKING
 
 from safeshell.base.holes import actual, is_known
 from safeshell.base.wording import Wording
 from safeshell.evaluate.cmd.expansion import expand_line
 from safeshell.evaluate.cmd.session import ARGUMENTS, DELAYED, Run
-from safeshell.evaluate.process import LEVEL, PARSING_COST
+from safeshell.evaluate.process import COPIED_PER_UNIT, LEVEL, PARSING_COST
 from safeshell.evaluate.state import CWD, NEVER, VARIABLE, Outcome, widen
 from safeshell.syntax.cmd import MalformedError, parse
 from safeshell.world.call import without_mark
@@ -25,12 +26,14 @@ if TYPE_CHECKING:
     from safeshell.evaluate.state import State
 
 LABEL = re.compile(r"[ \t@]*:[ \t]*([^ \t:+,;=&|<>]+)")
+LINE_COST = 5  # in the TEXT budget, of looking for a label
 EXACT_ROUNDS = 12  # of a loop made with `goto`, after which one round with unknown values stands for the rest
 
 
 def run_text(cmd: Cmd, text: str, path: str = "", args: Sequence[str] = ()) -> Outcome:
     """`path` is the batch file that holds the text, if any, and `args` are the words that it was given."""
     lines = without_mark(text).replace("\r", "").split("\n")
+    cmd.trace.spend("TEXT", LINE_COST * len(lines) + len(text) // COPIED_PER_UNIT)
     labels: dict[str, list[int]] = {}
     for number, line in enumerate(lines):
         if match := LABEL.match(line):
@@ -58,7 +61,7 @@ def _follow(cmd: Cmd, run: Run, first_line: int) -> Outcome:
 
 def as_before(state: State, scope: State) -> State:
     """The state with the variables and the directory that there were at a `setlocal`."""
-    variables = [VARIABLE[name] for name in state.names_in(VARIABLE)]
+    variables = [VARIABLE[name] for space, name in state.names.differences(scope.names) if space is VARIABLE]
     return state.with_names(state.names.updated(scope.saved([*variables, CWD, DELAYED])))
 
 
@@ -91,12 +94,16 @@ def _statement(cmd: Cmd, run: Run) -> Outcome:
     return NEVER
 
 
-def _lines_of(run: Run, label: str) -> list[int]:
+def _lines_of(cmd: Cmd, label: str) -> list[int]:
     """cmd looks on from where it is, then from the top. A label that we don't know may be any."""
+    run = cmd.run
     if not is_known(label):
-        return [line for lines in run.labels.values() for line in lines]
+        every = [line for lines in run.labels.values() for line in lines]
+        cmd.trace.spend("STEPS", len(every))
+        return every
     lines = run.labels.get(label.lower(), [])
-    return [line for line in lines if line > run.current][:1] or lines[:1]
+    following = bisect(lines, run.current)
+    return lines[following : following + 1] or lines[:1]
 
 
 def go_to(cmd: Cmd, label: str) -> Outcome:
@@ -105,7 +112,7 @@ def go_to(cmd: Cmd, label: str) -> Outcome:
     label = actual(label)
     if not run.path:
         return cmd.done(None)
-    lines = _lines_of(run, label)
+    lines = _lines_of(cmd, label)
     if not lines or not is_known(label):
         run.ended |= cmd.done(None)
     for line in lines:
@@ -129,7 +136,7 @@ def call_label(cmd: Cmd, label: str, args: list[str]) -> Outcome:
     run = cmd.run
     start = cmd.state
     outcome = NEVER
-    lines = _lines_of(run, actual(label))
+    lines = _lines_of(cmd, actual(label))
     for line in lines:
         cmd.state = start.with_choices(ARGUMENTS, ((":" + label, *args),))
         outcome |= _follow(cmd, Run(run.lines, run.labels, run.path), line)

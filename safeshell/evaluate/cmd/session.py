@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from safeshell.base.holes import NAME, unknown
 from safeshell.base.wording import Wording
-from safeshell.evaluate.process import Process
 from safeshell.evaluate.state import EXPORTED, NEVER, VARIABLE, Namespace, Outcome, blur_text, join
+from safeshell.evaluate.windows_shell import WindowsShell
 from safeshell.known.secrets import is_secret_variable
 from safeshell.known.windows_places import usual_variables
 
@@ -44,7 +44,7 @@ class Run:
             self.waiting[line] = joined
 
 
-class Cmd(Process):
+class Cmd(WindowsShell):
     def __init__(self, trace: Trace) -> None:
         super().__init__(trace)
         self.run = Run([], {}, "")
@@ -68,21 +68,9 @@ class Cmd(Process):
     def path(self, word: str, follow: bool = True) -> str:
         return self.disk.resolve(word, self.cwd, follow, windows=True)
 
-    def names(self) -> list[str]:
-        return list(dict.fromkeys([*self.state.names_in(VARIABLE), *self.host.environ]))
-
-    def _spelling(self, name: str) -> str:
-        """Letter case doesn't matter."""
-        upper = name.upper()
-        if VARIABLE[upper] in self.state.names:
-            return upper
-        names = self.names()
-        self.trace.spend("TEXT", len(names))
-        return next((other for other in names if other.upper() == upper), upper)
-
     def value(self, name: str) -> str | None:
         """None if the variable is unset."""
-        name = self._spelling(name)
+        name = self.spelling_of(name)
         is_known_here = VARIABLE[name] in self.state.names or name in self.host.environ
         if is_known_here or (is_secret_variable(name) and name.isidentifier()):
             value = self.variable(name)
@@ -98,6 +86,6 @@ class Cmd(Process):
         return usual_variables(unknown("%USERNAME%", NAME)).get(name, unknown(f"%{name}%") if may_be_set else None)
 
     def assign(self, name: str, value: str | None) -> None:
-        name = self._spelling(name)
+        name = self.spelling_of(name)
         self.put(VARIABLE[name], value or None)
         self.put(EXPORTED[name], True)

@@ -53,14 +53,17 @@ def _follow(cmd: Cmd, node: Node) -> Outcome:
         case Chain():
             return _pipeline(cmd, node.commands) if node.operator == "|" else _chain(cmd, node)
         case If():
-            holds = _holds(cmd, node.condition)
-            start = cmd.state
-            then = visit(cmd, node.then, None if holds is node.condition.is_negated else start)
-            return then | visit(cmd, node.otherwise, start if holds in (None, node.condition.is_negated) else None)
+            return _if(cmd, node)
         case For():
             from safeshell.evaluate.cmd.loops import loop  # circular
 
             return loop(cmd, node)
+
+
+def _if(cmd: Cmd, node: If) -> Outcome:
+    holds = _holds(cmd, node.condition)
+    tested = cmd.done(None if holds is None else holds != node.condition.is_negated)
+    return visit(cmd, node.then, tested.ok) | visit(cmd, node.otherwise, tested.failed)
 
 
 def _chain(cmd: Cmd, node: Chain) -> Outcome:
@@ -152,9 +155,9 @@ def _holds(cmd: Cmd, condition: Condition) -> bool | None:
     if DECIMAL.fullmatch(left) and DECIMAL.fullmatch(right):
         return bool(ORDERS[condition.test](int(left), int(right)))
     may_be_numbers = left[:1] in "+-0123456789" and right[:1] in "+-0123456789"  # in octal or hexadecimal
-    return (
-        bool(ORDERS[condition.test](left, right)) if condition.test in ("equ", "neq") and not may_be_numbers else None
-    )
+    if may_be_numbers or condition.test not in ("equ", "neq"):  # How texts are ordered depends on the locale.
+        return None
+    return bool(ORDERS[condition.test](left, right))
 
 
 def _exists(cmd: Cmd, word: str) -> bool | None:

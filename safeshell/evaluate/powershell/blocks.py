@@ -7,7 +7,7 @@ from safeshell.base.holes import is_known, unknown
 from safeshell.evaluate.powershell.binding import COMMON, Binding, Slot
 from safeshell.evaluate.powershell.expressions import evaluate
 from safeshell.evaluate.powershell.session import LOCAL
-from safeshell.evaluate.powershell.statements import run_all
+from safeshell.evaluate.powershell.statements import run_all, until_return
 from safeshell.evaluate.powershell.values import (
     Loose,
     chained,
@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     from safeshell.evaluate.powershell.commands import Argument
     from safeshell.evaluate.powershell.session import Session
     from safeshell.evaluate.powershell.values import Block, Truth, Value, Values
-    from safeshell.syntax.nodes import Node
 
+UNKNOWN_RECURSION = 2  # calls of a block inside itself, with arguments that we don't know
 # What a common parameter sets for all that the function runs.
 PREFERENCES = {"whatif": "whatifpreference", "erroraction": "erroractionpreference"}
 
@@ -46,7 +46,8 @@ def invoke(
 ) -> Outcome:
     texts = [text_of(argument.value) for argument in arguments]
     run_id = "\0".join([str(id(block.node)), *[text if is_known(text) else "?" for text in texts]])
-    if sum(name == run_id for name, _ in ps.active) >= (limits.RECURSION if is_known("".join(texts)) else 2):
+    most_calls = limits.RECURSION if is_known("".join(texts)) else UNKNOWN_RECURSION
+    if sum(name == run_id for name, _ in ps.active) >= most_calls:
         return ps.done(None)  # It has been followed already, and would only do the same again.
     outer = ps.scopes, ps.script_scope, ps.active
     ps.active = (*ps.active, (run_id, ps.forks))
@@ -74,30 +75,25 @@ def _within(ps: Session, block: Block, follow: Callable[[], Outcome]) -> Outcome
         ps.frame, ps.file = outer
 
 
-def _part(ps: Session, statements: Sequence[Node] | None) -> Outcome:
-    outcome, returned = ps.catching(["return"], lambda: run_all(ps, statements or [], ps.state))
-    return outcome | Outcome(returned, None)
-
-
 def _run(ps: Session, node: nodes.ScriptBlock, arguments: Sequence[Argument], inputs: Values | None) -> Outcome:
     given = _bind(ps, node, arguments, is_piped=inputs is not None)
     ps.define(LOCAL, "input", inputs or ())
     for statements in (node.dynamicparam, node.begin):
         if statements:
-            ps.carry_on(_part(ps, statements))
+            ps.carry_on(until_return(ps, statements))
     piped = [parameter for parameter in node.parameters if parameter.name.lower() not in given]
     if node.process is not None and inputs is None:
-        ps.carry_on(_part(ps, node.process))
+        ps.carry_on(until_return(ps, node.process))
     elif inputs:
 
         def process(item: Value) -> None:
             _bind_item(ps, piped, item)
             if node.process is not None:
                 ps.define(LOCAL, "_", item)
-                ps.carry_on(_part(ps, node.process))
+                ps.carry_on(until_return(ps, node.process))
 
         for_each(ps, inputs, process)
-    outcome = _part(ps, node.statements)
+    outcome = until_return(ps, node.statements)
     return run_all(ps, node.clean, outcome.either() or ps.state) if node.clean else outcome
 
 
@@ -202,11 +198,11 @@ def _bind_item(ps: Session, parameters: Sequence[nodes.Parameter], item: Value) 
 
 def apply(ps: Session, block: Block, item: Value) -> Values:
     """All that a block may output with `$_` set to the item. It runs in the caller's scope."""
-    key = LOCAL[f"{ps.scopes[-1]} _"]
+    key = ps.current_item
     earlier = ps.state.choices(key)
     ps.put(key, item)
     statements = block.node.process or block.node.statements
-    output = ps.capture(lambda: _within(ps, block, lambda: _part(ps, statements)), as_union=True)
+    output = ps.capture(lambda: _within(ps, block, lambda: until_return(ps, statements)), as_union=True)
     ps.state = ps.state.with_choices(key, earlier)
     return output
 

@@ -12,7 +12,7 @@ from safeshell.evaluate.powershell.statements import parse_code, run_body
 from safeshell.evaluate.powershell.values import Block, Record, text_of
 from safeshell.evaluate.powershell.variables import HAS_UNSEEN_VARIABLES
 from safeshell.evaluate.scripts import run_code
-from safeshell.evaluate.state import CWD, ELSEWHERE, EXPORTED, VARIABLE, Outcome
+from safeshell.evaluate.state import Outcome
 from safeshell.world.call import without_mark
 from safeshell.world.effects import Code, Unread
 
@@ -75,7 +75,7 @@ def _as_script(
         return invoke(ps, block, arguments, inputs, is_dotted=is_dotted, is_script=True)
 
     outcome, exited = ps.catching(["exit script"], follow)
-    exited = exited and exited.with_choices(LOCAL[f"{ps.scopes[0]} lastexitcode"], (SOME_STATUS,))
+    exited = exited and exited.with_choices(ps.last_exit_code, (SOME_STATUS,))
     return outcome | Outcome(exited, exited)
 
 
@@ -127,9 +127,7 @@ class Job(Record):
 def in_new_session(parent: Process, code: Code, text: str) -> Outcome:
     """For `pwsh -Command` and `-File`. It has only the environment of what starts it."""
     ps = Session(parent.trace)
-    ps.take_over(parent)
-    kept = parent.state.saved([*[VARIABLE[name] for name in parent.exported()], CWD, ELSEWHERE])
-    ps.state = ps.state.with_names(parent.state.names.only(EXPORTED).updated(kept))
+    ps.start_from(parent)
     ps.start_directory = ps.cwd
     ps.is_windows = ps.is_windows or code.language != "powershell" or "".join(parent.words[:1]).lower().endswith(".exe")
     ps.put(LEGACY, code.language == "powershell 5.1")

@@ -17,6 +17,7 @@ from safeshell.evaluate.powershell.values import (
     text_of,
     truth,
 )
+from safeshell.evaluate.process import PARSING_COST
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,7 +60,10 @@ def compare(ps: Session, left: Value, test: str, right: Value, any_case: bool = 
 
         text = real(ps, left)
         pattern = real(ps, right)
-        return None if text is None or pattern is None else wildcard(pattern, any_case)(text)
+        if text is None or pattern is None:
+            return None
+        ps.trace.spend("TEXT", PARSING_COST * len(pattern) + pattern.count("*") * len(text))
+        return wildcard(pattern, any_case)(text)
     if test == "eq":
         return _equals(ps, left, right, any_case)
     sign = _sign(ps, left, right) if test in ORDERS else None

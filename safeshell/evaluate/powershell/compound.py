@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import unknown
 from safeshell.evaluate.powershell import variables
 from safeshell.evaluate.powershell.expressions import evaluate, value_of
-from safeshell.evaluate.powershell.session import CONTENT, FUNCTION, LOCAL, OUTPUT
+from safeshell.evaluate.powershell.session import CONTENT, FUNCTION, OUTPUT, join_all
 from safeshell.evaluate.powershell.statements import condition, each_way, perform, run, run_all
 from safeshell.evaluate.powershell.values import Block, collapsed, is_opaque, is_partial, text_of
 from safeshell.evaluate.state import NEVER, Outcome, join, widen
@@ -73,8 +73,10 @@ def _jump(ps: Session, node: nodes.Jump) -> Outcome:
     if node.keyword == "exit":
         return ps.jump("exit script" if "exit script" in ps.jumps else "exit", ps.state)
     label = text_of(value).lower()
-    for name in [name for name in ps.jumps if name.startswith(node.keyword)] if is_opaque(label) else ():
-        ps.jump(name, ps.state)
+    if is_opaque(label):  # It may be any loop's.
+        for name in ps.jumps:
+            if name.startswith(node.keyword):
+                ps.jump(name, ps.state)
     return ps.jump(f"{node.keyword} {label}".strip(), ps.state)
 
 
@@ -91,10 +93,7 @@ def _try(ps: Session, node: nodes.Try) -> Outcome:
     finally:
         passing, ps.jumps = ps.jumps, outer
     for name, states in passing.items():  # `finally` also runs on the way out.
-        left = None
-        for state in states:
-            left = join(left, state)
-        ps.jump(name, run_all(ps, node.final, left).either())
+        ps.jump(name, run_all(ps, node.final, join_all(states)).either())
     return run_all(ps, node.final, outcome.either())
 
 
@@ -118,7 +117,7 @@ def _handle(
     """Handlers are followed even if we see no error, since anything may fail."""
     if thrown is None or thrown.by_mishap:
         thrown = outcome.either() or before
-    key = LOCAL[f"{ps.scopes[-1]} _"]
+    key = ps.current_item
     handled = NEVER
     for body in handlers:
         handled |= run_all(ps, body, thrown.with_choices(key, (AN_ERROR,))).restoring(thrown.saved([key]))
@@ -201,9 +200,11 @@ def _for(ps: Session, node: nodes.For) -> Outcome:
         after = _pass(ps, node, lambda: run_all(ps, node.body, state))
         return run(ps, node.step, after).either() if node.step else after
 
-    return _loop(
-        ps, node, lambda: _repeat(ps, run(ps, node.setup, ps.state).either() if node.setup else ps.state, test, turn)
-    )
+    def follow() -> State | None:
+        start = run(ps, node.setup, ps.state).either() if node.setup else ps.state
+        return _repeat(ps, start, test, turn)
+
+    return _loop(ps, node, follow)
 
 
 def _repeat(
@@ -248,7 +249,7 @@ def _switch(ps: Session, node: nodes.Switch) -> Outcome:
         from safeshell.evaluate.powershell.paths import located, text_in  # lazy
 
         subject = split_lines(text_in(ps, located(ps, text_of(subject)), is_wanted=True))
-    key = LOCAL[f"{ps.scopes[-1]} _"]
+    key = ps.current_item
     earlier = ps.state.saved([key])
 
     def turn(item: Value) -> Outcome:
@@ -265,9 +266,10 @@ def _switch(ps: Session, node: nodes.Switch) -> Outcome:
 
 
 def _clause(ps: Session, node: nodes.Switch, pattern: nodes.Expression, item: Value, state: State | None) -> Outcome:
-    return (
-        each_way(ps, lambda: ps.done(_fits(ps, node, evaluate(ps, pattern), item)), pattern, state) if state else NEVER
-    )
+    def test() -> Outcome:
+        return ps.done(_fits(ps, node, evaluate(ps, pattern), item))
+
+    return each_way(ps, test, pattern, state) if state else NEVER
 
 
 def _fits(ps: Session, node: nodes.Switch, pattern: Value, item: Value) -> Truth:

@@ -20,14 +20,8 @@ from safeshell.evaluate.powershell import variables
 from safeshell.evaluate.powershell.conversions import convert, short_name
 from safeshell.evaluate.powershell.dotnet_files import on_file, on_path, path_of
 from safeshell.evaluate.powershell.methods import unmodelled
-from safeshell.evaluate.powershell.native import start
-from safeshell.evaluate.powershell.paths import (
-    affect,
-    inner_spelling,
-    located,
-    note_unset,
-    text_in,
-)
+from safeshell.evaluate.powershell.native import output_of
+from safeshell.evaluate.powershell.paths import affect, inner_spelling, located, note_unset, text_in
 from safeshell.evaluate.powershell.session import StatementError
 from safeshell.evaluate.powershell.values import (
     Item,
@@ -61,6 +55,7 @@ SPECIAL_FOLDERS = {
     "mypictures": "/Pictures",
 }
 ENCODINGS = {"utf8": "utf-8", "ascii": "utf-8", "default": "utf-8", "unicode": "utf-16-le"}
+BYTES = range(256)
 LONGEST_DECODED = 100_000  # characters
 
 
@@ -120,7 +115,7 @@ def static_method(ps: Session, type_name: str, name: str, arguments: Values) -> 
             return None
         case "zipfile", "extracttodirectory" if len(arguments) > 1:
             overwrites = "-o" if any(value is True for value in arguments) else "-n"
-            ps.capture(lambda: start(ps, ["unzip", overwrites, path_of(ps, first), "-d", path_of(ps, arguments[1])]))
+            output_of(ps, ["unzip", overwrites, path_of(ps, first), "-d", path_of(ps, arguments[1])])
             return None
     if owner in ("string", "regex") and (result := _on_text(ps, owner, name, arguments)) is not None:
         return result
@@ -138,9 +133,8 @@ def construct(ps: Session, type_name: str, arguments: Values) -> Value:
     if name in ("streamwriter", "filestream") and arguments and not isinstance(arguments[0], Record):
         appends = len(arguments) > 1 and arguments[1] is True
         method = "appendtext" if appends else "createtext"
-        return on_file(
-            ps, ps.item(path_of(ps, arguments[0]), False), "open" if name == "filestream" else method, arguments[1:]
-        )
+        file = ps.item(path_of(ps, arguments[0]), False)
+        return on_file(ps, file, "open" if name == "filestream" else method, arguments[1:])
     if name == "streamreader" and arguments and isinstance(arguments[0], str):
         return vague("a file's content", text_in(ps, path_of(ps, arguments[0])))
     if name == "tcpclient" and arguments:
@@ -161,7 +155,7 @@ def instance_method(ps: Session, target: Value, name: str, arguments: Values) ->
         affect(ps, Delete(text_of(target), recursive=True))
     elif name in ("kill", "terminate"):
         pid = target.fields.get("id") if isinstance(target, Record) else target
-        ps.capture(lambda: start(ps, ["kill", "-9", text_of(pid)]))
+        output_of(ps, ["kill", "-9", text_of(pid)])
     elif name.startswith(("download", "upload", "getstringasync", "openread")) and texts:
         return _transfer(ps, name, texts)
     elif name in ("deletefolder", "deletefile") and texts:  # Scripting.FileSystemObject
@@ -187,7 +181,7 @@ def _transfer(ps: Session, name: str, texts: list[str]) -> Value:
     elif name.startswith("upload") and rest:
         words += ["-T", path_of(ps, rest[-1])] if "file" in name else ["--data-raw", rest[-1]]
         words += ["-X", rest[0]] if len(rest) > 1 else []
-    return collapsed(ps.capture(lambda: start(ps, words)))
+    return collapsed(output_of(ps, words))
 
 
 def _on_environment(ps: Session, name: str, arguments: Values) -> Value:
@@ -242,7 +236,7 @@ def _from_base64(text: str) -> Value:
 
 
 def _decoded(value: Value, encoding: str) -> Value:
-    numbers = [one for one in items_of(value) if isinstance(one, int) and 0 <= one < 256]
+    numbers = [one for one in items_of(value) if isinstance(one, int) and one in BYTES]
     if encoding not in ENCODINGS or len(numbers) < len(items_of(value)):
         return vague("decoded text", text_of(value), DECODED)
     return without_holes(bytes(numbers).decode(ENCODINGS[encoding], "replace"))

@@ -5,27 +5,14 @@ A relative path starts from the process's directory, which Set-Location doesn't 
 
 from __future__ import annotations
 
-from safeshell.base.holes import (
-    NAME,
-    actual,
-    is_known,
-    unknown,
-)
+from safeshell.base.holes import actual, is_known
 from safeshell.base.paths import child, parent
 from safeshell.base.wording import made_from, part
 from safeshell.evaluate.powershell import variables
 from safeshell.evaluate.powershell.members import extension_of
 from safeshell.evaluate.powershell.methods import unmodelled
 from safeshell.evaluate.powershell.native import split_lines
-from safeshell.evaluate.powershell.paths import (
-    absolute,
-    affect,
-    existence,
-    inner_spelling,
-    kind_of,
-    settled,
-    text_in,
-)
+from safeshell.evaluate.powershell.paths import absolute, affect, existence, inner_spelling, kind_of, settled, text_in
 from safeshell.evaluate.powershell.session import StatementError
 from safeshell.evaluate.powershell.values import (
     Item,
@@ -141,9 +128,9 @@ def on_path(ps: Session, name: str, texts: list[str]) -> str:
         case "gettemppath":
             return variables.temp_folder(ps).rstrip("/") + "/"
         case "gettempfilename":
-            return child(variables.temp_folder(ps), unknown("a random name", NAME))
+            return child(variables.temp_folder(ps), variables.RANDOM_NAME)
         case "getrandomfilename":
-            return unknown("a random name", NAME)
+            return variables.RANDOM_NAME
         case "getfilename" if not is_opaque(own_name):
             return own_name
         case "getfilenamewithoutextension" if is_known(own_name):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import UNSET, unknown
 from safeshell.base.wording import BLANK, found, joined, written
 from safeshell.evaluate.powershell import variables
-from safeshell.evaluate.powershell.values import Block, Record, collapsed, joined_by, text_of
+from safeshell.evaluate.powershell.values import Block, Record, check_value_size, collapsed, joined_by, text_of
 from safeshell.syntax.powershell import nodes
 
 TYPE_CHECKING = False
@@ -23,7 +23,7 @@ def value_of(ps: Session, node: Node) -> Value:
         return _assignment(ps, node)
     from safeshell.evaluate.powershell.statements import perform  # circular
 
-    return collapsed(ps.capture(lambda: perform(ps, node)))
+    return ps.made(collapsed(ps.capture(lambda: perform(ps, node))))
 
 
 def evaluate(ps: Session, node: nodes.Expression) -> Value:
@@ -32,21 +32,17 @@ def evaluate(ps: Session, node: nodes.Expression) -> Value:
     if isinstance(node, nodes.Number):
         return node.value
     if isinstance(node, nodes.Variable):
-        return variables.read(ps, node.scope, node.name)
+        return ps.used(variables.read(ps, node.scope, node.name))
     ps.trace.spend("OPERATIONS")
-    ps.descend(1)
-    try:
-        return _composed(ps, node)
-    finally:
-        ps.depth -= 1
+    return ps.made(ps.nested(lambda: _composed(ps, node)))
 
 
 def _composed(ps: Session, node: nodes.Expression) -> Value:
     match node:
         case nodes.Interpolation():
-            text = joined([_interpolated(ps, part) for part in node.parts])
-            ps.trace.spend("TEXT", len(text))
-            return text
+            texts = [_interpolated(ps, part) for part in node.parts]
+            check_value_size(sum(map(len, texts)))
+            return joined(texts)
         case nodes.Array():
             return tuple([evaluate(ps, item) for item in node.items])
         case nodes.Parenthesized():
@@ -85,7 +81,7 @@ def _assignment(ps: Session, node: nodes.Assignment) -> Value:
     if node.operator != "=":
         from safeshell.evaluate.powershell.operators import binary  # circular
 
-        value = binary(ps, evaluate(ps, node.target), node.operator.removesuffix("="), value)
+        value = ps.made(binary(ps, evaluate(ps, node.target), node.operator.removesuffix("="), value))
     store(ps, node.target, value)
     return value
 

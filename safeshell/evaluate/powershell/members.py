@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from safeshell.evaluate.powershell.session import Session
     from safeshell.evaluate.powershell.values import Value, Values
 
+NAME_COST = 10  # in the TEXT budget, of looking at a variable
 SIZES = ("count", "length")
 # Of what a download or a secret gives, these show nothing of its content.
 PLAIN_PROPERTIES = (*SIZES, "statuscode", "statusdescription", "exitcode", "linenumber", "id", "processid")
@@ -69,7 +70,8 @@ def member(ps: Session, value: Value, name: str) -> Value:
         if name in SIZES:
             return len(items) if is_counted(items) else SOME_NUMBER
         ps.trace.spend("OPERATIONS", len(items))
-        return collapsed(chained([like(items, items_of(member(ps, item, name))) for item in items]))
+        properties = ps.nested(lambda: [member(ps, item, name) for item in items])
+        return collapsed(chained([like(items, items_of(one)) for one in properties]))
     if isinstance(value, Item):
         return _of_item(ps, value, name)
     if isinstance(value, Record) and name in value.fields:
@@ -96,11 +98,8 @@ def _of_text(text: str, name: str) -> Value:
 
 def _of_table(ps: Session, table: Mutable, name: str) -> Value:
     pairs = ps.pairs(table)
-    if (
-        table.kind == "table"
-        and name in ("keys", "values", "count")
-        and not any(key.lower() == name for key, _ in pairs)
-    ):
+    is_built_in = table.kind == "table" and name in ("keys", "values", "count")
+    if is_built_in and not any(key.lower() == name for key, _ in pairs):
         if name == "count":
             return SOME_NUMBER if is_partial(ps.content(table)) else len(pairs)
         return in_any_order(ps, table, [key if name == "keys" else value for key, value in pairs])
@@ -220,7 +219,9 @@ def store_inside(ps: Session, target: nodes.Expression, value: Value) -> None:
             ps.put(CONTENT[holder.address], _with_item(ps.content(holder), key, value))
         elif isinstance(holder, tuple) and isinstance(target, nodes.Index):
             changed = _with_item(holder, key, value)
-            for name in ps.state.names_in(LOCAL):  # Other variables may have the same array.
+            names = ps.state.names_in(LOCAL)
+            ps.trace.spend("TEXT", NAME_COST * len(names))
+            for name in names:  # Other variables may have the same array.
                 if any(choice is holder for choice in ps.state.choices(LOCAL[name])):
                     ps.put(LOCAL[name], changed)
             store(ps, target.target, changed)

@@ -122,10 +122,9 @@ def _over_items(ps: Session, items: Values, name: str, arguments: Values) -> Val
 
     first = arguments[0] if arguments else None
     if name == "where":
-        is_plain = isinstance(first, Block) and len(arguments) == 1
-        return filtered(
-            ps, items, lambda item: passes(ps, first, item) if is_plain and isinstance(first, Block) else None
-        )
+        if isinstance(first, Block) and len(arguments) == 1:
+            return filtered(ps, items, lambda item: passes(ps, first, item))
+        return filtered(ps, items, lambda _: None)
     if isinstance(first, Block):
         return mapped(ps, items, lambda item: apply(ps, first, item))
     return mapped(ps, items, lambda item: items_of(by_name(ps, item, text_of(first).lower(), arguments[1:])))
@@ -178,7 +177,10 @@ def _of_array(ps: Session, target: Values | Mutable, name: str, arguments: Value
         return _change_list(ps, target, name, arguments)
     from safeshell.evaluate.powershell.blocks import mapped  # lazy
 
-    return collapsed(mapped(ps, items, lambda item: items_of(call_method(ps, item, name, arguments))))
+    def on_item(item: Value) -> Values:
+        return items_of(ps.nested(lambda: call_method(ps, item, name, arguments)))
+
+    return collapsed(mapped(ps, items, on_item))
 
 
 def _change_list(ps: Session, target: Mutable, name: str, arguments: Values) -> Value:

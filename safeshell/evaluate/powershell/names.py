@@ -36,7 +36,8 @@ VIEWERS = frozenset(
     out-string out-host out-null convertto-json head tail grep findstr wc""".split()
 )
 
-ALIASES = """%=ForEach-Object ?=Where-Object cd=Set-Location chdir=Set-Location clc=Clear-Content cli=Clear-Item
+ALIASES = """
+    %=ForEach-Object ?=Where-Object cd=Set-Location chdir=Set-Location clc=Clear-Content cli=Clear-Item
     clp=Clear-ItemProperty cls=Clear-Host clv=Clear-Variable copy=Copy-Item cpi=Copy-Item cvpa=Convert-Path
     del=Remove-Item dir=Get-ChildItem echo=Write-Output epcsv=Export-Csv erase=Remove-Item fhx=Format-Hex fl=Format-List
     foreach=ForEach-Object ft=Format-Table fw=Format-Wide gal=Get-Alias gc=Get-Content gci=Get-ChildItem gcm=Get-Command
@@ -60,7 +61,7 @@ LEGACY_ALIASES = """ curl=Invoke-WebRequest wget=Invoke-WebRequest sc=Set-Conten
 def built_in_alias(ps: Session, name: str) -> str:
     """What a name stands for, or else the name."""
     entry = f" {name.lower()}="
-    for table in (" " + ALIASES, WINDOWS_ALIASES, LEGACY_ALIASES) if ps.is_windows else (" " + ALIASES,):
+    for table in (ALIASES, WINDOWS_ALIASES, LEGACY_ALIASES) if ps.is_windows else (ALIASES,):
         if entry in table and (table is not LEGACY_ALIASES or ps.is_legacy):
             return table.partition(entry)[2].split(maxsplit=1)[0]
     return name

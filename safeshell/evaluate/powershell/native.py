@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import lines_of
 from safeshell.base.wording import part
 from safeshell.evaluate.launch import launch
-from safeshell.evaluate.powershell.session import LOCAL, SOME_STATUS
+from safeshell.evaluate.powershell.session import SOME_STATUS
 from safeshell.evaluate.powershell.values import Block, Loose, Unordered, is_partial, text_of, truth
 from safeshell.evaluate.powershell.variables import home
 from safeshell.evaluate.state import Outcome, Stream
@@ -64,7 +64,7 @@ def run_native(ps: Session, name: str, arguments: Sequence[Argument], inputs: Va
     if is_partial(inputs) or any(is_partial(argument.value) for argument in arguments):
         outcome = outcome.map(lambda state: state.unsure_since(before))
     status = SOME_STATUS if outcome.failed else 0
-    outcome = outcome.map(lambda state: state.with_choices(LOCAL[f"{ps.scopes[0]} lastexitcode"], (status,)))
+    outcome = outcome.map(lambda state: state.with_choices(ps.last_exit_code, (status,)))
     if truth(ps.preference("psnativecommanduseerroractionpreference")) and ps.error_action() == "stop":
         return Outcome(outcome.ok, ps.throw(outcome.failed).failed)
     return outcome
@@ -150,6 +150,11 @@ def start(ps: Session, words: list[str], inputs: Values | None = None, command_l
     ps.emit(lines)
     after = ps.state
     return outcome.map(lambda state: state.with_names(after.names).with_pipes(after.pipes))
+
+
+def output_of(ps: Session, words: list[str], command_line: str | None = None) -> Values:
+    """Runs the program that does a cmdlet's or a method's job."""
+    return ps.capture(lambda: start(ps, words, None, command_line))
 
 
 def _as_input(ps: Session, inputs: Values) -> Stream:

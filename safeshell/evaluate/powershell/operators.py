@@ -14,9 +14,9 @@ from safeshell.evaluate.powershell.values import (
     as_value,
     blur,
     chained,
+    check_value_size,
     integer_of,
     is_opaque,
-    items_of,
     joined_by,
     negated,
     number_of,
@@ -31,8 +31,6 @@ if TYPE_CHECKING:
     from safeshell.evaluate.powershell.session import Session
     from safeshell.evaluate.powershell.values import Value
 
-TESTS = ("eq", "ne", "lt", "le", "gt", "ge", "like", "notlike", "match", "notmatch")
-MEMBERSHIPS = ("contains", "notcontains", "in", "notin")
 LONGEST_RANGE = 300  # past which an unknown number stands for the middle
 SECONDS = {"days": 86_400, "hours": 3_600, "minutes": 60, "seconds": 1}
 
@@ -100,7 +98,7 @@ def binary(ps: Session, left: Value, operator: str, right: Value) -> Value:
     if operator == "+":
         return _add(ps, left, right)
     if operator == "*" and isinstance(left, str | tuple):
-        return _repeated(ps, left, integer_of(right))
+        return _repeated(left, integer_of(right))
     if operator in ("-", "*", "/", "%"):
         return _arithmetic(left, operator, right)
     if operator == "..":
@@ -117,10 +115,10 @@ def binary(ps: Session, left: Value, operator: str, right: Value) -> Value:
 def _named(ps: Session, left: Value, name: str, right: Value) -> Value:
     """An operator that is a word. Most also have a form with `c` or `i` first, which says whether case matters."""
     any_case = True
-    if name[0] in "ci" and name[1:] in (*TESTS, *MEMBERSHIPS, "replace", "split"):
+    if name[0] in "ci" and name[1:] in nodes.CASED_OPERATORS:
         any_case = name[0] == "i"
         name = name[1:]
-    if name in TESTS or name in MEMBERSHIPS:
+    if name in nodes.TESTS:
         from safeshell.evaluate.powershell.comparisons import comparison  # lazy
 
         return comparison(ps, left, name, right, any_case)
@@ -143,21 +141,23 @@ def _add(ps: Session, left: Value, right: Value) -> Value:
     if left is None:
         return right
     if isinstance(left, Mutable) and left.kind == "table" and isinstance(right, Mutable):
+        ps.trace.spend("TEXT", len(ps.content(left)))
         return ps.new("table", chained([ps.content(left), ps.content(right)]))
     if isinstance(left, tuple | Mutable):
-        ps.trace.spend("TEXT", len(items_of(left)))
         return chained([ps.enumerated(left), (None,) if right is None else ps.enumerated(right)])
     if isinstance(left, int | float | Moment) or left == SOME_NUMBER:
         return _arithmetic(left, "+", right)
-    text = text_of(left) + text_of(right)
-    ps.trace.spend("TEXT", len(text))
-    return text
+    return text_of(left) + text_of(right)
 
 
-def _repeated(ps: Session, value: str | tuple[Value, ...], times: int | None) -> Value:
+def _repeated(value: str | tuple[Value, ...], times: int | None) -> Value:
     if times is None or times > LONGEST_RANGE:
         return vague("a repeated text", text_of(value))
-    ps.trace.spend("TEXT", len(value) * max(times, 0))
+    size = len(value) * times
+    if isinstance(value, str):
+        check_value_size(characters=size)
+    else:
+        check_value_size(items=size)
     return value * times
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from safeshell.base import limits
 from safeshell.base.holes import NAME, taints, unknown
 from safeshell.base.wording import Wording, marked, written
 from safeshell.evaluate.launch import call_of
@@ -11,12 +12,14 @@ from safeshell.evaluate.powershell.values import (
     Record,
     blur,
     chained,
+    check_value_size,
     items_of,
     text_of,
     union,
 )
-from safeshell.evaluate.process import Process
+from safeshell.evaluate.process import COPIED_PER_UNIT
 from safeshell.evaluate.state import NEVER, Inherited, Namespace, Outcome, join
+from safeshell.evaluate.windows_shell import WindowsShell
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,6 +32,8 @@ if TYPE_CHECKING:
 
 GLOBAL = "0"  # the outermost scope
 ITEMS_PER_OPERATION = 64  # of an array that is only copied
+ITEMS_PER_UNIT = 4  # of the TEXT budget, for an array that is only gone through
+SCOPE_DIGITS = 3  # No more are needed to count past the outermost scope.
 MAX_SHOWN_DEPTH = 8  # of objects inside one another, which may form a ring
 AN_OBJECT = unknown("an object's text")
 SOME_STATUS = unknown("$LASTEXITCODE", NAME)
@@ -57,7 +62,34 @@ class StatementError(Exception):
     """An error that surely ends its statement. The next one still runs, unless errors are caught or stop the script."""
 
 
-class Session(Process):
+def cost_of(array: Values) -> int:
+    """In the TEXT budget. Arrays share their parts, so one that was quickly made may be vast."""
+    arrays = [array]  # those at one depth
+    characters = items = 0
+    for _ in range(limits.NESTING):
+        items += sum(map(len, arrays))
+        check_value_size(items=items)
+        characters += sum([len(item) for inner in arrays for item in inner if isinstance(item, str)])
+        check_value_size(characters=characters)
+        arrays = [item for inner in arrays for item in inner if isinstance(item, tuple)]
+        if not arrays:
+            return items + characters // COPIED_PER_UNIT
+    raise limits.too_deep()
+
+
+def status_of(outcome: Outcome) -> Truth:
+    return None if outcome.ok and outcome.failed else bool(outcome.ok)
+
+
+def join_all(states: Sequence[State]) -> State | None:
+    """By halves, since one state that gathers all the others would differ from each in ever more names."""
+    if len(states) <= 1:
+        return states[0] if states else None
+    middle = len(states) // 2
+    return join(join_all(states[:middle]), join_all(states[middle:]))
+
+
+class Session(WindowsShell):
     def __init__(self, trace: Trace) -> None:
         super().__init__(trace)
         self.is_windows = self.host.windows
@@ -128,12 +160,44 @@ class Session(Process):
         if modifier == "using":
             return self.caller_scopes or self.scopes
         if modifier.isdecimal():  # as in `Set-Variable -Scope 1`
-            return self.scopes[: max(1, len(self.scopes) - int(modifier[:3]))]
+            levels_up = int(modifier[:SCOPE_DIGITS])
+            return self.scopes[: max(1, len(self.scopes) - levels_up)]
         return {"global": self.scopes[:1], "script": (self.script_scope,)}.get(modifier, self.scopes)
+
+    @property
+    def current_item(self) -> Key[Value]:
+        """`$_` of the innermost scope."""
+        return LOCAL[f"{self.scopes[-1]} _"]
+
+    @property
+    def last_exit_code(self) -> Key[Value]:
+        return LOCAL[f"{self.scopes[0]} lastexitcode"]
 
     def preference(self, name: str) -> Value:
         value = self.find(LOCAL, name)
         return None if isinstance(value, Inherited) else value
+
+    # Limits.
+
+    def used(self, value: Value) -> Value:
+        """A variable's value, once the work of going through it is paid for."""
+        if isinstance(value, str | tuple):
+            self.trace.spend("TEXT", len(value) // (COPIED_PER_UNIT if isinstance(value, str) else ITEMS_PER_UNIT))
+        return value
+
+    def made(self, value: Value) -> Value:
+        """A value that has just been worked out, once it is paid for."""
+        if isinstance(value, str | tuple):
+            self.trace.spend("TEXT", len(value) if isinstance(value, str) else cost_of(value))
+        return value
+
+    def nested(self, follow: Callable[[], T]) -> T:
+        """Goes one step deeper into code, or into an object, which may hold itself."""
+        self.descend(1)
+        try:
+            return follow()
+        finally:
+            self.depth -= 1
 
     # Objects that can change.
 
@@ -222,7 +286,7 @@ class Session(Process):
         if state is None:
             raise LeftError
         self.state = state
-        self.status = None if outcome.ok and outcome.failed else bool(outcome.ok)
+        self.status = status_of(outcome)
 
     def by_status(self) -> Outcome:
         """The outcome of a statement that ends as its last part did."""
@@ -254,10 +318,7 @@ class Session(Process):
             outcome = NEVER
         finally:
             self.jumps = outer
-        left = None
-        for state in landed:
-            left = join(left, state)
-        return outcome, left
+        return outcome, join_all(landed)
 
     def until_exit(self, follow: Callable[[], Outcome]) -> Outcome:
         """Follows all that a process or a job does. No jump leaves it."""

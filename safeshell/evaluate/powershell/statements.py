@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import is_known
 from safeshell.evaluate.powershell.commands import is_itemwise, is_viewer, run_command
 from safeshell.evaluate.powershell.expressions import evaluate, value_of
-from safeshell.evaluate.powershell.session import FUNCTION, LeftError, StatementError
+from safeshell.evaluate.powershell.session import FUNCTION, LeftError, StatementError, status_of
 from safeshell.evaluate.powershell.values import Block, truth
 from safeshell.evaluate.process import PARSING_COST
 from safeshell.evaluate.state import NEVER, Outcome
@@ -40,7 +40,11 @@ def run_body(ps: Session, script: nodes.Script) -> Outcome:
         from safeshell.evaluate.powershell.blocks import invoke  # circular
 
         return invoke(ps, Block(script, ps.frame, ps.file), is_dotted=True)
-    outcome, returned = ps.catching(["return"], lambda: run_all(ps, script.statements, ps.state))
+    return until_return(ps, script.statements)
+
+
+def until_return(ps: Session, statements: Sequence[Node]) -> Outcome:
+    outcome, returned = ps.catching(["return"], lambda: run_all(ps, statements, ps.state))
     return outcome | Outcome(returned, None)
 
 
@@ -52,22 +56,18 @@ def run_all(ps: Session, statements: Sequence[Node], state: State | None) -> Out
     outcome = Outcome(state, None)
     for statement in statements:
         outcome = run(ps, statement, outcome.either())
-        ps.status = None if outcome.ok and outcome.failed else bool(outcome.ok)
+        ps.status = status_of(outcome)
     return outcome
 
 
 def run(ps: Session, node: Node, state: State | None) -> Outcome:
     if state is None:
         return NEVER
-    ps.descend(1)
-    try:
-        if isinstance(node, nodes.Chain):
-            return _chain(ps, node, state)
-        if isinstance(node, nodes.If):
-            return _if(ps, node, state)
-        return each_way(ps, lambda: perform(ps, node), node, state)
-    finally:
-        ps.depth -= 1
+    if isinstance(node, nodes.Chain):
+        return ps.nested(lambda: _chain(ps, node, state))
+    if isinstance(node, nodes.If):
+        return ps.nested(lambda: _if(ps, node, state))
+    return ps.nested(lambda: each_way(ps, lambda: perform(ps, node), node, state))
 
 
 def each_way(ps: Session, follow: Callable[[], Outcome], node: Node, state: State) -> Outcome:
@@ -155,7 +155,7 @@ def _pipeline(ps: Session, node: nodes.Pipeline) -> Outcome:
     for index, stage in enumerate(earlier):
         if inputs and _go_item_by_item(ps, node.stages[index:]):
             return _item_by_item(ps, node.stages[index:], inputs)
-        inputs = _output_of(ps, stage, inputs, is_only_shown=index + 1 >= shown_from)
+        inputs = _captured(ps, stage, inputs, is_only_shown=index + 1 >= shown_from)
         if index == 0:  # What an expression reads, it reads whole.
             ps.streamed = ps.streamed[read_before:] if isinstance(stage, nodes.Command) else []
         has_failed = has_failed or ps.status is False
@@ -180,14 +180,14 @@ def _item_by_item(ps: Session, stages: Sequence[Node], inputs: Values) -> Outcom
     def pass_on(item: Value) -> None:
         values: Values = (item,)
         for stage in stages[:-1]:
-            values = _output_of(ps, stage, values, is_only_shown=False)
+            values = _captured(ps, stage, values, is_only_shown=False)
         ps.carry_on(_stage(ps, stages[-1], values))
 
     for_each(ps, inputs, pass_on)
     return ps.done()
 
 
-def _output_of(ps: Session, stage: Node, inputs: Values | None, is_only_shown: bool) -> Values:
+def _captured(ps: Session, stage: Node, inputs: Values | None, is_only_shown: bool) -> Values:
     return ps.capture(lambda: _stage(ps, stage, inputs), is_only_shown=is_only_shown)
 
 

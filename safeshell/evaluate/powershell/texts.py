@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from safeshell.base.holes import NAME, actual, fill, is_known
-from safeshell.base.limits import SIZE
 from safeshell.base.wording import joined, made_from
 from safeshell.evaluate.powershell.comparisons import real
 from safeshell.evaluate.powershell.session import LOCAL
@@ -13,12 +12,14 @@ from safeshell.evaluate.powershell.values import (
     Block,
     Loose,
     chained,
+    check_value_size,
     integer_of,
     items_of,
     like,
     text_of,
     vague,
 )
+from safeshell.evaluate.process import PARSING_COST
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from safeshell.evaluate.powershell.values import Truth, Value, Values
 
 BETWEEN = "\n\0\n"  # between the parts of a result, while that has to be one text
-TESTS = ("startswith", "endswith", "contains", "equals")
+TESTING_METHODS = ("startswith", "endswith", "contains", "equals")
 REFERENCE = r"\$(\d+|\{\w+\}|[$&_`'+])"  # in the replacement of -replace
 PLACEHOLDER = r"\{\{|\}\}|\{(\d{1,4})([,:][^{}]*)?\}"  # of -f
 
@@ -57,6 +58,7 @@ def regex(pattern: str, text: str, any_case: bool) -> Pattern[str] | None:
     pattern = actual(pattern)
     if not is_known(pattern) or any(sign in pattern for sign in ("[:", "-[", "\\<", "\\>", "\\Z")):
         return None
+    # A named group gets Python's spelling. Look-behinds start alike, so a NUL stands for their start meanwhile.
     for opening, spare in (("(?<=", "\0="), ("(?<!", "\0!"), ("(?<", "(?P<"), ("\0", "(?<")):
         pattern = pattern.replace(opening, spare)
     return compile_posix(pattern, True, any_case, text.replace("\n", " "))
@@ -119,20 +121,38 @@ def replaced(ps: Session, text: str, pattern: str, new: Value, any_case: bool) -
 
     def tool(whole: str) -> str | None:
         compiled = regex(pattern, whole, any_case)
-        if compiled is None or len(whole) * len(template) * (1 + template.count("$")) > 10 * SIZE:
-            return None
-        return compiled.sub(lambda hit: _replacement(template, hit), whole)
+        return compiled and compiled.sub(lambda hit: _replacement(ps, template, hit), whole)
 
     return transformed(ps, text, tool)
 
 
-def _replacement(template: str, hit: Match[str]) -> str:
+def _replacement(ps: Session, template: str, hit: Match[str]) -> str:
     import re  # lazy
 
-    text = hit.string
-    signs = {"$": "$", "&": hit[0], "_": text, "`": text[: hit.start()], "'": text[hit.end() :]}
-    groups = {str(number): group for number, group in enumerate([hit[0], *hit.groups("")])} | hit.groupdict("")
-    return re.sub(REFERENCE, lambda found: (signs | groups).get(found[1].strip("{}"), found[0]), template)
+    def referred(reference: Match[str]) -> str:
+        text = _referred(hit, reference[1].strip("{}"))
+        ps.trace.spend("TEXT", PARSING_COST + len(text or ""))
+        return reference[0] if text is None else text
+
+    ps.trace.spend("TEXT", PARSING_COST + len(template))
+    return re.sub(REFERENCE, referred, template)
+
+
+def _referred(hit: Match[str], name: str) -> str | None:
+    """What `$name` stands for in a replacement, or None if it is only text."""
+    match name:
+        case "$":
+            return "$"
+        case "&":
+            return hit[0]
+        case "_":
+            return hit.string
+        case "`":
+            return hit.string[: hit.start()]
+        case "'":
+            return hit.string[hit.end() :]
+    numbered = {str(number): group for number, group in enumerate([hit[0], *hit.groups("")])}
+    return (numbered | hit.groupdict("")).get(name)
 
 
 def formatted(template: str, values: Values) -> str:
@@ -149,14 +169,15 @@ def formatted(template: str, values: Values) -> str:
             return vague("a formatted value", text)
         return vague("a formatted value", text, NAME) if found[2] else text
 
-    result = re.sub(PLACEHOLDER, filled, template)
-    return made_from(joined([template, *map(text_of, values)]), result)
+    texts = [text_of(value) for value in values]
+    check_value_size(template.count("{") * max(map(len, texts), default=0))
+    return made_from(joined([template, *texts]), re.sub(PLACEHOLDER, filled, template))
 
 
 def text_method(ps: Session, text: str, name: str, arguments: Values) -> Value:
     """None for a method that strings don't have, or that we don't model."""
     texts = [actual(text_of(argument)) for argument in arguments]
-    if name in TESTS or name in ("indexof", "lastindexof"):
+    if name in TESTING_METHODS or name in ("indexof", "lastindexof"):
         return _search(real(ps, text), name, texts)
     if not is_known("".join(texts[:1])) and name != "replace":
         return None
@@ -190,7 +211,7 @@ def text_method(ps: Session, text: str, name: str, arguments: Values) -> Value:
 
 def _search(text: str | None, name: str, texts: list[str]) -> Value:
     if text is None or not texts or not is_known(texts[0]) or len(texts) > 1:
-        return EITHER if name in TESTS else SOME_NUMBER
+        return EITHER if name in TESTING_METHODS else SOME_NUMBER
     wanted = texts[0]
     answers: dict[str, Value] = {
         "startswith": text.startswith(wanted),

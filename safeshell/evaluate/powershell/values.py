@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import NAME, UNKNOWN, actual, fill, is_known, taints, unknown
+from safeshell.base.limits import LimitError
 from safeshell.base.wording import joined
 from safeshell.evaluate.state import Inherited
 
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 EITHER = unknown("a condition", NAME)
 SOME_NUMBER = unknown("a number", NAME)
 LONGEST_NUMBER = 30  # characters
+LONGEST_VALUE = 10_000_000  # characters of a text, or of all in an array
+MOST_ITEMS = 500_000  # of an array, with those of the arrays in it
 
 
 class Loose(tuple["Value", ...]):
@@ -98,6 +101,13 @@ class Moment:
         self.seconds = seconds
 
 
+def check_value_size(characters: int = 0, items: int = 0) -> None:
+    if characters > LONGEST_VALUE:
+        raise LimitError(f"a value of more than {LONGEST_VALUE:,} characters")
+    if items > MOST_ITEMS:
+        raise LimitError(f"a value of more than {MOST_ITEMS:,} items")
+
+
 def items_of(value: Value) -> Values:
     """As an array, in which `$null` is no item."""
     if isinstance(value, tuple):
@@ -138,6 +148,7 @@ def like(model: Values, values: Iterable[Value]) -> Values:
 
 
 def chained(arrays: Sequence[Values]) -> Values:
+    check_value_size(items=sum(map(len, arrays)))
     values = [value for array in arrays for value in array]
     if any(map(is_partial, arrays)):
         return Loose(values)
@@ -206,7 +217,12 @@ def text_of(value: Value) -> str:
 
 
 def joined_by(separator: str, values: Values) -> str:
-    texts = [text_of(value) for value in values]
+    texts = []
+    characters = 0
+    for value in values:
+        texts.append(text_of(value))
+        characters += len(texts[-1]) + len(separator)
+        check_value_size(characters)
     if isinstance(values, Loose) and len(values) > 1 and "\n" not in separator:
         return vague("a list that can't be worked out", "".join(texts))
     return joined([piece for text in texts for piece in (separator, text)][1:])

@@ -26,6 +26,7 @@ SCOPES = ("", "global", "script", "local", "private", "using", "variable")
 # Code that we couldn't read has been dot-sourced, and may have set any variable.
 HAS_UNSEEN_VARIABLES: Key[bool] = Namespace(False), "unseen variables"
 TEMP_VARIABLES = ("TEMP", "TMP")
+RANDOM_NAME = unknown("a random name", NAME)
 
 
 def read(ps: Session, scope: str, name: str) -> Value:
@@ -98,10 +99,7 @@ def temp_folder(ps: Session) -> str:
 
 def _spelling(ps: Session, name: str) -> str:
     """On Windows, letter case doesn't matter."""
-    if not ps.is_windows:
-        return name
-    names = [*ps.state.names_in(VARIABLE), *ps.host.environ]
-    return next((other for other in names if other.upper() == name.upper()), name.upper())
+    return ps.spelling_of(name) if ps.is_windows else name
 
 
 def environment_variable(ps: Session, name: str) -> Value:

@@ -75,6 +75,7 @@ CHANGES = (
 SHARED_PROCESSES = """node python pythonw java dotnet bash cmd powershell pwsh conhost windowsterminal wsl wslservice
     claude codex code cursor devenv chrome msedge firefox winword excel powerpnt outlook""".split()
 ERASING = ("clean", "format", "delete", "convert")  # diskpart's, which takes their first three letters too
+NARROWING_FILTERS = ("windowtitle", "services", "modules", "status")  # taskkill's
 EVERYONE = ("everyone", "users", "authenticated users", "*s-1-1-0", "guests")
 
 
@@ -156,9 +157,8 @@ def taskkill(call: Call) -> Effects:
         if comparison == "eq" and subject in ("imagename", "pid"):
             names = [value] if subject == "imagename" else []
             pids = [value] if subject == "pid" else pids
-        is_narrowed = is_narrowed or (
-            comparison == "eq" and subject in ("windowtitle", "services", "modules", "status")
-        )
+        elif comparison == "eq" and subject in NARROWING_FILTERS:
+            is_narrowed = True
     if switches.given("fi") and not names and not pids:
         names = ["*"]
     if not is_narrowed and not switches.given("?"):

@@ -14,7 +14,7 @@ from safeshell.world.effects import DONE, Copy, Delete, Exit, Link, MakeDirector
 
 if TYPE_CHECKING:
     from safeshell.world.call import Call
-    from safeshell.world.effects import Effects, WriteMode
+    from safeshell.world.effects import Effects
 
 
 def _is_folder(call: Call, word: str) -> bool:
@@ -131,11 +131,13 @@ def copy(call: Call) -> Effects:
     has_target = len(words) > 1 and not words[-1].startswith("+") and not words[-2].endswith("+")
     listed = words[:-1] if has_target else words
     sources = [part for word in listed for part in ([word] if matching(call, word) else word.split("+")) if part]
-    if len(sources) > 1 or "+" in listed[-1][-1:]:  # They are joined, by default onto the first.
+    if len(sources) > 1 or listed[-1].endswith("+"):  # They are joined, by default onto the first.
         paths = [located(call, source) for source in sources]
         target = located(call, words[-1]) if has_target else "".join(paths[:1])
-        appends = paths[:1] == [target]
-        yield Write(target, call.input(paths[1:] or ["/dev/null"]) if appends else call.input(paths), _mode(appends))
+        if paths[:1] == [target]:
+            yield Write(target, call.input(paths[1:] or ["/dev/null"]), "append")
+        else:
+            yield Write(target, call.input(paths))
         return
     source = child(located(call, sources[0], follow=True), "*") if _is_folder(call, sources[0]) else sources[0]
     pairs = placements(call, source, words[-1] if has_target else ".")
@@ -148,10 +150,6 @@ def copy(call: Call) -> Effects:
         elif call.disk.kind(path) != "dir":
             yield Copy(path, place)
     yield DONE if succeeds else Exit(None)
-
-
-def _mode(appends: bool) -> WriteMode:
-    return "append" if appends else "replace"
 
 
 @program("mklink.exe", style="raw")

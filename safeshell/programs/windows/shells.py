@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from safeshell.base.holes import NAME, is_known, unknown
 from safeshell.base.paths import WSL_DRIVES, basename, child, parent, relative
 from safeshell.base.windows_lines import words_of
+from safeshell.base.windows_paths import has_drive
 from safeshell.base.wording import joined
 from safeshell.programs import program
 from safeshell.programs.windows import Switches, located, switches_in
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
 RUNS_THE_REST = re.compile(r"/[ckr]", re.IGNORECASE)
 DELETES = re.compile(r"\b(rd|rmdir|del|erase)\b", re.IGNORECASE)
 ONE_QUOTED_PROGRAM = re.compile(r'"([^"&<>()@^|]+)"[^"]*')
+BACKSLASHES_TO_DOUBLE = re.compile(r'(?<!\\)(\\*+)("|$)')
+PROGRAM_ENDINGS = (".exe", ".bat", ".cmd")
+MOST_OPTION_BLANKS = 32  # in wsl's command line, before its operands
 WSL = """-d|--distribution= -u|--user= --cd= -e|--exec --shell-type= --system --unregister= --shutdown -t|--terminate=
     --uninstall --export= --import= -l|--list --status --install --update --version|-v --set-default|-s="""
 
@@ -37,7 +41,7 @@ def _quoted(word: str, escapes: bool) -> str:
     if word and not any(char in word for char in ' \t"'):
         return word
     if escapes and ('"' in word or word.endswith("\\")):
-        word = re.sub(r'(\\*)("|$)', lambda match: match[1] * 2 + ('\\"' if match[2] else ""), word)
+        word = BACKSLASHES_TO_DOUBLE.sub(lambda match: match[1] * 2 + ('\\"' if match[2] else ""), word)
     return '"' + word + '"'
 
 
@@ -93,10 +97,8 @@ def _starts_with_quoted_program(call: Call, text: str) -> bool:
     if not match or " " not in match[1]:
         return False
     path = located(call, match[1])
-    may_be_there = (
-        is_out_of_sight(call, path) and match[1][1:2] == ":" and path.lower().endswith((".exe", ".bat", ".cmd"))
-    )
-    return may_be_there or any(call.disk.kind(path + ending) == "file" for ending in ("", ".exe", ".bat", ".cmd"))
+    may_be_there = is_out_of_sight(call, path) and has_drive(match[1]) and path.lower().endswith(PROGRAM_ENDINGS)
+    return may_be_there or any(call.disk.kind(path + ending) == "file" for ending in ("", *PROGRAM_ENDINGS))
 
 
 @program("runas", style="raw")
@@ -139,7 +141,8 @@ def wsl(call: Call) -> Effects:
 def _rest_of_line(call: Call) -> str:
     """The operands as the caller wrote them, where we have that."""
     line = call.command_line or ""
-    for start in [0, *[match.end() for match in re.finditer(" ", line)]][: len(call.args)]:
+    starts = [0, *[blank.end() for blank in re.finditer(" ", line)]]
+    for start in starts[: min(len(call.args), MOST_OPTION_BLANKS)]:
         if line and words_of(line[start:]) == call.operands:
             return line[start:]
     return _line_of(call.operands, escapes=True)

@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from safeshell.syntax.powershell.nodes import Expression
     from safeshell.syntax.powershell.values import ValueReader
 
-_COMPARISONS = "eq ne ge gt le lt like notlike match notmatch replace contains notcontains in notin split".split()
+_CASED = [dash + name for dash in ("-", "-i", "-c") for name in nodes.CASED_OPERATORS]
 _LEVELS = (  # from the loosest to the tightest
     ["-and", "-or", "-xor"],
     ["-band", "-bor", "-bxor"],
-    [dash + name for dash in ("-", "-i", "-c") for name in _COMPARISONS] + "-join -is -isnot -as -shl -shr".split(),
+    _CASED + "-join -is -isnot -as -shl -shr".split(),
     ["??"],
     ["+", "-"],
     ["*", "/", "%"],

@@ -85,17 +85,11 @@ def _content(use: Use, text: str) -> Values:
     "import-csv import-clixml format-hex get-filehash", f"Path=0 {LITERAL} Delimiter=1 Header= Encoding= Algorithm="
 )
 def read_otherwise(ps: Session, use: Use) -> Value:
+    paths = filtered_paths(ps, use)
     if use.name == "get-filehash":
-        return tuple(
-            [
-                Record("object", path, {"path": path, "hash": unknown("a hash", NAME)})
-                for path in filtered_paths(ps, use)
-            ]
-        )
-    piped = [item for item in use.inputs or () if not isinstance(item, Item)]
-    return vague(
-        "a file's content", "".join([ps.shown(tuple(piped)), *[text_in(ps, path) for path in filtered_paths(ps, use)]])
-    )
+        return tuple([Record("object", path, {"path": path, "hash": unknown("a hash", NAME)}) for path in paths])
+    piped = ps.shown(tuple([item for item in use.inputs or () if not isinstance(item, Item)]))
+    return vague("a file's content", "".join([piped, *[text_in(ps, path) for path in paths]]))
 
 
 def _text_to_write(ps: Session, use: Use, items: Values) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, is_known, unknown
+from safeshell.base.holes import is_known, unknown
 from safeshell.base.paths import basename, child, parent
 from safeshell.base.wording import part
 from safeshell.evaluate.powershell import variables
@@ -159,7 +159,7 @@ def copy_item(ps: Session, use: Use) -> Value:
 
 
 def _copy_remotely(ps: Session, use: Use) -> Value:
-    from safeshell.evaluate.powershell.native import start  # lazy
+    from safeshell.evaluate.powershell.native import output_of  # lazy
 
     sources = [target.word for target in targets(ps, use)]
     destination = use.text("destination", ".")
@@ -167,7 +167,7 @@ def _copy_remotely(ps: Session, use: Use) -> Value:
         words = [*[located(ps, source) for source in sources], f"a-session:{destination}"]
     else:
         words = [*[f"a-session:{source}" for source in sources], located(ps, destination)]
-    ps.capture(lambda: start(ps, ["scp", "-r", *words]))
+    output_of(ps, ["scp", "-r", *words])
     return None
 
 
@@ -227,7 +227,7 @@ def _make(ps: Session, use: Use, path: str, kind: str) -> Item | None:
 
 @cmdlet("new-temporaryfile", changes=True)
 def new_temporaryfile(ps: Session, use: Use) -> Value:
-    path = child(located(ps, variables.temp_folder(ps)), unknown("a random name", NAME))
+    path = child(located(ps, variables.temp_folder(ps)), variables.RANDOM_NAME)
     affect(ps, Write(path, ""))
     return ps.item(path, False)
 
@@ -247,10 +247,10 @@ def compress_archive(ps: Session, use: Use) -> Value:
 
 @cmdlet("expand-archive", f"Path=0 {LITERAL} DestinationPath=1 Force PassThru", changes=True)
 def expand_archive(ps: Session, use: Use) -> Value:
-    from safeshell.evaluate.powershell.native import start  # lazy
+    from safeshell.evaluate.powershell.native import output_of  # lazy
 
     for path in filtered_paths(ps, use):
         folder = located(ps, use.text("destinationpath") or basename(path).removesuffix(".zip"))
         words = ["unzip", "-o" if use.has("force") else "-n", path, "-d", folder]
-        ps.capture(lambda: start(ps, words))  # noqa: B023 (it is called at once)
+        output_of(ps, words)
     return None

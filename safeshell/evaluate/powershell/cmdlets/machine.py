@@ -83,15 +83,12 @@ def _set_up_changed(ps: Session, name: str, words: list[str]) -> str:
 
 
 def _run_sql(ps: Session, words: list[str]) -> None:
-    from safeshell.evaluate.powershell.native import start  # lazy
+    from safeshell.evaluate.powershell.native import output_of  # lazy
 
     options = {"-query": "-Q", "-inputfile": "-i", "-serverinstance": "-S", "-database": "-d"}
     given = [] if not words or words[0].startswith("-") else ["-Q", words[0]]
     for word, value in zip(words, words[1:], strict=False):
-        given += [
-            one
-            for full, short in options.items()
-            if len(word) > 1 and full.startswith(word.lower())
-            for one in (short, value)
-        ]
-    ps.capture(lambda: start(ps, ["sqlcmd", *given]))
+        for full, short in options.items():
+            if len(word) > 1 and full.startswith(word.lower()):
+                given += [short, value]
+    output_of(ps, ["sqlcmd", *given])

@@ -6,7 +6,7 @@ from safeshell.base.holes import NAME, is_known, unknown
 from safeshell.evaluate.powershell.cmdlets import cmdlet
 from safeshell.evaluate.powershell.cmdlets.processes import SOME_PROCESS, processes_by
 from safeshell.evaluate.powershell.members import entry
-from safeshell.evaluate.powershell.native import start
+from safeshell.evaluate.powershell.native import output_of
 from safeshell.evaluate.powershell.paths import wildcard
 from safeshell.evaluate.powershell.values import Loose, Mutable, Record, text_of, vague
 from safeshell.known.windows_places import VITAL_SERVICES
@@ -99,7 +99,7 @@ def invoke_cimmethod(ps: Session, use: Use) -> Value:
         given = use.given.get("arguments")
         line = text_of(entry(ps, given, "commandline") if isinstance(given, Mutable) else use.values("arguments")[:1])
         ps.trace.leaves_running = True
-        ps.capture(lambda: start(ps, ["cmd", "/s", "/c", line], None, f'/s /c "{line}"'))
+        output_of(ps, ["cmd", "/s", "/c", line], f'/s /c "{line}"')
     else:
         for instance in _aimed_at(ps, use):
             call_on(ps, instance, method)
@@ -131,7 +131,7 @@ def call_on(ps: Session, instance: Value, method: str) -> Value:
     fields = instance.fields if isinstance(instance, Record) else {}
     class_name = text_of(fields.get("__class", instance)).lower().partition(".")[0]
     if method == "terminate" or (method == "delete" and ("id" in fields or instance == SOME_PROCESS)):
-        ps.capture(lambda: start(ps, ["kill", "-9", text_of(fields.get("id", SOME_PROCESS))]))
+        output_of(ps, ["kill", "-9", text_of(fields.get("id", SOME_PROCESS))])
     elif method in REMOVING and class_name in STORED_DATA:
         ps.record(Act("system.storage", f"Deletes {STORED_DATA[class_name]}"))
     elif method in REMOVING:

@@ -25,6 +25,7 @@ from safeshell.evaluate.powershell.values import (
     truth,
     vague,
 )
+from safeshell.syntax.powershell.nodes import TESTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,13 +34,10 @@ if TYPE_CHECKING:
     from safeshell.evaluate.powershell.values import Truth, Value, Values
     from safeshell.evaluate.state import Outcome
 
-TESTS = "eq ne gt ge lt le like notlike match notmatch contains notcontains in notin".split()
-WHERE = "Property|FilterScript=0 Value=1 InputObject= Not Is IsNot " + " ".join(
-    [f"{one}|i{one} c{one}" for one in TESTS]
-)
-FOREACH = (
-    "Process|MemberName=0* Begin= End= Parallel= ArgumentList|Args= InputObject= ThrottleLimit= TimeoutSeconds= AsJob"
-)
+TEST_SWITCHES = " ".join([f"{test}|i{test} c{test}" for test in TESTS])
+WHERE = f"Property|FilterScript=0 Value=1 InputObject= Not Is IsNot {TEST_SWITCHES}"
+FOREACH = """Process|MemberName=0* Begin= End= Parallel= ArgumentList|Args= InputObject= ThrottleLimit= TimeoutSeconds=
+    AsJob"""
 SELECT = """Property=0 First= Last= Skip= SkipLast= Index= SkipIndex= ExpandProperty= ExcludeProperty= Unique
     InputObject= CaseInsensitive Wait"""
 SORT = "Property=0 Descending Unique Top= Bottom= Stable CaseSensitive Culture= InputObject="
@@ -72,9 +70,8 @@ def where_object(ps: Session, use: Use) -> Value:
     from safeshell.evaluate.powershell.blocks import filtered  # lazy
     from safeshell.evaluate.powershell.operators import binary  # lazy
 
-    operator = next(
-        (name for name in use.given if name.removeprefix("c") in TESTS or name in (*TESTS, "is", "isnot")), ""
-    )
+    operators = (*TESTS, *[f"c{test}" for test in TESTS], "is", "isnot")
+    operator = next((name for name in use.given if name in operators), "")
 
     def test(item: Value) -> Truth:
         value = _property(ps, item, use.given.get("property"))

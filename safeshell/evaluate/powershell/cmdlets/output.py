@@ -50,9 +50,8 @@ def out_string(ps: Session, use: Use) -> Value:
 @cmdlet("format-table format-list format-wide", FORMAT)
 def format_table(ps: Session, use: Use) -> Value:
     items = use.objects()
-    if "property" in use.given and (
-        taints(ps.shown(items)) or not all(isinstance(one, str) for one in use.values("property"))
-    ):
+    has_code = not all(isinstance(key, str) for key in use.values("property"))
+    if "property" in use.given and (has_code or taints(ps.shown(items))):
         from safeshell.evaluate.powershell.cmdlets.objects import projected  # lazy
 
         items = projected(ps, items, use.values("property"))

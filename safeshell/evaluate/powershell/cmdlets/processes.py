@@ -65,9 +65,8 @@ def get_process(ps: Session, use: Use) -> Value:
     if "id" in use.given and not pids:
         return None
     processes = processes_by(ps, use.texts("name"), pids)
-    ps.record(
-        Listed([pid for one in processes if isinstance(one, Record) and isinstance(pid := one.fields["id"], int)])
-    )
+    ids = [process.fields["id"] for process in processes if isinstance(process, Record)]
+    ps.record(Listed([pid for pid in ids if isinstance(pid, int)]))
     return processes
 
 
@@ -91,18 +90,18 @@ def get_nettcpconnection(ps: Session, use: Use) -> Value:
 @cmdlet("stop-process", "Id|InputObject=0 Name|ProcessName= Force PassThru", changes=True)
 def stop_process(ps: Session, use: Use) -> Value:
     from safeshell.evaluate.powershell.members import member  # lazy
-    from safeshell.evaluate.powershell.native import start  # lazy
+    from safeshell.evaluate.powershell.native import output_of  # lazy
     from safeshell.programs.machine.processes import VITAL_PROCESSES  # lazy
 
     names = use.texts("name")
     for name in names:
-        if name == "*" or name.lower() in (*VITAL_PROCESSES, *windows_places.VITAL_PROCESSES):
-            ps.record(
-                Act("system.kill", "Kills every process" if name == "*" else f"Kills {name}, which the machine needs")
-            )
+        if name == "*":
+            ps.record(Act("system.kill", "Kills every process"))
+        elif name.lower() in (*VITAL_PROCESSES, *windows_places.VITAL_PROCESSES):
+            ps.record(Act("system.kill", f"Kills {name}, which the machine needs"))
     items = processes_by(ps, names, []) if names else use.objects("id")
     pids = [text_of(item if isinstance(item, str | int) else member(ps, item, "id")) for item in items]
     if pids:
-        ps.capture(lambda: start(ps, ["kill", "-9", *pids]))
+        output_of(ps, ["kill", "-9", *pids])
     use.succeeds = None
     return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import actual
 from safeshell.base.paths import basename
 from safeshell.evaluate.powershell.cmdlets import cmdlet
-from safeshell.evaluate.powershell.native import start
+from safeshell.evaluate.powershell.native import output_of
 from safeshell.evaluate.powershell.paths import inside, kind_of, located
 from safeshell.evaluate.powershell.values import Item, Mutable, text_of
 from safeshell.world.effects import Send
@@ -26,7 +26,9 @@ MAIL = "To=0 Subject=1 Body=2 SmtpServer=3 From= Attachments= Cc= Bcc= Port= Cre
 def _payload(ps: Session, value: Value) -> str:
     """A table's fields as a form, with the content of the files among them."""
     if isinstance(value, Mutable) and value.kind != "list":
-        return "&".join([f"{name}={_payload(ps, inner)}" for name, inner in ps.pairs(value)])
+        form = ps.nested(lambda: "&".join([f"{name}={_payload(ps, inner)}" for name, inner in ps.pairs(value)]))
+        ps.trace.spend("TEXT", len(form))
+        return form
     if isinstance(value, Item):
         return ps.disk.taints(ps.disk.resolve(value.path, ps.cwd))
     return actual(ps.shown((value,))).removesuffix("\n")
@@ -45,7 +47,7 @@ def invoke_webrequest(ps: Session, use: Use) -> Value:
     if "outfile" in use.given:
         path = located(ps, use.text("outfile"))
         words += ["-o", inside(path, url.partition("?")[0]) if kind_of(ps, path) == "dir" else path]
-    output = ps.capture(lambda: start(ps, words))
+    output = output_of(ps, words)
     use.succeeds = None
     return output
 
@@ -56,7 +58,7 @@ def start_bitstransfer(ps: Session, use: Use) -> Value:
     destination = use.text("destination") or basename(source)
     is_upload = "://" in destination
     words = ["-T", located(ps, source), destination] if is_upload else ["-o", located(ps, destination), source]
-    ps.capture(lambda: start(ps, ["curl", *words]))
+    output_of(ps, ["curl", *words])
     return None
 
 
