@@ -238,6 +238,17 @@ def test_only_reading_is_seen_through_them(user, definition, reads, is_approved)
     assert approves(result) == is_approved
 
 
+@pytest.mark.parametrize("limit", ["LARGEST", "LARGEST_IN_ALL"])
+def test_definitions_past_a_limit_make_commands_ask(user, monkeypatch, limit):
+    monkeypatch.setattr(f"safeshell.host.user_shell_index.{limit}", 1_000)
+    user.snapshot(NUKE)
+    user.snapshot(NUKE * 20, "b")
+    assert not user.judge("ls").findings
+    user.snapshot(NUKE * 40, "c")
+    [finding] = user.judge("ls").findings
+    assert finding.verdict == "ask" and "1,000 bytes" in finding.reason
+
+
 @pytest.mark.long
 @pytest.mark.parametrize("name", hostile.SHELL_FILES)
 def test_hostile_files(user, name):
