@@ -1,4 +1,4 @@
-"""Tells before a call whether its output may hold a known secret value, since only then is it looked at afterwards."""
+"""Tells before a call whether its output may hold a secret, since only then is it looked at afterwards."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from safeshell.agents import output_notes
 from safeshell.base.holes import UNREAD, is_known
 from safeshell.base.limits import UnanswerableError
 from safeshell.host.known_values import known_to
-from safeshell.known.reading_programs import FILTERS, GIT_SHOWS_NO_CONTENT, GREPS, MOST_FILES, SHOW_NO_CONTENT
+from safeshell.known.reading_programs import FILTERS, GIT_SHOWS_NO_CONTENT, GREPS, MOST_FILES, SHOW_NO_CONTENT, SHOWING
 from safeshell.world.effects import OnPath
 from safeshell.world.requests import FileTool, Patch, ShellCommand
 
@@ -38,7 +38,19 @@ def _may_show(trace: Trace) -> bool:
     if isinstance(request, Patch) or (isinstance(request, FileTool) and request.name == "Write"):
         return False
     known = known_to(trace.host)
-    return _may_show_any(trace, known) and bool(known)  # The values are read only if that matters.
+    may_show_value = _may_show_any(trace, known) and bool(known)  # The values are read only if that matters.
+    return may_show_value or any(_names_a_key(call) for call, _ in trace.calls if call.name in SHOWING)
+
+
+def _names_a_key(call: Call) -> bool:
+    """Whether a file that the call names may have a key written into it."""
+    host = call.disk.host
+    files = [path for path in map(call.path, call.operands[:MOST_FILES]) if host.kind(path) == "file"]
+    if not files:
+        return False
+    from safeshell.known.keys import SCANNED, may_hold_key  # lazy
+
+    return any(may_hold_key(host.read(file, SCANNED) or "") for file in files)
 
 
 def _may_show_any(trace: Trace, known: KnownValues) -> bool:

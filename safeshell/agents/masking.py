@@ -1,10 +1,11 @@
-"""The second line: masks the known secret values in a call's output, where the client lets us replace that."""
+"""The second line: masks known values and keys in a call's output, where the client lets us replace that."""
 
 from __future__ import annotations
 
 from safeshell.agents.protocols import filled
 from safeshell.base import jsontext
 from safeshell.host.known_values import known_to
+from safeshell.known.keys import may_hold_key
 from safeshell.known.secrets import SECRET_MASK
 
 TYPE_CHECKING = False
@@ -20,21 +21,37 @@ NAMED = 3  # secrets in a notice
 
 def masked_reply(call: ToolCall, host: Host, how: Replacement, approved: list[str]) -> tuple[Json, str]:
     """The reply that replaces the output, and what to tell of it. Both are empty if it holds no secret."""
-    known = known_to(host)
     output = _output(call, how)
     texts = _shown_texts(output, how) if how.texts else _texts_in(output)
-    present = known.found_in("\n".join(texts))
-    values = [value for value in present if not any(_is_approved(source, approved) for source in known.sources[value])]
-    if not values:
+    secrets = _secrets_in("\n".join(texts), host, approved)
+    if not secrets:
         return {}, ""
-    masked = _masked(output, values)
-    sources = list(dict.fromkeys([present[value] for value in values]))
-    names = ", ".join(sources[:NAMED]) + (" and more" if len(sources) > NAMED else "")
+    masked = _masked(output, sorted(secrets, key=len, reverse=True))
     notice = (
-        f"safeshell: The call ran. In its output, {SECRET_MASK} stands for the value of {names}. The real value is"
-        " still in place: edit around it, and never write the mask."
+        f"safeshell: The call ran. In its output, {SECRET_MASK} stands for the value of {_names(secrets)}. The real"
+        " value is still in place: edit around it, and never write the mask."
     )
     return filled(how.reply, "\n".join(_shown_texts(masked, how)), masked), notice
+
+
+def _secrets_in(text: str, host: Host, approved: list[str]) -> dict[str, str]:
+    """By value, each with its name. A key has no name that an ask could give, so any approval covers it."""
+    known = known_to(host)
+    secrets = {
+        value: name
+        for value, name in known.found_in(text).items()
+        if not any(_is_approved(source, approved) for source in known.sources[value])
+    }
+    if approved or not may_hold_key(text):
+        return secrets
+    from safeshell.known.written_keys import written_keys  # lazy
+
+    return written_keys(text) | secrets
+
+
+def _names(secrets: dict[str, str]) -> str:
+    names = list(dict.fromkeys(secrets.values()))
+    return ", ".join(names[:NAMED]) + (" and more" if len(names) > NAMED else "")
 
 
 def _output(call: ToolCall, how: Replacement) -> object:

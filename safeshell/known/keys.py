@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+SLACK_HOOK = "hooks.slack.com/services/"
 BASE62 = "[A-Za-z0-9]"
 BASE64 = "[A-Za-z0-9_-]"
 # Each kind: the ways in which it starts, and a pattern for the random part that follows.
@@ -14,7 +19,7 @@ KINDS: dict[str, tuple[tuple[str, ...], str]] = {
     "an API key": (("sk-or-v1-", "sk-"), BASE62 + "{32,255}+"),
     "a Stripe key": (("sk_live_", "rk_live_"), BASE62 + "{20,255}+"),
     "a Slack token": (("xoxb-", "xoxp-", "xoxa-"), r"(?:[0-9]{8,14}-){1,3}" + BASE62 + "{20,64}+"),
-    "a Slack webhook": (("hooks.slack.com/services/",), r"T\w{8,12}/B\w{8,12}/" + BASE62 + "{24}"),
+    "a Slack webhook": ((SLACK_HOOK,), r"T\w{8,12}/B\w{8,12}/" + BASE62 + "{24}"),
     "a Google key": (("AIza",), BASE64 + "{35}"),
     "a Google client secret": (("GOCSPX-",), BASE64 + "{28}"),
     "an npm token": (("npm_",), BASE62 + "{36}"),
@@ -35,6 +40,50 @@ PUBLISHED = ("Eby8vdM02xNOcqFl",)  # how the key of Azure's storage emulator sta
 RUNS = ("abcdefghijklmnopqrstuvwxyz", "01234567890", "qwertyuiop", "a1b2c3d4e5f6")  # what people type for a key
 RUN_LENGTH = 6  # characters of one that don't turn up by chance
 FEWEST_CHARACTERS = 9  # different ones, in a random part
+
+STARTS = tuple(start for starts, _ in KINDS.values() for start in starts)
+NO_DIGITS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_+/-"
+IN_A_KEY = NO_DIGITS + "0123456789"
+# Turns the characters of a key into `x` and all others into blanks, so that a run can be found without a pattern.
+INTO_RUNS = bytes.maketrans(bytes(range(128)) + IN_A_KEY.encode(), b" " * 128 + b"x" * len(IN_A_KEY))
+SHORTEST_RUN = b"x" * 16
+LONGEST_NAME = 60  # characters before a key that are searched for its name
+NAME_PARTS = ("key", "token", "secret", "pass", "credential")  # Nearly every secret's name has one.
+SCANNED = 256_000  # characters of a text
+
+
+def may_hold_key(text: str) -> bool:
+    """A quick test before `written_keys`, which loads nothing."""
+    text = text[:SCANNED]
+    for word, start in long_words(text):
+        if word.startswith(STARTS) or text.endswith(STARTS, 0, start):
+            return True
+        if (name := name_before(text, word, start).lower()) and any(part in name for part in NAME_PARTS):
+            return True
+    return PRIVATE_KEY in text or SLACK_HOOK in text
+
+
+def long_words(text: str) -> Iterator[tuple[str, int]]:
+    """Those that may be random, as nearly every key has a digit. Each comes with its place."""
+    runs = text.encode("ascii", "replace").translate(INTO_RUNS) + b" "
+    end = 0
+    while (start := runs.find(SHORTEST_RUN, end)) >= 0:
+        end = runs.find(b" ", start)
+        word = text[start:end]
+        if word.strip(NO_DIGITS) or (word.startswith(STARTS) and not word.islower()):
+            yield word, start
+
+
+def name_before(text: str, word: str, start: int) -> str:
+    """The name that a word is assigned to, or "". In a URL's login, it is the password."""
+    before = text[max(start - LONGEST_NAME, 0) : start]
+    if before.endswith(":") and "://" in before and text.startswith("@", start + len(word)):
+        return "password"
+    before = before.rstrip(" \t\"'")
+    if not before.endswith(("=", ":")):
+        return ""
+    before = before.rstrip(" \t\"':=")
+    return before.removeprefix(before.rstrip(IN_A_KEY))
 
 
 def keys_by_shape(text: str) -> dict[str, str]:

@@ -7,6 +7,7 @@ from safeshell.host.known_values import known_to
 from safeshell.host.settings_files import settings_text
 from safeshell.known.secrets import SECRET_MASK, is_config_file, is_readable, is_settings_file
 from safeshell.known.settings_text import dotenv_variables, secrets_in
+from safeshell.known.written_keys import written_keys
 from safeshell.world.effects import Copy, Write
 
 TYPE_CHECKING = False
@@ -42,7 +43,7 @@ def review_mask(judge: Judge, effect: OnPath, path: str) -> bool:
 
 
 def _masks_a_secret(judge: Judge, effect: OnPath, path: str, new: str) -> bool:
-    """In a settings file any new mask does. In another, one does if a known value goes as it comes."""
+    """In a settings file any new mask does. In another, one does if a known value or a key goes as it comes."""
     if is_settings_file(path, judge.host.home):
         old = _old_text(effect, path) or ""
         return new.count(SECRET_MASK) > old.count(SECRET_MASK) and bool(secrets_in(path, old))
@@ -50,7 +51,8 @@ def _masks_a_secret(judge: Judge, effect: OnPath, path: str, new: str) -> bool:
         return False
     old = judge.host.read(path, -1) or ""
     known_to(judge.host).require_all()
-    is_lost = any(new.count(value) < old.count(value) for value in known_to(judge.host).found_in(old))
+    masked = known_to(judge.host).found_in(old) | written_keys(old)
+    is_lost = any(new.count(value) < old.count(value) for value in masked)
     return is_lost and new.count(SECRET_MASK) > old.count(SECRET_MASK)
 
 

@@ -1,5 +1,6 @@
 """Secrets stay out of what the model is shown, and out of all that we store."""
 
+import functools
 import json
 import os
 from pathlib import Path
@@ -230,3 +231,36 @@ def test_a_crowded_folder_is_not_listed_whole_and_its_env_file_is_still_found(pr
     monkeypatch.setattr(settings_files, "MOST_BELOW", 1)
     monkeypatch.setattr(Host, "entries", lambda *_: pytest.fail("a whole folder was listed"))
     assert str(project.project / "data/.env") in settings_files.project_settings_files(Host(project.project), [])
+
+
+TOKEN = "ghp_" + "r7Kd2Lm9Xv1Tb4Qw8Ne5Hs3Jc6Pf0Ua2Zy7G"
+KEY_LINES = ["MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQ" + end for end in "C7x D2k Q9m R4t W8p Y1n".split()]
+
+
+@pytest.mark.parametrize(
+    ("text", "secrets"),
+    [
+        (f'connect("{TOKEN}")', [TOKEN]),
+        (f"    POSTGRES_PASSWORD: {OTHER}", [OTHER]),
+        (f"      - DATABASE_URL=postgres://app:{OTHER}@db/shop", [OTHER]),
+        (f'const apiKey = "{OTHER}";', [OTHER]),
+        ("-----BEGIN PRIVATE KEY-----\n" + "\n".join(KEY_LINES) + "\n-----END PRIVATE KEY-----", KEY_LINES),
+        ("    POSTGRES_PASSWORD: postgres", []),
+        (f'build_id = "{OTHER}"', []),
+        ("token = fetch_oauth2_token_for(user)", []),
+        ('API_KEY = "sk-test-00000000000000000000000000000000"', []),
+    ],
+)
+def test_a_key_that_is_no_known_value_is_masked_and_not_overwritten(project, text, secrets):
+    (project.project / ".env").unlink()
+    source = str(project.put(project.project / "src/settings.txt", text))
+    masked = functools.reduce(lambda text, secret: text.replace(secret, SECRET_MASK), secrets, text)
+    assert before(project, tool="Read", file_path=source) == {}
+    assert (after(project, [text]) or [text]) == [masked]
+    assert bool(before(project, tool="Write", file_path=source, content=masked)) == bool(secrets)
+
+
+def test_a_key_that_was_approved_is_shown(project):
+    project.put(project.home / ".netrc", f"password {TOKEN}\n")
+    assert before(project, "cat ~/.netrc")["permissionDecision"] == "ask"
+    assert after(project, [TOKEN], "cat ~/.netrc") is None
