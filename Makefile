@@ -14,8 +14,9 @@ $(VENV)/ready: pyproject.toml bin/safeshell-hook
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	touch $@
 
+# SVG=docs/demo.svg also records it for the README.
 demo: $(VENV)/ready
-	@$(BIN)/python -m benchmarks.demo
+	@$(BIN)/python -m benchmarks.demo $(if $(SVG),--svg $(SVG))
 
 test: lint
 	$(BIN)/pytest -q --numprocesses auto -m 'not long and not clients'
