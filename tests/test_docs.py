@@ -5,6 +5,8 @@ import re
 import shlex
 import subprocess
 import sys
+import sysconfig
+import venv
 
 import pytest
 from click.testing import CliRunner
@@ -65,11 +67,30 @@ def rows_of(recording):
     return [IDS_AND_TIMES.sub("#", row) for row in rows]
 
 
+def output_of(*words, **options):
+    done = subprocess.run(words, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture
+def scripts(tmp_path):
+    """The scripts of a new environment, with our wheel installed. It borrows the dependencies, to need no network."""
+    pytest.importorskip("hatchling")
+    output_of(sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path, cwd=ROOT)
+    environment = tmp_path / "venv"
+    venv.create(environment, symlinks=True)
+    pip = [sys.executable, "-m", "pip", "--python", environment, "install", "--no-deps", "--no-index", "--no-compile"]
+    output_of(*pip, *tmp_path.glob("*.whl"))
+    (libraries,) = environment.glob("lib/*/site-packages")
+    (libraries / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    return environment / "bin"
+
+
 @pytest.mark.long
-def test_a_newcomers_story_holds_and_is_what_the_recording_shows(tmp_path):
+def test_a_newcomers_story_holds_from_a_wheel_and_is_what_the_recording_shows(scripts, tmp_path):
     recording = tmp_path / "demo.svg"
-    demo = [sys.executable, "-m", "benchmarks.demo", "--svg", recording]
-    story = subprocess.run(demo, cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    story = output_of(scripts / "python", "-m", "benchmarks.demo", "--svg", recording, cwd=ROOT)
     steps = [
         "agent> rm -rf node_modules\nagent> rm -rf notes\n",
         "[files.unsaved]",
