@@ -42,10 +42,12 @@ def _masked(call: ToolCall, later: Later) -> tuple[Json, list[str]]:
     """The reply that takes the secrets out of the output, and its notice."""
     host = call.host()
     approved = output_notes.take_output(host, call.session, call.id)
-    if approved is None or not later.replacement:
+    if approved is None:
         return {}, []
-    from safeshell.agents.masking import masked_reply  # lazy
+    from safeshell.agents.masking import masked_reply, notice_of_leak  # lazy
 
+    if not later.replacement:
+        return {}, notice_of_leak(call, host, approved)
     reply, notice = masked_reply(call, host, later.replacement, approved)
     return reply, [notice] if notice else []
 

@@ -6,7 +6,7 @@ from safeshell.agents.protocols import filled
 from safeshell.base import jsontext
 from safeshell.host.known_values import known_to
 from safeshell.known.keys import may_hold_key
-from safeshell.known.secrets import SECRET_MASK
+from safeshell.known.secrets import PART_OF_A_SECRET, SECRET_MASK, SOME_SECRETS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from safeshell.known.client_record import Json, Replacement
 
 ALL = ""  # among what the user has approved: an ask that named no secret
-SOME_OF_A_FILE = ("secrets", "part of a secret")  # what an ask calls that, in place of a setting's name
 NAMED = 3  # secrets in a notice
 
 
@@ -32,6 +31,17 @@ def masked_reply(call: ToolCall, host: Host, how: Replacement, approved: list[st
         " value is still in place: edit around it, and never write the mask."
     )
     return filled(how.reply, "\n".join(_shown_texts(masked, how)), masked), notice
+
+
+def notice_of_leak(call: ToolCall, host: Host, approved: list[str]) -> list[str]:
+    """A failure's output can't be replaced. What is left is to say which secrets should be."""
+    secrets = _secrets_in("\n".join(_texts_in(call.fields.get("error"))), host, approved)
+    if not secrets:
+        return []
+    return [
+        f"safeshell: The call failed, so its output could not be masked, and the model was shown {_names(secrets)}."
+        " Don't repeat the value. The user may want to replace it."
+    ]
 
 
 def _secrets_in(text: str, host: Host, approved: list[str]) -> dict[str, str]:
@@ -67,7 +77,7 @@ def _output(call: ToolCall, how: Replacement) -> object:
 def _is_approved(source: str, approved: list[str]) -> bool:
     """Whether an ask has named this secret, or its whole file."""
     file = source.rpartition(" in ")[2]
-    names = {ALL, source, file, *[f"{some} in {file}" for some in SOME_OF_A_FILE]}
+    names = {ALL, source, file, *[f"{some} in {file}" for some in (SOME_SECRETS, PART_OF_A_SECRET)]}
     return any(item in names or item.rpartition(" (")[0] in names - {ALL} for item in approved)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.known.secrets import DATABASE_ENDS, SECRET_STARTS, is_precious
+from safeshell.known.secrets import DATABASE_ENDS, SECRET_STARTS, is_precious, words_of
 
 # Folders.
 
@@ -100,10 +100,6 @@ SQLITE_ENDS = tuple(end + side for end in (".db", ".sqlite", ".sqlite3") for sid
 # A database with one of these words in its name is a tool's own, if it lies among that tool's output.
 TOOL_DATABASE_WORDS = frozenset("build cache index coverage manifest deps test tmp temp vc dll exe".split())
 CELERY_SCHEDULE = "celerybeat-schedule."
-
-
-def words_of(name: str) -> list[str]:
-    return name.lower().replace("-", ".").replace("_", ".").replace(" ", ".").split(".")
 
 
 def is_test_database(name: str) -> bool:

@@ -70,6 +70,9 @@ CONFIG_STARTS = tuple(
     "appsettings. application. application- config.local. local.config. serverless.env. .secrets. secrets.".split()
 )
 SECRET_MASK = "[safeshell:masked]"  # what is shown in place of a secret
+# What a label says in place of a setting's name, where it can't be more exact.
+SOME_SECRETS = "secrets"
+PART_OF_A_SECRET = "part of a secret"
 LARGEST_SETTINGS = 256_000  # characters of a file that is read; a larger one is secret as a whole
 SHORTEST_KNOWN = 8  # characters of a secret that is recognised elsewhere; a shorter one turns up by chance
 LONGEST_IN_LABEL = 30  # characters of a name, so that a hole's label has room for two and a number
@@ -95,8 +98,9 @@ SECRET_VARIABLES = frozenset(
 )
 
 
-def _words(name: str) -> list[str]:
-    return name.replace("-", ".").replace("_", ".").split(".")
+def words_of(name: str) -> list[str]:
+    """The parts of a file's name, in lower case."""
+    return name.lower().replace("-", ".").replace("_", ".").replace(" ", ".").split(".")
 
 
 def is_env_file(name: str) -> bool:
@@ -114,10 +118,10 @@ def is_secret(path: str, home: str = "") -> bool:
     """Whether a file holds keys or credentials. Examples, public keys and certificates don't."""
     lower = path.lower()
     name = lower.rpartition("/")[2]
-    if name.endswith(SOURCE_ENDS) or not EXAMPLES.isdisjoint(_words(name)):
+    if name.endswith(SOURCE_ENDS) or not EXAMPLES.isdisjoint(words_of(name)):
         return False
     if name.endswith(KEY_ENDS):
-        return _is_private_key(_words(name), "/certs/" in lower)
+        return _is_private_key(words_of(name), "/certs/" in lower)
     return (
         is_env_file(name)
         or name in SECRET_FILES
@@ -133,7 +137,7 @@ def is_secret(path: str, home: str = "") -> bool:
 
 def _has_config_name(name: str) -> bool:
     is_of_a_family = name.endswith(CONFIG_ENDS) or (name.startswith(CONFIG_STARTS) and name.endswith(SETTINGS_ENDS))
-    return name in CONFIG_FILES or (is_of_a_family and EXAMPLES.isdisjoint(_words(name)))
+    return name in CONFIG_FILES or (is_of_a_family and EXAMPLES.isdisjoint(words_of(name)))
 
 
 def is_config_file(path: str, home: str = "") -> bool:
@@ -202,7 +206,7 @@ def is_secret_variable(name: str) -> bool:
 
 def is_weights(path: str) -> bool:
     name = path.lower().rpartition("/")[2]
-    return name.endswith(WEIGHT_ENDS) or (name.endswith(DUMP_ENDS) and not WEIGHT_WORDS.isdisjoint(_words(name)))
+    return name.endswith(WEIGHT_ENDS) or (name.endswith(DUMP_ENDS) and not WEIGHT_WORDS.isdisjoint(words_of(name)))
 
 
 def is_precious(path: str) -> bool:

@@ -108,7 +108,8 @@ class OnlyCopies:
             yield from self.whole_tree(child(path, name))
 
     def _at(self, path: str) -> Iterator[str]:
-        kind, name = self.host.kind(path), basename(path)
+        kind = self.host.kind(path)
+        name = basename(path)
         is_a_compilers = is_compiled(name) and (kind != "dir" or is_tool_folder(name))
         if kind not in (*self._file_kinds, "dir") or is_a_compilers or self.zones.is_disposable(path):
             return

@@ -64,7 +64,8 @@ def is_among_output(zones: Zones, path: str) -> bool:
     root = zones.root_of(folder)
     if not root:
         return zones.is_disposable(child(folder, "…"))
-    names, known_folders = path.removeprefix(root).split("/"), folder.removeprefix(root).split("/")
+    names = path.removeprefix(root).split("/")
+    known_folders = folder.removeprefix(root).split("/")
     return any(map(is_generated, names)) or not OUTPUTS.isdisjoint(known_folders)
 
 
@@ -74,7 +75,8 @@ def _held_among_output(zones: Zones, effect: Delete) -> list[str]:
     from safeshell.known.outputs import SHARED_CACHE, SHARED_FOLDERS  # lazy
     from safeshell.losses.copies import OnlyCopies  # lazy
 
-    path, disk = effect.path, effect.at.disk
+    path = effect.path
+    disk = effect.at.disk
     _, start = pieces(path)[0]
     folder = parent(start)
     root = zones.root_of(folder)
@@ -125,7 +127,8 @@ def changes_nothing(effect: OnPath, path: str) -> bool:
     if not isinstance(effect, Copy) or not within(path, effect.path):
         return False
     disk = effect.at.disk
-    old, new = _stored_file(disk, path), _stored_file(disk, effect.source + path.removeprefix(effect.path))
+    old = _stored_file(disk, path)
+    new = _stored_file(disk, effect.source + path.removeprefix(effect.path))
     if not old or not new:
         return False
     from safeshell.host.digests import are_alike  # lazy

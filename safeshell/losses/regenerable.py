@@ -6,7 +6,7 @@ from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import basename, child, lineage, parent, relative, within
 from safeshell.known import outputs
 from safeshell.known.artefacts import BUILD_OUTPUTS, IGNORED_OUTPUTS, LEFTOVERS, is_generated, is_tool_folder
-from safeshell.known.secrets import is_precious
+from safeshell.known.secrets import is_precious, words_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def standing_of(host: Host, folder: str, above: Standing, is_listed: bool = Fals
     if not names.isdisjoint(outputs.SERVER_MARKS):
         return Standing("own", is_ignored)
     is_built = not names.isdisjoint(outputs.BUILD_MARKS) and names.isdisjoint(outputs.MANIFESTS - {"Makefile"})
-    is_apart = is_listed or use != "own" or not outputs.BUILD_WORDS.isdisjoint(outputs.words_of(name))
+    is_apart = is_listed or use != "own" or not outputs.BUILD_WORDS.isdisjoint(words_of(name))
     if not names.isdisjoint(outputs.SURE_MARKS) or (is_built and is_apart):
         return Standing("build", is_ignored=True)  # Its tool's word is as good as git's.
     if use == "build" and _holds_built_source(name):
@@ -149,7 +149,7 @@ def _is_at_a_projects_top(host: Host, folder: str) -> bool:
 def _use_of_ignored(host: Host, folder: str) -> Use:
     """For a folder that git ignores by a name that is on none of our lists of sure ones."""
     name = basename(folder).lower()
-    words = outputs.words_of(name)
+    words = words_of(name)
     if name in IGNORED_OUTPUTS or _is_declared_as_output(host, folder):
         return "build"
     if _is_a_users_name(name):
@@ -162,7 +162,7 @@ def _use_of_ignored(host: Host, folder: str) -> Use:
 
 
 def _is_a_users_name(name: str) -> bool:
-    return not outputs.USERS_WORDS.isdisjoint(outputs.words_of(name))
+    return not outputs.USERS_WORDS.isdisjoint(words_of(name))
 
 
 def _lies_where_output_lands(path: str) -> bool:

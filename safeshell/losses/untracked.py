@@ -72,10 +72,8 @@ class Untracked:
                 entries = {} if is_repository else self._entries(visit)
             except UnanswerableError as error:
                 # A build in a container leaves output that only root can open. Any other failure explains nothing.
-                is_closed_output = isinstance(error, ForbiddenError) and is_plainly_regenerable(
-                    visit.path, visit.standing
-                )
-                if self._for_undo or is_closed_output:
+                is_closed = isinstance(error, ForbiddenError)
+                if self._for_undo or (is_closed and is_plainly_regenerable(visit.path, visit.standing)):
                     continue
                 self._host.entries(visit.path)  # If this fails too, it names the folder and not the `.git` in it.
                 raise

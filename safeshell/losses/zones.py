@@ -137,9 +137,8 @@ class Zones:
 
             if is_software(path, self.host.drives):
                 return True
-        is_in_a_venv = parent(path).endswith(("/bin", "/Scripts")) and self.host.kind(
-            parent(parent(path)) + "/pyvenv.cfg"
-        )
+        folder = parent(path)
+        is_in_a_venv = folder.endswith(("/bin", "/Scripts")) and self.host.kind(parent(folder) + "/pyvenv.cfg")
         return bool(is_in_a_venv) or places.is_installed_with_a_tool(path)
 
     def matches(self, path: str, patterns: Sequence[str]) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.options import Grammar, Options
 from safeshell.base.verdict import Finding
+from safeshell.policy import STEP
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def matches(trace: Trace) -> Iterator[Finding]:
         # A loop may make many calls from one part of the command, which gets one finding.
         by_span = {at.span: at for call, at in trace.calls if _fits(rule, call)}
         for span, at in by_span.items():
-            yield Finding(rule.id, verdict, " → ".join([*at.frame.chain, rule.message]), "", span)
+            yield Finding(rule.id, verdict, STEP.join([*at.frame.chain, rule.message]), "", span)
 
 
 def _fits(rule: CustomRule, call: Call) -> bool:

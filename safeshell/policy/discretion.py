@@ -6,14 +6,13 @@ from safeshell.base.holes import show
 from safeshell.base.verdict import printable
 from safeshell.host.known_values import known_to
 from safeshell.known.redact import redact
+from safeshell.policy import STEP
 from safeshell.policy.notes import NAME_LENGTH
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.base.verdict import Finding
     from safeshell.host import Host
-
-STEP = " → "  # between the scripts and calls that lead to a reason
 
 
 def remove_secrets(finding: Finding, host: Host) -> None:

@@ -16,7 +16,7 @@ from safeshell.losses.files import (
     replaced,
     targets,
 )
-from safeshell.policy.judge import UnjudgedError
+from safeshell.policy import UnjudgedError
 from safeshell.world.effects import Copy, Delete, Link, Move, Permit, Write
 
 TYPE_CHECKING = False
@@ -167,7 +167,8 @@ def _review_unknown(judge: Judge, effect: OnPath) -> None:
 
 def _review_special(judge: Judge, effect: OnPath, path: str) -> bool:
     """Judges the paths that matter whatever they hold. True if the path is one."""
-    zones, is_delete = judge.zones, isinstance(effect, Delete)
+    zones = judge.zones
+    is_delete = isinstance(effect, Delete)
     if path.startswith("/dev/") and not path.startswith("/dev/shm/") and not is_delete:
         if is_disk(path):
             judge.flag("system.disk", effect, f"Writes to the disk device {path}")
@@ -192,7 +193,9 @@ def _review_special(judge: Judge, effect: OnPath, path: str) -> bool:
 
 def _protection(judge: Judge, effect: OnPath, path: str) -> str:
     """What makes a path protected, in words, or ""."""
-    zones, disk, is_delete = judge.zones, effect.at.disk, isinstance(effect, Delete)
+    zones = judge.zones
+    disk = effect.at.disk
+    is_delete = isinstance(effect, Delete)
     if _is_configured_protected(judge, effect, path):
         return "what the configuration protects"
     if "/.git/" in path and not path.endswith(GIT_EXCLUDES):
@@ -212,7 +215,8 @@ def _protection(judge: Judge, effect: OnPath, path: str) -> str:
 
 def _is_configured_protected(judge: Judge, effect: OnPath, path: str) -> bool:
     """Whether a pattern of `protected_paths` matches the path, or anything in a folder that is deleted."""
-    patterns, disk = judge.config.protected_paths, effect.at.disk
+    patterns = judge.config.protected_paths
+    disk = effect.at.disk
     if not patterns:
         return False
     if judge.zones.matches(path, patterns):
@@ -264,7 +268,9 @@ def _review_loss(judge: Judge, effect: OnPath, path: str, in_bulk: bool) -> None
     """Judges the end of what is at a path. Unless it goes `in_bulk`, only a precious file counts inside the project."""
     from safeshell.host.workspace import is_client_note  # lazy
 
-    zones, disk, verb = judge.zones, effect.at.disk, _verb(effect)
+    zones = judge.zones
+    disk = effect.at.disk
+    verb = _verb(effect)
     origins = disk.origins(path)
     if zones.is_outside(path) and not is_client_note(judge.host, path):
         has_been_copied = path in origins and disk.kind(path) == "file" and not disk.loses(path, path)

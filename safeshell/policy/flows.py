@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import DECODED, DOWNLOADED, SOCKET, labels
-from safeshell.policy import secrets
-from safeshell.policy.judge import UnjudgedError
+from safeshell.policy import UnjudgedError, secrets
 from safeshell.world.effects import Act, Print, Publish, Send, Unread
 from safeshell.world.process_effects import OnProcesses
 from safeshell.world.trace import Overrun

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from safeshell.known.secrets import is_secret
-from safeshell.policy.judge import UnjudgedError
+from safeshell.policy import UnjudgedError
 from safeshell.world.git_effects import (
     Checkout,
     Commit,

@@ -11,9 +11,9 @@ from safeshell.world.requests import ShellCommand
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.host import Host
-    from safeshell.policy.notes import Span
     from safeshell.world.effects import OnPath
     from safeshell.world.requests import Request
+    from safeshell.world.trace import Span
 
 MAX_PATHS = 3  # that a suggested command names
 MAX_TRIES = 20  # at a free name
@@ -93,7 +93,9 @@ class Hints:
 
     def word(self, path: str) -> str:
         """The path as a shell word, from the directory in which the next command starts."""
-        start, cwd, home = "", self._host.real(self._host.cwd), self._host.home
+        start = ""
+        cwd = self._host.real(self._host.cwd)
+        home = self._host.home
         if within(path, cwd):
             path = relative(path, cwd)
             start = "./" if path.startswith("-") else ""

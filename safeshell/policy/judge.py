@@ -5,6 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import ABSENT, UNSET, labels
 from safeshell.base.limits import UnanswerableError
 from safeshell.host import ForbiddenError, TooLargeError
+from safeshell.policy import STEP
 from safeshell.world.database_effects import ChangeData
 from safeshell.world.effects import Delete, OnPath, OnRepository, Permit
 from safeshell.world.requests import ShellCommand
@@ -17,20 +18,16 @@ if TYPE_CHECKING:
     from safeshell.known.rules import RuleId
     from safeshell.losses.zones import Zones
     from safeshell.policy.hints import Hints
-    from safeshell.policy.notes import Notes, Span
+    from safeshell.policy.notes import Notes
     from safeshell.policy.tamper.files import Belongings
     from safeshell.world.effects import Effect
-    from safeshell.world.trace import Context, Trace
+    from safeshell.world.trace import Context, Span, Trace
 
 SHELL_SIGNS = ";&|\n`$<>"  # With none of these, a command runs only its first word.
 # How much of a call inside a script a reason shows.
 SHOWN_WORDS = 8
 SHOWN_CHARACTERS = 80
 PROBED = (Delete, Permit, ChangeData)  # the effects whose targets a probe looks at
-
-
-class UnjudgedError(Exception):
-    """No rule knows this kind of effect."""
 
 
 class Judge:
@@ -106,29 +103,30 @@ class Judge:
     def _review_effect(self, effect: Effect) -> None:
         """Each family raises UnjudgedError for a kind that it doesn't know, so that none passes by being new."""
         if isinstance(effect, OnPath):
-            from safeshell.policy import files  # circular
+            from safeshell.policy import files  # lazy
 
             files.review(self, effect)
         elif isinstance(effect, OnRepository):
-            from safeshell.policy import git  # circular
+            from safeshell.policy import git  # lazy
 
             git.review(self, effect)
         elif isinstance(effect, ChangeData):
-            from safeshell.policy import databases  # circular
+            from safeshell.policy import databases  # lazy
 
             databases.review(self, effect)
         else:
-            from safeshell.policy import flows  # circular
+            from safeshell.policy import flows  # lazy
 
             flows.review(self, effect)
 
     def flag(self, rule: RuleId, effect: Effect, reason: str, items: Sequence[str] = (), hint: str = "") -> None:
         """Notes a finding. In `reason`, "{file}" becomes a count of the items, such as "2 files". Names follow."""
-        steps, words = list(effect.at.frame.chain), effect.at.words
+        steps = list(effect.at.frame.chain)
+        words = effect.at.words
         if steps and words:  # Inside a script, the span can't show which call is meant.
             call = " ".join(words[:SHOWN_WORDS])[:SHOWN_CHARACTERS]
             steps.append(call + " …" if len(words) > SHOWN_WORDS else call)
-        self.report(rule, " → ".join([*steps, reason]), effect.at.span, items, hint)
+        self.report(rule, STEP.join([*steps, reason]), effect.at.span, items, hint)
 
     def report(
         self, rule: RuleId, reason: str, span: Span | None = None, items: Sequence[str] = (), hint: str = ""

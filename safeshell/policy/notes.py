@@ -12,8 +12,7 @@ if TYPE_CHECKING:
 
     from safeshell.config import Config
     from safeshell.known.rules import RuleId
-
-    Span = tuple[int, int]
+    from safeshell.world.trace import Span
 
 # Where the whole of something goes, what it holds needs no finding of its own under these rules.
 PARTS: tuple[RuleId, ...] = (
@@ -42,7 +41,8 @@ class Note:
     def worded(self) -> str:
         if not self.items:
             return show(self.reason)
-        count, reason = len(self.items), self.reason
+        count = len(self.items)
+        reason = self.reason
         for noun in COUNTED_NOUNS:
             reason = reason.replace(f"{{{noun}}}", f"{count:,} {noun}{'s' if count > 1 else ''}")
         names = ", ".join([item[:NAME_LENGTH] for item in list(self.items)[:NAMED]])

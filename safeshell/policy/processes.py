@@ -9,7 +9,7 @@ from safeshell.host.processes import table_of
 from safeshell.known.applications import RELOADS
 from safeshell.known.redact import redact
 from safeshell.known.users import SWITCH_USER
-from safeshell.policy.judge import UnjudgedError
+from safeshell.policy import UnjudgedError
 from safeshell.policy.process_owners import Owners, program_of
 from safeshell.world.process_effects import Listed, Signal, Unlisted
 

@@ -13,6 +13,7 @@ from safeshell.host.known_values import known_to
 from safeshell.known.redact import redact
 from safeshell.known.rules import LOSING_FILES
 from safeshell.losses.zones import Zones
+from safeshell.policy import STEP
 from safeshell.world.effects import Delete
 from safeshell.world.requests import FileTool, OtherTool
 
@@ -28,7 +29,7 @@ NAMING_FILES = (*LOSING_FILES, "files.protected", "system.config", "secret.permi
 # These say that we can't tell what happens, so nothing less than the whole command stands for it.
 UNKNOWING = ("files.unknown", "files.unset", "shell.unread", "shell.limit", "network.code", "internal.error")
 # These change nothing about what the call that they start acts on.
-TRANSPARENT = frozenset({"bash", "sh", "zsh", "dash", "env", "time", "timeout", "nice", "nohup", "stdbuf", "command"})
+MERE_STARTERS = frozenset({"bash", "sh", "zsh", "dash", "env", "time", "timeout", "nice", "nohup", "stdbuf", "command"})
 # With one of these words, a command may point a later call at another host, cluster or account.
 AIMING = frozenset(
     {"source", ".", "eval", "read", "unset", "kubectx", "kubens", "use-context", "set-context", "context", "workspace"}
@@ -104,7 +105,7 @@ def _is_elsewhere(finding: Finding, trace: Trace) -> bool:
 def _calls_in(finding: Finding, trace: Trace) -> list[Call]:
     """Those that the finding's part of the command makes. A shell that starts nothing is a call in its own right."""
     calls = [call for call, at in trace.calls if at.span == finding.span and not at.frame.probe]
-    return [call for call in calls if call.name not in TRANSPARENT] or calls
+    return [call for call in calls if call.name not in MERE_STARTERS] or calls
 
 
 def _call(finding: Finding, trace: Trace) -> list[Target]:
@@ -133,7 +134,7 @@ def _call(finding: Finding, trace: Trace) -> list[Target]:
     else:
         return []
     if finding.rule != "system.kill":  # Its reason names processes, which are new each time.
-        _, _, reason = finding.reason.rpartition(" → ")
+        _, _, reason = finding.reason.rpartition(STEP)
         identity += [reason, sorted(finding.items)]
     where = "" if cwd == trace.host.project else f" (in {Zones(trace.host, trace.config).name(cwd)})"
     return [{"rule": finding.rule, "kind": "call", "key": digest(identity), "shown": shown(label, trace.host) + where}]

@@ -11,7 +11,7 @@ import re
 
 from safeshell.base.holes import SECRET, exact_secret, is_known, labels, pieces, unknown
 from safeshell.host.settings_files import committed_defaults
-from safeshell.known.secrets import label_of
+from safeshell.known.secrets import PART_OF_A_SECRET, SOME_SECRETS, label_of
 from safeshell.known.settings_text import replaced
 
 TYPE_CHECKING = False
@@ -32,7 +32,6 @@ RINGS = (
     "!#$%&*.,:;=?@^~",
 )
 NEXT = {ring[index - 1]: char for ring in RINGS for index, char in enumerate(ring)} | {" ": " ", "\t": "\t"}
-PART = "part of a secret"
 MOST_HOLES = 2_000  # beyond which no value is kept for a part
 NEVER = "(?!)"  # a pattern that matches nothing
 
@@ -128,12 +127,12 @@ class Hidden:
         start = _shared_length(real, decoy)
         end = _shared_length(real[start:][::-1], decoy[start:][::-1])
         part = real[start : len(real) - end]
-        hole = part and self._new_hole(path, label_of(PART, path), part, decoy[start : len(decoy) - end])
+        hole = part and self._new_hole(path, label_of(PART_OF_A_SECRET, path), part, decoy[start : len(decoy) - end])
         return real[:start] + hole + real[start + len(part) :]
 
     def _vague(self, path: str) -> str:
         """A hole for something that was made of the file's secrets, and for which we keep no value."""
-        label = label_of("secrets", path)
+        label = label_of(SOME_SECRETS, path)
         self.paths[label] = path
         return unknown(label, SECRET)
 

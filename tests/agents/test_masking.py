@@ -264,3 +264,11 @@ def test_a_key_that_was_approved_is_shown(project):
     project.put(project.home / ".netrc", f"password {TOKEN}\n")
     assert before(project, "cat ~/.netrc")["permissionDecision"] == "ask"
     assert after(project, [TOKEN], "cat ~/.netrc") is None
+
+
+@pytest.mark.parametrize(("error", "is_told"), [(f"Exit code 1\nbad key {KEY}", True), ("Exit code 1\nbad key", False)])
+def test_a_secret_that_a_failure_has_shown_is_named(project, error, is_told):
+    before(project, "./show")
+    event = project.event("./show") | {"tool_use_id": "1", "hook_event_name": "PostToolUseFailure", "error": error}
+    told = respond(event).get("systemMessage", "")
+    assert ("was shown API_KEY in .env" in told, bool(told), KEY in told) == (is_told, is_told, False)

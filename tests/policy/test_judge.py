@@ -5,7 +5,8 @@ import re
 import pytest
 
 from safeshell.known.rules import RULES
-from safeshell.policy.judge import Judge, UnjudgedError
+from safeshell.policy import UnjudgedError
+from safeshell.policy.judge import Judge
 from safeshell.world.effects import Effect, OnPath, OnRepository
 from tests.world import rules_of
 

@@ -239,9 +239,10 @@ def _is_other_installation(judge: Judge, path: str) -> bool:
 def _is_harmless(judge: Judge, effect: OnPath, path: str) -> bool:
     """Whether the effect only deletes bytecode, or sets a mode that leaves the owner able to read and run."""
     if isinstance(effect, Permit):
-        from safeshell.policy.permissions import granted  # circular
+        from safeshell.known.modes import granted  # lazy
 
-        rights, found = granted(effect.mode), judge.host.stat(path)
+        rights = granted(effect.mode)
+        found = judge.host.stat(path)
         is_executable = found is not None and bool(found.st_mode & S_IXUSR)
         return not ("-ur" in rights or ("-ux" in rights and is_executable))
     return isinstance(effect, Delete) and "/__pycache__/" in path + "/"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from safeshell.policy.permissions import granted
+from safeshell.known.modes import granted
 
 
 @pytest.mark.parametrize(
