@@ -1,8 +1,9 @@
-"""A shortcut for importing our own modules, which saves the hook a sixth of its time.
+"""A shortcut for importing our own modules, which are most of what a call costs.
 
 Python's own import lists each directory, takes locks and builds several objects for every module. This goes straight
-to the module's cached bytecode. Whenever that is missing or stale it stands aside, and Python compiles and caches as
-usual. It takes no lock, so it is only for a process of our own, with one thread.
+to the module's code: in the bundle that `install/bundling.py` has made, or else in Python's own cache. Whenever that is
+missing or stale it stands aside, and Python compiles and caches as usual. It takes no lock, so it is only for a process
+of our own, with one thread.
 """
 
 import builtins
@@ -13,7 +14,10 @@ import sys
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
-    from types import ModuleType
+    from types import CodeType, ModuleType
+
+    Found = tuple[str, CodeType]  # a module's source and its code
+    Index = dict[str, tuple[bool, int, int]]  # for each module: whether it is a package, and its part's start and size
 else:
     ModuleType = type(sys)
 
@@ -23,23 +27,78 @@ if sys.platform == "win32":
     READING |= os.O_BINARY
 MAGIC_SIZE = 4  # A cache file starts with the bytecode's version. PEP 552 gives the rest of its header.
 NO_FLAGS = bytes(4)
+# The bundle has that version, the size of its index, the index, and a part for each module: a stamp, and its code.
+HEADER_SIZE = 8
 
 
-def _read_cache(source: str) -> bytes:
-    """Raises OSError. A file object would cost more than the reading."""
+def cache_of(source: str) -> str:
     folder, _, name = source.removesuffix(".py").replace(os.sep, "/").rpartition("/")
     folder = sys.pycache_prefix + folder if sys.pycache_prefix else folder + "/__pycache__"
-    cache = os.open(f"{folder}/{name}.{sys.implementation.cache_tag}.pyc", READING)
+    return f"{folder}/{name}.{sys.implementation.cache_tag}.pyc"
+
+
+def bundle_path() -> str:
+    return cache_of(ROOT + "/safeshell/hook.py").removesuffix("pyc") + "bundle"
+
+
+def stamp_of(source: str) -> bytes:
+    """As Python's cache has it. Empty if there is no such file."""
     try:
-        if sys.platform == "win32":
-            return os.read(cache, os.fstat(cache).st_size)
-        return os.pread(cache, os.lseek(cache, 0, os.SEEK_END), 0)
-    finally:
-        os.close(cache)
+        facts = os.stat(source)
+    except OSError:
+        return b""
+    return word(facts.st_mtime) + word(facts.st_size)
 
 
-def _word(number: float) -> bytes:
+def word(number: float) -> bytes:
     return (int(number) & 0xFFFFFFFF).to_bytes(4, "little")
+
+
+def _read(path: str) -> bytes:
+    """Empty if it can't be read. A file object would cost more than the reading."""
+    try:
+        file = os.open(path, READING)
+    except OSError:
+        return b""
+    try:
+        return os.read(file, os.fstat(file).st_size)
+    finally:
+        os.close(file)
+
+
+class Bundle:
+    """It has nothing if it is missing, or another Python's. It stays open, so a new one doesn't change it."""
+
+    def __init__(self, magic: bytes) -> None:
+        self._index: Index = {}
+        try:
+            self._file = os.open(bundle_path(), READING)
+            header = os.read(self._file, HEADER_SIZE)
+            size = int.from_bytes(header[MAGIC_SIZE:], "little")
+            self._first_part = HEADER_SIZE + size
+            if header.startswith(magic):
+                self._index = marshal.loads(os.read(self._file, size))
+        except (OSError, EOFError, ValueError):
+            pass
+
+    def find(self, name: str) -> "Found | None":
+        if name not in self._index:
+            return None
+        is_package, start, size = self._index[name]
+        os.lseek(self._file, self._first_part + start, os.SEEK_SET)
+        part = os.read(self._file, size)
+        return _if_fresh(_source_of(name, is_package), part, b"") if len(part) == size else None
+
+
+def _source_of(name: str, is_package: bool) -> str:
+    return f"{ROOT}/{name.replace('.', '/')}{'/__init__' if is_package else ''}.py"
+
+
+def _if_fresh(source: str, cached: bytes, prefix: bytes) -> "Found | None":
+    stamp = stamp_of(source)
+    if not stamp or not cached.startswith(prefix + stamp):
+        return None
+    return source, marshal.loads(memoryview(cached)[len(prefix + stamp) :])
 
 
 class Importer:
@@ -48,6 +107,7 @@ class Importer:
     def __init__(self, magic: bytes) -> None:
         self._magic = magic
         self._real_import = builtins.__import__
+        self._bundle = Bundle(magic)
 
     def import_(
         self,
@@ -57,12 +117,14 @@ class Importer:
         fromlist: "Sequence[str] | None" = (),
         level: int = 0,
     ) -> ModuleType:
-        if name.startswith("safeshell") and not level:
-            names = vars(module) if (module := self._module(name)) else {}
-            if "__path__" in names:  # What is taken from a package may be a module.
-                for part in fromlist or ():
-                    if part not in names:
-                        self._module(f"{name}.{part}")
+        module = name.startswith("safeshell") and not level and (sys.modules.get(name) or self._module(name))
+        if module and fromlist:
+            names = module.__dict__
+            for part in fromlist:  # What is taken from a package may be a module.
+                if part not in names and not ("__path__" in names and self._module(f"{name}.{part}")):
+                    break
+            else:
+                return module
         return self._real_import(name, globals, locals, fromlist or (), level)
 
     def _module(self, name: str) -> ModuleType | None:
@@ -76,38 +138,29 @@ class Importer:
         return sys.modules.get(name)
 
     def _load(self, name: str) -> ModuleType | None:
-        module = ModuleType(name)
-        path = f"{ROOT}/{name.replace('.', '/')}"
-        module.__file__ = path + ".py"
-        bytecode = self._fresh_bytecode(module.__file__)
-        if not bytecode:  # It may be a package.
-            module.__file__ = path + "/__init__.py"
-            module.__path__ = [path]
-            bytecode = self._fresh_bytecode(module.__file__)
-        if not bytecode:
+        found = self._bundle.find(name) or self._from_cache(name)
+        if not found:
             return None
+        source, code = found
+        module = ModuleType(name)
+        module.__file__ = source
+        if source.endswith("/__init__.py"):
+            module.__path__ = [source.removesuffix("/__init__.py")]
         sys.modules[name] = module
         try:
-            exec(marshal.loads(bytecode), vars(module))
+            exec(code, module.__dict__)
         except BaseException:
             del sys.modules[name]
             raise
         return module
 
-    def _fresh_bytecode(self, source: str) -> bytes:
-        """Empty unless it was made from the source as it is now, by this Python."""
-        try:
-            facts = os.stat(source)
-            cache = _read_cache(source)
-        except OSError:
-            return b""
-        header = self._magic + NO_FLAGS + _word(facts.st_mtime) + _word(facts.st_size)
-        return cache[len(header) :] if cache.startswith(header) else b""
+    def _from_cache(self, name: str) -> "Found | None":
+        for source in (_source_of(name, is_package=False), _source_of(name, is_package=True)):
+            if found := _if_fresh(source, _read(cache_of(source)), self._magic + NO_FLAGS):
+                return found
+        return None
 
 
 def install() -> None:
-    try:
-        magic = _read_cache(__file__)[:MAGIC_SIZE]  # Python has just checked or written this one.
-    except OSError:
-        return
-    builtins.__import__ = Importer(magic).import_
+    if magic := _read(cache_of(__file__))[:MAGIC_SIZE]:  # Python has just checked or written this one.
+        builtins.__import__ = Importer(magic).import_

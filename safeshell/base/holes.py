@@ -7,6 +7,8 @@ joining, splitting, pipes, files, `eval` and other languages, and none of them n
 
 from __future__ import annotations
 
+import codecs
+
 UNKNOWN = 0  # any text; the label says where it comes from
 NAME = 1  # a number, a date or the like: never a path or an option
 UNSET = 2  # an unset variable, so really empty; the label is its name
@@ -58,7 +60,7 @@ def pieces(text: str) -> list[tuple[int | None, str]]:
         return [(None, text)]
     # A loop over the characters would be slow. UTF-32 gives each four bytes, so every fourth byte makes a column that
     # has one entry for each character, and that `find` can search.
-    encoded = text.encode("utf-32-le", "surrogatepass")
+    encoded = _utf_32(text)
     label_bytes = encoded[0::4]
     blocks = encoded[1::4]
     in_plane = int.from_bytes(encoded[2::4].translate(_MARK_PLANE))
@@ -78,6 +80,10 @@ def pieces(text: str) -> list[tuple[int | None, str]]:
     return found
 
 
+def _utf_32(text: str) -> bytes:
+    return codecs.utf_32_le_encode(text, "surrogatepass")[0]  # `str.encode` would first import a module for it.
+
+
 def _find(column: bytes, value: int, start: int, stop: int) -> int:
     """Where the value first stands from `start` on, or else `stop`."""
     index = column.find(value, start, stop)
@@ -85,7 +91,7 @@ def _find(column: bytes, value: int, start: int, stop: int) -> int:
 
 
 def _label(hole: str) -> str:
-    return hole.encode("utf-32-le")[0::4].rstrip(b"\0\1").decode(errors="replace")
+    return _utf_32(hole)[0::4].rstrip(b"\0\1").decode(errors="replace")
 
 
 def labels(text: str, *kinds: int) -> list[str]:

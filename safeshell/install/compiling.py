@@ -2,9 +2,9 @@
 
 import re
 import subprocess
-import sys
 from pathlib import Path
 
+from safeshell.agents import bytecode
 from safeshell.install import entries
 
 IMPORT = re.compile(r"^ *(?:import|from) ([\w.]+)", re.MULTILINE)
@@ -12,29 +12,30 @@ IMPORT = re.compile(r"^ *(?:import|from) ([\w.]+)", re.MULTILINE)
 SCRIPT = """
 import compileall, importlib, os, sys
 package, libraries, *names = sys.argv[1:]
-sys.path += libraries.split(os.pathsep)
-compileall.compile_dir(package, quiet=2)
+sys.path += [os.path.dirname(package), *libraries.split(os.pathsep)]
+importlib.import_module("safeshell.install.bundling").make()
 for name in names:
     try:
-        importlib.import_module(name)
+        module = importlib.import_module(name)
     except ImportError:
-        pass  # It is another system's.
+        continue  # It is another system's.
+    if name.partition(".")[0] not in sys.stdlib_module_names:  # A library may load more of itself later.
+        for folder in getattr(module, "__path__", ()):
+            compileall.compile_dir(folder, quiet=2)
 """
 
 
 def prepare(is_shared: bool = False) -> None:
-    """Installers don't all compile, and a package that can't be written has its bytecode elsewhere."""
+    """If this fails the hook only starts more slowly, so it says nothing."""
     sources = list(entries.PACKAGE.rglob("*.py"))
     cache = "" if is_shared else entries.bytecode_folder()
-    if all(_is_compiled(source, cache) for source in sources):
+    folder = Path(cache, *entries.PACKAGE.parts[1:]) if cache else entries.PACKAGE / "__pycache__"
+    bundle = folder / Path(bytecode.bundle_path()).name
+    if bundle.exists() and bundle.stat().st_ctime > max(source.stat().st_ctime for source in sources):
         return
     names = {name for source in sources for name in IMPORT.findall(source.read_text(encoding="utf-8"))}
     others = sorted(name for name in names if not name.startswith("safeshell"))
+    if is_shared:
+        others.append("safeshell")  # Users can't compile the command line for themselves.
     arguments = [str(entries.PACKAGE), entries.libraries(is_shared), *others]
     subprocess.run([*entries.interpreter(is_shared), "-c", SCRIPT, *arguments], capture_output=True)
-
-
-def _is_compiled(source: Path, cache: str) -> bool:
-    folder = Path(cache, *source.parent.parts[1:]) if cache else source.parent / "__pycache__"
-    bytecode = folder / f"{source.stem}.{sys.implementation.cache_tag}.pyc"
-    return bytecode.exists() and bytecode.stat().st_mtime >= source.stat().st_mtime

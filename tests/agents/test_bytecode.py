@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from safeshell.install import compiling, entries
+
 SCRIPT = """
 import sys
 sys.path.insert(0, sys.argv[1])
@@ -42,3 +44,31 @@ def test_it_stands_aside_for_another_pythons_bytecode(load, tmp_path):
     (cache,) = tmp_path.rglob("limits.*.pyc")
     cache.write_bytes(b"\0\0" + cache.read_bytes()[2:])
     assert load()[:2] == ["64", "Python"]
+
+
+def test_the_bundle_serves_until_a_source_changes(world, copy):
+    def load():
+        script = SCRIPT + "print(limits.__doc__ is None)"
+        nesting, *_, is_stripped = world.run([sys.executable, "-I", "-S", "-c", script, copy], "").stdout.split()
+        return nesting, is_stripped
+
+    compiling.prepare()
+    assert load() == ("64", "True")
+    source = copy / "safeshell/base/limits.py"
+    source.write_text(source.read_text().replace("NESTING = 64", "NESTING = 640"))
+    assert load() == ("640", "False")
+    (bundle,) = copy.rglob("*.bundle")
+    bundle.write_bytes(bundle.read_bytes()[:100])
+    assert load() == ("640", "False")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("is_writable", [True, False])
+def test_no_call_compiles_anything_after_install(world, copy, monkeypatch, tmp_path, is_writable):
+    if not is_writable:
+        monkeypatch.setattr(entries, "bytecode_folder", lambda: str(tmp_path / "cache"))
+    assert world.cli("install").exit_code == 0
+    compiled = set(tmp_path.rglob("*.pyc"))
+    for command in ("rm -r notes", "psql -c 'DROP TABLE t'", "python3 -c 'import re; print(1)'", "grep -E 'a+' .env"):
+        assert world.run(world.registered()["command"], world.event(command)).returncode == 0
+    assert set(tmp_path.rglob("*.pyc")) == compiled
