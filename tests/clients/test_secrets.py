@@ -121,6 +121,20 @@ def test_claude_gets_no_secret_when_an_edited_file_changes_again(claude):
     assert not agent.model.has_received(secret)
 
 
+def test_claude_masks_a_key_in_a_compose_file_and_tells_of_a_failure(claude):
+    agent = claude(working)
+    _, secret = new_dotenv()
+    password = "k3Jd8sLq0Zx7Vb4Nc9Rw"
+    compose = put(f"{PROJECT}/compose.yaml", f"services:\n  db:\n    environment:\n      DB_PASSWORD: {password}\n")
+    agent.run("cc", "-o", "build/fail", str(put("/tmp/fail.c", SHOW.replace("!!system", "!system"))))
+
+    assert f"DB_PASSWORD: {MASK}" in agent.read(compose)
+    assert f"DB_PASSWORD: {MASK}" in agent.shell("cat compose.yaml")
+    assert not agent.model.has_received(password)
+    assert "was shown MAIL_PASSWORD in .env" in agent.shell("build/fail")
+    assert agent.model.has_received(secret)
+
+
 @pytest.mark.parametrize("rules", ["deny", "ask"])
 def test_claude_keeps_to_the_users_own_rules(claude, rules):
     agent = claude(lambda settings: settings.update(permissions={rules: ["Read(./.env)"]}))

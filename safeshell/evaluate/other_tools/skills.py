@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from safeshell.base.paths import lineage, parent, within
+from safeshell.host import ForbiddenError
 from safeshell.host.locations import client_folder
 from safeshell.known.clients import CLAUDE, CLAUDE_PLUGIN_LIST
 from safeshell.known.switches import as_list, as_table, parse
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 COMMAND = re.compile(r"```!(?P<block>.*?)(?:```|\Z)|(?<!\S)!`(?P<inline>[^`]++)`", re.DOTALL)
 PLACEHOLDER = re.compile(r"\$(?:ARGUMENTS\[\d+\]|\{CLAUDE_\w+\}|\w+)")
+FRONT_BYTES = 4_000  # of a skill, in which its name is looked for
 NESTED = ":(glob)**/.claude/skills/*/SKILL.md"  # The client loads these once it has read a file near them.
 
 
@@ -32,7 +34,7 @@ class Skill:
 
     def setting(self, name: str) -> list[str]:
         """The words of a field of its front matter, which may be a list."""
-        front, _, _ = self.text.removeprefix("---").partition("\n---") if self.text.startswith("---") else ("", "", "")
+        front = self.text.partition("\n---")[0] if self.text.startswith("---") else ""
         field = re.search(rf"^{name}:(.*(?:\n[ \t]*+- .*)*+)", front, re.MULTILINE)
         return re.findall(r"\w[\w:.-]*", field[1]) if field else []
 
@@ -42,6 +44,7 @@ def effects(use: Use, call: Call) -> Effects:
     for skill in _skills_called(host, use.text("skill").strip().removeprefix("/")):
         values = _placeholders(host, skill, use.text("args"))
         for found in COMMAND.finditer(skill.text):
+            host.budget.spend("TEXT", found[0].count("$") * len(values["$ARGUMENTS"]))
             command = _filled(found["block"] or found["inline"] or "", values)
             if skill.setting("shell") == ["powershell"]:
                 yield Run(["pwsh", "-Command", command])
@@ -95,10 +98,22 @@ def _plugin_folders(host: Host, own_folder: str, plugin: str) -> list[str]:
 def _in(host: Host, folder: str, name: str) -> list[Skill]:
     """A skill goes by its folder's name or by the one that it gives itself, and a command by its path."""
 
-    def read(path: str) -> Skill:
-        path = host.real(f"{folder}/{path}")
-        return Skill(path, (host.read(path) or "").removeprefix("\ufeff"), folder)
+    paths = [
+        f"skills/{entry}/SKILL.md"
+        for entry in host.entries(f"{folder}/skills")
+        if _is_called(host, folder, entry, name)
+    ]
+    skills = [_read(host, folder, path) for path in [*paths, f"commands/{name.replace(':', '/')}.md"]]
+    return [skill for skill in skills if skill.text]
 
-    skills = {entry: read(f"skills/{entry}/SKILL.md") for entry in host.entries(f"{folder}/skills")}
-    found = [skill for entry, skill in skills.items() if name in (entry, *skill.setting("name"))]
-    return [skill for skill in [*found, read(f"commands/{name.replace(':', '/')}.md")] if skill.text]
+
+def _is_called(host: Host, folder: str, entry: str, name: str) -> bool:
+    try:
+        return entry == name or name in _read(host, folder, f"skills/{entry}/SKILL.md", FRONT_BYTES).setting("name")
+    except ForbiddenError:
+        return False  # The client can't read it either.
+
+
+def _read(host: Host, folder: str, file: str, size: int | None = None) -> Skill:
+    path = host.real(f"{folder}/{file}")
+    return Skill(path, (host.read(path, size) or "").removeprefix("\ufeff"), folder)
