@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from safeshell.base.holes import is_known
-from safeshell.base.paths import child, lineage, parent
+from safeshell.base.paths import child, lineage, parent, within
 from safeshell.world.arrivals import in_the_way, standing_at
-from safeshell.world.git_effects import TRACKED, UNTRACKED, Checkout, Commit, Stage, Unstage, steps_after
+from safeshell.world.git_effects import TRACKED, UNTRACKED, Checkout, Commit, Stage, Unstage, steps_after, steps_before
 from safeshell.world.pathspecs import Selector
 from safeshell.world.repository import Repository, kinds_at
 
@@ -49,6 +49,7 @@ def discarded(copies: OnlyCopies, effect: Discard) -> Discarded:
         disk, repository = effect.at.disk, repository_at(effect)
         work = repository.work(tracked_only=set(effect.takes).isdisjoint(UNTRACKED))
         edits = [path for path in _edited(repository, effect, work) if _loses(disk, path, path)]
+        edits += [path for path in _staged_in_another_place(effect, work) if path not in edits]
         # One that is no longer in its place may have been moved within the work tree.
         cleaned = _cleaned(copies, repository, effect, work)
         cleaned = [path for path in cleaned if _loses(disk, path, path if disk.kind(path) else effect.root)]
@@ -79,6 +80,18 @@ def _edited(repository: Repository, effect: Discard, work: Work) -> list[str]:
     if isinstance(source, str) and effect.only_differing:
         paths = sorted(set(paths).intersection(git.changed_between("HEAD", source)))
     return paths
+
+
+def _staged_in_another_place(effect: Discard, work: Work) -> list[str]:
+    """The work that the command has moved or copied, and has staged where the effect takes it."""
+    disk, root = effect.at.disk, effect.root
+    places = [change.path for changes in disk.journal.copies.values() for change in changes]
+    stages = [Selector(step) for step in steps_before(disk) if places and isinstance(step, Stage) and step.root == root]
+    staged = [path for path in places if within(path, root) and any(selects(path) for selects in stages)]
+    origins = {origin for path in staged if Selector(effect)(path) for origin in disk.origins(path)}
+    takes = set(effect.takes).intersection(TRACKED)
+    moved = [path for path in work if work[path] & takes and not origins.isdisjoint(lineage(path))] if origins else []
+    return [path for path in moved if disk.loses(path, root)]
 
 
 def _is_index_replaced_later(effect: Discard) -> bool:

@@ -8,7 +8,7 @@ from safeshell.base.patterns import is_pattern
 from safeshell.host.git_runner import fields_of
 from safeshell.world.git_effects import UNTRACKED, Checkout, Discard, OnFiles, Reset, Stash, steps_before
 from safeshell.world.pathspecs import Selector, ignore_matcher
-from safeshell.world.repository import Repository, ancestry, kinds_at, real_commits
+from safeshell.world.repository import Repository, kinds_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def _text_in(repository: Repository, revision: str, file: str) -> str:
     """With no revision, in the index."""
     git = repository.git
     if revision and not git.commit(revision):  # It is a remote's branch, or one that the command has made.
-        tips = real_commits(ancestry([repository.resolve(revision)])) or [git.remote_branch(revision)]
-        if not (revision := tips[0]):
+        revision = repository.real_commit(revision)
+        if not revision:
             return ""
     return git.ask("cat-file", "blob", "--end-of-options", f"{revision}:{relative(file, git.root)}") or ""

@@ -6,7 +6,7 @@ from safeshell.base.holes import is_known
 from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import lineage
 from safeshell.host.git_folder import GitFolder
-from safeshell.world.git_effects import recent_switches
+from safeshell.world.git_effects import SetRef, recent_switches, steps_before
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,16 +24,26 @@ def in_the_way(effect: Checkout) -> list[str]:
     folder = GitFolder(host, effect.root, effect.git_dir)
     if not folder.exists:
         return []
-    name = effect.revision
+    name = _revision_of(effect)
     loose = folder.loose_id(f"refs/heads/{name}") or folder.loose_id(f"refs/remotes/{name}")
     if effect.arrival in ("tree", "merge") and loose and loose == folder.loose_id("HEAD"):
         return []
-    return standing_at(host, effect.root, _arriving(effect, loose))
+    return standing_at(host, effect.root, _arriving(effect, name, loose))
 
 
-def _arriving(effect: Checkout, loose: str) -> list[str]:
-    """`loose` is the revision's commit, if its file has shown that."""
-    git, name = effect.git, effect.revision
+def _revision_of(effect: Checkout) -> str:
+    """As git can be asked about it now, although the command may first make or move that ref."""
+    refs = [step.ref for step in steps_before(effect.at.disk) if isinstance(step, SetRef)]
+    if ".." in effect.revision or not any(effect.revision.startswith(ref.split("/", 2)[-1]) for ref in refs):
+        return effect.revision
+    from safeshell.world.repository import Repository  # lazy
+
+    return Repository(effect.at.disk, effect.root, effect.git_dir).real_commit(effect.revision) or effect.revision
+
+
+def _arriving(effect: Checkout, name: str, loose: str) -> list[str]:
+    """`loose` is the commit that `name` leads to, if its file has shown that."""
+    git = effect.git
     if effect.arrival in ("pick", "revert"):
         letter = "A" if effect.arrival == "pick" else "D"
         options = ("-z", "--format=", "--name-only", "--no-renames", "--no-show-signature", f"--diff-filter={letter}")

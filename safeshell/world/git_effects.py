@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     Manner = Literal["restore", "clean", "evict", "edit"]
     # Which files of a revision are written: all, those of a merge with it, or those that it adds or deletes itself.
     Arrival = Literal["tree", "merge", "pick", "revert"]
+    # How a reset leaves the work of the commits that it undoes. New files are untracked only if it is "unstaged".
+    Leftover = Literal["staged", "unstaged", "intended"]
 
 TRACKED: tuple[WorkKind, ...] = ("edits", "staged")
 UNTRACKED: tuple[WorkKind, ...] = ("untracked", "ignored")
@@ -38,6 +40,7 @@ class GitStep(OnRepository):
     git_dir = ""  # the repository, if it isn't the one that git would find at `root`
     refusal: Callable[[GitStep], bool] | None = None  # whether this step surely doesn't happen
     failure: Callable[[GitStep], bool] | None = None  # whether the whole call surely fails
+    is_doubtful = False  # It has options for which git may refuse it, so what it saves can't be relied on.
 
     @property
     def git(self) -> Git:
@@ -68,7 +71,6 @@ class OnFiles(GitStep):
 
     source = ""  # the revision whose files take the work's place, if it isn't HEAD or the index
     removes = False  # whether the selected files go even if they are committed, as with `git rm`
-    is_doubtful = False  # It has an option that we don't know, for which git may refuse it.
     excluded: Sequence[str] = ()  # patterns as in .gitignore, for files that are left alone
     marks: Sequence[Mark] = VISIBLE  # of the tracked files that it reaches
 
@@ -143,14 +145,22 @@ class Stage(Lossless, OnFiles):
     """Puts the work into the index."""
 
 
-class Unstage(Lossless, OnFiles):
-    """Takes the work out of the index, or with `removes` the files themselves. It stays in the work tree."""
+class Intend(Lossless, OnFiles):
+    """Has git track new files without storing them, as `git add -N` does."""
 
     is_judged = False
 
-    def __init__(self, root: str, cwd: str, pathspecs: Sequence[str], removes: bool = False) -> None:
+
+class Unstage(Lossless, OnFiles):
+    """Makes the index as HEAD or a `source` has it, or with `removes` takes files out of it. The work tree stays."""
+
+    is_judged = False
+
+    def __init__(self, root: str, cwd: str, pathspecs: Sequence[str], removes: bool = False, source: str = "") -> None:
         super().__init__(root, cwd, pathspecs, TRACKED if removes else ["staged"])
         self.removes = removes
+        self.source = source
+        self.marks = ORDINARY if removes else VISIBLE
 
 
 class Watch(Lossless, GitStep):
@@ -242,7 +252,7 @@ class SetRef(GitStep):
     `keeps_work`: what the commits left behind hold stays in the work tree, or git itself refuses to lose it.
     """
 
-    leaves: WorkKind = "staged"  # what that work then is, if the ref is HEAD
+    leaves: Leftover = "staged"  # what that work then is, if the ref is HEAD
 
     def __init__(self, root: str, ref: str, target: str | None, keeps_work: bool = False) -> None:
         self.root = root

@@ -6,6 +6,7 @@ from safeshell.base.holes import is_known
 from safeshell.world import git_effects as steps
 from safeshell.world.pathspecs import Selector
 from safeshell.world.repository import Made, Repository, State, ancestry, real_commits
+from safeshell.world.tracking import retracked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,17 +72,26 @@ def _adds_risk(step: steps.GitStep) -> bool:
     if isinstance(step, steps.Unstash):
         return step.drop
     is_deleting_push = isinstance(step, steps.Push) and step.deletes
-    return is_deleting_push or isinstance(step, steps.Unstage | steps.Watch | steps.Conclude | steps.Fetch)
+    return is_deleting_push or isinstance(
+        step, steps.Unstage | steps.Intend | steps.Watch | steps.Conclude | steps.Fetch
+    )
 
 
 def _replay(repository: Repository, step: steps.GitStep) -> None:
-    changes_nothing = steps.Checkout | steps.Reset | steps.Diff | steps.Apply | steps.Drop
-    if isinstance(step, changes_nothing) or step.is_refused():
+    if isinstance(step, steps.Reset | steps.Diff | steps.Apply):
+        return
+    entries = retracked(repository, step)
+    if (isinstance(step, steps.Checkout | steps.Drop) and not entries) or step.is_refused():
         return
     if isinstance(step, steps.OnFiles) and step.is_doubtful:
         _replay_in_doubt(repository, step)
-    else:
+    elif isinstance(step, steps.SetRef) and step.is_doubtful:
+        if not step.keeps_work:  # Neither its old commit nor the new one is sure to be kept.
+            repository.state.refs[step.ref] = None
+    elif not isinstance(step, steps.Drop):
         _apply(repository, step)
+    if entries:
+        _work(repository).update(entries)
 
 
 def _replay_in_doubt(repository: Repository, step: steps.OnFiles) -> None:
@@ -103,6 +113,10 @@ def _apply(repository: Repository, step: steps.GitStep) -> None:
                 state.marks[path] = ""
             for undone in undone_within(repository, step, wholly=True):
                 state.uncommitted[undone] = {path: {"staged"} for path in state.uncommitted[undone]}
+        case steps.Intend():
+            for path in _take(repository, step):
+                _work(repository)[path] = {"edits"}
+                state.marks[path] = "intended"
         case steps.Unstage():
             _unstage(repository, step)
         case steps.Watch():
@@ -141,13 +155,14 @@ def _work(repository: Repository) -> Work:
 
 def _has(repository: Repository, mark: Mark) -> bool:
     work = _work(repository)
-    return any(work.get(path) and repository.mark(path) == mark for path in repository.git.marked(mark))
+    marked = [*repository.git.marked(mark), *repository.state.marks]
+    return any(work.get(path) and repository.mark(path) == mark for path in marked)
 
 
 def _take(repository: Repository, step: steps.OnFiles) -> Work:
     """Removes the selected work, and gives it."""
     work = _work(repository)
-    selects, takes = Selector(step, surely=not isinstance(step, steps.Unstage)), set(step.takes)
+    selects, takes = Selector(step, surely=not isinstance(step, steps.Unstage | steps.Intend)), set(step.takes)
     if step.pathspecs and "untracked" in takes:
         # git lists an untracked folder as a whole, but only some of its files may be selected.
         for folder in selects.partly(work):
@@ -276,14 +291,15 @@ def _set_ref(repository: Repository, step: steps.SetRef) -> None:
     state.refs[ref] = new
 
 
-def _uncommit(repository: Repository, tip: Tip, base: Tip | None, leaves: WorkKind) -> None:
+def _uncommit(repository: Repository, tip: Tip, base: Tip | None, leaves: steps.Leftover) -> None:
     """Notes that the work between two commits is now in the work tree."""
     git = repository.git
-    work: Work = {repository.root: {leaves, "untracked"} if leaves == "edits" else {leaves}}
+    kind: WorkKind = "staged" if leaves == "staged" else "edits"
+    work: Work = {repository.root: {kind, "untracked"} if leaves == "unstaged" else {kind}}
     if isinstance(tip, str) and isinstance(base, str):
-        added = set(git.changed_between(base, tip, "--diff-filter=A")) if leaves == "edits" else set()
+        added = set(git.changed_between(base, tip, "--diff-filter=A")) if leaves == "unstaged" else set()
         changed = git.changed_between(base, tip, "--diff-filter=d")
-        work = {path: {"untracked" if path in added else leaves} for path in changed}
+        work = {path: {"untracked" if path in added else kind} for path in changed}
     repository.state.uncommitted[tip] = work
 
 
@@ -359,15 +375,20 @@ def _unstash(repository: Repository, step: steps.Unstash) -> None:
     chosen = [stash for index, stash in enumerate(repository.stashes) if step.index in (None, index)]
     for stash in chosen:
         if step.apply:
-            work = _work(repository)
-            if _has(repository, "conflict") or any(work.get(path) for path in repository.work_in(stash)):
-                continue  # It conflicts, and git keeps the stash.
+            if _has(repository, "conflict") or _is_in_the_way(repository, stash):
+                continue  # git keeps the stash.
             state.applied.append(stash)
         if step.drop:
             repository.stashes.remove(stash)
             if stash in state.applied:  # Now the work tree has the only copy.
                 state.applied.remove(stash)
                 _bring_back(repository, stash)
+
+
+def _is_in_the_way(repository: Repository, stash: Tip) -> bool:
+    """Whether there is work in one of the files that applying a stash would write."""
+    work = _work(repository)
+    return any(work.get(path) for path in repository.work_in(stash))
 
 
 def _bring_back(repository: Repository, stash: Tip) -> None:
@@ -385,7 +406,7 @@ def _conclude(repository: Repository, step: steps.Conclude) -> None:
     state = repository.state
     stash = None if state.is_concluded else repository.git.autostash()
     state.is_concluded = True
-    if stash and step.applies:
+    if stash and step.applies and not _is_in_the_way(repository, stash):
         _bring_back(repository, stash)
     elif stash:
         repository.stashes.insert(0, stash)

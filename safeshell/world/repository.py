@@ -139,6 +139,15 @@ class Repository:
             return tip
         return self.git.commit(tip + steps)
 
+    def real_commit(self, revision: str) -> str:
+        """The commit that a revision leads to, or that the command's own commits there rest on; or ""."""
+        tip = self.resolve(revision)
+        if tip is None and is_known(revision) and (guess := self.git.remote_branch(revision)):
+            tip = self.resolve(guess)
+        while isinstance(tip, Made):
+            tip = tip.parents[0] if tip.parents else None
+        return tip or ""
+
     def refs(self) -> dict[str, Tip]:
         """The refs and the detached heads, by name."""
         git = self.git

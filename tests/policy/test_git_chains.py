@@ -54,3 +54,12 @@ def test_a_hint_does_not_assume_what_earlier_steps_bring_back(world):
     setup += "git commit -qam b; echo edit >>Makefile; ! git merge --autostash side"
     [finding] = world.judge({"command": "git merge --abort && git checkout -- .", "setup": setup}).findings
     assert finding.hint.startswith("Run the steps before this one")
+
+
+def test_a_rebase_that_goes_on_after_a_reset_drops_its_commit(world):
+    setup = SAVE + "git switch -qc side; echo a >README.md; git commit -qam a; git switch -q main; echo b >README.md; "
+    setup += "git commit -qam b; ! git rebase side"
+    assert rules_of(world.judge({"command": "git reset --hard && git rebase --continue", "setup": setup})) == [
+        "git.strand"
+    ]
+    assert not world.judge({"command": "git add -A && git rebase --continue", "setup": setup}).findings

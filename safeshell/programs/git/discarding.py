@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from safeshell.programs.git import subcommand
-from safeshell.programs.git.operands import FROM_FILE, RECURSE, into_submodules, pathspecs
+from safeshell.programs.git.operands import FROM_FILE, RECURSE, REJECTED, into_submodules, pathspecs
 from safeshell.programs.git.switching import reset_merge
-from safeshell.world.effects import Write
+from safeshell.world.effects import Exit, Write
 from safeshell.world.git_effects import (
     HIDDEN,
     ORDINARY,
@@ -71,9 +71,9 @@ def rm(call: Call, git: Invocation) -> Effects:
         folders = [call.path(word) for word in paths if call.kind(word) == "dir"]
         folders = [path for path in folders if path == git.root or not call.kind(path + "/.git")]
         # A folder with nothing tracked in it matches nothing, and that can be ignored.
-        git.refuses_if(lambda _: (folders or ":/" in paths) and (len(paths) == 1 or not call.has("--ignore-unmatch")))
-        if folders == [git.root] and len(paths) == 1:
-            return  # That is so whatever came before.
+        if (folders or ":/" in paths) and (len(paths) == 1 or not call.has("--ignore-unmatch")):
+            yield Exit(None) if call.has("--ignore-unmatch") else REJECTED
+            return
     if call.has("--cached"):
         yield Unstage(git.root, call.cwd, paths, removes=True)
         return
@@ -99,7 +99,9 @@ def read_tree(call: Call, git: Invocation) -> Effects:
     source = call.operands[-1] if call.operands else ""
     git.refuses_if(lambda now: now.lacks(source))
     if not call.has("-u"):
-        yield Unstage(git.root, git.root, [], removes=call.has("--empty"))
+        yield Unstage(git.root, git.root, [], removes=call.has("--empty"), source=source)
+        if not call.has("-m", "--reset"):  # The index is made afresh, with no mark.
+            yield Watch(git.root)
         return
     if call.has("--reset"):
         git.refuses_if(lambda now: now.is_blocked(source, HIDDEN, by_untracked=False))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import is_known
 from safeshell.base.limits import UnanswerableError
 from safeshell.programs.git import subcommand
+from safeshell.programs.git.operands import REJECTED
 from safeshell.world.effects import DONE, Act, Run
 from safeshell.world.git_effects import Rename, SetRef, Unstash, branch_ref, is_changed_by_git
 
@@ -14,21 +15,25 @@ if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
-# With any of these, the operands select what is listed.
 LISTING = """-l|--list --show-current --format= --points-at|--forked= --sort= --color=? --column=? --omit-empty
     --merged|--no-merged|--contains|--no-contains|--with|--without=? -i|--ignore-case --create-reflog """
 BRANCH = """-d|--delete -D -f|--force -m|--move -M -c|--copy -C -r|--remotes -a|--all -v|--verbose -q|--quiet
     -u|--set-upstream-to= --unset-upstream|--edit-description --set-upstream -t|--track=? --abbrev=? --delete-merged=
     --dry-run --recurse-submodules"""
+# With any of these, the operands select what is listed.
+LISTS = ("--list", "--show-current", "--points-at", "--merged")
+BRANCH_MODES = (
+    ("--delete", "-D"),
+    ("--move", "-M"),
+    ("--copy", "-C"),
+    ("--set-upstream-to", "--unset-upstream"),
+    LISTS,
+)
 TAG = """-d|--delete -f|--force -m|--message|-F|--file|-u|--local-user|--trailer|--cleanup= -a|--annotate -n=?
     -v|--verify -e|--edit -s|--sign"""
 
 GC = """--prune=? --expire= -n|--dry-run -q|--quiet -v|--verbose --progress --exclude-promisor-objects --cruft
     --max-cruft-size= --aggressive --auto --detach --force --keep-largest-pack --expire-to= --skip-foreground-tasks"""
-
-
-def _lists(call: Call) -> bool:
-    return call.has("--list", "--show-current", "--points-at", "--merged")
 
 
 def set_branch(git: Invocation, name: str, target: str | None, is_forced: bool) -> SetRef:
@@ -44,9 +49,9 @@ def branch(call: Call, git: Invocation) -> Effects:
     is_forced = call.has("--force", "-D", "-M", "-C")
     if call.has("--delete-merged"):
         return  # Each branch's upstream has its commits.
-    if call.has("--merged") and call.has("--delete", "-D", "--move", "-M", "--copy", "-C"):
-        return  # git takes such a filter only for a listing.
-    if call.has("--delete", "-D"):
+    if len([mode for mode in BRANCH_MODES if call.has(*mode)]) > 1 or call.has("--set-upstream"):
+        yield REJECTED
+    elif call.has("--delete", "-D"):
         for name in names if not call.has("--remotes") else ():  # The remote still has those.
             yield set_branch(git, name, None, is_forced)
     elif call.has("--move", "-M", "--copy", "-C") and names:
@@ -55,8 +60,10 @@ def branch(call: Call, git: Invocation) -> Effects:
         yield set_branch(git, new, branch_ref(old), is_forced)
         if call.has("--move", "-M"):
             yield Rename(git.root, branch_ref(old), branch_ref(new))
-    elif names and not _lists(call) and not call.has("--all", "--remotes", "--set-upstream-to", "--unset-upstream"):
-        yield set_branch(git, names[0], call.operand(1, "HEAD"), is_forced)
+    elif names and not call.has(*LISTS, "--all", "--remotes", "--set-upstream-to", "--unset-upstream"):
+        step = set_branch(git, names[0], call.operand(1, "HEAD"), is_forced)
+        step.is_doubtful = call.has("--track", "--recurse-submodules", "--dry-run")
+        yield step
         yield DONE
     elif call.wanted:
         from safeshell.programs.git.queries import ref_listing  # lazy
@@ -67,11 +74,13 @@ def branch(call: Call, git: Invocation) -> Effects:
 @subcommand("tag", LISTING + TAG)
 def tag(call: Call, git: Invocation) -> Effects:
     if call.has("--delete"):
-        for name in call.operands if not call.has("--merged") else ():  # git takes such a filter only for a listing.
+        for name in call.operands if not call.has(*LISTS) else ():  # git refuses to do both.
             yield SetRef(git.root, f"refs/tags/{name}", None)
-    elif call.operands and not _lists(call) and not call.has("-n", "--verify"):
+    elif call.operands and not call.has(*LISTS, "-n", "--verify"):
         ref = f"refs/tags/{call.operand(0)}"
-        yield SetRef(git.root, ref, call.operand(1, "HEAD"), keeps_work=not call.has("--force"))
+        step = SetRef(git.root, ref, call.operand(1, "HEAD"), keeps_work=not call.has("--force"))
+        step.is_doubtful = call.has("--annotate", "--sign", "--edit") and not call.has("--message")
+        yield step
         yield DONE
     elif call.wanted:
         from safeshell.programs.git.queries import ref_listing  # lazy
@@ -81,7 +90,9 @@ def tag(call: Call, git: Invocation) -> Effects:
 
 @subcommand("update-ref", "-d -m= --stdin -z --no-deref --create-reflog -0|--batch-updates")
 def update_ref(call: Call, git: Invocation) -> Effects:
-    git.refuses_if(lambda _: call.has("--batch-updates") and not call.has("--stdin"))
+    if call.has("--batch-updates") and not call.has("--stdin"):
+        yield REJECTED
+        return
     # Its arguments are read as one more of the instructions that standard input can give.
     instructions = [line.split() for line in call.lines("-")] if call.has("--stdin") else []
     instructions.append(["delete" if call.has("-d") else "update", *call.operands])

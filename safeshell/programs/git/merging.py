@@ -10,6 +10,7 @@ from safeshell.world.git_effects import BLOCKING, TRACKED, Checkout, Discard, Dr
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from safeshell.host.git import Git
     from safeshell.programs.git.invocation import Invocation
     from safeshell.programs.git.refusals import Facts
     from safeshell.world.call import Call
@@ -74,9 +75,15 @@ def joined(call: Call, git: Invocation, source: str, spares_ignored: bool = Fals
     # It only spares them when it fast-forwards.
     arrival.refusal = git.unless([lambda now: now.is_behind("HEAD", source)]) if spares_ignored else is_refused
     yield arrival
-    step = Merge(git.root, source, "squash" if call.has("--squash") else "history")
-    step.refusal = is_refused
-    yield step
+    if not (call.has("--squash") and _takes_nothing(call)):
+        step = Merge(git.root, source, "squash" if call.has("--squash") else "history")
+        step.refusal = is_refused
+        yield step
+
+
+def _takes_nothing(call: Call) -> bool:
+    """Whether the strategy leaves out all that the commits change."""
+    return call.value("--strategy") == "ours"
 
 
 def _reset_submodules(call: Call, git: Invocation, source: str) -> Effects:
@@ -161,12 +168,24 @@ def rebased(call: Call, git: Invocation, upstream: str, onto: str, branch: str =
         yield Checkout(git.root, onto)
     # A file that one of the commits adds and a later one deletes is written on the way.
     yield Checkout(git.root, f"{upstream}..{branch or 'HEAD'}", "revert")
-    if call.value("--strategy") == "ours":
+    if _takes_nothing(call):
         yield Drop(git.root, "HEAD", "HEAD", onto)
     elif upstream and onto != upstream:
         yield Drop(git.root, "HEAD", upstream, onto)
+    elif "ours" in call.values("--strategy-option"):  # Where the two clash, the replayed lines go.
+        drop = Drop(git.root, "HEAD", "HEAD", onto)
+        drop.refusal = lambda step: (
+            is_known(git.root + onto + branch) and not _may_clash(step.git, branch or "HEAD", onto)
+        )
+        yield drop
     if onto:
         yield Merge(git.root, onto)
+
+
+def _may_clash(git: Git, one: str, other: str) -> bool:
+    """Whether both sides have changed one file, as last fetched."""
+    base = git.merge_base(one, other)
+    return not base or not set(git.changed_between(base, one)).isdisjoint(git.changed_between(base, other))
 
 
 @subcommand("cherry-pick revert", ENDINGS + PICK + SHARED)
@@ -178,11 +197,13 @@ def pick(call: Call, git: Invocation) -> Effects:
     for source in call.operands:
         yield from _picked(git, source, reverts=call.name == "revert")
         _, is_range, last = source.rpartition("..")
-        if call.name == "cherry-pick" and call.has("--no-commit"):
+        if call.name == "revert" or _takes_nothing(call):
+            continue
+        if call.has("--no-commit"):
             step = Merge(git.root, source, "change")
             step.refusal = git.unless([lambda now: now.has_work() or now.is_blocked(call.operand(0), ())])
             yield step
-        elif call.name == "cherry-pick":
+        else:
             yield Merge(git.root, last or "HEAD", "history" if is_range else "commit")
 
 

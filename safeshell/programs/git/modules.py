@@ -6,6 +6,7 @@ from safeshell.base.holes import is_known
 from safeshell.base.paths import relative, within
 from safeshell.base.patterns import matches
 from safeshell.host.workspace import submodules
+from safeshell.programs.git.invocation import is_true
 from safeshell.world.git_effects import HIDDEN, ORDINARY, TRACKED, UNTRACKED, Discard, Switch
 
 TYPE_CHECKING = False
@@ -33,19 +34,25 @@ def recorded_commit(git: Invocation, module: str, revision: str) -> str:
 def recursed(call: Call, git: Invocation, pathspecs: list[str], source: str, is_forced: bool) -> Effects:
     """What a command that brings in `source` does to the submodules, if it has been told to enter them."""
     modules = selected_modules(call, git, pathspecs)
-    if not modules or call.has("--no-recurse-submodules"):
-        return
-    if call.has("--recurse-submodules"):
-        recurses = call.value("--recurse-submodules") not in ("no", "false", "off", "0")
-    else:
-        recurses = git.is_on("submodule.recurse", default=False)
-    for module in modules if recurses else ():
+    for module in modules if modules and _recurses(call, git) else ():
         recorded = recorded_commit(git, module, source)
         if not recorded and not pathspecs:
             yield Discard(module, module, [], TRACKED if is_forced else [], manner="evict")
             yield Switch(module, "origin/HEAD", detaches=True)
         elif recorded and (is_forced or recorded != recorded_commit(git, module, "HEAD")):
             yield from updated(call, module, recorded, is_forced, nested=True)
+
+
+def _recurses(call: Call, git: Invocation) -> bool:
+    if call.has("--recurse-submodules"):
+        return is_true(call.value("--recurse-submodules") or "true")
+    return not call.has("--no-recurse-submodules") and git.is_on("submodule.recurse", default=False)
+
+
+def pulled(call: Call, git: Invocation) -> Effects:
+    """A pull that enters the submodules ends with `git submodule update`, whether or not it has moved them."""
+    for module in selected_modules(call, git, []) if _recurses(call, git) else ():
+        yield from updated(call, module, recorded_commit(git, module, ""), is_forced=False, nested=True)
 
 
 def updated(call: Call, module: str, commit: str, is_forced: bool, nested: bool) -> Effects:

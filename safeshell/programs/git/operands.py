@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import UNREAD
+from safeshell.world.effects import Exit
 from safeshell.world.git_effects import Reset
 
 TYPE_CHECKING = False
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 FROM_FILE = " --pathspec-from-file= --pathspec-file-nul"
 RECURSE = " --recurse-submodules=? --no-recurse-submodules"
+REJECTED = Exit(False)  # for words that git refuses whatever the state
 
 
 def pathspecs(call: Call, words: list[str]) -> list[str]:

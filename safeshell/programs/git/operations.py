@@ -7,13 +7,24 @@ from safeshell.base.paths import AWAY
 from safeshell.programs.git.operands import into_submodules
 from safeshell.programs.git.refusals import Facts
 from safeshell.programs.git.switching import reset_merge
-from safeshell.world.git_effects import HIDDEN, TRACKED, Checkout, Conclude, Discard, Drop, SetRef, Switch, Unstash
+from safeshell.world.git_effects import (
+    HIDDEN,
+    TRACKED,
+    Checkout,
+    Conclude,
+    Discard,
+    Drop,
+    SetRef,
+    Switch,
+    Unstash,
+    steps_before,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.programs.git.invocation import Invocation
     from safeshell.world.call import Call
-    from safeshell.world.effects import Effects
+    from safeshell.world.effects import Effects, OnRepository
 
 PICKING = ("cherry-pick", "revert")  # Either ends the other.
 
@@ -25,9 +36,13 @@ def ended(call: Call, git: Invocation) -> Effects:
     operation = git.real.operation()
     is_merge_inside = call.name == "merge" and git.folder.has("MERGE_HEAD")  # A rebase may be replaying one.
     if not (operation == call.name or is_merge_inside or (operation in PICKING and call.name in PICKING)):
+        if call.name == "rebase" and call.has("--skip"):
+            yield from _skip_in_own_rebase(call, git)
         return
     if call.has("--continue"):
         git.refuses_if(lambda now: now.has("conflict"))
+        if call.name == "rebase" and any(_resets_all(step, git.root) for step in steps_before(call.disk)):
+            yield from _drop_stopped_commit(git)  # Nothing is left of it, so git goes on without.
     elif call.name == "rebase" and not call.has("--quit"):
         yield from _abort_rebase(git) if call.has("--abort") else _skip_in_rebase(git)
     elif not call.has("--quit"):
@@ -59,6 +74,21 @@ def _abort_rebase(git: Invocation) -> Effects:
 
 def _skip_in_rebase(git: Invocation) -> Effects:
     yield Discard(git.root, git.root, [], TRACKED)
+    yield from _drop_stopped_commit(git)
+
+
+def _skip_in_own_rebase(call: Call, git: Invocation) -> Effects:
+    """It may stop at any of the commits that it replays."""
+    arrivals = [step for step in steps_before(call.disk) if isinstance(step, Checkout) and step.root == git.root]
+    for replayed in [step.revision for step in arrivals if step.arrival == "revert" and ".." in step.revision][-1:]:
+        yield Drop(git.root, "HEAD", "HEAD", replayed.partition("..")[0])
+
+
+def _resets_all(step: OnRepository, root: str) -> bool:
+    return isinstance(step, Discard) and step.root == root and "staged" in step.takes and not step.pathspecs
+
+
+def _drop_stopped_commit(git: Invocation) -> Effects:
     branch = git.real.rebase_note("head-name")
     is_applied = bool(git.real.rebase_note("amend"))  # It has only stopped to let that commit be edited.
     if git.real.has_head("REBASE_HEAD") and not is_applied:

@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 
 KEEP_A_PATCH_WHOLE = frozenset(
     """-p -u --patch --full-index --no-renames --no-textconv --no-prefix -M -W --function-context --no-function-context
-    --abbrev --patience --histogram --minimal --no-compact-summary --no-exit-code --no-find-copies-harder""".split()
+    --abbrev --patience --histogram --minimal --no-compact-summary --no-exit-code --no-find-copies-harder
+    --find-renames --find-copies --find-copies-harder --rename-empty --no-rename-empty --text --no-text --no-abbrev
+    --indent-heuristic --no-indent-heuristic --default-prefix --no-relative --no-color-moved --no-color-moved-ws
+    --patch-with-stat --patch-with-raw --pickaxe-all --pickaxe-regex --no-follow --textconv --diff-algorithm""".split()
 )
 APPLY = """-R|--reverse --check|--stat|--numstat|--summary --apply --cached --index -3|--3way --exclude= --include= -p=
     -C= -z --no-add --allow-binary-replacement --binary -N|--intent-to-add --unsafe-paths --ours --theirs --union

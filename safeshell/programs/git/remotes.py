@@ -19,7 +19,7 @@ TRANSPORT = " -4|--ipv4 -6|--ipv6 -v|--verbose -q|--quiet --progress"
 FETCHING = """-f|--force --dry-run -p|--prune --no-prune --upload-pack= --refmap= --all --set-upstream -a|--append
     -t|--tags -k|--keep --depth= --shallow-since= --shallow-exclude= --deepen= --unshallow --update-shallow
     -o|--server-option= --negotiation-restrict= --negotiation-tip= --negotiation-include= --show-forced-updates
-    --recurse-submodules=?"""
+    --recurse-submodules=? --no-recurse-submodules"""
 FETCH = """ -P|--prune-tags --no-prune-tags -u|--update-head-ok -m|--multiple -n -j|--jobs= --atomic --prefetch
     --porcelain --write-fetch-head --refetch --submodule-prefix= --recurse-submodules-default= --negotiate-only
     --filter= --auto-maintenance --auto-gc --write-commit-graph --stdin"""
@@ -64,6 +64,10 @@ def pull(call: Call, git: Invocation) -> Effects:
         yield from rebased(call, git, source, source)
     else:
         yield from joined(call, git, source)
+        if call.kind(git.root + "/.gitmodules"):
+            from safeshell.programs.git.modules import pulled  # lazy
+
+            yield from pulled(call, git)
 
 
 def current_branch(call: Call, git: Invocation) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.base.options import number
+from safeshell.base.paths import AWAY, child
 from safeshell.programs.git import subcommand
 from safeshell.programs.git.operands import FROM_FILE, pathspecs, tidying
 from safeshell.world.effects import DONE, Exit, Move, Print, Publish
@@ -14,6 +15,7 @@ from safeshell.world.git_effects import (
     Checkout,
     Commit,
     Diff,
+    Intend,
     SetRef,
     Stage,
     Stash,
@@ -40,6 +42,7 @@ COMMIT = """-a|--all --amend -m|--message= -F|--file= --dry-run|--short|--porcel
     --allow-empty --allow-empty-message --reset-author --status"""
 STASH = """-u|--include-untracked -a|--all -k|--keep-index -S|--staged -p|--patch -m|--message= -q|--quiet --index
     --auto-advance --binary --label-ours= --label-theirs= --label-base="""
+KEEP_A_STASH_WHOLE = ("--no-keep-index", "--no-quiet", "--no-patch", "--no-staged")
 
 
 @subcommand("add stage", ADD + HUNKS + FROM_FILE)
@@ -56,7 +59,9 @@ def add(call: Call, git: Invocation) -> Effects:
             takes.append("untracked")
         if call.has("--force"):
             takes.append("ignored")
-        yield _doubted(call, Stage(git.root, call.cwd, paths, takes))
+        yield _doubted(call, Stage(git.root, call.cwd, paths, takes), call.has("--all") and call.has("--update"))
+    elif call.has("--intent-to-add") and not call.has("--dry-run", "--update") and (paths or call.has("--all")):
+        yield Intend(git.root, call.cwd, paths, UNTRACKED if call.has("--force") else ["untracked"])
     yield DONE
 
 
@@ -69,15 +74,30 @@ def commit(call: Call, git: Invocation) -> Effects:
         yield Publish(message, "a commit message")
     paths = pathspecs(call, call.operands)
     takes: Sequence[WorkKind] = TRACKED if call.has("--all") or (paths and not call.has("--patch")) else ["staged"]
+    if call.has("--amend") and call.disk.possibly:
+        from safeshell.programs.git.amending import dropped_by_amend  # lazy
+
+        yield from dropped_by_amend(call, git)
     step = Commit(git.root, call.cwd, paths, takes, amend=call.has("--amend"))
     step.includes_staged = call.has("--include")
-    yield _doubted(call, step)
+    yield _doubted(call, step, _has_misfit(call, paths))
     yield DONE
 
 
-def _doubted(call: Call, step: OnFiles) -> OnFiles:
+def _has_misfit(call: Call, paths: list[str]) -> bool:
+    """Whether git refuses a commit for its options."""
+    if call.has("--reset-author") and not call.has("--amend", "--reuse-message"):
+        return True
+    if paths:
+        return call.has("--all") or (call.has("--include") and call.has("--only"))
+    return call.has("--include", "--only")
+
+
+def _doubted(call: Call, step: OnFiles, has_misfit: bool) -> OnFiles:
+    """`has_misfit`: the call has options that don't go together."""
     lacks_its_file = call.has("--pathspec-file-nul") and not call.has("--pathspec-from-file")
-    step.is_doubtful = bool(call.unlisted) or lacks_its_file or call.has("--unified", "--inter-hunk-context")
+    is_for_hunks = call.has("--patch", "--unified", "--inter-hunk-context")
+    step.is_doubtful = bool(call.unlisted) or has_misfit or lacks_its_file or is_for_hunks
     return step
 
 
@@ -109,9 +129,14 @@ def stash(call: Call, git: Invocation) -> Effects:
 def _push_stash(call: Call, git: Invocation, paths: list[str]) -> Effects:
     kinds = _stashed_kinds(call)
     git.refuses_if(lambda now: now.has("conflict") or now.has("intended"))
-    if not paths and not call.has("--staged"):
-        yield tidying(git, lambda now: now.has_work(kinds) or call.disk.journal.changes)
-    yield Stash(git.root, call.cwd, paths, kinds)
+    if not call.has("--staged") and (not paths or call.has("--keep-index")):
+        step = tidying(git, lambda now: now.has_work(kinds) or call.disk.journal.changes)
+        step.cwd = call.cwd
+        step.pathspecs = paths
+        yield step
+    has_misfit = call.has("--staged") and call.has("--all", "--include-untracked")
+    has_negation = any(name.startswith("--no-") and name not in KEEP_A_STASH_WHOLE for name, _ in call.given)
+    yield _doubted(call, Stash(git.root, call.cwd, paths, kinds), has_misfit or has_negation)
 
 
 def _branch_at(git: Invocation, name: str, base: str) -> Effects:
@@ -137,7 +162,7 @@ def _show_stash(call: Call, git: Invocation) -> Effects:
 def _stashed_kinds(call: Call) -> Sequence[WorkKind]:
     if call.has("--staged"):
         return ["staged"]
-    if call.has("--all"):
+    if call.last("--all", "--include-untracked") == "--all":
         return TRACKED + UNTRACKED
     return [*TRACKED, "untracked"] if call.has("--include-untracked") else TRACKED
 
@@ -149,11 +174,20 @@ def _stash_index(name: str) -> int | None:
 
 
 @subcommand("mv", "-f|--force -n|--dry-run -k -t= -T")
-def mv(call: Call, _git: Invocation) -> Effects:
+def mv(call: Call, git: Invocation) -> Effects:
     from safeshell.programs.files import placements  # lazy
 
     if call.has("--dry-run"):
         return
     for source, target in placements(call):
-        if call.has("--force") or not call.kind(target):
+        if (call.has("--force") or not call.kind(target)) and not _has_conflict(call, git, source):
             yield Move(source, target)
+            yield Stage(git.root, call.cwd, [f":(literal){target}"], [])  # The name is staged, but none of the work.
+
+
+def _has_conflict(call: Call, git: Invocation, word: str) -> bool:
+    """Whether a file is in a conflict that no earlier step may have resolved. git doesn't move such a file."""
+    if not is_known(git.root) or git.root.startswith(AWAY) or call.disk.journal.events:
+        return False
+    conflicts = [child(git.root, entry.partition("\t")[2]) for entry in git.real.names("ls-files", "--unmerged")]
+    return call.path(word, follow=False) in conflicts

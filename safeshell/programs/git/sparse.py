@@ -7,7 +7,7 @@ from functools import partial
 from safeshell.base.holes import is_known
 from safeshell.base.paths import lineage, normal, parent
 from safeshell.programs.git import subcommand
-from safeshell.world.git_effects import HIDDEN, Discard, Watch
+from safeshell.world.git_effects import HIDDEN, Discard, Unstage, Watch, steps_after
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,7 +49,12 @@ def _narrowed(call: Call, git: Invocation, verb: str, words: list[str]) -> Effec
     if verb != "set" and is_sparse:
         cone.update(normal(line, git.root) for line in git.real.tell("sparse-checkout", "list").splitlines())
     takes: Sequence[WorkKind] = ("edits", "ignored", "untracked") if verb == "clean" else ("edits", "ignored")
-    for folder in _outside(call, git, cone):
+    folders = _outside(call, git, cone)
+    if folders:  # What is staged in them is then in the index alone.
+        staged = Discard(git.root, git.root, [f":(literal){folder}" for folder in folders], ["staged"], marks=[""])
+        staged.refusal = lambda step: not any(isinstance(later, Unstage) for later in steps_after(step.at.disk))
+        yield staged
+    for folder in folders:
         step = Discard(git.root, git.root, [f":(literal){folder}"], takes, marks=["skipped"], directories=True)
         step.manner = "evict"
         if verb != "clean":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.programs.git import subcommand
-from safeshell.programs.git.operands import FROM_FILE, RECURSE, into_submodules, pathspecs, revision_of
+from safeshell.programs.git.operands import FROM_FILE, RECURSE, REJECTED, into_submodules, pathspecs, revision_of
 from safeshell.world.effects import DONE
 from safeshell.world.git_effects import (
     BLOCKING,
@@ -46,11 +46,14 @@ def checkout(call: Call, git: Invocation) -> Effects:
     start = call.operand(0) if revisions else ""
     paths = pathspecs(call, call.operands[revisions:])
     if paths or call.has("--patch"):
-        git.refuses_if(lambda _: call.has("--detach", "--track", "--no-track", "-b", "-B", "--orphan", "-l"))
+        if call.has("--detach", "--track", "--no-track", "-b", "-B", "--orphan", "-l") and is_known("".join(paths)):
+            yield REJECTED
+            return
         takes: Sequence[WorkKind] = TRACKED if start else ["edits"]
         yield from _put_back(call, git, paths, takes, start, call.has("--force"), not call.has("--no-overlay"))
+    elif call.has("--ours", "--theirs") and is_known(start):
+        yield REJECTED
     else:
-        git.refuses_if(lambda _: call.has("--ours", "--theirs") and is_known(start))
         yield from _switch_to(call, git, start, call.has("--force"))
 
 
@@ -76,9 +79,14 @@ def _is_revision(call: Call, git: Invocation, word: str) -> bool:
 def switch(call: Call, git: Invocation) -> Effects:
     start = call.operand(0)
     git.refuses_if(lambda now: now.git.operation())
-    if start == "HEAD" or "~" in start:
-        git.refuses_if(lambda _: not call.has("--detach", "-b", "-B"))
-    yield from _switch_to(call, git, start, call.has("--force", "--discard-changes"))
+    if _is_no_branch(start) and not call.has("--detach", "-b", "-B"):
+        yield REJECTED
+    else:
+        yield from _switch_to(call, git, start, call.has("--force", "--discard-changes"))
+
+
+def _is_no_branch(revision: str) -> bool:
+    return revision == "HEAD" or "~" in revision
 
 
 def _switch_to(call: Call, git: Invocation, start: str, is_forced: bool) -> Effects:
@@ -86,6 +94,10 @@ def _switch_to(call: Call, git: Invocation, start: str, is_forced: bool) -> Effe
     start = revision_of(start)
     created = call.value("-b") or call.value("--orphan")
     branch = created or call.value("-B")
+    names_no_branch = not branch and is_known(start) and "/" not in start  # `--track` takes the name from a remote's.
+    if (call.has("--track", "--no-track") and names_no_branch) or _has_rival_options(call):
+        yield REJECTED
+        return
     empties = call.name == "switch" and call.has("--orphan")
     # To make a branch where it stands, switch doesn't even look at the files.
     is_forced = is_forced and bool(start or empties or call.name == "checkout")
@@ -95,7 +107,7 @@ def _switch_to(call: Call, git: Invocation, start: str, is_forced: bool) -> Effe
             lambda now: any(call.kind(path) and now.git.has_file("HEAD", path) for path in now.paths("", "assumed"))
         )
     if is_forced:
-        yield from reset_all(call, git, start)
+        yield from _reset_all(call, git, start)
     elif start:
         yield from into_submodules(call, git, [], start, is_forced=call.has("--merge", "--conflict"))
     if (start or empties) and (is_forced or not call.has("--no-overwrite-ignore")):
@@ -112,7 +124,13 @@ def _switch_to(call: Call, git: Invocation, start: str, is_forced: bool) -> Effe
         yield Switch(git.root, start.removeprefix("refs/").removeprefix("remotes/").partition("/")[2])
     elif call.has("--detach") or start not in ("", "HEAD", "@"):
         yield Switch(git.root, start or "HEAD", detaches=call.has("--detach"))
+    yield from _end_merge(git)
     yield DONE
+
+
+def _has_rival_options(call: Call) -> bool:
+    """Whether it is told to go to a branch in two ways."""
+    return len([option for option in ("-b", "-B", "--orphan", "--detach") if call.has(option)]) > 1
 
 
 def _note_refusals(call: Call, git: Invocation, start: str, is_forced: bool) -> None:
@@ -120,8 +138,6 @@ def _note_refusals(call: Call, git: Invocation, start: str, is_forced: bool) -> 
     git.refuses_if(lambda now: now.lacks(start) or (created and now.is_branch(created)))
     if not call.has("--ignore-other-worktrees", "--detach") and not created:
         git.refuses_if(lambda now: now.is_in_use(replaced or start, here=False))
-    if call.has("--track", "--no-track") and not (created or replaced):
-        git.refuses_if(lambda _: is_known(start) and "/" not in start)
     if is_forced:
         git.refuses_if(lambda now: now.is_blocked(start, HIDDEN, by_untracked=False))
     elif call.has("--merge", "--conflict"):
@@ -137,7 +153,7 @@ def restore(call: Call, git: Invocation) -> Effects:
     if (not paths and not call.has("--patch")) or (call.has("--no-worktree") and not call.has("--staged")):
         return
     if call.has("--staged") and not call.has("--worktree"):
-        yield Unstage(git.root, call.cwd, paths)
+        yield Unstage(git.root, call.cwd, paths, source=call.value("--source"))
         return
     source = call.value("--source") or ("HEAD" if call.has("--staged") else "")
     takes: Sequence[WorkKind] = TRACKED if call.has("--staged") else ["edits"]
@@ -189,12 +205,12 @@ def reset(call: Call, git: Invocation) -> Effects:
     paths = pathspecs(call, call.operands[1:] if target else call.operands)
     git.refuses_if(lambda now: now.lacks(target))
     if mode in ("", "--mixed"):
-        yield Unstage(git.root, call.cwd, paths)
+        yield Unstage(git.root, call.cwd, paths, source=target if paths else "")
     elif call.has("--intent-to-add") or (paths and is_known("".join(paths))):
         return  # Those are only for a reset of the index.
     elif mode == "--hard":
         git.refuses_if(lambda now: now.is_blocked(target, HIDDEN, by_untracked=False))
-        yield from reset_all(call, git, target, hard=True)
+        yield from _reset_all(call, git, target, hard=True)
     elif mode == "--merge":
         yield from reset_merge(git, target)
     else:
@@ -204,19 +220,26 @@ def reset(call: Call, git: Invocation) -> Effects:
         yield Unstage(git.root, call.cwd, [])
     if mode in ("--keep", "--merge"):
         yield from into_submodules(call, git, [], target or "HEAD", is_forced=mode == "--merge")
+    if not paths and not call.has("--patch"):
+        yield from _end_merge(git)
     if target and not call.has("--patch") and not (paths and mode in ("", "--mixed")):
         keeps_work = mode in ("", "--soft", "--mixed")
         if not keeps_work:
             yield Checkout(git.root, target)
         step = SetRef(git.root, "HEAD", target, keeps_work)
-        step.leaves = "staged" if mode == "--soft" else "edits"
+        if mode != "--soft":
+            step.leaves = "intended" if call.has("--intent-to-add") else "unstaged"
         yield step
 
 
-def reset_all(call: Call, git: Invocation, source: str, hard: bool = False) -> Effects:
+def _reset_all(call: Call, git: Invocation, source: str, hard: bool = False) -> Effects:
     """Makes every tracked file as the source, or else HEAD, has it."""
     yield Discard(git.root, call.cwd, [], TRACKED, source=source, hard=hard)
     yield from into_submodules(call, git, [], source or "HEAD", is_forced=True)
+
+
+def _end_merge(git: Invocation) -> Effects:
+    """Any reset or switch of the whole tree ends a merge, and what that had put aside becomes a stash."""
     if git.folder.has("MERGE_AUTOSTASH"):
         yield Conclude(git.root, applies=False)
 

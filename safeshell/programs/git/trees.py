@@ -25,6 +25,7 @@ WORKTREE = "-f|--force -b= -B= --reason= -n|--dry-run -v|--verbose --expire="
 SUBMODULE = """-f|--force --all -q|--quiet --recursive -i|--init --remote -N|--no-fetch -m|--merge|-r|--rebase
     --depth= -j|--jobs= --reference= --filter= --ref-format= --progress -v|--verbose --recommend-shallow --single-branch
     --checkout --dissociate --require-init"""
+NEW_MODULE = "a new submodule"  # stands for its folder
 UNLOCKED = "a work tree has been unlocked"  # noted among the command's settings
 
 
@@ -103,9 +104,12 @@ def submodule(call: Call, git: Invocation) -> Effects:
         after_verb = call.args[call.args.index(verb) + 1 :]
         options, words = split_at(after_verb, lambda word: not word.startswith("-"))
         code = words[0] if len(words) == 1 else " ".join(map(quote, words))
-        # With none it runs nowhere, but the command may add one first.
         modules = submodules(call.disk.host, git.root, nested="--recursive" in options)
-        for module in modules or ([git.root] if call.disk.possibly else []):
+        if not modules and call.disk.possibly:  # The command may have brought one, with no work in it.
+            modules = [child(git.root, NEW_MODULE)]
+            yield MakeDirectory(child(git.root, NEW_MODULE), UNREAD)
+            yield MakeDirectory(child(git.root, NEW_MODULE + "/.git"))
+        for module in modules:
             yield Code(cwd=module).of("shell", code, label="git submodule foreach")
     elif verb == "deinit":
         yield from git.unknown_options(call)
