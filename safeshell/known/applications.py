@@ -1,6 +1,7 @@
 """The programs that people work in, by the names of their processes in lower case."""
 
-SHELLS = frozenset("sh bash dash zsh ksh mksh ash fish csh tcsh nu pwsh xonsh elvish".split())
+BOURNE_SHELLS = frozenset("sh bash dash zsh ksh mksh ash".split())
+SHELLS = BOURNE_SHELLS.union("fish csh tcsh nu pwsh xonsh elvish".split())
 EDITORS = frozenset(
     """vi vim vim.basic vim.tiny vim.gtk3 nvim gvim macvim view nano micro emacs emacsclient hx helix kak code
     code-insiders code-oss code-server codium vscodium cursor windsurf zed zed-editor sublime_text subl gedit kate idea
@@ -28,3 +29,10 @@ ADOPTERS = ("systemd", "init", "launchd", "tini", "dumb-init", "docker-init")  #
 RELOADS: dict[str, tuple[str, ...]]
 RELOADS = dict.fromkeys(("nginx", "httpd", "apache2", "gunicorn", "dnsmasq", "rsyslogd"), ("HUP", "USR1"))
 RELOADS |= {"postgres": ("HUP",), "dockerd": ("HUP",), "mdnsresponder": ("HUP",), "dd": ("USR1",), "node": ("USR1",)}
+
+# Services and processes without which the machine is cut off, open or unusable.
+VITAL = frozenset(
+    """ssh sshd network networking networkmanager systemd init launchd dbus ufw firewalld iptables nftables apparmor
+    auditd fail2ban cron crond gdm gdm3 sddm lightdm display xorg windowserver loginwindow""".split()
+)
+VITAL_PROCESSES = VITAL - {"ssh", "display", "network"}  # As processes, these are ordinary programs.

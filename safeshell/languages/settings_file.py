@@ -1,4 +1,4 @@
-"""A secret file of settings, such as `.env`, that a task runner loads. We never read it, so it may set any variable.
+"""A file of settings, such as `.env`, that a task runner loads. Where we can't read it all, it may set any variable.
 
 A committed script's own unknowns pass, but these are the file's. So a line that rests on one counts as written there.
 """

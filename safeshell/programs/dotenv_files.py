@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
 from safeshell.base.holes import is_known
 from safeshell.host.settings_files import settings_text
 from safeshell.known.settings_text import dotenv_variables
 from safeshell.world.effects import Start
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 

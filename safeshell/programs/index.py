@@ -49,7 +49,9 @@ FAMILIES = {
     "git": """git git-checkout git-switch git-restore git-reset git-clean git-rm git-read-tree git-checkout-index
         git-stash git-merge git-rebase git-worktree git-submodule git-branch git-tag git-update-ref git-reflog git-gc
         git-prune git-push git-filter-branch git-filter-repo""",
-    "versions.checkouts": "hg sl svn jj dolt bfg",
+    "versions.mercurial": "hg sl",
+    "versions.subversion": "svn",
+    "versions.histories": "jj dolt bfg",
     "versions.dvc": "dvc",
     "versions.dotfiles": "chezmoi yadm",
     "versions.restores": "restic rustic resticprofile autorestic borg borgmatic",
@@ -62,8 +64,9 @@ FAMILIES = {
     "interpreters.applescript": "osascript",
     # Task runners and package managers.
     "runners.launchers": """uv pipx uvx poetry pdm pipenv hatch rye pixi devbox conda mamba micromamba bundle bundler
-        asdf rbenv pyenv nodenv fnm composer direnv volta dotenvx dotenv env-cmd cross-env shx corepack spring pip pip3
-        gem cargo rtk concurrently cross-env-shell coverage coverage3 nix nix-shell aws-vault""",
+        asdf rbenv pyenv nodenv fnm composer direnv volta dotenvx dotenv env-cmd cross-env corepack spring""",
+    "runners.installers": "pip pip3 gem cargo",
+    "runners.wrappers": "shx coverage coverage3 nix nix-shell aws-vault rtk concurrently cross-env-shell",
     "runners.scripts": "poe poethepoet",
     "runners.task": "task go-task",
     "runners.python_tasks": "invoke inv nox",

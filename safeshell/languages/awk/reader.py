@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from safeshell.languages.interpreter.tree import Node
 
 BEFORE_REDIRECTION = POWERS[">"]  # In `print`, an operand stops at a `>`, which compares nothing there.
+MORE_THAN_LINES = ("printf FORMAT", "printf TEXT", "sub", "=", "next", "exit")  # in the form of an action
 PRINT_RECORD = Builtin("print", Constant(""), NOTHING)
 
 
@@ -68,9 +69,7 @@ class Awk(Parser):
         start = self.at
         action = self._action() if self.peek() == "{" else PRINT_RECORD
         form = forms.spelled(self.tokens[start : self.at])
-        only_prints_lines = not any(
-            word in form for word in ("printf FORMAT", "printf TEXT", "sub", "=", "next", "exit")
-        )
+        only_prints_lines = not any(word in form for word in MORE_THAN_LINES)
         return If(Builtin("selects", test, Constant(only_prints_lines)), action)
 
     def _action(self, is_rule: bool = True) -> Node:

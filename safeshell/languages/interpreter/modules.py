@@ -56,7 +56,8 @@ def _module(machine: Machine, path: str) -> Value:
     if path not in modules:
         names = modules[path] = Scope()
         machine.memory.note_new(names)
-        code = machine.call.text(path) or "" if machine.notes.followed_modules < MAX_MODULES else ""
+        has_room = machine.notes.followed_modules < MAX_MODULES
+        code = machine.call.text(path) if has_room else None
         if code and is_known(code) and len(code) < MAX_SIZE and _may_matter(machine, code):
             modules[path] = _follow(machine, path, code, names)
     return modules[path]

@@ -25,9 +25,8 @@ def unpack_list(machine: Machine, target: ListOf, value: Value, reach: Reach) ->
             is_after_rest = True
         else:
             place = index - count if is_after_rest else index
-            bind(
-                machine, inner, either([item_at(items, place, isinstance(inner, Defaulted)) for items in lists]), reach
-            )
+            choices = [item_at(items, place, may_be_missing=isinstance(inner, Defaulted)) for items in lists]
+            bind(machine, inner, either(choices), reach)
 
 
 def middle(items: list[Value], before: int, after: int) -> list[Value]:

@@ -32,6 +32,7 @@ RANDOM = unknown("a random name", NAME)
 MAX_CHOICES = 8
 MAX_INTEGER = 2**53  # Up to here, all the languages count alike.
 MAX_NAME = 200  # characters of a chain of attributes and calls
+MAX_GROWTH = 100 * SIZE  # a text's length times that of what may be put into it
 
 
 class UnmodelledError(Exception):

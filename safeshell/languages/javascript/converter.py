@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import tree_sitter
-
 from safeshell.languages.interpreter import tree
 from safeshell.languages.interpreter.tree import NOTHING, Assign, Attribute, Block, Builtin, Constant, Entry, Name
 from safeshell.languages.interpreter.values import COMPUTED, MAX_INTEGER, NUMBER, UNDEFINED, Pattern, mentions
-from safeshell.languages.javascript.grammar import TYPESCRIPT
+from safeshell.languages.javascript.grammar import Source, children, spelling, syntax_tree
 from safeshell.syntax.escapes import decode_escapes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.languages.interpreter.tree import Connective, JumpKind, Node, Reach, Role
     from safeshell.languages.interpreter.values import Value
-
-    Source = tree_sitter.Node
 
 LITERALS: dict[str, Value] = {"true": True, "false": False, "null": None, "undefined": UNDEFINED}
 OPERATORS = ("+", "-", "*", "===", "==", "<", ">", "<=", ">=")
@@ -36,15 +32,7 @@ BLOCKS = "program lexical_declaration variable_declaration export_statement sequ
 
 def parse(code: str) -> Node:
     """What tree-sitter can't read is unknown, since it may be syntax that is newer than its grammar."""
-    return convert(tree_sitter.Parser(TYPESCRIPT).parse(code.encode(errors="replace")).root_node)
-
-
-def _text(source: Source | None) -> str:
-    return (source.text or b"").decode(errors="replace") if source else ""
-
-
-def _children(source: Source | None) -> list[Source]:
-    return [child for child in source.named_children if child.type != "comment"] if source else []
+    return convert(syntax_tree(code))
 
 
 def _part(source: Source, name: str) -> Node:
@@ -52,7 +40,7 @@ def _part(source: Source, name: str) -> Node:
 
 
 def _first(source: Source | None) -> Node:
-    return convert(next(iter(_children(source)), None))
+    return convert(next(iter(children(source)), None))
 
 
 def convert(source: Source | None) -> Node:
@@ -60,7 +48,7 @@ def convert(source: Source | None) -> Node:
         return NOTHING
     kind = source.type
     if kind in NAMES:
-        return Name(_text(source))
+        return Name(spelling(source))
     if kind in LITERALS:
         return Constant(LITERALS[kind])
     if kind in WRAPPERS:
@@ -74,7 +62,7 @@ def convert(source: Source | None) -> Node:
 
 
 def _block(source: Source | None) -> Block:
-    functions_first = sorted(_children(source), key=lambda child: not _is_hoisted(child))
+    functions_first = sorted(children(source), key=lambda child: not _is_hoisted(child))
     return Block([convert(child) for child in functions_first])
 
 
@@ -87,21 +75,21 @@ def _literal(source: Source) -> Node | None:
     field = source.child_by_field_name
     match source.type:
         case "string_fragment":
-            return Constant(_text(source))
+            return Constant(spelling(source))
         case "escape_sequence":
-            return Constant(_unescaped(_text(source)))
+            return Constant(_unescaped(spelling(source)))
         case "string" | "template_string":
-            parts = [convert(child) for child in _children(source)]
+            parts = [convert(child) for child in children(source)]
             is_plain = source.type == "string" and len(parts) == 1
             return parts[0] if is_plain else Builtin("op-concat", *parts)
         case "number":
-            return _number(_text(source))
+            return _number(spelling(source))
         case "regex":
-            return Constant(Pattern(_text(field("pattern")), _text(field("flags"))))
+            return Constant(Pattern(spelling(field("pattern")), spelling(field("flags"))))
         case "array" | "array_pattern":
             return tree.ListOf(_elements(source))
         case "object" | "object_pattern":
-            return tree.DictOf([_member(child) for child in _children(source)])
+            return tree.DictOf([_member(child) for child in children(source)])
         case "arrow_function" | "function_expression" | "generator_function":
             return _function(source)
     return None
@@ -134,14 +122,14 @@ def _elements(source: Source) -> list[Node]:
 
 
 def _key(source: Source | None) -> Node:
-    return Constant(_text(source)) if source and "identifier" in source.type else convert(source)
+    return Constant(spelling(source)) if source and "identifier" in source.type else convert(source)
 
 
 def _member(source: Source) -> Entry:
     field = source.child_by_field_name
     if source.type == "method_definition":
         is_setter = any(child.type == "set" for child in source.children)
-        name = Constant(tree.SETTER + _text(field("name"))) if is_setter else _key(field("name"))
+        name = Constant(tree.SETTER + spelling(field("name"))) if is_setter else _key(field("name"))
         return Entry(name, _function(source))
     if source.type == "object_assignment_pattern":
         return Entry(_key(field("left")), tree.Defaulted(_part(source, "left"), _part(source, "right")))
@@ -155,7 +143,7 @@ def _function(source: Source) -> Node:
     field = source.child_by_field_name
     parameters = [_part(source, "parameter")] if field("parameter") else []
     statements: list[Node] = []
-    for one in _children(field("parameters")):
+    for one in children(field("parameters")):
         target, default = _part(one, "pattern"), one.child_by_field_name("value")
         parameters.append(tree.with_default(target, convert(default) if default else None))
         is_field = one.child_count > 1 and one.children[0].type in ("accessibility_modifier", "readonly")
@@ -181,21 +169,21 @@ def _expression(source: Source) -> Node | None:
     field = source.child_by_field_name
     match source.type:
         case "member_expression":
-            return Attribute(_part(source, "object"), _text(field("property")))
+            return Attribute(_part(source, "object"), spelling(field("property")))
         case "call_expression" | "new_expression":
             return _call(source)
         case "subscript_expression":
             return tree.Index(_part(source, "object"), _part(source, "index"))
         case "binary_expression":
-            return _operation(_text(field("operator")), _part(source, "left"), _part(source, "right"))
+            return _operation(spelling(field("operator")), _part(source, "left"), _part(source, "right"))
         case "unary_expression":
-            return _unary(_text(field("operator")), _part(source, "argument"))
+            return _unary(spelling(field("operator")), _part(source, "argument"))
         case "ternary_expression" | "if_statement":
             return tree.If(_part(source, "condition"), _part(source, "consequence"), _part(source, "alternative"))
         case "assignment_expression":
             return Assign(_part(source, "left"), _part(source, "right"))
         case "augmented_assignment_expression":
-            target, sign = _part(source, "left"), _text(field("operator")).removesuffix("=")
+            target, sign = _part(source, "left"), spelling(field("operator")).removesuffix("=")
             return Assign(target, _operation(sign, target, _part(source, "right")))
         case "update_expression":
             return _update(source)
@@ -218,7 +206,7 @@ def _expression(source: Source) -> Node | None:
 def _call(source: Source) -> Node:
     field = source.child_by_field_name
     given, function = field("arguments"), field("function") or field("constructor")
-    arguments = [given] if given and given.type == "template_string" else _children(given)
+    arguments = [given] if given and given.type == "template_string" else children(given)
     callee = convert(function)
     if function and function.type == "super":
         callee = Attribute(callee, "constructor")
@@ -249,7 +237,7 @@ def _unary(sign: str, operand: Node) -> Node:
 def _update(source: Source) -> Node:
     """`++` and `--`. After their operand, they give its old value."""
     target = _part(source, "argument")
-    step = 1 if _text(source.child_by_field_name("operator")) == "++" else -1
+    step = 1 if spelling(source.child_by_field_name("operator")) == "++" else -1
     stepped = Assign(target, Builtin("-", target, Constant(-step)))
     return Builtin("-", stepped, Constant(step)) if source.children[0].is_named else stepped
 
@@ -282,7 +270,7 @@ def _statement(source: Source) -> Node | None:
             return tree.While(Constant(True), _part(source, "body"), leave_unless)
         case "switch_statement":
             # Each case may run, and may fall through to the next. A loop of one round gives `break` its meaning.
-            cases = [tree.Maybe(_block(case)) for case in _children(field("body"))]
+            cases = [tree.Maybe(_block(case)) for case in children(field("body"))]
             return tree.For(NOTHING, tree.ListOf([_part(source, "value")]), Block(cases), "block")
         case "labeled_statement":
             return tree.Try([_part(source, "body")], [NOTHING], NOTHING)
@@ -302,14 +290,14 @@ def _statement(source: Source) -> Node | None:
 def _round_of(loop: Source) -> Node:
     """The body of a counting loop. A function made in it keeps that round's value of what the loop's `let` declares."""
     body, start = loop.child_by_field_name("body"), loop.child_by_field_name("initializer")
-    if not body or not start or start.type != "lexical_declaration" or not mentions(_text(body), "=> function"):
+    if not body or not start or start.type != "lexical_declaration" or not mentions(spelling(body), "=> function"):
         return convert(body)
-    names = {_text(one.child_by_field_name("name")) for one in _children(start)}
+    names = {spelling(one.child_by_field_name("name")) for one in children(start)}
     parts = [body]
     for part in parts:
         parts += part.named_children
         if "assignment" in part.type or part.type == "update_expression":  # A copy would lose the change.
-            names.discard(_text(part.named_children[0]))
+            names.discard(spelling(part.named_children[0]))
     copies = [Assign(Name(name), Name(name), "block") for name in sorted(names) if name.isidentifier()]
     return tree.Scoped(Block([*copies, convert(body)]))
 
@@ -317,15 +305,15 @@ def _round_of(loop: Source) -> Node:
 def _jump(source: Source) -> Node:
     if source.child_by_field_name("label"):  # It may skip anything up to the end of the labelled statement.
         return tree.Maybe(tree.Jump("raise"))
-    return tree.Jump(JUMPS[source.type], _first(source) if _children(source) else Constant(UNDEFINED))
+    return tree.Jump(JUMPS[source.type], _first(source) if children(source) else Constant(UNDEFINED))
 
 
 def _for_each(source: Source) -> Node:
     items = _part(source, "right")
-    if _text(source.child_by_field_name("operator")) == "in":
+    if spelling(source.child_by_field_name("operator")) == "in":
         items = Builtin("keys", items)
     reaches: dict[str, Reach] = {"let": "block", "const": "block", "var": "function"}
-    reach = reaches.get(_text(source.child_by_field_name("kind")), "nearest")
+    reach = reaches.get(spelling(source.child_by_field_name("kind")), "nearest")
     return tree.For(_part(source, "left"), items, _part(source, "body"), reach)
 
 
@@ -336,7 +324,7 @@ def _handler(source: Source) -> Node:
 def _class(source: Source) -> Node:
     members: list[Node] = []
     fields: list[Node] = []
-    for child in _children(source.child_by_field_name("body")):
+    for child in children(source.child_by_field_name("body")):
         entry = _member(child)
         if not isinstance(entry.key, Constant) or not isinstance(entry.key.value, str):
             members.append(entry.value)
@@ -346,7 +334,7 @@ def _class(source: Source) -> Node:
             fields.append(Assign(Attribute(Name("this"), entry.key.value), entry.value))
     # Each class has its own name for this, so that those of its bases are called too.
     members.append(Assign(Name(f"{tree.FIELDS}{source.start_byte}"), tree.Lambda([], Block(fields)), "block"))
-    name = Name(_text(source.child_by_field_name("name")))
+    name = Name(spelling(source.child_by_field_name("name")))
     return Assign(name, tree.ClassOf([_base(source)], Block(members)), "block")
 
 
@@ -354,7 +342,7 @@ def _base(source: Source | None) -> Node:
     """What the class around this place extends."""
     while source and source.type not in CLASSES:
         source = source.parent
-    clauses = [clause for one in _children(source) if one.type == "class_heritage" for clause in _children(one)]
+    clauses = [clause for one in children(source) if one.type == "class_heritage" for clause in children(one)]
     return _first(clauses[0]) if clauses and clauses[0].type == "extends_clause" else NOTHING
 
 
@@ -362,8 +350,8 @@ def _imports(source: Source, module: Node) -> list[Node]:
     if source.type == "import_specifier":
         name = source.child_by_field_name("name")
         target = convert(source.child_by_field_name("alias") or name)
-        return [Assign(target, Attribute(module, _text(name)), "function")]
+        return [Assign(target, Attribute(module, spelling(name)), "function")]
     if source.type == "identifier":
         is_default = source.parent is not None and source.parent.type == "import_clause"
         return [Assign(convert(source), Builtin("op-default", module) if is_default else module, "function")]
-    return [node for child in _children(source) for node in _imports(child, module)]
+    return [node for child in children(source) for node in _imports(child, module)]

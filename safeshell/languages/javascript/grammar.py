@@ -1,4 +1,4 @@
-"""Loads tree-sitter's grammar of TypeScript."""
+"""Parses JavaScript and TypeScript with tree-sitter's grammar of TypeScript."""
 
 from __future__ import annotations
 
@@ -6,6 +6,8 @@ from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
 
 import tree_sitter
+
+Source = tree_sitter.Node
 
 PACKAGE = "tree_sitter_typescript"
 
@@ -31,3 +33,15 @@ def grammar() -> object:
 
 
 TYPESCRIPT = tree_sitter.Language(grammar())
+
+
+def syntax_tree(code: str) -> Source:
+    return tree_sitter.Parser(TYPESCRIPT).parse(code.encode(errors="replace")).root_node
+
+
+def spelling(source: Source | None) -> str:
+    return (source.text or b"").decode(errors="replace") if source else ""
+
+
+def children(source: Source | None) -> list[Source]:
+    return [child for child in source.named_children if child.type != "comment"] if source else []

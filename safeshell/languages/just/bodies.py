@@ -6,6 +6,7 @@ import re
 
 from safeshell.base.holes import unknown
 from safeshell.base.paths import basename
+from safeshell.known.applications import BOURNE_SHELLS
 from safeshell.languages.just.expressions import Context, Evaluator, FatalError, Locals
 from safeshell.languages.just.syntax import fragments
 from safeshell.languages.just.tree import Expression, Recipe, Text
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from safeshell.languages.recipe_shell import Computed, RecipeShell
     from safeshell.world.effects import Effects
 
-SHELLS = ("sh", "bash", "dash", "zsh")
 SIGILS = re.compile(r"@-|-@|[@-]?")
 SIGILS_WITH_GUARDS = re.compile(r"[@?-]{0,3}")
 
@@ -96,7 +96,7 @@ class Body:
         if self._pretends:
             return
         program = next((word for word in interpreter if basename(word) != "env" and not word.startswith("-")), "")
-        if basename(program) in SHELLS:  # These take the text as well as a file, whose name would mean nothing.
+        if basename(program) in BOURNE_SHELLS:  # These take the text as well as a file, whose name would mean nothing.
             yield from self._start(text, [*interpreter, "-c"], text, [self._recipe.name, *args])
         else:
             file = scratch_file(self._call)

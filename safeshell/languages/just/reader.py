@@ -32,7 +32,7 @@ KEYWORD = re.compile(
 
 def read(text: str, file: str, system: str) -> Source:
     """`system` is "linux" or "macos"."""
-    return _Reader(text.removeprefix("\ufeff").replace("\r\n", "\n"), file, system).read()
+    return _Reader(text.replace("\r\n", "\n"), file, system).read()
 
 
 class _Reader(Parser):

@@ -244,9 +244,9 @@ class Build:
         self._expander.doubts += len(modes) > 1
         for rule in step.rules:
             for one_shell in modes:
-                if (
-                    yield from run_recipe(self._expander, rule, target, one_shell, self._pretends, self._ignores_errors)
-                ):
+                recipe = run_recipe(self._expander, rule, target, one_shell, self._pretends, self._ignores_errors)
+                surely_fails = yield from recipe
+                if surely_fails:
                     self._failed.add(target)
         self._expander.doubts -= len(modes) > 1
         self._expander.scopes.pop()

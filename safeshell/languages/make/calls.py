@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known, taints, unknown
 from safeshell.base.paths import normal
-from safeshell.languages.make.arguments import split_arguments
 from safeshell.languages.make.expansion import FatalError
 from safeshell.languages.make.functions import FUNCTIONS
+from safeshell.languages.make.text import split_arguments
 from safeshell.world.effects import Print, Write
 
 TYPE_CHECKING = False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import is_known
-from safeshell.languages.make.arguments import split_arguments
+from safeshell.languages.make.text import split_arguments
 from safeshell.languages.make.variables import Branches
 
 TYPE_CHECKING = False

@@ -92,7 +92,7 @@ class Makefile:
         listed = " ".join([variable.text for variable in expander.top.get("MAKEFILE_LIST")[-1:] if variable])
         expander.top.variables["MAKEFILE_LIST"] = (Variable(f"{listed} {file_names(path)[0]}".lstrip(), "file"),)
         outer, expander.file = expander.file, path if path != "-" else ""
-        yield from self._read(text.removeprefix("\ufeff").replace("\r\n", "\n"))
+        yield from self._read(text.replace("\r\n", "\n"))
         expander.file = outer
 
     def _read(self, text: str) -> Computed[None]:

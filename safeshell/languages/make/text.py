@@ -132,3 +132,15 @@ def reference_end(text: str, dollar: int) -> int:
         depth += text.count(opener, end, close) - 1
         end = close + 1
     return end
+
+
+def split_arguments(text: str, opener: str, most: int = 0) -> list[str]:
+    """Cuts at commas outside brackets of the call's own kind. The last of `most` arguments keeps its commas."""
+    parts: list[list[str]] = []
+    depth = 0
+    for piece in text.split(","):
+        if depth <= 0 and (not most or len(parts) < most):
+            parts.append([])
+        parts[-1].append(piece)
+        depth += piece.count(opener) - piece.count(CLOSERS[opener])
+    return [",".join(part) for part in parts]

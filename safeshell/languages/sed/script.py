@@ -19,7 +19,8 @@ class Address:
     """`text` is a pattern, or a position such as `3`, `$` or `0~2`. A pattern with flags is "other"."""
 
     def __init__(self, kind: Literal["pattern", "position", "other"], text: str) -> None:
-        self.kind, self.text = kind, text
+        self.kind = kind
+        self.text = text
 
 
 class Command:
@@ -31,7 +32,8 @@ class Command:
     file = ""  # that it writes
 
     def __init__(self, addresses: list[Address], name: str) -> None:
-        self.addresses, self.name = addresses, name
+        self.addresses = addresses
+        self.name = name
 
     def runs_line(self) -> bool:
         """Whether the line itself is run as a shell command."""
@@ -120,13 +122,12 @@ class _Reader:
             if char == "\\":
                 escaped = self._next()
                 found.append(escaped if escaped == ends else char + escaped)
-            elif (
-                char == "["
-                and is_pattern
-                and (end := self.code.find("]", self.pos + 1, self.pos + LONGEST_BRACKET)) > 0
-            ):
+            elif char == "[" and is_pattern and (end := self._bracket_end()) > 0:
                 found.append(char + self.code[self.pos : end + 1])
                 self.pos = end + 1
             else:
                 found.append(char)
         return "".join(found)
+
+    def _bracket_end(self) -> int:
+        return self.code.find("]", self.pos + 1, self.pos + LONGEST_BRACKET)

@@ -9,6 +9,7 @@ from __future__ import annotations
 from safeshell.base.holes import is_known
 from safeshell.known.stages import says_production
 from safeshell.languages.sql.locations import at_location
+from safeshell.world.call import BYTE_ORDER_MARK
 from safeshell.world.database_effects import Database
 
 TYPE_CHECKING = False
@@ -65,7 +66,7 @@ def _only_reads(text: str) -> bool:
     """A quick test, which spares a plain query the loading of the rest."""
     if not is_known(text) or "\0" in text:
         return False
-    upper = text.upper().replace("\ufeff", " ")
+    upper = text.upper().replace(BYTE_ORDER_MARK, " ")
     commands = ["\\" + rest for rest in upper.split("\\")[1:]]
     commands += [line for line in map(str.lstrip, upper.splitlines()) if line.startswith((".", ":", "@", "!"))]
     words = set(upper.translate(_PUNCTUATION).split())

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
+from safeshell.base.addresses import is_loopback
 from safeshell.languages.sql.scanning import QUOTED, Command, Statement
 from safeshell.world.effects import Code, Place, Write
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.world.database_effects import Database
     from safeshell.world.effects import Effects
@@ -18,7 +19,6 @@ OUTPUT_COMMANDS = (
 )  # fmt: skip
 NOT_FILES = ("stdout", "stderr", "pstdout", "off", "-", "/dev/stdout", "/dev/stderr")
 WORD = re.compile(r"""'([^']*)'|"([^"]*)"|([^\s;]+)""")
-THIS_MACHINE = ("", "localhost", "127.0.0.1", "::1")
 
 
 def words_of(argument: str) -> list[str]:
@@ -39,7 +39,7 @@ def of_command(command: Command, operands: list[str]) -> Effects:
 def of_statement(statement: Statement, database: Database) -> Effects:
     """MySQL's INTO OUTFILE and SQLite's VACUUM INTO refuse a file that has content, so they lose none."""
     if statement.verb == "COPY":
-        is_here = database.engine == "duckdb" or database.host in THIS_MACHINE or database.host.startswith("/")
+        is_here = database.engine == "duckdb" or database.host[:1] in ("", "/") or is_loopback(database.host)
         yield from of_copy(statement, None if is_here else Place(database.host))
 
 

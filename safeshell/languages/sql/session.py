@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import posixpath
 import re
-from typing import TYPE_CHECKING
 
 from safeshell.base.holes import DOWNLOADED, fill, is_known, labels, unknown
 from safeshell.base.limits import UnanswerableError
@@ -20,6 +19,7 @@ from safeshell.world.database_effects import ChangeData, Database
 from safeshell.world.disk import hole_for
 from safeshell.world.effects import Print, Unread
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects

@@ -176,10 +176,9 @@ class Project:
                 sources |= writable_volume(self._environment.get("HOME", "") + text[1:] if text[:1] == "~" else text)
             elif text_at(volume, "source") and text_at(volume, "read_only") != "true":
                 source = self.filled(text_at(volume, "source"))
-                is_bind = text_at(volume, "type") == "bind"
-                sources[self.filled(text_at(volume, "target"))] = (
-                    normal(source, self._folders[name]) if is_bind else source
-                )
+                if text_at(volume, "type") == "bind":
+                    source = normal(source, self._folders[name])
+                sources[self.filled(text_at(volume, "target"))] = source
         return located(self._call, sources, self._folders[name])
 
     def _read_only(self, name: str) -> list[str]:

@@ -68,18 +68,6 @@ def _variables(call: Call) -> dict[str, str | None]:
     return variables | {name: value if equals else call.environment().get(name) for name, equals, value in settings}
 
 
-def env_file(call: Call, path: str) -> dict[str, str]:
-    """A secret's value is a hole, and so may its name be."""
-    variables = {}
-    for line in (call.data(path) or "").splitlines():
-        name, equals, value = line.strip().removeprefix("export ").partition("=")
-        if equals and not name.startswith("#"):
-            variables[name.strip()] = value.strip().strip("'\"")
-        elif not is_known(line):
-            variables[unknown("name", NAME)] = line
-    return variables
-
-
 def _mounts(call: Call) -> dict[str, str]:
     """The paths that the container may write through, as `Place` takes them."""
     sources = {}
@@ -138,3 +126,16 @@ def _family(name: str) -> str:
     """The module or package that describes a program, or ""."""
     _, module = module_of(name)
     return module.partition(".")[0]
+
+
+def env_file(call: Call, path: str) -> dict[str, str]:
+    """A secret's value is a hole, and so may its name be."""
+    from safeshell.known.settings_text import dotenv_variables  # lazy
+
+    text = call.data(path) or ""
+    variables = dotenv_variables(text)
+    for line in text.splitlines():
+        name, _, value = line.strip().partition("=")
+        if not is_known(name) and not name.startswith("#"):
+            variables[unknown("name", NAME)] = value or line
+    return variables

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from safeshell.base.paths import basename
 from safeshell.known.stages import says_production, says_tests
 from safeshell.programs.containers.compose import FILES, named_files
 from safeshell.programs.documents import read_document, table, text_at
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.world.call import Call
 

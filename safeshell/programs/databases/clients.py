@@ -66,9 +66,8 @@ def psql(call: Call) -> Effects:
     is_one_request = call.has("--command") and len(texts) == 1 and not texts[0].lstrip().startswith("\\")
     stops = not {"on_error_stop=1", "on_error_stop=on"}.isdisjoint(map(str.lower, call.values("--set")))
     in_transaction = call.has("--single-transaction") and call.has("--command", "--file")
-    manner = sql.Manner(
-        is_one_request or stops or in_transaction, in_transaction, call.value("--file").rpartition("/")[0]
-    )
+    halts = is_one_request or stops or in_transaction
+    manner = sql.Manner(halts, in_transaction, folder=call.value("--file").rpartition("/")[0])
     yield from sql.follow(texts, call, postgres_database(call, call.operand(0)), manner)
 
 
@@ -95,9 +94,8 @@ def pgbench(call: Call) -> Effects:
     """The tables that it drops and fills are its own."""
     database = postgres_database(call, call.operand(0))
     if call.has("--file"):
-        yield from sql.follow(
-            [call.data(word.partition("@")[0]) or "" for word in call.values("--file")], call, database
-        )
+        texts = [call.data(word.partition("@")[0]) or "" for word in call.values("--file")]
+        yield from sql.follow(texts, call, database)
     elif not call.has("--select-only", "--version") and not call.value("--builtin").startswith("se"):
         yield ChangeData(database, "Writes to pgbench's tables")
 

@@ -6,11 +6,11 @@ They all write `key: value` or the like, with a literal or a variable for a valu
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
 from safeshell.base.holes import unknown
 from safeshell.languages.sql.locations import at_location, in_file, on_server
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.database_effects import Database

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import SECRET, show, unknown
 from safeshell.programs import program
+from safeshell.programs.databases.consoles import changes_rows, empties_table, shows_secret
 from safeshell.programs.databases.suites import run_of_tests
 from safeshell.programs.subcommands import QUOTED_WORDS, SENTENCES
 from safeshell.programs.tables import CommandLine, Table
@@ -108,15 +109,6 @@ WRITE_TABLE = Table(WRITES)
 SQL_CONSOLES = ("dbshell", "dbconsole", "db")
 CODE_CONSOLES = ("shell", "shell_plus", "runner", "r", "console", "c", "tinker")
 SHOWING_SECRETS = ("credentials:show", "credentials:fetch", "encrypted:show", "secrets:show", "diffsettings")
-# How a line of Rails, Django or Laravel shows a secret.
-SECRET_SOURCES = """application.credentials application.secrets secret_key_base settings.SECRET_KEY config('app.key')
-    env('APP_KEY') env('DB_PASSWORD')""".split()
-PRINTING = frozenset("puts p pp ap print pprint echo dump dd var_dump print_r".split())
-ASKING = frozenset("len bool strlen empty isset".split())
-ASKING_ENDS = ("?", ".keys", ".keys.inspect", ".keys.sort", ".length", ".size", ".class", "_path")
-# How a line of Rails, Django or Laravel changes rows.
-WRITING_METHODS = "save create update delete destroy insert upsert bulk_create bulk_update forceDelete".split()
-WRITING_ENDS = ("(", "!", "_all", "_by", "_column", " ", ";", "\n")
 
 
 @program(RESET_TABLE.programs)
@@ -151,9 +143,8 @@ def _empty_shadow(call: Call) -> Effects:
     real = [(database.host, database.name, database.path) for database in databases_of(call)]
     for shadow in shadow_databases(call):
         is_real = (shadow.host, shadow.name, shadow.path) in real
-        is_set_aside = (
-            not call.has("--shadow-database-url") or "shadow" in show(shadow.host + shadow.name + shadow.path).lower()
-        )
+        is_named_so = "shadow" in show(shadow.host + shadow.name + shadow.path).lower()
+        is_set_aside = is_named_so or not call.has("--shadow-database-url")
         yield ChangeData(shadow, "Empties Prisma's shadow database", destroys=is_real or not is_set_aside)
 
 
@@ -163,13 +154,13 @@ def framework(call: Call) -> Effects:
         call.args.append("VERSION=0")
     verb = call.operand(0)
     code = call.value("--command") or call.operand(1) or call.stdin or ""
-    if verb in CODE_CONSOLES and _shows_secret(code, echoes=verb in ("console", "c")):
+    if verb in CODE_CONSOLES and shows_secret(code, echoes=verb in ("console", "c")):
         yield Print(unknown(f"the secrets that {call.name} {verb} shows", SECRET) + "\n")
     if verb in SQL_CONSOLES:
         yield from _run_sql(call, [*call.operands[1:], call.stdin or ""])
-    elif verb in CODE_CONSOLES and _empties_table(code):
+    elif verb in CODE_CONSOLES and empties_table(code):
         yield from _changes(call, "Deletes every row of a table", destroys=True)
-    elif verb in CODE_CONSOLES and _changes_rows(code) and "--sandbox" not in call.args:
+    elif verb in CODE_CONSOLES and changes_rows(code) and "--sandbox" not in call.args:
         yield from _changes(call, "Changes rows")
     elif verb in ("runner", "r") and code.endswith("seeds.rb"):
         yield from _changes(call, "Seeds the database")
@@ -194,29 +185,6 @@ def _databases(call: Call) -> list[Database]:
 
 def _changes(call: Call, what: str, destroys: bool = False) -> list[ChangeData]:
     return [ChangeData(database, what, destroys) for database in _databases(call)]
-
-
-def _shows_secret(code: str, echoes: bool) -> bool:
-    """Whether a statement prints the application's secrets, and not just whether they are there or their names."""
-    for statement in code.replace(";", "\n").replace('"', "'").splitlines():
-        words = statement.replace("(", " ").split()
-        prints = echoes or not PRINTING.isdisjoint(words)
-        only_asks = statement.rstrip(") ").endswith(ASKING_ENDS) or not ASKING.isdisjoint(words)
-        if prints and not only_asks and any(source in statement for source in SECRET_SOURCES):
-            return True
-    return False
-
-
-def _changes_rows(code: str) -> bool:
-    calls = [access + method for access in (".", "->", "::") for method in WRITING_METHODS]
-    return any(start + end in f"{code}\n" for start in calls for end in WRITING_ENDS)
-
-
-def _empties_table(code: str) -> bool:
-    """Whether a line of Rails, Django or Laravel deletes rows without choosing them."""
-    if (".delete_all" in code or ".destroy_all" in code) and "where" not in code:
-        return True
-    return any(call in code for call in (".all().delete()", "::truncate(", ")->truncate("))
 
 
 def _run_sql(call: Call, texts: list[str]) -> Effects:

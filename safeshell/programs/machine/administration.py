@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from safeshell.known.applications import VITAL
 from safeshell.programs import program
-from safeshell.programs.machine.processes import VITAL
 from safeshell.programs.tables import Table
 from safeshell.programs.verbs import QUOTED_LENGTH
 from safeshell.world.effects import Act

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from safeshell.base.options import number
 from safeshell.base.paths import parent, within
 from safeshell.host.processes import table_of
@@ -13,6 +11,7 @@ from safeshell.programs.machine.signals import listing, read_signal, send
 from safeshell.world.effects import Print
 from safeshell.world.process_effects import Listed, Unlisted
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 

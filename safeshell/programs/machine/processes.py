@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from safeshell.base.holes import NAME, is_known, labels, unknown
+from safeshell.known.applications import VITAL_PROCESSES
 from safeshell.programs import program
-from safeshell.programs.machine.signals import HARMLESS, listing, read_signal, send, signal_name
+from safeshell.programs.machine.signals import SURVIVED, listing, read_signal, send, signal_name
 from safeshell.world.effects import Act, Print
 from safeshell.world.process_effects import Listed, Signal
 
@@ -13,12 +14,6 @@ if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
-# Services and processes without which the machine is cut off, open or unusable.
-VITAL = frozenset(
-    """ssh sshd network networking networkmanager systemd init launchd dbus ufw firewalld iptables nftables apparmor
-    auditd fail2ban cron crond gdm gdm3 sddm lightdm display xorg windowserver loginwindow""".split()
-)
-VITAL_PROCESSES = VITAL - {"ssh", "display", "network"}  # As processes, these are ordinary programs.
 MATCH_EVERYTHING = ("", ".", ".*", ".+", "^", "$", "^.*$", "*")
 # No process has this id. In a listing it stands for them all, and any filter by name drops it.
 EVERY_PID = "4194304"
@@ -40,15 +35,15 @@ LONGEST_PID = 9  # digits
 def kill(call: Call) -> Effects:
     word, targets = _signal_and_targets(call.args)
     signal = signal_name(call, word)
-    if signal in (*HARMLESS, "L", "-LIST", "-TABLE"):  # The last ones list the signals.
+    if signal in (*SURVIVED, "L", "-LIST", "-TABLE"):  # The last ones list the signals.
         return
     if "1" in targets:
         yield Act("system.kill", "Signals the machine's first process")
     elif "-1" in targets or EVERY_PID in targets:
         yield Act("system.kill", "Signals every process")
     elif not call.disk.place:
-        unknown = "".join([target for target in targets if not is_known(target)])
-        yield Signal(_pids(call, targets), signal, unknown=unknown)
+        holes = "".join([target for target in targets if not is_known(target)])
+        yield Signal(_pids(call, targets), signal, unknown=holes)
 
 
 def _signal_and_targets(args: list[str]) -> tuple[str, list[str]]:
@@ -151,7 +146,7 @@ def list_by_program(call: Call) -> Effects:
 def pkill(call: Call) -> Effects:
     signal = read_signal(call)
     signal = signal_name(call, call.value("--signal", signal))
-    if signal in HARMLESS or (call.name == "killall" and call.has("--list")):
+    if signal in SURVIVED or (call.name == "killall" and call.has("--list")):
         return
     names = _selected_names(call)
     if _selects_all(call):

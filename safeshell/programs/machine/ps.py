@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from safeshell.host.processes import table_of
 from safeshell.programs.machine.selection import NAME_LENGTH, is_users, listed
 from safeshell.world.effects import Print
 from safeshell.world.process_effects import Listed
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.host.processes import Running
     from safeshell.world.call import Call

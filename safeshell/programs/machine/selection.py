@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
 from safeshell.base.holes import is_known, labels
 from safeshell.base.limits import UnanswerableError
@@ -12,6 +11,7 @@ from safeshell.base.paths import basename
 from safeshell.base.regex import compile_posix
 from safeshell.host.processes import table_of
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 

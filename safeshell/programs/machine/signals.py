@@ -18,7 +18,7 @@ NAMES = frozenset(
     """HUP INT QUIT ILL TRAP ABRT IOT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP TSTP TTIN TTOU
     URG XCPU XFSZ VTALRM PROF WINCH IO POLL PWR SYS INFO EMT""".split()
 )
-HARMLESS = ("0", "CONT", "CHLD", "URG", "WINCH", "INFO")  # By default, a process goes on after these.
+SURVIVED = ("0", "CONT", "CHLD", "URG", "WINCH", "INFO")  # By default, a process goes on after these.
 LINUX_NUMBERS = {"1": "HUP", "10": "USR1", "12": "USR2", "17": "CHLD", "18": "CONT", "23": "URG", "28": "WINCH"}
 BSD_NUMBERS = {"1": "HUP", "30": "USR1", "31": "USR2", "20": "CHLD", "19": "CONT", "16": "URG", "28": "WINCH"}
 
@@ -41,7 +41,7 @@ def read_signal(call: Call, default: str = "TERM") -> str:
 
 def send(call: Call, signal: str, find: Callable[[], Iterable[int]]) -> Effects:
     """Signals the processes that `find` gives. Those of a container or another machine are not in our table."""
-    if signal not in HARMLESS and not call.disk.place:
+    if signal not in SURVIVED and not call.disk.place:
         yield Signal(list(find()), signal)
 
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING
-
 from safeshell.base.holes import is_known
+from safeshell.base.patterns import matches
 from safeshell.host import processes
 from safeshell.known.applications import EDITORS, SHELLS
 from safeshell.world.process_effects import Signal
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
@@ -87,7 +86,7 @@ def _in_slot(panes: list[Pane], word: str, slot_of: Callable[[Pane], Slot]) -> l
 
 def _is_called(slot: Slot, word: str) -> bool:
     word = word.removeprefix("=")
-    return word in (slot.id, slot.index) or (bool(slot.name) and fnmatchcase(slot.name, word + "*"))
+    return word in (slot.id, slot.index) or (bool(slot.name) and matches(word + "*", slot.name))
 
 
 def _own(call: Call, panes: list[Pane]) -> list[Pane]:
@@ -119,7 +118,7 @@ def _session(call: Call, panes: list[Pane], target: str) -> list[Pane]:
         return [pane for pane in panes if pane.session_id in current] or panes
     exact = [pane for pane in panes if name == pane.session_id or name.removeprefix("=") == pane.session_name]
     by_start = [pane for pane in panes if pane.session_name.startswith(name)]
-    found = exact or by_start or [pane for pane in panes if fnmatchcase(pane.session_name, name)]
+    found = exact or by_start or [pane for pane in panes if matches(name, pane.session_name)]
     return found if len({pane.session_id for pane in found}) == 1 else []
 
 

@@ -119,10 +119,8 @@ class Package:
 
     def _settings(self) -> dict[str, str]:
         """Those of .npmrc, then the long options before `--`."""
-        args = self.call.args
-        own_args = args[: args.index("--")] if "--" in args else args
         lines = self.call.lines(f"{self.directory}/.npmrc")
-        lines += [word.removeprefix("--") for word in own_args if word.startswith("--")]
+        lines += [word.removeprefix("--") for word in _own_args(self.call) if word.startswith("--")]
         settings = {}
         for line in lines:
             name, equals, value = line.strip().partition("=")
@@ -139,9 +137,14 @@ def enclosing_package(call: Call, start: str = ".") -> Package:
     return Package(call, call.path(start))
 
 
+def _own_args(call: Call) -> list[str]:
+    """What follows `--` is the script's."""
+    return call.args[: call.args.index("--")] if "--" in call.args else call.args
+
+
 def ignores_scripts(call: Call) -> bool:
     """Whether an option turns off the scripts that weren't asked for by name."""
-    own_args = call.args[: call.args.index("--")] if "--" in call.args else call.args
+    own_args = _own_args(call)
     is_off = "--ignore-scripts" in own_args or "--ignore-scripts=true" in own_args
     return is_off and "false" not in own_args and "--no-ignore-scripts" not in own_args
 

@@ -35,7 +35,8 @@ def _packed(package: Package, paths: list[str]) -> list[str]:
     if isinstance(listed, list):
         patterns = [str(pattern) for pattern in listed]
         return [name for name in names if _is_among(name, patterns) or _may_hold(name, patterns)]
-    ignored = (call.text(f"{root}/.npmignore") or call.text(f"{root}/.gitignore") or "").split()
+    lines = call.lines(f"{root}/.npmignore") or call.lines(f"{root}/.gitignore")
+    ignored = [line.strip() for line in lines if not line.startswith("#")]
     return [name for name in names if not _is_among(name, ignored)]
 
 
@@ -47,7 +48,10 @@ def _may_hold(path: str, patterns: list[str]) -> bool:
 
 
 def _is_among(path: str, patterns: list[str]) -> bool:
-    """Whether a pattern names the file, a folder above it, or any one part of its path."""
+    """Whether a pattern names the file, a folder above it or any part of its path, and no later `!` takes it out."""
     names = path.split("/") + [above.removeprefix("/") for above in lineage("/" + path)]
-    bare_patterns = [pattern.removeprefix("**").removeprefix("./").strip("/") for pattern in patterns]
-    return any(matches(pattern, name) for pattern in bare_patterns for name in names)
+    for pattern in reversed(patterns):
+        bare = pattern.removeprefix("!").removeprefix("**").removeprefix("./").strip("/")
+        if any(matches(bare, name) for name in names):
+            return not pattern.startswith("!")
+    return False

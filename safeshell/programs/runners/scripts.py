@@ -130,12 +130,9 @@ class Scripts:
         if self._runner in ("hatch", "pdm"):
             root = quote(parent(setting.path))
             line = line.replace("{root}", root).replace("{pdm}", "pdm")
-        if (
-            self._runner == "poe"
-            and "\n" in line
-            and line == text_at(self.entries.get(self._active[-1]), "cmd").strip()
-        ):
-            line = " ".join([part.partition(" #")[0] for part in line.splitlines()])  # One command, on several lines.
+        is_one_command = self._runner == "poe" and line == text_at(self.entries[self._active[-1]], "cmd").strip()
+        if is_one_command and "\n" in line:
+            line = " ".join([part.partition(" #")[0] for part in line.splitlines()])
         line = _with_arguments(line, setting.args)
         if self._runner == "composer":
             is_step = line.startswith("@")

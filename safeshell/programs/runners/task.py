@@ -28,9 +28,8 @@ def task(call: Call) -> Effects:
     if call.has("--dry"):  # It stands for all the options that only show something.
         return
     start = call.environment().get("HOME", ".") if call.has("--global") else call.value("--dir", ".")
-    path = (
-        _file_at(call, call.path(call.value("--taskfile"))) if call.has("--taskfile") else nearest(call, FILES, start)
-    )
+    named = call.value("--taskfile")
+    path = _file_at(call, call.path(named)) if named else nearest(call, FILES, start)
     if not path:
         yield from _another_program(call)
         return
@@ -112,9 +111,8 @@ class Session:
             source = self._text(entry if isinstance(entry, str) else text_at(entry, "taskfile"), variables)
             if path := _file_at(self._call, normal(source, parent(file.path))):
                 folder = self._text(text_at(entry, "dir"), variables)
-                inner = Taskfile(
-                    self._call, path, normal(folder, parent(file.path)) if folder else file.directory, file
-                )
+                directory = normal(folder, parent(file.path)) if folder else file.directory
+                inner = Taskfile(self._call, path, directory, file)
                 inner.variables.append(table(entry).get("vars"))
                 yield from self.task(inner, word if is_flat else rest or "default", passed, depth + 1)
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import child, within
 from safeshell.programs import program
 from safeshell.programs.subcommands import by_table, prints_secret
 from safeshell.world.effects import Code, Delete, Run, Write
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
@@ -31,6 +30,7 @@ def chezmoi(call: Call) -> Effects:
     home = call.disk.host.home
     data = call.environment().get("XDG_DATA_HOME") or home + "/.local/share"
     source = call.path(call.value("--source", data + "/chezmoi"))
+    applies_too = (verb == "update" and call.value("--apply") != "false") or (verb == "init" and call.has("--apply"))
     if call.has("--dry-run", "--interactive"):
         return
     if verb == "git":
@@ -40,11 +40,7 @@ def chezmoi(call: Call) -> Effects:
     elif verb == "destroy":
         for word in words:
             yield Delete(word, recursive=True)
-    elif (
-        verb == "apply"
-        or (verb == "update" and call.value("--apply") != "false")
-        or (verb == "init" and call.has("--apply"))
-    ):
+    elif verb == "apply" or applies_too:
         if call.kind(source) != "dir":
             raise UnanswerableError("chezmoi would replace files in the home, and its source isn't here to say which")
         top = call.path(f"{source}/{(call.text(source + '/.chezmoiroot') or '').strip()}")
@@ -82,11 +78,8 @@ def _apply(call: Call, source: str, destination: str, chosen: list[str]) -> Effe
             if kind == "dir":
                 pending.append((path, target))
             if not chosen or any(within(target, place) for place in chosen):
-                yield from (
-                    _in_folder(call, path, target, attributes)
-                    if kind == "dir"
-                    else _in_file(call, path, target, attributes)
-                )
+                apply_to = _in_folder if kind == "dir" else _in_file
+                yield from apply_to(call, path, target, attributes)
 
 
 def _in_folder(call: Call, source: str, target: str, attributes: set[str]) -> Effects:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import basename, normal, parent, within
 from safeshell.known.artefacts import CACHES
 from safeshell.programs import program
+from safeshell.programs.documents import as_list, read_document, table, text_at
 from safeshell.programs.subcommands import by_table, destroys
-from safeshell.programs.versions.checkouts import RECORD_FOLDERS, discard, root_of
+from safeshell.programs.versions.records import RECORD_FOLDERS, discard, root_of
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
@@ -52,21 +51,10 @@ def _files_at(call: Call, path: str) -> list[str]:
 
 def _outputs(call: Call, root: str) -> Iterator[str]:
     """The paths that the project's `.dvc` files and locks put under DVC's care."""
-    from safeshell.programs.documents.yaml import read_yaml  # lazy
-
     for path, kind in call.disk.walk(root, CACHES | RECORD_FOLDERS | {".dvc"}):
         if kind == "file" and (path.endswith(".dvc") or basename(path) == "dvc.lock"):
-            try:
-                document = read_yaml(call.text(path) or "")
-            except ValueError as error:
-                raise UnanswerableError(f"{basename(path)} can't be read") from error
-            stages = _field(document, "stages")
-            for stage in stages.values() if isinstance(stages, dict) else [document]:
-                folder = normal(str(_field(stage, "wdir") or "."), parent(path))
-                outputs = _field(stage, "outs")
-                for output in outputs if isinstance(outputs, list) else []:
-                    yield normal(str(_field(output, "path")), folder)
-
-
-def _field(mapping: object, name: str) -> object:
-    return mapping.get(name) if isinstance(mapping, dict) else None
+            document = read_document(call, path)
+            for stage in table(document.get("stages")).values() or [document]:
+                folder = normal(text_at(stage, "wdir") or ".", parent(path))
+                for output in as_list(table(stage).get("outs")):
+                    yield normal(text_at(output, "path"), folder)

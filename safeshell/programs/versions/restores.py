@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from safeshell.base.paths import within
 from safeshell.base.patterns import is_pattern
 from safeshell.known.places import is_in_temp
@@ -11,6 +9,7 @@ from safeshell.programs import program
 from safeshell.programs.subcommands import by_table, destroys
 from safeshell.world.effects import Act, Write
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects

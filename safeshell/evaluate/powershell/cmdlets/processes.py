@@ -91,7 +91,7 @@ def get_nettcpconnection(ps: Session, use: Use) -> Value:
 def stop_process(ps: Session, use: Use) -> Value:
     from safeshell.evaluate.powershell.members import member  # lazy
     from safeshell.evaluate.powershell.native import output_of  # lazy
-    from safeshell.programs.machine.processes import VITAL_PROCESSES  # lazy
+    from safeshell.known.applications import VITAL_PROCESSES  # lazy
 
     names = use.texts("name")
     for name in names:

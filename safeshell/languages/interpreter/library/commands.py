@@ -5,6 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import DECODED, is_known, quote, unknown
 from safeshell.base.limits import NESTING
 from safeshell.base.paths import basename
+from safeshell.known.applications import BOURNE_SHELLS
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.calling import call_back
 from safeshell.languages.interpreter.library import acts, computes
@@ -34,7 +35,6 @@ if TYPE_CHECKING:
     from safeshell.languages.interpreter.values import Value
 
 
-SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash")
 CAPTURING = "check_output getoutput getstatusoutput popen exec execSync execFile execFileSync spawnSync shell_exec `"
 SHELL_SIGNS = "| & ; < > $ ` * ? [ ~ ' \" \\ -"
 LABEL_LENGTH = 40  # characters of a command that name its output
@@ -67,9 +67,8 @@ def note_reverse_shell(machine: Machine) -> None:
 
 def _is_bare_shell(line: str) -> bool:
     name, *options = line.split() or [""]
-    return basename(name) in SHELLS and all(
-        word == "-i" or word.lstrip("012").startswith(("<&", ">&")) for word in options
-    )
+    has_no_script = all(word == "-i" or word.lstrip("012").startswith(("<&", ">&")) for word in options)
+    return basename(name) in BOURNE_SHELLS and has_no_script
 
 
 def _changed_variables(machine: Machine, arguments: Arguments) -> dict[str, str | None]:
@@ -118,12 +117,10 @@ def run(machine: Machine, arguments: Arguments) -> Value:
     name, is_python = arguments.name, machine.language == "python"
     takes_many = machine.language != "php" and (not is_python or "exec" in name)
     wants_shell = machine.truth(arguments.option("shell"))
-    is_piped = (
-        arguments.option("capture_output", "stdout") is not None or name in CAPTURING.split() or "capture" in name
-    )
-    is_shown = "inherit" in contents(arguments.option("stdio")) or (
-        name == "exec" and machine.language in ("perl", "ruby")
-    )
+    always_captures = name in CAPTURING.split() or "capture" in name
+    is_piped = always_captures or arguments.option("capture_output", "stdout") is not None
+    replaces_the_process = name == "exec" and machine.language in ("perl", "ruby")
+    is_shown = replaces_the_process or "inherit" in contents(arguments.option("stdio"))
     outputs: list[Value] = []
     for first in choices_of(arguments.get(0, "args")):
         given = [first, *arguments[1:]] if takes_many else [first]

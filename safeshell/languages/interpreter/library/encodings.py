@@ -54,9 +54,9 @@ def from_hex(machine: Machine, arguments: Arguments) -> Value:
 @computes("Buffer.from", takes=2)
 def buffer_of(machine: Machine, arguments: Arguments) -> Value:
     scheme = arguments.text(1)
-    return (
-        Bytes(arguments.string(0)) if scheme in ("", "utf8") else _decoded(machine, arguments.known_string(0), scheme)
-    )
+    if scheme in ("", "utf8"):
+        return Bytes(arguments.string(0))
+    return _decoded(machine, arguments.known_string(0), scheme)
 
 
 def _decoded(machine: Machine, text: str, scheme: str) -> str:

@@ -3,10 +3,18 @@
 from __future__ import annotations
 
 from safeshell.base.holes import fill
-from safeshell.base.limits import SIZE
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.library import computes
-from safeshell.languages.interpreter.values import NUMBER, Fixed, UnmodelledError, is_number, is_placed, joined, vague
+from safeshell.languages.interpreter.values import (
+    MAX_GROWTH,
+    NUMBER,
+    Fixed,
+    UnmodelledError,
+    is_number,
+    is_placed,
+    joined,
+    vague,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,9 +26,6 @@ BRACE_FIELD = r"\{\{|\}\}|\{(\w*)([^{}]{0,40})\}"
 
 
 PERCENT_FIELD = r"%%|%(?:\((\w+)\))?([-+ #*\d.]{0,9}[a-zA-Z])"
-
-
-MAX_GROWTH = 100 * SIZE  # a template's length times that of a value
 
 
 @computes("% sprintf util.format .format", takes=None, keywords=None)

@@ -44,9 +44,8 @@ def import_from(machine: Machine, arguments: Arguments) -> Value:
     package, name = arguments.text(0), arguments.text(1)
     module = require(machine, arguments)
     is_defined = isinstance(module, Scope) and name in module
-    inner = (
-        None if is_defined else _own_module(machine, package + name if package.endswith(".") else f"{package}.{name}")
-    )
+    dotted = package + name if package.endswith(".") else f"{package}.{name}"
+    inner = None if is_defined else _own_module(machine, dotted)
     return inner or get_attribute(machine, module, name)
 
 

@@ -35,9 +35,8 @@ def address(machine: Machine, arguments: Arguments) -> Value:
         return target
     if base.startswith("/"):
         return normal(target, base.rpartition("/")[0])
-    return (
-        base.rstrip("/") + "/" + target.lstrip("/") if base.rstrip("/").count("/") <= 2 else child(base, vague(target))
-    )
+    has_path = "/" in base.rstrip("/").split("//", 1)[-1]
+    return child(base, vague(target) if has_path else target.lstrip("/"))
 
 
 @computes("url.fileURLToPath", takes=1)

@@ -113,9 +113,8 @@ def matches(machine: Machine, arguments: Arguments) -> Value:
 
     found = regex.search(pattern, text, any_case="i" in _flags_for(pattern, text))
     if is_test:
-        return (
-            NUMBER if found is None or (found and "g" in pattern.flags) else found
-        )  # `g` goes on from the last match.
+        may_start_later = found and "g" in pattern.flags  # With `g`, a test goes on from the last match.
+        return NUMBER if found is None or may_start_later else found
     gives_place = machine.language == "javascript" and arguments.name == "search"
     return None if found is False and not gives_place else COMPUTED
 

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from safeshell.base.holes import is_known
-from safeshell.base.limits import SIZE
 from safeshell.languages.interpreter.calling import call_builtin
 from safeshell.languages.interpreter.library import computes
-from safeshell.languages.interpreter.values import COMPUTED, Pattern, UnmodelledError, joined
+from safeshell.languages.interpreter.values import COMPUTED, MAX_GROWTH, Pattern, UnmodelledError, joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,9 +15,6 @@ if TYPE_CHECKING:
 
 
 REGEX_SIGNS = "\\[(.|*+?^${"
-
-
-MAX_GROWTH = 100 * SIZE  # a text's length times that of what may be put into it
 
 
 def literal_of(separator: Value) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from safeshell.base.holes import unknown
 from safeshell.programs.runners.mise.templates import argument_calls, keywords_of
@@ -15,8 +15,7 @@ NESTED_DEFAULT = re.compile(r'\bdefault\s+"([^"]*)"')
 UNBOUND = unknown("the task's arguments")
 
 
-@dataclass
-class Parameter:
+class Parameter(NamedTuple):
     name: str
     spellings: list[str]  # none for one that goes by position
     keywords: dict[str, str]

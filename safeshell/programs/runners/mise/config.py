@@ -5,14 +5,12 @@ from __future__ import annotations
 import re
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from typing import NamedTuple
 
 from safeshell.base.holes import SECRET, is_known, labels, unknown
 from safeshell.base.paths import basename, lineage, normal, parent, relative, within
-from safeshell.languages.settings_file import SettingsFile
-from safeshell.programs.documents import strings, table
+from safeshell.programs.documents import as_list, strings, table, texts
 from safeshell.programs.runners.mise.templates import Scope
 from safeshell.world.call import Call
 from safeshell.world.effects import Code
@@ -25,8 +23,7 @@ HEADER = re.compile(r"^(?:#|//|::) ?\[?(MISE|USAGE|mise(?= \w+=))\]? (.*)", re.M
 ASSIGNMENT = re.compile(r"""(?:export )?(\w+)=(?:"([^"$\\]*)"|'([^']*)'|([^\s"'$\\]*))""")
 
 
-@dataclass
-class Task:
+class Task(NamedTuple):
     name: str
     fields: dict[str, object]
     path: str  # of the file that defines it
@@ -34,18 +31,10 @@ class Task:
     default_directory: object = None
 
 
-@dataclass
-class File:
+class File(NamedTuple):
     path: str
     root: str
     fields: dict[str, object]
-
-
-def listed(value: object) -> list[object]:
-    """Most keys take one item or a list."""
-    if value is None:
-        return []
-    return value if isinstance(value, list) else [value]
 
 
 class Project:
@@ -101,10 +90,10 @@ class Project:
         return any(within(path, folder) for folder in self._shared_folders())
 
     def _profiles(self) -> list[str]:
-        names = self.call.values("--env") or strings(listed(self.environment.get("MISE_ENV")))
+        names = self.call.values("--env") or texts(self.environment.get("MISE_ENV"))
         for directory in reversed(self.directories):
             for path in filter(self.call.kind, (f"{directory}/.miserc.toml", f"{directory}/.config/miserc.toml")):
-                names = names or strings(listed(self._read(path).get("env")))
+                names = names or texts(self._read(path).get("env"))
         self.flaws += [name for name in names if not is_known(name)]
         return [part for name in names for part in name.split(",")]
 
@@ -119,7 +108,7 @@ class Project:
         """Adds the `vars` and `env` of a file or a task."""
         for name, value in table(fields.get("vars")).items():
             scope.names[f"vars.{name}"] = _setting(scope, name, value) or ""
-        for group in [] if self.call.has("--no-env") else listed(fields.get("env")):
+        for group in [] if self.call.has("--no-env") else as_list(fields.get("env")):
             for name, value in table(group).items():
                 if name == "_":
                     self._load(scope, table(value))
@@ -130,12 +119,14 @@ class Project:
     def _load(self, scope: Scope, directives: dict[str, object]) -> None:
         """`_.file` and `_.source`. What we can't read in them may change any variable."""
         for kind in ("file", "source"):
-            for entry in listed(directives.get(kind)):
+            for entry in as_list(directives.get(kind)):
                 path = normal(scope.render(str(table(entry).get("path", entry))), scope.root)
                 if kind == "source":
                     scope.started.append(Code(cwd=scope.root, capture=True).of("shell", path=path))
                 for line in filter(None, map(str.strip, self.call.lines(path))):
                     if labels(line, SECRET) and self.call.kind(path):
+                        from safeshell.languages.settings_file import SettingsFile  # lazy
+
                         scope.settings = SettingsFile(path)
                     if plain := ASSIGNMENT.fullmatch(line):
                         name, *values = plain.groups("")
@@ -160,15 +151,15 @@ class Project:
                 own_settings = table(file.fields.get("task_config"))
                 settings |= own_settings
                 for task in _entries(file.fields.get("tasks"), file.path, root):
-                    task.default_directory = own_settings.get("dir")
-                    found[task.name] = [task]
+                    found[task.name] = [self._placed(task, own_settings)]
         for task in self._included(root, settings):
-            task.default_directory = settings.get("dir")
-            found.setdefault(task.name, []).append(task)
-        for task in chain.from_iterable(found.values()):
-            if self._is_shared(task.path):
-                task.root = ""
+            found.setdefault(task.name, []).append(self._placed(task, settings))
         return found
+
+    def _placed(self, task: Task, settings: dict[str, object]) -> Task:
+        """The task with what says where it runs. `settings` are those of `task_config`."""
+        root = "" if self._is_shared(task.path) else task.root
+        return task._replace(root=root, default_directory=settings.get("dir"))
 
     def template(self, name: object) -> dict[str, object] | None:
         """What a task's `extends` names."""

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import NamedTuple
 
 from safeshell.base.holes import is_known, quote, unknown
-from safeshell.base.limits import NESTING, LimitError
 from safeshell.base.paths import basename, normal
 from safeshell.base.patterns import is_pattern, matches
-from safeshell.programs.documents import strings, table
+from safeshell.known.applications import BOURNE_SHELLS
+from safeshell.programs.documents import as_list, strings, table, texts
 from safeshell.programs.globs import alternatives
+from safeshell.programs.runners.bounds import enter_task
 from safeshell.programs.runners.mise.arguments import UNBOUND, bind, declared
-from safeshell.programs.runners.mise.config import Project, Task, listed
+from safeshell.programs.runners.mise.config import Project, Task
 from safeshell.programs.runners.mise.templates import Scope
 from safeshell.world.call import Call
 from safeshell.world.effects import Code, Effect, Run, Unread
@@ -25,12 +26,10 @@ KEYS = """run file shell dir env vars usage depends depends_post extends alias a
 INSTALL_HOOKS = ("preinstall", "postinstall")
 DIRECTORY_HOOKS = ("leave", "cd", "enter")
 HOOK_KEYS = ("run", "script", "scripts")
-SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
 LANGUAGES = {"python": "python", "python3": "python", "node": "javascript", "ruby": "ruby", "perl": "perl"}
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     """A task as a command line or another task names it."""
 
     pattern: str
@@ -46,7 +45,7 @@ class Runner:
         self.by_name: dict[str, list[Task]] = {}  # also by alias, and without a script's extension
         for name, tasks in self.project.tasks.items():
             for task in tasks:
-                aliases = strings(listed(task.fields.get("alias")) + listed(task.fields.get("aliases")))
+                aliases = texts(task.fields.get("alias")) + texts(task.fields.get("aliases"))
                 for other in {name, name.rpartition(".")[0] or name, *aliases}:
                     self.by_name.setdefault(other, []).append(task)
 
@@ -73,24 +72,22 @@ class Runner:
         for event in () if self.call.has("--no-hooks") else events:
             for file in self.project.files:
                 owners = [file.fields.get("hooks"), *table(file.fields.get("tools")).values()]
-                for hook in [hook for owner in owners for hook in listed(table(owner).get(event))]:
+                for hook in [hook for owner in owners for hook in as_list(table(owner).get(event))]:
                     fields = table(hook) or {"run": hook}
-                    steps = (
-                        [hook] if "task" in fields else [step for key in HOOK_KEYS for step in listed(fields.get(key))]
-                    )
+                    scripts = [step for key in HOOK_KEYS for step in as_list(fields.get(key))]
+                    steps = [hook] if "task" in fields else scripts
                     # Versions differ in where a hook runs.
                     for directory in dict.fromkeys([file.root, self.project.scope.cwd]):
                         task = Task(f"hooks.{event}", {"run": steps, "dir": directory}, file.path, file.root)
                         yield from self._run_task(task, self.project.scope, Request(task.name), depth=0)
 
     def _run(self, request: Request, depth: int) -> Iterator[Effect]:
-        if depth > NESTING:
-            raise LimitError(f"more than {NESTING} levels of tasks")
+        enter_task(self.call, depth)
         if request.pattern.startswith("//") or not is_known(request.pattern):
             yield from self._run_elsewhere(request)
             return
         for task in self._matching(request.pattern.removeprefix(":")):
-            run = replace(request, pattern=f"{task.path} {task.name}")
+            run = request._replace(pattern=f"{task.path} {task.name}")
             if run not in self.started:
                 self.started.add(run)
                 for scope in self.project.scopes(task):
@@ -120,7 +117,7 @@ class Runner:
                 yield _script(task, unknown(f"the key {key} of the task {task.name}"))
         scope = self._scope(task, outer, request)
         takes_args = self._bind(task, scope, request.args)
-        steps = listed(task.fields.get("run"))
+        steps = as_list(task.fields.get("run"))
         yield from self._dependencies(task, "depends", scope, depth)
         if "file" in task.fields:
             yield from self._run_file(task, scope, request.args)
@@ -133,7 +130,7 @@ class Runner:
                 # Unlike a dependency, a step gets the variables that this task sets.
                 inherited = tuple((name, scope.exports.get(name) or "") for name in table(task.fields.get("env")))
                 for other in _requests(scope, step):
-                    yield from self._run(replace(other, env=inherited + other.env), depth + 1)
+                    yield from self._run(other._replace(env=inherited + other.env), depth + 1)
         yield from self._dependencies(task, "depends_post", scope, depth)
 
     def _extended(self, task: Task) -> Task:
@@ -141,7 +138,7 @@ class Runner:
             return task
         template = self.project.template(task.fields["extends"]) or {}
         merged = {key: table(template.get(key)) | table(task.fields.get(key)) for key in ("env", "vars")}
-        return replace(task, fields=template | task.fields | merged)
+        return task._replace(fields=template | task.fields | merged)
 
     def _scope(self, task: Task, outer: Scope, request: Request) -> Scope:
         scope = outer.inside(task.path, task.root)
@@ -154,7 +151,7 @@ class Runner:
 
     def _bind(self, task: Task, scope: Scope, args: Sequence[str]) -> bool:
         """Gives the task's declared arguments their values, and tells whether it has any."""
-        parameters = declared(str(task.fields.get("usage", "")), strings(listed(task.fields.get("run"))))
+        parameters = declared(str(task.fields.get("usage", "")), texts(task.fields.get("run")))
         values = bind(parameters, args, {**scope.inherited, **scope.exports}) if parameters else {}
         for parameter in parameters:
             value = values.get(parameter.name, "" if parameter.takes_value else "false")
@@ -166,7 +163,7 @@ class Runner:
         return bool(parameters)
 
     def _dependencies(self, task: Task, key: str, scope: Scope, depth: int) -> Iterator[Effect]:
-        for entry in [] if self.call.has("--skip-deps") else listed(task.fields.get(key)):
+        for entry in [] if self.call.has("--skip-deps") else as_list(task.fields.get(key)):
             for request in _requests(scope, entry):
                 yield from self._run(request, depth + 1)
 
@@ -187,13 +184,13 @@ class Runner:
 
     def _run_script(self, task: Task, scope: Scope, template: str, args: Sequence[str]) -> Iterator[Effect]:
         cwd = self._directory(task, scope)
-        texts = scope.versions(template.strip())
+        versions = scope.versions(template.strip())
         yield from scope.started
         scope.started = []
         environments = [scope.exports]
         if any(name in template for name in scope.doubted):
             environments.append({**scope.exports, **scope.doubted})
-        for text in texts:
+        for text in versions:
             for env in environments:
                 yield self._code_with_settings(task, scope, text, args, cwd, env)
 
@@ -203,7 +200,7 @@ class Runner:
         if settings := scope.settings:
             env = env | settings.variables(text, [*env, *scope.inherited])
             if settings.is_behind(text, env):
-                task = replace(task, path=settings.path)
+                task = task._replace(path=settings.path)
         return self._code(task, text, args, cwd, env)
 
     def _code(self, task: Task, text: str, args: Sequence[str], cwd: str, env: dict[str, str | None]) -> Effect:
@@ -214,10 +211,9 @@ class Runner:
         program = programs[0] if programs else "sh"
         if program in LANGUAGES:
             return Code(args, cwd=cwd, env=env).of(LANGUAGES[program], text, path=task.path, label=_label(task))
-        if program not in SHELLS:
-            return Run(
-                [*interpreter, "-"] if has_shebang else [*interpreter, text, *args], cwd=cwd, env=env, stdin=text
-            )
+        if program not in BOURNE_SHELLS:
+            words = ["-"] if has_shebang else [text, *args]
+            return Run([*interpreter, *words], cwd=cwd, env=env, stdin=text)
         if not interpreter:
             env = {**env, "SHELLOPTS": "sh:errexit"}
         if not has_shebang:

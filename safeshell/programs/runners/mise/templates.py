@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
 
 from safeshell.base.holes import is_known, quote, unknown
 from safeshell.base.limits import SIZE
 from safeshell.base.paths import basename, parent
-from safeshell.languages.settings_file import SettingsFile
 from safeshell.world.effects import Code
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from safeshell.languages.settings_file import SettingsFile
 
 TAG = re.compile(r"(\{\{.*?(?:\}\}|\Z)|\{%.*?(?:%\}|\Z)|\{#.*?(?:#\}|\Z))", re.DOTALL)
 STRING = r"""(?:"[^"]*"|'[^']*'|`[^`]*`)"""
@@ -30,30 +32,28 @@ ARGUMENT_FUNCTIONS = ("arg", "option", "flag")
 MAX_VERSIONS = 32
 
 
-@dataclass
 class Scope:
     """What a template can name."""
 
-    path: str  # of the file that holds it
-    root: str
-    cwd: str
-    inherited: Mapping[str, str]  # mise's own environment
-    exports: dict[str, str | None] = field(default_factory=dict)  # what the files change in it; None unsets
-    names: dict[str, str] = field(default_factory=dict)  # such as `vars.out` and `usage.file`
-    doubted: dict[str, str] = field(default_factory=dict)  # holes for exports that an unread file may have changed
-    settings: SettingsFile | None = None  # a file such as `.env`, which may have set any variable
-    started: list[Code] = field(default_factory=list)  # what rendering has run
+    def __init__(self, path: str, root: str, cwd: str, inherited: Mapping[str, str]) -> None:
+        self.path = path  # of the file that holds it
+        self.root = root
+        self.cwd = cwd
+        self.inherited = inherited  # mise's own environment
+        self.exports: dict[str, str | None] = {}  # what the files change in it; None unsets
+        self.names: dict[str, str] = {}  # such as `vars.out` and `usage.file`
+        self.doubted: dict[str, str] = {}  # holes for exports that an unread file may have changed
+        self.settings: SettingsFile | None = None  # a file such as `.env`, which may have set any variable
+        self.started: list[Code] = []  # what rendering has run
 
     def inside(self, path: str, root: str) -> Scope:
-        return replace(
-            self,
-            path=path,
-            root=root,
-            exports=dict(self.exports),
-            names=dict(self.names),
-            doubted=dict(self.doubted),
-            started=[],
-        )
+        """A copy for another file or a task to add to."""
+        inner = Scope(path, root, self.cwd, self.inherited)
+        inner.exports |= self.exports
+        inner.names |= self.names
+        inner.doubted |= self.doubted
+        inner.settings = self.settings
+        return inner
 
     def render(self, template: str) -> str:
         """One text, which is a hole where the template has several versions."""
@@ -130,13 +130,13 @@ class Scope:
         return {"config_root": self.root, "cwd": self.cwd}.get(name, hole)
 
 
-@dataclass
 class Block:
     """An `if` that is being read."""
 
-    before: list[str]
-    finished: list[str] = field(default_factory=list)  # the texts at the end of its earlier branches
-    has_else: bool = False
+    def __init__(self, before: list[str]) -> None:
+        self.before = before
+        self.finished: list[str] = []  # the texts at the end of its earlier branches
+        self.has_else = False
 
 
 def _parts(template: str) -> Iterator[str]:
