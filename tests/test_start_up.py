@@ -44,3 +44,15 @@ def test_ls_loads_only_its_own_program(tmp_path):
 )
 def test_everyday_commands_load_nothing_heavy(command, tmp_path):
     assert not loaded_by(command, tmp_path) & HEAVY
+
+
+@pytest.mark.parametrize(
+    ("command", "needless"),
+    [
+        ("sed -n 1,20p a.py", "safeshell.languages.sed"),
+        ("grep -n foo a.py", "safeshell.programs.search.trees"),
+        ("mise run test", "dataclasses"),
+    ],
+)
+def test_a_plain_call_leaves_out_what_only_others_need(command, needless, tmp_path):
+    assert needless not in loaded_by(command, tmp_path)

@@ -104,7 +104,7 @@ def test_value_is_never_guessed(code, real_values, tmp_path):
     assert all(admits(ours, real) for real in real_values[code])
 
 
-def test_the_grammar_loads_if_its_private_module_has_moved(monkeypatch):
-    monkeypatch.setattr(grammar, "PACKAGE", "no_such_package")
-    parser = tree_sitter.Parser(tree_sitter.Language(grammar.grammar()))
-    assert not parser.parse(b"let a: number = 1").root_node.has_error
+def test_the_package_stands_in_if_its_private_module_has_changed():
+    assert grammar.compiled_part("tree_sitter", "Parser") is not tree_sitter
+    assert grammar.compiled_part("tree_sitter", "a name that has moved") is tree_sitter
+    assert grammar.compiled_part("json", "loads") is json

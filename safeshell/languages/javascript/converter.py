@@ -5,11 +5,13 @@ from __future__ import annotations
 from safeshell.languages.interpreter import tree
 from safeshell.languages.interpreter.tree import NOTHING, Assign, Attribute, Block, Builtin, Constant, Entry, Name
 from safeshell.languages.interpreter.values import COMPUTED, MAX_INTEGER, NUMBER, UNDEFINED, Pattern, mentions
-from safeshell.languages.javascript.grammar import Source, children, spelling, syntax_tree
+from safeshell.languages.javascript.grammar import children, spelling, syntax_tree
 from safeshell.syntax.escapes import decode_escapes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tree_sitter import Node as Source
+
     from safeshell.languages.interpreter.tree import Connective, JumpKind, Node, Reach, Role
     from safeshell.languages.interpreter.values import Value
 

@@ -2,41 +2,39 @@
 
 from __future__ import annotations
 
+from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
 
-import tree_sitter
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
 
-Source = tree_sitter.Node
-
-PACKAGE = "tree_sitter_typescript"
-
-
-def _without_its_package() -> object:
-    """The package's own start imports `importlib.resources`, which is a quarter of such a hook call."""
-    package = PathFinder.find_spec(PACKAGE)
-    binding = package and PathFinder.find_spec(f"{PACKAGE}._binding", package.submodule_search_locations)
-    if not binding or not binding.loader:
-        raise ImportError(PACKAGE)
-    module = module_from_spec(binding)
-    binding.loader.exec_module(module)
-    return module.language_typescript()
+    from tree_sitter import Node as Source
 
 
-def grammar() -> object:
-    try:
-        return _without_its_package()
-    except (ImportError, AttributeError):  # Its private layout has changed.
-        import tree_sitter_typescript  # lazy
+def compiled_part(package: str, needed: str) -> ModuleType:
+    """The extension of a package, or the package itself if its private layout no longer has the `needed` name there.
 
-        return tree_sitter_typescript.language_typescript()
+    tree-sitter's packages import `typing` and `importlib.resources`, which are slow to load.
+    """
+    found = PathFinder.find_spec(package)
+    binding = found and PathFinder.find_spec(f"{package}._binding", found.submodule_search_locations)
+    if binding and binding.loader:
+        module = module_from_spec(binding)
+        binding.loader.exec_module(module)
+        if hasattr(module, needed):
+            return module
+    return import_module(package)
 
 
-TYPESCRIPT = tree_sitter.Language(grammar())
+TREE_SITTER = compiled_part("tree_sitter", "Parser")
+TYPESCRIPT = TREE_SITTER.Language(compiled_part("tree_sitter_typescript", "language_typescript").language_typescript())
 
 
 def syntax_tree(code: str) -> Source:
-    return tree_sitter.Parser(TYPESCRIPT).parse(code.encode(errors="replace")).root_node
+    root: Source = TREE_SITTER.Parser(TYPESCRIPT).parse(code.encode(errors="replace")).root_node
+    return root
 
 
 def spelling(source: Source | None) -> str:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from safeshell.base.limits import NESTING
 from safeshell.base.paths import normal, parent
-from safeshell.languages.javascript.grammar import Source, children, spelling, syntax_tree
+from safeshell.languages.javascript.grammar import children, spelling, syntax_tree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tree_sitter import Node as Source
+
     from safeshell.world.call import Call
 
 HERE = ("__dirname", "import.meta.dirname", "process.cwd()")
