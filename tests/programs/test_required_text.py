@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from safeshell.programs.required_text import may_match
+from safeshell.programs.search.required_text import may_match
 
 PIECES = (
     r"ab c xy ( ) \( \) | \| * ? \? + \+ {0} {2} \{0,1\} { } . ^ $ [ab] [^c] [ ] \. \b \w \x61 \ (?: (?! : -c".split()

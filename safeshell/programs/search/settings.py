@@ -71,7 +71,7 @@ def _may_match(call: Call, patterns: list[str], text: str) -> bool:
         return True
     if call.has("-F") or call.name == "fgrep":
         return any(pattern.casefold() in text.casefold() for pattern in patterns)
-    from safeshell.programs.required_text import may_match  # lazy
+    from safeshell.programs.search.required_text import may_match  # lazy
 
     is_extended = call.has("-E", "-P") or call.name not in BASIC_BY_DEFAULT
     return any(may_match(pattern, text, is_extended) for pattern in patterns)
