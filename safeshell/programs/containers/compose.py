@@ -18,7 +18,8 @@ from safeshell.programs.containers.inside import (
     start,
     writable_volume,
 )
-from safeshell.programs.documents import as_list, nearest, read_document, table, text_at, texts
+from safeshell.programs.documents import as_list, table, text_at, texts
+from safeshell.programs.documents.files import nearest, read_document
 from safeshell.world.effects import Code, Place, Print
 
 TYPE_CHECKING = False

@@ -5,7 +5,8 @@ from __future__ import annotations
 from safeshell.base.paths import basename
 from safeshell.known.stages import says_production, says_tests
 from safeshell.programs.containers.compose import FILES, named_files
-from safeshell.programs.documents import read_document, table, text_at
+from safeshell.programs.documents import table, text_at
+from safeshell.programs.documents.files import read_document
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

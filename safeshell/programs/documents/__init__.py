@@ -1,44 +1,8 @@
-"""A tool's file of settings or tasks, in TOML, YAML or JSON: finding it, reading it, and picking values out of it."""
+"""The values in a tool's file of settings or tasks, whose shape can't be relied on. `files` finds and reads one."""
 
 from __future__ import annotations
 
 from safeshell.base import jsontext
-from safeshell.base.holes import is_known
-from safeshell.base.limits import UnanswerableError
-from safeshell.base.paths import basename, lineage
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from safeshell.world.call import Call
-
-
-def read_document(call: Call, path: str) -> dict[str, object]:
-    """Nothing for a missing file. Raises UnanswerableError for one that is broken or too large to read."""
-    text = call.text(path) or ""
-    try:
-        return table(_parse(path, text)) if text.strip() else {}
-    except (ValueError, RecursionError):
-        raise unparsed(path) from None
-
-
-def unparsed(path: str) -> UnanswerableError:
-    return UnanswerableError(f"{basename(path)} can't be parsed")
-
-
-def _parse(path: str, text: str) -> object:
-    if not is_known(text):
-        raise ValueError("unknown text")
-    if path.endswith((".json", ".jsonc")):
-        return read_object(text)
-    if path.endswith((".toml", "Pipfile")):
-        import tomllib  # lazy
-
-        return tomllib.loads(text)
-    from safeshell.programs.documents.yaml import read_yaml  # lazy
-
-    return read_yaml(text)
 
 
 def value_at(document: object, dotted: str) -> object:
@@ -92,9 +56,3 @@ def table(value: object) -> dict[str, object]:
 def strings(value: object) -> list[str]:
     """The texts of a list. Anything else has none."""
     return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []
-
-
-def nearest(call: Call, names: Sequence[str], start: str = ".") -> str:
-    """The path of the first of these files in `start` or the closest directory above it that has one, or else ""."""
-    paths = (f"{directory}/{name}" for directory in lineage(call.path(start)) for name in names)
-    return next(filter(call.kind, paths), "")

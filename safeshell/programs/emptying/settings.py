@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from safeshell.programs.documents import as_list, read_document, table
+from safeshell.programs.documents import as_list, table
+from safeshell.programs.documents.files import read_document
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from safeshell.programs import program
-from safeshell.programs.databases.suites import run_of_tests
 from safeshell.programs.outputs import replaced_by_option
 from safeshell.world.effects import Delete
 
@@ -32,4 +31,7 @@ def go(call: Call) -> Effects:
         yield from guess(call, ())
     else:
         yield from replaced_by_option(call)
+    if verb == "test":
+        from safeshell.programs.databases.suites import run_of_tests  # lazy
+
         yield from run_of_tests(call)

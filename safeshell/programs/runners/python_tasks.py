@@ -10,7 +10,7 @@ import ast
 from safeshell.base.holes import is_known
 from safeshell.base.paths import parent
 from safeshell.programs import program
-from safeshell.programs.documents import nearest, unparsed
+from safeshell.programs.documents.files import nearest, unparsed
 from safeshell.world.effects import Code
 
 TYPE_CHECKING = False

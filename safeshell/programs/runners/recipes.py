@@ -38,7 +38,7 @@ def make(call: Call) -> Effects:
 @program("just", style="raw")
 def just(call: Call) -> Effects:
     from safeshell.languages.just.options import Invocation  # lazy
-    from safeshell.programs.documents import nearest  # lazy
+    from safeshell.programs.documents.files import nearest  # lazy
 
     invocation = Invocation(call)
     options = invocation.options

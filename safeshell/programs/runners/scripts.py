@@ -10,7 +10,8 @@ from safeshell.base.options import Grammar, Options
 from safeshell.base.paths import basename, lineage, normal, parent
 from safeshell.base.patterns import matches
 from safeshell.programs import program
-from safeshell.programs.documents import as_list, read_document, table, text_at, text_table, texts, value_at
+from safeshell.programs.documents import as_list, table, text_at, text_table, texts, value_at
+from safeshell.programs.documents.files import read_document
 from safeshell.programs.runners.bounds import enter_task
 from safeshell.world.effects import Code, Run
 

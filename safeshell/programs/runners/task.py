@@ -6,7 +6,8 @@ from safeshell.base.holes import is_known, quote, unknown
 from safeshell.base.paths import normal, parent
 from safeshell.base.patterns import matches
 from safeshell.programs import program
-from safeshell.programs.documents import as_list, nearest, read_document, table, text_at, texts
+from safeshell.programs.documents import as_list, table, text_at, texts
+from safeshell.programs.documents.files import nearest, read_document
 from safeshell.programs.runners.bounds import enter_task
 from safeshell.programs.runners.task_templates import renderings
 from safeshell.world.effects import Code

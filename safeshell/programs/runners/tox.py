@@ -10,7 +10,8 @@ from safeshell.base.holes import is_known, quote, unknown
 from safeshell.base.paths import lineage, normal, parent
 from safeshell.programs import program
 from safeshell.programs.databases.suites import script_of_tests
-from safeshell.programs.documents import as_list, read_document, table, text_at, text_table, texts, unparsed, value_at
+from safeshell.programs.documents import as_list, table, text_at, text_table, texts, value_at
+from safeshell.programs.documents.files import read_document, unparsed
 from safeshell.programs.globs import alternatives
 from safeshell.programs.runners.bounds import enter_task
 from safeshell.world.effects import Code

@@ -5,7 +5,8 @@ from __future__ import annotations
 from safeshell.base.paths import basename, normal, parent, within
 from safeshell.known.artefacts import CACHES
 from safeshell.programs import program
-from safeshell.programs.documents import as_list, read_document, table, text_at
+from safeshell.programs.documents import as_list, table, text_at
+from safeshell.programs.documents.files import read_document
 from safeshell.programs.subcommands import by_table, destroys
 from safeshell.programs.versions.records import RECORD_FOLDERS, discard, root_of
 
