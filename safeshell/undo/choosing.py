@@ -11,6 +11,7 @@ from safeshell.undo.items import Absent, File, Item, OnDisk
 from safeshell.undo.snapshots import Snapshot
 
 CHANGED_SINCE = "changed since"
+IN_DOUBT = "its change may be yours"
 NOT_STORED = "no longer in the store"
 
 Picker = Callable[[Snapshot, Harm], Sequence[Item]]
@@ -49,10 +50,14 @@ def of_snapshot(history: History, snapshot: Snapshot, paths: Sequence[str]) -> C
     """What its call lost, or all that it changed if that is nothing or if paths are named."""
     if snapshot.outcome == "undo" and not paths:
         return of_undo(snapshot, leaves_changes=False)
-    if paths or snapshot.outcome == "awaited":
-        return Choice(_changed(snapshot, [item for item in snapshot.items if is_below(item, paths)]))
-    harm = harm_of(history, snapshot)
-    return Choice(_changed(snapshot, harm.lost or snapshot.items), edits=len(harm.edited) if harm.lost else 0)
+    doubted = set(snapshot.doubted).difference(paths)
+    items = [item for item in snapshot.items if is_below(item, paths)]
+    choice = Choice(left=[(item, IN_DOUBT) for item in items if item.path in doubted])
+    if not paths and snapshot.outcome != "awaited" and (harm := harm_of(history, snapshot)).lost:
+        items = harm.lost
+        choice.edits = len(harm.edited)
+    choice.versions = _changed(snapshot, [item for item in items if item.path not in doubted])
+    return choice
 
 
 def of_undo(undo: Snapshot, leaves_changes: bool = True) -> Choice:

@@ -29,6 +29,7 @@ def harm_of(history: History, snapshot: Snapshot) -> Harm:
         return harm
     may_have_run = history.may_have_run(snapshot)
     spared = set() if snapshot.outcome == "ran" else never_unlinked(snapshot)
+    spared.update(snapshot.doubted)
     lost = set(snapshot.lost)
     foreseen = set(snapshot.foreseen)
     for item in snapshot.items:
@@ -57,11 +58,6 @@ def _with_deleted(snapshot: Snapshot, harm: Harm) -> Harm:
 def is_scratch(snapshot: Snapshot, lost: list[Item]) -> bool:
     """Whether all of these were the agent's own work."""
     return bool(snapshot.own) and set(snapshot.own).issuperset(label(item) for item in lost if item.kind != "dir")
-
-
-def is_agents(snapshot: Snapshot, path: str) -> bool:
-    """Whether a change is surely the call's own. While a prompt waits, the user may be at work on other files."""
-    return snapshot.outcome == "ran" and (not snapshot.was_asked or path in snapshot.foreseen or path in snapshot.lost)
 
 
 def _is_loss(history: History, snapshot: Snapshot, item: Item, is_foreseen: bool) -> bool:

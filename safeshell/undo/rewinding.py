@@ -5,16 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from safeshell.base.paths import within
-from safeshell.undo.choosing import CHANGED_SINCE, NOT_STORED, Choice, is_below
+from safeshell.undo.choosing import CHANGED_SINCE, IN_DOUBT, NOT_STORED, Choice, is_below
 from safeshell.undo.compare import is_missing, is_wiped, pending, version_now
 from safeshell.undo.databases import LOG_ENDS, files_of
-from safeshell.undo.harm import is_agents
 from safeshell.undo.history import History, Version, is_ours
 from safeshell.undo.items import Absent, File, InGit, Item, OnDisk, Ref, Staged
 from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.versions import GONE, UNSAVED
 
-IN_DOUBT = "its change may be yours"
 Scope = Callable[[Snapshot], bool]
 
 
@@ -48,13 +46,14 @@ def _steps(history: History, in_scope: Scope) -> dict[str, list[Step]]:
             continue
         before = {item.path: item for item in snapshot.items if isinstance(item, OnDisk)}
         is_in_scope = in_scope(snapshot) and snapshot.outcome != "between"
+        by_call = snapshot.changed_by_call()
         for path in before | snapshot.left:
             item = before.get(path)
             if history.is_taken_back(Version(snapshot, item or Absent(path))):
                 continue
             if path in snapshot.left:
                 after = snapshot.left[path]
-                is_link = is_agents(snapshot, path) or (item is not None and _was_wiped(history, after))
+                is_link = path in by_call or (item is not None and _was_wiped(history, after))
                 steps[path].append(Step(snapshot, item, after, is_in_scope and is_link))
             elif item and not steps[path] and is_wiped(item.path) and (now := version_now(path)) != item.version:
                 steps[path].append(Step(snapshot, item, now, is_in_scope))  # It was only foreseen.

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
         lost: NotRequired[list[str]]
         foreseen: NotRequired[list[str]]
         foreseen_at: NotRequired[float]
+        doubted: NotRequired[list[str]]
         own: NotRequired[list[str]]
         rewound: NotRequired[dict[str, float]]
 
@@ -77,6 +78,7 @@ class Snapshot:
         self.lost: list[str] = []  # the paths whose only copy was deleted, emptied or discarded
         self.foreseen: list[str] = []  # the changed paths that the analysis had expected the call to destroy
         self.foreseen_at = 0.0  # when those were saved
+        self.doubted: list[str] = []  # the changed paths that the user may have saved while the call was under way
         self.own: list[str] = []  # the labels of the items that were the agent's own work
         self.rewound: dict[str, float] = {}  # of an undo: for each item's label, the time that it went back to
 
@@ -92,6 +94,12 @@ class Snapshot:
         for item in self.items:
             if isinstance(item, OnDisk) and item.path in noted:
                 item.stamp = noted[item.path].stamp
+
+    def changed_by_call(self) -> set[str]:
+        """The paths that are surely the call's doing. While a prompt waits, the user may be at work on other files."""
+        if self.outcome != "ran":
+            return set()
+        return {*self.foreseen, *self.lost} if self.was_asked else self.left.keys() - self.doubted
 
     def digests(self) -> set[str]:
         """All that it needs of the store's contents."""
@@ -121,6 +129,8 @@ class Snapshot:
             record["lost"] = self.lost
             record["foreseen"] = self.foreseen
             record["foreseen_at"] = self.foreseen_at
+        if self.doubted:
+            record["doubted"] = self.doubted
         if self.own:
             record["own"] = self.own
         if self.rewound:
@@ -143,6 +153,7 @@ def snapshot_from(record: SnapshotRecord) -> Snapshot:
         restored=record.get("restored", False),
     )
     snapshot.version = record["version"]
+    snapshot.doubted = list(record.get("doubted", []))
     snapshot.own = list(record.get("own", []))
     snapshot.rewound = dict(record.get("rewound", {}))
     if "outcome" in record:

@@ -125,9 +125,9 @@ def _passing_versions(snapshots: Sequence[Snapshot]) -> list[str]:
             else:
                 edited.append(file.digest)
         # While a prompt waits or a call is in doubt, a change may be the user's.
-        is_sure = snapshot.outcome == "ran" and not snapshot.was_asked
+        by_call = set() if snapshot.was_asked else snapshot.changed_by_call()
         for path, version in snapshot.left.items():
-            made[snapshot.session, path] = version if is_sure else ""
+            made[snapshot.session, path] = version if path in by_call else ""
     return [digest for digest in edited + lost if digest not in lasting]
 
 
