@@ -5,8 +5,10 @@ from __future__ import annotations
 from safeshell.base.holes import is_known
 from safeshell.base.paths import normal, within
 from safeshell.host.known_values import known_to
+from safeshell.known.reading_programs import FILE_PROGRAMS
 from safeshell.known.secrets import is_precious
 from safeshell.net import awaiting
+from safeshell.net.reading import runs_only_described
 from safeshell.system import os
 from safeshell.world.effects import Delete, Move, OnPath, OnRepository, Write
 from safeshell.world.requests import FileTool, Patch
@@ -46,6 +48,8 @@ def pending_for(call: ToolCall, trace: Trace, protection: Protection) -> Pending
     named = [] if only else _named(trace)
     others = [] if only else roots.beside(trace.host, root)
     reached = _reached(trace, named, root, others)
+    changing = [effect for effect in trace.effects if not effect.only_reads]
+    is_described = runs_only_described(trace, FILE_PROGRAMS) and all(isinstance(one, OnPath) for one in changing)
     return {
         "session": call.session,
         "actor": call.actor,
@@ -64,6 +68,9 @@ def pending_for(call: ToolCall, trace: Trace, protection: Protection) -> Pending
         "moved": _moved(trace),
         "brings_work": any(map(_brings_work, trace.effects)),
         "creates": _created(trace),
+        "writes": list(filter(None, dict.fromkeys(map(_written, changing)))),
+        "is_described": is_described,
+        "doubted": [],
         "snapshot": protection.snapshot,
         "claimed": [],
         "was_asked": bool(protection.result.findings),
@@ -117,6 +124,14 @@ def _moved(trace: Trace) -> list[str]:
     lasting = [move for move in moves if not zones.is_disposable(move.path) and move.path != "/dev/null"]
     final = trace.effects[-1].at.disk
     return [move.source for move in lasting if move is trace.effects[-1] or final.kind(move.path)]
+
+
+def _written(effect: Effect) -> str:
+    """The path at or below which it writes files, or "" if it names none."""
+    if not isinstance(effect, OnPath | OnRepository):
+        return ""
+    path = effect.path if isinstance(effect, OnPath) else effect.root
+    return path if is_known(path) else "/"
 
 
 def _brings_work(effect: Effect) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from safeshell import config as configuration
 from safeshell.agents import output_notes
 from safeshell.agents.protocols import Event, ToolCall, filled, merged
@@ -53,6 +55,7 @@ def _masked(call: ToolCall, later: Later) -> tuple[Json, list[str]]:
 
 
 def _after(call: ToolCall) -> list[str]:
+    ended = time.time()
     host = call.host()
     awaited = pending.find(host, call.session, call.id)
     if not awaited:
@@ -63,12 +66,18 @@ def _after(call: ToolCall) -> list[str]:
         from safeshell.net.watch import Watch  # lazy
 
         with Watch(host, configuration.load(host), call.session, ahead) as watch:
-            watch.after(call.id, _runs_on(call))
+            watch.after(call.id, _runs_on(call), ended, _seconds_of(call))
             if awaited["was_asked"]:
                 from safeshell.agents import refusals  # lazy
 
                 refusals.lift(host, call.id)
     return watch.notices
+
+
+def _seconds_of(call: ToolCall) -> float | None:
+    """For how long it ran, without the time at a prompt. The resident server is given that as text."""
+    milliseconds = str(call.fields.get("duration_ms"))
+    return int(milliseconds) / 1000 if milliseconds.isdecimal() else None
 
 
 def _runs_on(call: ToolCall) -> bool:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 JUDGED_FIELDS = ("session_id", "cwd", "tool_name", "tool_input")
 CALL_FIELDS = (*JUDGED_FIELDS, "tool_use_id", "prompt_id", "agent_id")
 LATER_FIELDS: dict[Moment, tuple[str, ...]] = {
-    "after": ("hook_event_name", *CALL_FIELDS, "tool_response", "error"),
+    "after": ("hook_event_name", *CALL_FIELDS, "tool_response", "error", "duration_ms"),
     "prompt": ("hook_event_name", "session_id", "cwd", "prompt_id", "prompt"),
 }
 FAILING_CLOSED = ("onFailure", "failClosed")  # the fields by which a hook's failure blocks what it is about

@@ -24,7 +24,8 @@ MOST_FILES = 20  # that are read for one call of these
 FULLY_DESCRIBED = (_NAMING | FILTERS | _EXTRACTING).union(
     "ag base64 od hexdump xargs env printenv timeout time ps pgrep lsof curl".split()
 )
-SHOW_NO_CONTENT = _NAMING.union("tree cd mkdir rmdir touch rm mv cp ln chmod".split())
+FILE_PROGRAMS = frozenset("mkdir rmdir touch rm mv cp ln chmod".split())  # They change only the files that they name.
+SHOW_NO_CONTENT = _NAMING | FILE_PROGRAMS | {"tree", "cd"}
 NEVER_WRITING = _PLAIN_NAMING | _PLAIN_FILTERS  # No option of these writes a file or runs a program.
 
 # The same for git's subcommands.

@@ -45,7 +45,8 @@ class Credit:
         self._host = host
         self._session = session
         self._call = call
-        self._changes = look.changes
+        doubted = set(call["doubted"])
+        self._changes = [change for change in look.changes if change.path not in doubted]
         self._earlier = look.earlier
         self._now = look.now
         made = session["made"]

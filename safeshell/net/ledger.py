@@ -65,6 +65,8 @@ class Ledger:
         has_run = outcome == "ran" or not (call["was_asked"] or session["has_later_events"])
         lost = self._losses.among(changes, call["moved"], has_run)
         snapshot.lost = [change.path for change in lost if change.before]
+        if outcome == "ran":  # A loss is told, whoever's doing it was.
+            snapshot.doubted = sorted(set(call["doubted"]).difference(snapshot.lost))
         history = None
         if (with_history and self._look.has_new_history) or (foreseen and foreseen.packs):
             history = self._add_history(snapshot, foreseen, with_history)

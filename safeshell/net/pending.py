@@ -33,6 +33,9 @@ if TYPE_CHECKING:
         moved: list[str]  # the paths that it moves to somewhere that lasts
         brings_work: bool  # whether files that appear during it may be the user's, as from a stash
         creates: list[str]  # the paths at which all that it leaves is the agent's own
+        writes: list[str]  # the paths at or below which it is known to write
+        is_described: bool  # whether it can write nowhere else
+        doubted: list[str]  # once it has run, the changed files that the user may have saved
         snapshot: str  # of its foreseen losses
         claimed: list[str]  # the paths that other calls have been seen to change since
         was_asked: bool

@@ -6,14 +6,24 @@ from safeshell.known.reading_programs import FULLY_DESCRIBED, GH_READERS, GIT_FU
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Container
+
     from safeshell.world.call import Call
     from safeshell.world.trace import Trace
 
 
 def only_reads(trace: Trace) -> bool:
-    if not trace.parsed or None in trace.definitions or not all(effect.only_reads for effect in trace.effects):
+    return all(effect.only_reads for effect in trace.effects) and runs_only_described(trace)
+
+
+def runs_only_described(trace: Trace, also: Container[str] = ()) -> bool:
+    """Whether all that its programs can change is among its effects. Those named in `also` are taken on trust."""
+    if not trace.parsed or None in trace.definitions:
         return False
-    return all(call.is_transparent or (_is_described(call) and "/" not in at.words[0]) for call, at in trace.calls)
+    return all(
+        call.is_transparent or ((_is_described(call) or call.name in also) and "/" not in at.words[0])
+        for call, at in trace.calls
+    )
 
 
 def _is_described(call: Call) -> bool:

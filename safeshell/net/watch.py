@@ -74,8 +74,11 @@ class Watch:
             edits.expect(self._host, call)
         return look.main
 
-    def after(self, id: str, runs_on: bool) -> None:
-        """The client says that a call has run, or with `runs_on` that it has been left in the background."""
+    def after(self, id: str, runs_on: bool, ended: float, seconds: float | None) -> None:
+        """The client says that a call has run, or with `runs_on` that it has been left in the background.
+
+        It said so at the time `ended`, and may have said for how many `seconds` the call ran.
+        """
         call = next((one for one in self._own_calls() if one["id"] == id), None)
         if not call:  # Another entry of ours has been quicker.
             return
@@ -84,6 +87,10 @@ class Watch:
         else:
             look = self._look(roots.of_call(call), "", self._withheld(ended=[call]))
         call["is_background"] = runs_on
+        if look.changes and not call["only"]:
+            from safeshell.net.authorship import doubted  # lazy
+
+            call["doubted"] = doubted(call, self._session, look, ended, seconds)
         self._book(call, look, is_as_left=True)
         if runs_on:
             call["leaves_running"] = False  # The client will report its end.

@@ -36,7 +36,7 @@ class Agent:
         self.send("UserPromptSubmit", prompt=text)
         return self.told
 
-    def call(self, command, does=None, *, tool="Bash", approved=False, ends="PostToolUse", response=None):
+    def call(self, command, does=None, *, tool="Bash", approved=False, ends="PostToolUse", response=None, **told):
         """The decision. What the model is told goes into `told`."""
         self.calls += 1
         self.told = ""
@@ -49,7 +49,7 @@ class Agent:
             if does:
                 does()
             if ends:
-                self.send(ends, **call, tool_response=response or {})
+                self.send(ends, **call, tool_response=response or {}, **told)
         return decision
 
     def program(self, does=None, **options):
