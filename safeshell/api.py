@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell import config as configuration
 from safeshell.base.limits import LimitError, UnanswerableError
 from safeshell.base.paths import normal
-from safeshell.base.tuning import FOR_ANALYSIS
+from safeshell.base.tuning import FOR_ANALYSIS, with_room
 from safeshell.base.verdict import Finding, Result
 from safeshell.evaluate import evaluate
 from safeshell.host import Host
@@ -140,7 +140,7 @@ def _judge_once(request: Request, host: Host, config: Config) -> Judgement:
 def _findings(trace: Trace) -> list[Finding]:
     policy = Judge(trace)
     stages: list[Callable[[], None]] = [
-        lambda: _read(trace),
+        lambda: with_room(lambda: _read(trace)),
         policy.review,
         lambda: _review_raw_output(policy),
         lambda: _hold_refusals(policy),

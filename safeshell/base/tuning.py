@@ -6,7 +6,12 @@ import gc
 import sys
 from _thread import allocate_lock  # Despite its name, this module is public. `threading` is slow to import.
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 RECURSION = 10_000  # frames, so that our own nesting limit is met first
+ROOM = 1 << 15  # words; a block is a power of two, so this claim leaves as many again
 
 
 class Tuning:
@@ -38,3 +43,15 @@ class Tuning:
 
 
 FOR_ANALYSIS = Tuning()
+
+
+def with_room(work: Callable[[], None]) -> None:
+    """Does the work with a roomy stack.
+
+    Python keeps frames in blocks of 16 KB, which it maps and unmaps whenever a call crosses a block's end. That can be
+    a quarter of a deep analysis. A frame that claims to be large gets a larger block, and the calls below use the rest.
+    """
+    work()
+
+
+with_room.__code__ = with_room.__code__.replace(co_stacksize=ROOM)
