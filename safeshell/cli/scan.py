@@ -24,7 +24,7 @@ OWN_FOLDER = re.compile(r"dirname.{0,30}\$\{?0|\$\{0%")  # as in `dirname "$0"` 
 
 
 @click.command()
-@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, readable=False, path_type=Path))
 @click.option("--format", "style", type=click.Choice(["text", "sarif"], case_sensitive=False), default="text")
 @click.option("--unknowns", is_flag=True, help="Also report targets and code that can't be worked out.")
 @with_checker
@@ -63,8 +63,9 @@ def _hits(checker: Checker, file: Path) -> Iterator[Hit]:
     variables = {"HOME": host.home, CLAUDE.project_variable: str(root), "CLAUDE_PLUGIN_ROOT": str(owner)}
     try:
         found = snippets(file, variables)
-    except (ValueError, RecursionError) as error:
-        finding = Finding("shell.unread", "ask", f"Can't read this file: {error}", "", (0, 0))
+    except (OSError, ValueError, RecursionError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        finding = Finding("shell.unread", "ask", f"Can't read this file: {cause}", "", (0, 0))
         yield Hit(file, error.lineno if isinstance(error, json.JSONDecodeError) else 1, "", finding)
         return
     environ = {**variables, "BASH_SOURCE": str(path)}

@@ -44,12 +44,18 @@ def files_under(folder: Path) -> Iterator[Path]:
 
 
 def is_script(path: Path) -> bool:
-    with path.open("rb") as file:
-        return bool(SCRIPT_NAME.fullmatch(path.name) or SHEBANG.match(file.readline(SHEBANG_SIZE)))
+    """A file that can't be opened may be one."""
+    if SCRIPT_NAME.fullmatch(path.name):
+        return True
+    try:
+        with path.open("rb") as file:
+            return bool(SHEBANG.match(file.readline(SHEBANG_SIZE)))
+    except OSError:
+        return True
 
 
 def snippets(path: Path, variables: Mapping[str, str]) -> list[Snippet]:
-    """`variables` are those that a client fills in without a shell. Raises ValueError if the file can't be read."""
+    """`variables` are those that a client fills in without a shell. Raises OSError or ValueError for a bad file."""
     text = path.read_text(encoding="utf-8-sig", errors="surrogateescape")
     if "\0" in text[:TEXT_START]:
         raise ValueError("it is not UTF-8 text")

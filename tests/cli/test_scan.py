@@ -1,4 +1,6 @@
+import errno
 import json
+from pathlib import Path
 
 import pytest
 
@@ -27,6 +29,8 @@ def found(run, *paths):
         ('true\nrm -rf "$BUILD"/*\n', ["2 files.critical"]),
         (f"[ $# -eq 7 ] || exit\n{WIPE}\n", ["2 files.critical"]),
         (': "${URL:?}"\ntarget=~\nrm -rf "$target"\n', ["3 files.critical"]),
+        ('[ -n "$GO" ] || exit\ntarget=~\nrm -rf "$target"\n', ["3 files.critical"]),
+        ("f() { rm -rf ~; }\ng() { rm -rf ~; }\n", ["1 files.critical", "2 files.critical"]),
         ("never_called() {\n  rm -rf ~\n}\n", ["2 files.critical"]),
         ("ls\nif then\n", ["2 shell.unread"]),
     ],
@@ -63,3 +67,17 @@ def test_a_folder(run, project):
         "a%20plugin/start:2 files.critical",
         "a%20plugin/hooks/hooks.json:8 files.critical",
     ]
+
+
+def test_a_file_that_cannot_be_opened_is_a_finding(run, project, monkeypatch):
+    (project / "notes/closed").write_text("#!/bin/sh\n")
+    (project / "notes/open.sh").write_text(WIPE)
+    really_open = Path.open
+
+    def open_file(path, *args, **options):
+        if path.name == "closed":
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return really_open(path, *args, **options)
+
+    monkeypatch.setattr(Path, "open", open_file)
+    assert found(run, "notes") == ["notes/closed:1 shell.unread", "notes/open.sh:1 files.critical"]
