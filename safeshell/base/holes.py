@@ -90,13 +90,22 @@ def _find(column: bytes, value: int, start: int, stop: int) -> int:
     return stop if index < 0 else index
 
 
+def _lacks(text: str, kinds: tuple[int, ...]) -> bool:
+    """A quick test that spares most texts the cutting. It may say no in vain, and does so if no kind is named."""
+    blocks = text.encode("utf-32-le", "surrogatepass")[1::4] if kinds else b""
+    for kind in kinds:
+        if _FIRST_BLOCK + kind in blocks:
+            return False
+    return bool(kinds)
+
+
 def _label(hole: str) -> str:
     return _utf_32(hole)[0::4].rstrip(b"\0\1").decode(errors="replace")
 
 
 def labels(text: str, *kinds: int) -> list[str]:
     """The labels of the holes of these kinds, or of all holes, each once."""
-    if is_known(text):
+    if is_known(text) or _lacks(text, kinds):
         return []
     holes = (piece for kind, piece in pieces(text) if kind is not None and (not kinds or kind in kinds))
     return [_label(hole) for hole in dict.fromkeys(holes)]
@@ -106,6 +115,8 @@ def fill(text: str, filler: str, *kinds: int) -> str:
     """The text with `filler` for each hole of these kinds, or for every hole."""
     if is_known(text):
         return text
+    if _lacks(text, kinds):
+        return str(text)
     return "".join([piece if kind is None or (kinds and kind not in kinds) else filler for kind, piece in pieces(text)])
 
 
@@ -135,7 +146,7 @@ def actual(text: str) -> str:
 
 def taints(text: str) -> str:
     """Only the holes that must be followed wherever the text flows."""
-    if is_known(text):
+    if is_known(text) or _lacks(text, TAINTS):
         return ""
     return "".join({piece.replace(_EXACT, ""): None for kind, piece in pieces(text) if kind in TAINTS})
 

@@ -95,6 +95,9 @@ def _case(sh: Shell, node: nodes.Case) -> Outcome:
             if True in answers or None in answers:
                 entering = join(entering, sh.state)
             unmatched = None if True in answers else sh.state
+        if terminator == ";;" and sh.reading.is_one_of_many:  # The readings that come here go on as one.
+            sh.shared.bodies[body] = join(sh.shared.bodies.get(body), entering)
+            continue
         arm = sh.visit(body, entering)
         if terminator == ";&":
             falling = arm.either()

@@ -55,6 +55,14 @@ class Reading:
         self._queue = queue  # the picks of all the command's readings, made and to be made
         self.operations_left = operations_left  # of the budget, when it began
 
+    @property
+    def is_one_of_many(self) -> bool:
+        return len(self._queue) > 1
+
+    def way(self) -> tuple[int, ...]:
+        """The picks so far. Readings that share them have done the same up to here."""
+        return tuple(self._picks[: self._used])
+
     def choose(self, choices: Choices[T], blur: Callable[[Choices[T]], T] | None = None) -> T:
         """One of the possible values. Later readings take the others; with too many, `blur` or the last must do."""
         if len(choices) == 1:
@@ -89,6 +97,7 @@ class Process:
         self.forks = 0  # pipelines and background jobs around the current command
         self.active: tuple[tuple[str, int], ...] = ()  # each function or script being run, with `forks` at its start
         self.disturbed = False  # a program that we don't fully model has run, so missing files may now exist
+        self._disk = Disk(self.host, trace.journal, 0, 0)  # as it was last asked for
 
     def take_over(self, other: Process) -> None:
         """Carries on from where another stands. This is how one reader hands over to another, and back."""
@@ -239,7 +248,11 @@ class Process:
 
     @property
     def disk(self) -> Disk:
-        return Disk(self.host, self.trace.journal, self.state.surely, self.state.possibly, self.frame.place)
+        disk = self._disk
+        state = self.state
+        if disk.surely != state.surely or disk.possibly != state.possibly or disk.place is not self.frame.place:
+            disk = self._disk = Disk(self.host, self.trace.journal, state.surely, state.possibly, self.frame.place)
+        return disk
 
     def context(self) -> Context:
         return Context(self.frame, self.span, self.disk, self.words)

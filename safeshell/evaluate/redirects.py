@@ -113,12 +113,31 @@ def _close(sh: Shell, files: OpenFiles, outcome: Outcome) -> Outcome:
         for write in files:
             write.text = None
         return NEVER
-    sh.state = after
-    texts = {pipe: _written_to(sh, pipe) for pipe in dict.fromkeys(files.values())}
-    for write, pipe in files.items():
-        write.text = texts[pipe]
-        write_file(sh, write.path, texts[pipe], "append")
+    unfilled = set(files)
+
+    def fill_files() -> Outcome:
+        texts = {pipe: _written_to(sh, pipe) for pipe in dict.fromkeys(files.values())}
+        for write, pipe in files.items():
+            if write in unfilled:
+                unfilled.remove(write)
+                write.text = texts[pipe]
+            else:
+                _record_another(sh, write, texts[pipe])
+            write_file(sh, write.path, texts[pipe], "append")
+        return sh.done()
+
+    # Readings of its own, so that the command isn't followed again for each text that it may print.
+    sh.settle(sh.each_way(fill_files, sh.span, after))
     return outcome.map(lambda state: sh.state.with_names(state.names))
+
+
+def _record_another(sh: Shell, write: Write, text: str) -> None:
+    """The same write, with another text that it may have."""
+    other = Write(write.path, text, write.mode)
+    other.spelled = write.spelled
+    other.is_named = write.is_named
+    sh.record(other)
+    other.at = write.at
 
 
 def _written_to(sh: Shell, pipe: Stream) -> str:

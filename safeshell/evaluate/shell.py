@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from typing import Literal, TypeVar
 
     from safeshell.evaluate.state import Key, Outcome, Settings, State
+    from safeshell.evaluate.subshells import Output
     from safeshell.host.user_shell import UserShell
     from safeshell.syntax.nodes import Node
     from safeshell.world.trace import Frame, Trace
@@ -62,6 +63,14 @@ def option_key(name: ShellOption) -> Key[bool]:
     return _OPTION, name
 
 
+class Shared:
+    """What the readings of one command have in common, so that its inner commands aren't followed again for each."""
+
+    def __init__(self) -> None:
+        self.outputs: dict[tuple[Node, tuple[int, ...]], Output] = {}  # by the command, and the picks before it
+        self.bodies: dict[Node, State | None] = {}  # those that the command ends with, and the state on entering each
+
+
 class Shell(Process):
     """`handle` follows one node of the tree. It is passed in, as the code that does so builds on this class."""
 
@@ -77,6 +86,7 @@ class Shell(Process):
         self.jumps: dict[Jump, list[Outcome]] = {}  # the jumps that can be made from here, and those that have been
         self.locals: Settings | None = None  # what the running function's locals hide
         self.later: list[Callable[[], None]] = []  # the readers of this command's `>(…)`, which run after it
+        self.shared = Shared()  # by the readings of this command
         self.user: UserShell | None = None  # what the user has defined, if this is their own shell
         self.in_users_function = False  # The client defines those before any alias, so none applies there.
         self.has_dropped_function = False  # one of those has gone past a limit, which only one may
@@ -107,9 +117,12 @@ class Shell(Process):
             outcome = follow(self, node)
             return self._run_later(outcome) if self.later else outcome
 
-        outer = self.aborted, self.later
+        outer = self.aborted, self.later, self.shared
+        shared = self.shared = Shared()
         outcome = self.each_way(once, (node.start, node.end), state)
-        self.aborted, self.later = outer
+        self.aborted, self.later, self.shared = outer
+        for body, entering in shared.bodies.items():
+            outcome |= self.visit(body, entering)
         return outcome
 
     def _run_later(self, outcome: Outcome) -> Outcome:
@@ -156,5 +169,5 @@ class Shell(Process):
 
     def xtrace(self, words: list[str]) -> None:
         """What `set -x` shows of a command."""
-        if self.option("xtrace"):
-            self.write(taints("".join(words)), "2")
+        if option_key("xtrace") in self.state.names and (shown := taints("".join(words))) and self.option("xtrace"):
+            self.write(shown, "2")

@@ -12,8 +12,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
 
     from safeshell.evaluate.shell import Shell
-    from safeshell.evaluate.state import Outcome, Stream
+    from safeshell.evaluate.state import Outcome, State, Stream
     from safeshell.syntax.nodes import Node, Script
+    from safeshell.world.effects import Disorder
 
 
 def subshell(sh: Shell, follow: Callable[[], Outcome], fds: Mapping[str, Stream] | None = None) -> Outcome:
@@ -38,6 +39,37 @@ def subshell(sh: Shell, follow: Callable[[], Outcome], fds: Mapping[str, Stream]
 
 def in_subshell(sh: Shell, body: Node, fds: Mapping[str, Stream] | None = None) -> Outcome:
     return subshell(sh, lambda: sh.visit(body, sh.state), fds)
+
+
+class Output:
+    """A subshell that was followed into a pipe."""
+
+    def __init__(self, sh: Shell, body: Node, fds: Mapping[str, Stream], wanted: bool, disorder: Disorder) -> None:
+        self.before = sh.state
+        operations_left = sh.host.budget.left["OPERATIONS"]
+        self.pipe = sh.open_pipe(wanted)
+        self.pipe.disorder = disorder
+        self.outcome = in_subshell(sh, body, {**fds, "1": self.pipe})
+        self.after = sh.state
+        self.operations = operations_left - sh.host.budget.left["OPERATIONS"]
+
+    def holds_from(self, state: State) -> bool:
+        """With the same picks, a reading may still have opened pipes of its own, or come to this a second time."""
+        before = self.before
+        has_same_streams = state.pipes == before.pipes and state.positions == before.positions
+        return has_same_streams and state.possibly == before.possibly and not any(state.names.differences(before.names))
+
+
+def output_of(sh: Shell, body: Node, fds: Mapping[str, Stream], wanted: bool, disorder: Disorder = "") -> Output:
+    """Each text that may come out gives the command around it another reading, in which this is known already."""
+    key = (body, sh.reading.way())
+    output = sh.shared.outputs.get(key)
+    if output and output.holds_from(sh.state):
+        sh.state = output.after
+        sh.reading.operations_left += output.operations  # It counts as costly in each reading alike.
+    else:
+        output = sh.shared.outputs[key] = Output(sh, body, fds, wanted, disorder)
+    return output
 
 
 def parse_code(sh: Shell, text: str) -> Script:

@@ -17,11 +17,15 @@ MAX_SEARCH = 5_000  # entries of a tree that are searched for secrets
 def taints_below(disk: Disk, path: str) -> str:
     if is_secret_folder(path):
         return unknown(basename(path), SECRET)
-    paths = [path]
-    if disk.kind(path) == "dir":
+    if disk.kind(path) != "dir":
+        return taints(_taints_of_file(disk, path))
+    is_untouched = not any(disk.changes_at(path)) and path not in disk.journal.children
+    key = (path, 0, 0) if is_untouched else (path, disk.surely, disk.possibly)
+    if key not in disk.journal.tree_taints:
         tree = zip(disk.walk(path, CACHES | {".git"}), range(MAX_SEARCH), strict=False)
-        paths = [found for (found, kind), _ in tree if kind == "file"]
-    return taints("".join([_taints_of_file(disk, found) for found in paths]))
+        found = [_taints_of_file(disk, below) for (below, kind), _ in tree if kind == "file"]
+        disk.journal.tree_taints[key] = taints("".join(found))
+    return disk.journal.tree_taints[key]
 
 
 def _taints_of_file(disk: Disk, path: str) -> str:

@@ -89,6 +89,7 @@ class Journal:
         self.settings: dict[str, str] = {}  # what `git config` set
         self.texts: dict[tuple[str, str], str] = {}  # what has been read, by an entry's origin and text
         self.kept = 0  # the characters of those
+        self.tree_taints: dict[tuple[str, int, int], str] = {}  # by a tree's path, and the masks that bear on it
         self.unread: dict[str, FileError] = {}  # the host's files that couldn't be read
         self.reads_settings = False  # whether settings files are judged by content, and not by name
         self.settings_texts: dict[str, str | None] = {}  # by path, with holes; None if the name has to do
@@ -257,10 +258,14 @@ class Disk:
             ordered = lists[0]
         else:
             ordered = sorted([change for one in lists for change in one], key=lambda change: change.bit)
+        passed = 0
         for change in reversed(ordered):
-            self.host.budget.spend("LOOKUPS")
+            passed += 1
             if change.bit & self.possibly:
+                self.host.budget.spend("LOOKUPS", passed)
+                passed = 0
                 yield change
+        self.host.budget.spend("LOOKUPS", passed)
 
     def versions(self, path: str) -> list[Entry]:
         """What may be at a path, latest first."""

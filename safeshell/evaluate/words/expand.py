@@ -5,6 +5,7 @@ from __future__ import annotations
 from safeshell.base import wording
 from safeshell.base.holes import ABSENT, UNSET, actual, labels, unknown
 from safeshell.evaluate.process import LEVEL, PARSING_COST
+from safeshell.evaluate.state import VARIABLE
 from safeshell.evaluate.words import fields, text_of
 from safeshell.syntax import parse_text
 from safeshell.syntax.nodes import Arithmetic, Literal, Parameter, ProcessSubstitution, Substitution
@@ -112,7 +113,7 @@ def _split(sh: Shell, word: list[Chunk]) -> list[list[Chunk]]:
     """Cuts a word into fields at the separators in its unquoted expansions."""
     if all(mode in ("quoted", "bare") for _, mode in word):
         return [word] if any(text or mode == "quoted" for text, mode in word) else []
-    ifs = separators(sh)
+    ifs = separators(sh) if _depends_on_separators(sh, word) else BLANKS
     marks = {ord(char): AT_BLANK if char in BLANKS else AT_OTHER for char in ifs}
     found: list[list[Chunk]] = []
     field: list[Chunk] = []
@@ -137,6 +138,16 @@ def _split(sh: Shell, word: list[Chunk]) -> list[list[Chunk]]:
             elif piece == ":":
                 after_blank = False
     return [*found, field] if field else found
+
+
+def _depends_on_separators(sh: Shell, word: list[Chunk]) -> bool:
+    """If not, the command needn't be followed with each value that IFS may have."""
+    if VARIABLE["IFS"] not in sh.state.names:
+        return False
+    values = [value for value in sh.state.choices(VARIABLE["IFS"]) if isinstance(value, str)]
+    possible = set(BLANKS).union(*values)
+    has_items = any(mode == "break" for _, mode in word)  # Then even an empty one can make a difference.
+    return any(mode == "expanded" and (has_items or not possible.isdisjoint(text)) for text, mode in word)
 
 
 def _mark_pieces(text: str, pieces: list[str]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import unknown
 from safeshell.evaluate.state import Outcome, Stream
-from safeshell.evaluate.subshells import in_subshell
+from safeshell.evaluate.subshells import in_subshell, output_of
 from safeshell.evaluate.words import text_of
 from safeshell.syntax.nodes import Simple
 from safeshell.world.disk import Entry
@@ -48,11 +48,12 @@ def process_path(sh: Shell, part: ProcessSubstitution) -> str:
 
 def _capture(sh: Shell, body: Node, takes_all: bool = False) -> tuple[str, bool | None]:
     """What a command prints, and whether it succeeds."""
-    pipe = sh.open_pipe(wanted=True)
     outer = sh.takes_all
     sh.takes_all = False
-    outcome = in_subshell(sh, body, {"1": pipe})
+    output = output_of(sh, body, {}, wanted=True)
     sh.takes_all = outer
+    pipe = output.pipe
+    outcome = output.outcome
     ok, failed = outcome.ok, outcome.failed
     status = None if ok and failed else bool(ok)
     if ok and failed and ok.pipes.get(pipe) != failed.pipes.get(pipe) and not failed.by_mishap:
