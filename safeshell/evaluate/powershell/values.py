@@ -132,14 +132,18 @@ def is_opaque(value: Value) -> bool:
 
 
 def is_counted(values: Values) -> bool:
-    return not is_partial(values) and not any(map(is_opaque, values))
+    return not is_partial(values) and _first_opaque(values) == len(values)
 
 
 def placed_count(values: Values) -> int:
     """How many items at the start surely stand where we have them."""
-    if isinstance(values, Loose):
-        return 0
-    return next((index for index, value in enumerate(values) if is_opaque(value)), len(values))
+    return 0 if isinstance(values, Loose) else _first_opaque(values)
+
+
+def _first_opaque(values: Values) -> int:
+    """Its place, or the count if there is none. A loop may ask at every turn, so plain text is passed over quickly."""
+    with_holes = [value for value in values if isinstance(value, str) and not value.isascii()]
+    return next((values.index(value) for value in with_holes if is_opaque(value)), len(values))
 
 
 def like(model: Values, values: Iterable[Value]) -> Values:
