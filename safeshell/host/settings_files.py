@@ -7,7 +7,14 @@ from safeshell.base.paths import child, parent, relative
 from safeshell.host import FileError
 from safeshell.known.artefacts import CACHES
 from safeshell.known.clients import RECORDS
-from safeshell.known.secrets import LARGEST_SETTINGS, is_readable, is_secret, is_settings_file, may_be_settings_file
+from safeshell.known.secrets import (
+    LARGEST_SETTINGS,
+    is_config_file,
+    is_readable,
+    is_secret,
+    is_settings_file,
+    may_be_settings_file,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,6 +46,14 @@ def settings_text(host: Host, path: str) -> str | None:
     text = host.read(path, LARGEST_SETTINGS + 1)
     is_whole = text is not None and len(text.encode(errors="surrogateescape")) <= LARGEST_SETTINGS
     return text if text is not None and is_whole and is_readable(text) else None
+
+
+def is_unsearchable_config(host: Host, path: str) -> bool:
+    """Whether a file is configuration that may hold a credential, but is too large to search, or in UTF-16."""
+    try:
+        return is_config_file(path, host.home) and host.kind(path) == "file" and settings_text(host, path) is None
+    except FileError:
+        return False  # Whoever reads it is told of that.
 
 
 def _leads_to_store(host: Host, path: str) -> bool:

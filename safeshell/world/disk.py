@@ -14,7 +14,7 @@ from safeshell.base.holes import NAME, SECRET, UNREAD, fill, is_known, pieces, u
 from safeshell.base.paths import AWAY, VOLUME, WSL_DRIVES, basename, child, drive_of, lineage, normal, within
 from safeshell.host import FileError, ForbiddenError
 from safeshell.host.locations import is_guarded_name
-from safeshell.host.settings_files import is_secret_on, settings_text
+from safeshell.host.settings_files import is_secret_on, is_unsearchable_config, settings_text
 from safeshell.known.secrets import is_config_file, is_env_file, is_secret, is_settings_file
 
 TYPE_CHECKING = False
@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 MAX_LINKS = 40  # as Linux
 KEPT_CHARACTERS = 20_000_000  # of the files that have been read, after which those are forgotten
+LONG_PATH = 256  # characters
+SETTINGS_COST = 20  # in the TEXT budget, of a character that is searched for secrets
 RECENT_CHANGES = 4  # of a path, among which a change that another branch made alike is looked for
 
 
@@ -253,6 +255,8 @@ class Disk:
     def changes_at(self, path: str) -> Iterator[Change]:
         """The changes that may bear on a path, latest first."""
         changes = self.journal.changes
+        if len(path) > LONG_PATH:  # Each folder on the way is looked up.
+            self.host.budget.spend("LOOKUPS", path.count("/"))
         lists = [changes[above] for above in lineage(path) if above in changes]
         if len(lists) == 1:
             ordered = lists[0]
@@ -409,12 +413,14 @@ class Disk:
                 text = settings_text(self.host, path)
             except FileError:
                 text = None
+            self.host.budget.spend("TEXT", SETTINGS_COST * len(text or ""))
             journal.settings_texts[path] = text and journal.hidden.hide(path, text, self.host)
         return journal.settings_texts[path]
 
     def _secret(self, path: str) -> str:
         """What stands for a secret file's content, or "" for any other file."""
-        if not is_secret_on(self.host, path):
+        is_unsearched = path in self.journal.settings_texts and is_unsearchable_config(self.host, path)
+        if not is_unsearched and not is_secret_on(self.host, path):
             return ""
         name = path.rpartition("/")[2]
         hole = unknown(name, SECRET)
