@@ -88,9 +88,24 @@ class Bench:
                 print(f"API {large_api:.2f} s, {large_api / api:.1f}x a tenth of them;", end=" ")
                 print(f"hook {large_hook:.2f} s, {large_hook / hook:.1f}x")
 
+    def with_snapshot(self, text):
+        """The seconds and megabytes of a first call after the user's shell has come to have these definitions."""
+        file = self.world.home / ".claude/shell-snapshots/snapshot-bash-a.sh"
+        file.parent.mkdir(exist_ok=True)
+        file.write_bytes(os.fsencode(text))
+        taken = seconds(lambda: self.hook("x x"))
+        file.touch()
+        megabytes = self.megabytes("x x")
+        file.write_text("")  # It is also remembered as the last one seen.
+        self.hook("x x")
+        file.unlink()
+        return taken, megabytes
+
     def limits(self):
-        commands = hostile.PAST_A_LIMIT | hostile.UNREADABLE | hostile.PASSING
+        commands = hostile.PAST_A_LIMIT | hostile.SLOWLY_PAST_A_LIMIT | hostile.UNREADABLE
+        commands |= hostile.SECRET | hostile.PASSING
         costs = {name: (seconds(lambda: self.hook(text)), self.megabytes(text)) for name, text in commands.items()}
+        costs |= {f"snapshot: {name}": self.with_snapshot(text) for name, text in hostile.SHELL_FILES.items()}
         slowest, largest = (max(costs, key=lambda name: costs[name][index]) for index in (0, 1))
         print(f"hook, {len(costs)} hostile commands: slowest {costs[slowest][0]:.2f} s ({slowest}),", end=" ")
         print(f"largest {costs[largest][1]:.0f} MB ({largest})")

@@ -24,6 +24,17 @@ def test_past_a_limit(world, name):
     assert (result.verdict, rules_of(result)) == ("ask", ["shell.limit"])
 
 
+@pytest.mark.long
+@pytest.mark.parametrize("name", hostile.SLOWLY_PAST_A_LIMIT)
+def test_slowly_past_a_limit(world, name):
+    assert "shell.limit" in rules_of(judge(world, hostile.SLOWLY_PAST_A_LIMIT[name]))
+
+
+@pytest.mark.parametrize("name", hostile.SECRET)
+def test_settings_that_cant_be_read(world, name):
+    assert rules_of(judge(world, hostile.SECRET[name])) == ["secret.print"]
+
+
 @pytest.mark.parametrize("name", hostile.UNREADABLE)
 def test_unreadable(world, name):
     assert rules_of(judge(world, hostile.UNREADABLE[name])) == ["shell.unread"]

@@ -50,6 +50,15 @@ def test_work_grows_with_the_commands(world, kind):
     assert many_bytes <= 12 * few_bytes
 
 
+@pytest.mark.parametrize("kind", hostile.READERS_STEPS)
+@pytest.mark.long
+def test_so_does_that_of_the_other_readers(world, kind):
+    world.judge({"command": hostile.repeated_for_reader(kind, 2)})
+    few_lines, _ = work(world, hostile.repeated_for_reader(kind, FEW))
+    many_lines, _ = work(world, hostile.repeated_for_reader(kind, 10 * FEW))
+    assert many_lines <= 12 * few_lines
+
+
 @pytest.mark.parametrize("kind", ["pipelines", "conditionals", "functions"])
 def test_many_names_bring_no_limit_nearer(world, kind):
     assert world.judge({"command": hostile.repeated(kind, 2_000)}).findings == []
