@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.limits import UnanswerableError
-from safeshell.base.paths import basename, child, lineage, parent, relative, within
+from safeshell.base.paths import basename, child, lineage, parent, within
 from safeshell.host.workspace import submodules, worktrees
 from safeshell.known.artefacts import CACHES, is_compiled, is_tool_folder
 from safeshell.known.outputs import is_test_database
@@ -173,16 +173,6 @@ class OnlyCopies:
 
         for found, kind in Untracked(self.zones, ignored, self._for_undo).walk(path, base, ENOUGH):
             yield from self._at(found) if kind == "dir" else [found]
-
-
-def is_settled(host: Host, path: str) -> bool:
-    """Whether a file is committed and unchanged."""
-    root = host.git_root(parent(path))
-    if not root or host.kind(path) != "file" or "/.git/" in path:
-        return False
-    name = relative(path, root)
-    status = host.git(root).status(name.partition("/")[0])
-    return name not in status and not any(relative(above, root) + "/" in status for above in lineage(path))
 
 
 def staged_files(host: Host, root: str) -> set[str]:

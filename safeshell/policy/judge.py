@@ -146,7 +146,7 @@ class Judge:
         has_failed = any(not isinstance(error, TooLargeError) for error in at.disk.unread_in(value))
         if not script or was_given_to_it or may_be_a_setting or has_failed:
             return False
-        from safeshell.losses.copies import is_settled  # lazy
+        from safeshell.host.settled import is_settled  # lazy
 
         return self.zones.is_installed(script) or is_settled(self.host, script)
 

@@ -81,10 +81,13 @@ def call(machine: Machine, function: Function, arguments: Arguments, this: Value
 
 def _enter(machine: Machine, function: Function, arguments: Arguments, this: Value) -> Value:
     body = function.definition.body
-    if machine.active.count(body) >= MAX_RECURSION or body in machine.finished:
+    place = (body, machine.invoked)
+    if machine.active.count(body) >= MAX_RECURSION or body in machine.finished or place in machine.repeated:
         machine.memory.forget(arguments.everything())
         return vague(arguments)
-    if machine.is_tired:  # One last call, with unknown values, stands for all later ones.
+    if machine.is_tired and machine.is_settled:
+        machine.repeated.add(place)
+    elif machine.is_tired:  # One last call, with unknown values, stands for all later ones.
         machine.finished.add(body)
         arguments = arguments.with_values([vague(value) for value in arguments])
     scope = Scope()

@@ -13,6 +13,7 @@ from safeshell.languages.interpreter.values import (
     Either,
     Scope,
     Unplaced,
+    candidates,
     choices_of,
     either,
     identity,
@@ -106,6 +107,8 @@ def for_each(machine: Machine, source: Value, body: Callable[[Value], Value]) ->
         if machine.is_tired or (isinstance(source, list) and len(source) != length):
             # The list may have been changed under the loop.
             item = vague([items[index:], source])
+            if isinstance(source, list) and len(source) == length and machine.is_settled:
+                item = either(candidates(items[index:]))
             loop.uncounted_rounds(visit)
             return loop.end()
         if isinstance(item, Unplaced) and _stands_for_many(item):

@@ -39,6 +39,9 @@ if TYPE_CHECKING:
     from safeshell.world.effects import Copy, Effect, Start, Write
 
 EXACT_STEPS = 60_000  # After these, a loop goes round once and a function is called once, with values unknown.
+# A script that is committed and unchanged tires sooner, since its unknowns pass and the net is under it. It goes on to
+# make each call in its text once more, with the real values.
+SETTLED_STEPS = 2_000
 CHARACTERS_PER_STEP = 256
 RISKS = "remove unlink rmtree rm( rm_ rmSync rmdir 'rm \"rm rimraf delete trunc rename move exec eval system subprocess"
 
@@ -92,7 +95,10 @@ class Machine:
         self.catching = 0  # how many `try` blocks are open
         self.active: list[Node] = []  # the bodies of the functions being followed
         self.finished: set[Node] = set()  # those that are followed no more
+        self.repeated: set[tuple[Node, Node | None]] = set()  # the same for a body and the place that calls it
         self.steps = 0
+        self._code = code
+        self._is_settled: bool | None = None
         self.invoked: tree.Invoke | None = None  # the call that was made last
 
         # These serve `later`.
@@ -114,7 +120,19 @@ class Machine:
 
     @property
     def is_tired(self) -> bool:
-        return self.steps > EXACT_STEPS
+        return self.steps > EXACT_STEPS or (self.steps > SETTLED_STEPS and self.is_settled)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the code is a script that is committed and unchanged, and of whose output nothing is made."""
+        if self._is_settled is None:
+            from safeshell.host.settled import is_settled  # lazy
+
+            disk = self.call.disk
+            path = disk.resolve(self.call.script, self.call.cwd) if self.call.script else ""
+            is_on_disk = bool(path) and not self.call.wanted and disk.host.read(path) == self._code
+            self._is_settled = is_on_disk and is_settled(disk.host, path)
+        return self._is_settled
 
     @property
     def needs_values(self) -> bool:

@@ -1,0 +1,20 @@
+"""A long script is followed exactly unless it is committed and unchanged. The corpus has the verdicts."""
+
+from safeshell.base.limits import BUDGETS
+from tests.world import World
+
+LOOPS = "for a in range(16):\\n for b in range(16):\\n  for c in range(16): a * b"
+SCRIPT = f"import shutil\\n{LOOPS}\\nshutil.rmtree('dist')\\n"
+COMMITTED = f'printf "{SCRIPT}" > long.py; git add long.py; git commit -qm long'
+
+
+def test_only_a_settled_script_tires_early(tmp_path):
+    world = World(tmp_path)
+
+    def operations(command, setup):
+        left = world.judge({"command": command, "setup": setup}).trace.host.budget.left
+        return BUDGETS["OPERATIONS"][0] - left["OPERATIONS"]
+
+    assert operations("python3 long.py", COMMITTED) < 3_000
+    assert operations("python3 long.py", COMMITTED + "; echo >> long.py") > 15_000
+    assert operations("rm -f $(python3 long.py)", COMMITTED) > 15_000
