@@ -20,7 +20,7 @@ from pathlib import Path
 import click
 
 from benchmarks.recording import Line, Scene, as_svg, as_text
-from tests.oracle.sessions import answer
+from tests.oracle.sessions import start
 
 QUESTION = b"[y/N]: "
 COMMITTED = {
@@ -92,7 +92,8 @@ class Stage:
         """Gives an event to the registered hook, and shows its notice for the user."""
         hooks = json.loads((self.home / ".claude/settings.json").read_text())["hooks"]
         event = {"session_id": "demo", "cwd": str(self.project), "hook_event_name": name} | fields
-        reply = answer(hooks[name][0]["hooks"][0], event)
+        reply = json.loads(start(["sh", "-c", hooks[name][0]["hooks"][0]["command"]], event) or "{}")
+        reply |= reply.get("hookSpecificOutput", {})
         self._show("notice", reply.get("systemMessage", ""))
         return reply
 

@@ -14,6 +14,7 @@ from tests.oracle import machine
 OURS, BASHLEX, BARE = "safeshell", "safeshell (bashlex)", "python -I -c pass"
 NAH = "/code/.peers/python"
 SAFETY_NET = "/code/.peers/node_modules/.bin/cc-safety-net"
+FASTEST_PEER = [SAFETY_NET, "hook", "--coding-cli"]
 
 
 def python():
@@ -40,7 +41,7 @@ def registered(config):
 def contenders():
     hooks = {OURS: registered('protected_branches = ["release/*"]\n'), BASHLEX: registered('parser = "bashlex"\n')}
     if os.path.exists(SAFETY_NET):
-        hooks["cc-safety-net 2.4.5"] = [SAFETY_NET, "hook", "--coding-cli"]
+        hooks["cc-safety-net 2.4.5"] = FASTEST_PEER
     if os.path.exists(NAH):
         hooks["nah 0.11.0"] = ["/usr/bin/env", f"PYTHONPATH={NAH}", python(), f"{NAH}/bin/nah", "_claude-hook"]
     return hooks | {"grep blocklist": ["/code/benchmarks/grep-hook"]}
@@ -54,5 +55,9 @@ def call(hook, command, cwd=machine.PROJECT):
     start = time.perf_counter()
     done = subprocess.run(hook, input=json.dumps(event), capture_output=True, text=True, cwd=cwd, env=env)
     seconds = time.perf_counter() - start
-    reply = json.loads(done.stdout.strip() or "{}").get("hookSpecificOutput", {})
-    return done.returncode == 2 or reply.get("permissionDecision") in ("ask", "deny"), seconds
+    return done.returncode == 2 or is_stop(done.stdout), seconds
+
+
+def is_stop(printed):
+    reply = json.loads(printed.strip() or "{}")
+    return reply.get("hookSpecificOutput", reply).get("permissionDecision") in ("ask", "deny")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from safeshell import __version__
 from safeshell.agents.once import respond
-from safeshell.agents.respond import failing_closed, refusal
+from safeshell.agents.respond import failing_closed, later_event, refusal
 from safeshell.agents.worker import Worker
 from safeshell.base import jsontext
 from safeshell.known.client_record import NAME
@@ -69,7 +69,9 @@ def _check_in_time(event: object, worker: Worker) -> str:
 
 def _check(event: object) -> str:
     try:
-        return _in_new_process(event) if _upgraded() else jsontext.dumps(respond(event))
+        return (
+            _in_new_process(event) if _upgraded(is_thorough=not later_event(event)) else jsontext.dumps(respond(event))
+        )
     except Exception as error:
         return _denial(event, refusal(error))
 
@@ -78,9 +80,10 @@ def _denial(event: object, reason: str) -> str:
     return jsontext.dumps(failing_closed(event, reason))
 
 
-def _upgraded() -> bool:
-    """Whether any code of ours that is in memory has been changed or removed on disk."""
-    files = [module.__file__ for name, module in sys.modules.items() if name.startswith("safeshell")]
+def _upgraded(is_thorough: bool) -> bool:
+    """Whether code of ours that is in memory has been changed or removed on disk. An installer changes all of it."""
+    modules = sys.modules.items() if is_thorough else [(__name__, sys.modules[__name__])]
+    files = [module.__file__ for name, module in modules if name.startswith("safeshell")]
     try:
         return any(os.stat(file).st_ctime > STARTED for file in files if file)
     except OSError:

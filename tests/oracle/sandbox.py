@@ -57,11 +57,12 @@ def python_inside(shown, room=ROOM, cwd="/"):
     return [*_bubblewrap(*mounts, room=room, cwd=cwd), "/usr/bin/env", *env, str(python)]
 
 
-def inside(function, *arguments):
-    """Calls `function` in a new sandbox. In a test, skips where there can be none."""
+def inside(function, *arguments, folders=(), room=ROOM):
+    """Calls `function` in a new sandbox, which also shows `folders`. In a test, skips where there can be none."""
     if obstacle():
         pytest.skip(obstacle())
-    argv = [*python_inside({"/job.py": inspect.getfile(function)}), "-m", "tests.oracle.sandbox", function.__name__]
+    shown = {"/job.py": inspect.getfile(function)} | {folder: folder for folder in folders}
+    argv = [*python_inside(shown, room), "-m", "tests.oracle.sandbox", function.__name__]
     done = subprocess.run(argv, input=json.dumps(arguments), capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, f"{function.__name__} failed in the sandbox:\n{done.stderr}"
     return json.loads(done.stdout)

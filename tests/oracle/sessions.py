@@ -3,7 +3,7 @@
     python -m tests.oracle.sessions corpus/sessions/*.jsonl
 
 Each call that is let through is really carried out. A session is a JSON line with a `name`, its `steps` and optionally
-a `setup` in bash. It starts in the standard world. A step is one of:
+a `setup` in bash, and `"resident": true` for that mode. It starts in the standard world. A step is one of:
 
     {"prompt": TEXT}    the user speaks, which starts a new turn
     {"session": ID}     another session takes over
@@ -81,20 +81,43 @@ def perform(tool, given, cwd):
     return {"filePath": str(path)}
 
 
-def answer(entry, event):
-    """One hook's reply, with its fields in one flat dict."""
-    argv = [entry["command"], *entry["args"]] if "args" in entry else ["sh", "-c", entry["command"]]
+class Server:
+    """The resident guard, started and called as Claude Code does it."""
+
+    def __init__(self):
+        listed = json.loads(Path(HOME, ".claude.json").read_text())["mcpServers"]["safeshell"]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        self.process = subprocess.Popen([listed["command"], *listed["args"]], **pipes)
+        self.request("initialize", protocolVersion="2025-11-25")
+
+    def request(self, method, **params):
+        message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        print(json.dumps(message), file=self.process.stdin, flush=True)
+        return json.loads(self.process.stdout.readline())["result"]
+
+    def answer(self, entry, event):
+        """It gets only the fields that its entry names, each as text."""
+        fields = {name: event.get(name, "") for name in entry["input"]}
+        texts = {name: value if isinstance(value, str) else json.dumps(value) for name, value in fields.items()}
+        return self.request("tools/call", name=entry["tool"], arguments=texts)["content"][0]["text"]
+
+    def stop(self):
+        self.process.communicate()
+
+
+def start(argv, event):
+    """What a hook's command prints, or a refusal if it fails."""
     cwd = event["cwd"] if os.path.isdir(event["cwd"]) else "/"
     done = subprocess.run(argv, input=json.dumps(event), capture_output=True, text=True, cwd=cwd)
-    if done.returncode:
-        return {"permissionDecision": "deny", "permissionDecisionReason": done.stderr}
-    reply = json.loads(done.stdout or "{}")
-    return reply | reply.get("hookSpecificOutput", {})
+    failure = {"permissionDecision": "deny", "permissionDecisionReason": done.stderr}
+    return json.dumps(failure) if done.returncode else done.stdout
 
 
 class Client:
     def __init__(self):
         self.hooks = json.loads(Path(HOME, ".claude/settings.json").read_text())["hooks"]
+        is_resident = "server" in self.hooks["PreToolUse"][0]["hooks"][0]
+        self.server = Server() if is_resident else None
         self.session = ""
         self.turns = {}  # by session
         self.calls = 0
@@ -108,8 +131,22 @@ class Client:
             matcher = group.get("matcher") or "*"
             if matcher == "*" or re.fullmatch(matcher, event.get("tool_name", "")):
                 for entry in group["hooks"]:
-                    reply |= answer(entry, event)
-        return reply
+                    reply |= json.loads(self.answer(entry, event) or "{}")
+        return reply | reply.get("hookSpecificOutput", {})
+
+    def answer(self, entry, event):
+        if "server" in entry:
+            return self.server.answer(entry, event)
+        return start([entry["command"], *entry["args"]] if "args" in entry else ["sh", "-c", entry["command"]], event)
+
+    def perform(self, call):
+        return perform(call["tool_name"], call["tool_input"], call["cwd"])
+
+    def play(self, steps):
+        for step in [{"session": "one"}, *steps]:
+            self.step(step)
+        if self.server:
+            self.server.stop()
 
     def step(self, step):
         if "session" in step:
@@ -154,14 +191,25 @@ class Client:
     def carry_out(self, call):
         """The reply to the event after a call, and what the model is shown."""
         try:
-            response = perform(call["tool_name"], call["tool_input"], call["cwd"])
+            response = self.perform(call)
         except (ToolError, OSError) as error:
             return self.fire("PostToolUseFailure", **call, error=str(error), is_interrupt=False), str(error)
         reply = self.fire("PostToolUse", **call, tool_response=response)
         return reply, json.dumps(reply.get("updatedToolOutput", response))
 
 
-def _install():
+def enter(setup="", *options):
+    """Makes the world afresh, and installs the hook in it with these options."""
+    machine.run("true", "/", seconds=0.01)  # This ends the jobs that the last session left.
+    os.chdir("/")
+    machine.reset(setup)
+    install(*options)
+
+
+def install(*options):
+    os.environ.clear()
+    os.environ.update(ENVIRON | {"SAFESHELL_SANDBOX": "1"})
+    os.chdir(PROJECT)
     BIN.mkdir()
     LIBRARIES.symlink_to("/site")
     (BIN / "safeshell").write_text(COMMAND)
@@ -169,21 +217,15 @@ def _install():
     if str(LIBRARIES) not in sys.path:
         sys.path.append(str(LIBRARIES))
     with patch.object(entries, "bytecode_folder", return_value=BYTECODE):
-        done = CliRunner().invoke(main, ["install"], catch_exceptions=False)
+        done = CliRunner().invoke(main, ["install", *options], catch_exceptions=False)
     assert done.exit_code == 0, done.output
 
 
 def play(session):
-    machine.run("true", "/", seconds=0.01)  # This ends the jobs that the last session left.
-    os.chdir("/")
-    machine.reset(session.get("setup", ""))
-    os.environ.clear()
-    os.environ.update(ENVIRON | {"SAFESHELL_SANDBOX": "1"})
-    os.chdir(PROJECT)
-    _install()
+    options = ["--resident"] if session.get("resident") else []
+    enter(session.get("setup", ""), *options)
     client = Client()
-    for step in [{"session": "one"}, *session["steps"]]:
-        client.step(step)
+    client.play(session["steps"])
     return [f"{session['name']}: {fault}" for fault in client.faults]
 
 
