@@ -1,5 +1,7 @@
 """The `safeshell` command. A subcommand's module is loaded when it is named."""
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 from typing import Any, NoReturn
@@ -51,6 +53,7 @@ class LazyGroup(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> NoReturn:
         """Reports errors as click would, but with our exit codes."""
         use_utf8()
+        atexit.register(gc.freeze)  # Or else Python spends a sixth of a short run collecting garbage on its way out.
         # On Windows, click would expand `*`, `~` and variables even in a command that is to be judged.
         options = {**kwargs, "standalone_mode": False, "windows_expand_args": False}
         try:

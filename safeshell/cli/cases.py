@@ -7,7 +7,8 @@ from typing import IO
 import click
 
 from safeshell.base.verdict import Result
-from safeshell.cli.inputs import JSON_LINES, Case, Checker, read_cases, with_checker
+from safeshell.cli.inputs import JSON_LINES, Checker, with_checker
+from safeshell.cli.json_lines import Case, read_cases
 from safeshell.cli.output import brief, paint
 
 # Each word for "expect", and the verdicts that meet it.

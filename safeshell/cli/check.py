@@ -1,15 +1,13 @@
 """`safeshell check`."""
 
-import json
 import sys
 from typing import IO, TYPE_CHECKING
 
 import click
 
-from safeshell.base.verdict import SEVERITY
-from safeshell.cli.consent import allowed_lines
-from safeshell.cli.inputs import JSON_LINES, Checker, TakesCommand, command_text, read_cases, shell_option, with_checker
-from safeshell.cli.output import show_result, warn
+from safeshell.base.verdict import SEVERITY, Result
+from safeshell.cli.inputs import JSON_LINES, Checker, TakesCommand, command_text, shell_option, with_checker
+from safeshell.cli.output import allowed_lines, show_result, warn
 
 if TYPE_CHECKING:
     from safeshell.world.requests import ShellName
@@ -35,18 +33,29 @@ def check(checker: Checker, command: str | None, as_json: bool, batch: IO[str] |
       safeshell check --batch commands.jsonl
     """
     if batch and command is None:
-        checker.check_config()
-        for case in read_cases(batch):
-            result = checker.judge(case.command, checker.host(case.cwd), case.shell(shell))
-            click.echo(json.dumps(result.as_dict()))
+        _check_each(checker, batch, shell)
         return
     if batch or command is None:
         raise click.UsageError("Give either a COMMAND or --batch FILE.")
     command = command_text(command)
     result = checker.judge(command, shell=shell)
     if as_json:
-        click.echo(json.dumps(result.as_dict()))
+        _show_as_json(result)
     else:
         show_result(command, result)
         warn(allowed_lines(result))
     sys.exit(SEVERITY[result.verdict])
+
+
+def _check_each(checker: Checker, batch: IO[str], shell: "ShellName") -> None:
+    from safeshell.cli.json_lines import read_cases  # lazy
+
+    checker.check_config()
+    for case in read_cases(batch):
+        _show_as_json(checker.judge(case.command, checker.host(case.cwd), case.shell(shell)))
+
+
+def _show_as_json(result: Result) -> None:
+    import json  # lazy
+
+    click.echo(json.dumps(result.as_dict()))

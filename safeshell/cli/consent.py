@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import secrets
 import time
 from typing import TYPE_CHECKING
@@ -13,17 +12,16 @@ from safeshell import config as configuration
 from safeshell.agents import audit
 from safeshell.base.paths import lineage
 from safeshell.cli.output import paint, tell
-from safeshell.cli.times import SECONDS
+from safeshell.cli.times import SECONDS, seconds_in
 from safeshell.config.loosened import clock, describe
 from safeshell.host import Host, grants
 
 if TYPE_CHECKING:
-    from safeshell.base.verdict import Result
     from safeshell.config import Config
     from safeshell.host.grants import Ask, Grant
 
-PART = re.compile(r"(\d{1,4})([smhdw])")  # of a length of time
 LONGEST_PAUSE = 8  # hours: a working day, so that a forgotten one doesn't last
+LONGEST_TERM = 9_999 * SECONDS["w"]  # A later end has no date.
 ID_BYTES = 3
 LISTED = 20  # targets shown before the question
 
@@ -34,16 +32,10 @@ cwd_option = click.option(
 
 def duration(text: str) -> int:
     """In seconds."""
-    text = text.strip().lower()
-    seconds = sum(int(number) * SECONDS[unit] for number, unit in PART.findall(text))
-    if PART.sub("", text) or not seconds:
+    seconds = int(seconds_in(text) or 0)
+    if not 0 < seconds <= LONGEST_TERM:
         raise click.BadParameter("give a length of time such as 90s, 10m, 1h30m, 7d or 2w.")
     return seconds
-
-
-def allowed_lines(result: Result) -> list[str]:
-    """What would have been asked, and what lets it through."""
-    return [f"Let through by {', '.join(one.allowed_by)}: {one.reason} [{one.rule}]" for one in result.allowed]
 
 
 @click.command()

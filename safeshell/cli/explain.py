@@ -12,9 +12,8 @@ from safeshell.base.holes import is_known, show
 from safeshell.base.paths import within
 from safeshell.base.verdict import SEVERITY
 from safeshell.cli.advice import narrowest
-from safeshell.cli.consent import allowed_lines
 from safeshell.cli.inputs import Checker, TakesCommand, command_text, shell_option, with_checker
-from safeshell.cli.output import brief, counted, paint, show_result
+from safeshell.cli.output import allowed_lines, brief, counted, paint, show_result
 from safeshell.host import FileError
 from safeshell.host.known_values import known_to
 from safeshell.known.redact import redact
@@ -116,7 +115,7 @@ def _calls(trace: Trace) -> Iterator[str]:
 
 
 def _reading(call: Call | None) -> Iterator[str]:
-    if call and hasattr(call, "grammar"):
+    if call:
         if call.given:
             yield "    options: " + _words(f"{name}={value}" if value else name for name, value in call.given)
         if call.operands:

@@ -1,10 +1,8 @@
 """What `log` and `replay` share: the `--since` option, and the totals of past calls."""
 
-import re
 import time
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime
 from typing import TypedDict
 
 import click
@@ -12,9 +10,7 @@ import click
 from safeshell.agents import audit
 from safeshell.base.verdict import SEVERITY
 from safeshell.cli.output import badge, counted, paint
-
-AGE = re.compile(r"(?P<number>\d{1,6})(?P<unit>[mhdw])")
-SECONDS = {"m": 60, "h": 3_600, "d": 86_400, "w": 604_800}
+from safeshell.cli.times import moment_of
 
 
 class PastCall(TypedDict):
@@ -36,13 +32,10 @@ class Totals(TypedDict):
 
 def moment(text: str) -> str:
     """An age or a local date, spelt as logs and transcripts spell a time, so that the two compare as text."""
-    if age := AGE.fullmatch(text.lower()):
-        when = time.time() - int(age["number"]) * SECONDS[age["unit"]]
-    else:
-        try:
-            when = datetime.fromisoformat(text).timestamp()
-        except ValueError:
-            raise click.BadParameter("give an age such as 30m, 12h, 7d or 2w, or a date such as 2026-03-31.") from None
+    try:
+        when = moment_of(text, time.time())
+    except (ValueError, OverflowError):
+        raise click.BadParameter("give an age such as 30m, 12h, 7d or 2w, or a date such as 2026-03-31.") from None
     return time.strftime(audit.TIME, time.gmtime(max(when, 0)))
 
 

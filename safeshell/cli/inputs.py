@@ -1,21 +1,19 @@
-"""What the judging commands take in: their shared options, a command, and files of JSON lines."""
+"""What the judging commands take in: their shared options, and a command."""
 
-import json
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from functools import wraps
-from typing import IO, TYPE_CHECKING
+from typing import TYPE_CHECKING
 
 import click
 
 from safeshell import config as configuration
 from safeshell.api import judge
-from safeshell.cli.output import paint, warn
+from safeshell.cli.output import warn
 from safeshell.config import Config
 from safeshell.config.schema import PARSERS, PROFILES, outrank
 from safeshell.host import Host
 from safeshell.system import os
-from safeshell.world.requests import SHELLS, ShellCommand, shell_of
+from safeshell.world.requests import SHELLS, ShellCommand
 from safeshell.world.trace import Judgement
 
 if TYPE_CHECKING:
@@ -46,15 +44,15 @@ class TakesCommand(click.Command):
             raise click.UsageError(f"{error.format_message()}\n{hint}", ctx) from None
 
 
-@dataclass
 class Checker:
     """Judges commands as the options say, and writes nothing."""
 
-    cwd: str
-    file: str | None
-    profile: str | None
-    parser: str | None
-    _configs: dict[str, Config] = field(default_factory=dict)  # by project
+    def __init__(self, cwd: str, file: str | None, profile: str | None, parser: str | None) -> None:
+        self.cwd = cwd
+        self.file = file
+        self.profile = profile
+        self.parser = parser
+        self._configs: dict[str, Config] = {}  # by project
 
     def host(self, cwd: str = "") -> Host:
         """`cwd` is absolute, or from the folder that `--cwd` names."""
@@ -96,37 +94,3 @@ def with_checker(command: Callable[..., None]) -> Callable[..., None]:
 def command_text(argument: str) -> str:
     """The argument, or for `-` standard input, with its line ends as a shell would get them."""
     return os.fsdecode(click.open_file("-", "rb").read()) if argument == "-" else argument
-
-
-@dataclass(frozen=True)
-class Case:
-    """One JSON line."""
-
-    place: str  # as `file:line`
-    command: str
-    cwd: str
-    fields: Mapping[str, object]  # all of them, unchecked
-
-    def shell(self, default: "ShellName" = "bash") -> "ShellName":
-        return shell_of(self.fields["tool"]) if "tool" in self.fields else default
-
-
-def read_cases(file: IO[str]) -> Iterator[Case]:
-    """Each as soon as it arrives. Blank lines are skipped."""
-    for number, line in enumerate(file, 1):
-        if line.strip():
-            yield _case(paint(f"{getattr(file, 'name', '<stdin>')}:{number}"), line)
-
-
-def _case(place: str, line: str) -> Case:
-    try:
-        fields = json.loads(line.removeprefix("\ufeff"))  # Joined files have a byte order mark in the middle.
-    except (ValueError, RecursionError) as error:
-        cause = error.msg if isinstance(error, json.JSONDecodeError) else "Too deep or too long"
-        raise click.ClickException(f"{place}: {cause}. Each line must be one JSON object, in UTF-8.") from None
-    if not isinstance(fields, dict) or not isinstance(fields.get("command"), str):
-        raise click.ClickException(f'{place}: needs a "command" that is text, as in {{"command": "ls"}}.')
-    cwd = fields.get("cwd") or ""
-    if not isinstance(cwd, str):
-        raise click.ClickException(f'{place}: "cwd" must be a path.')
-    return Case(place, fields["command"], cwd, fields)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import NotRequired
 
@@ -26,6 +27,11 @@ class Entry(PastCall):
     event: NotRequired[str]  # if it is not a call, but a step such as `safeshell pause`
 
 
+@cache
+def _lies_in(cwd: str, folder: str) -> bool:
+    return Path(cwd).resolve().is_relative_to(folder)
+
+
 SHOWN = 20  # lines of text, unless -n is given
 FIELDS = {"time": str, "session": str, "cwd": str, "tool": str, "command": str, "verdict": str, "rules": list}
 VERDICTS = {"stop": ("ask", "deny")}  # that a word stands for
@@ -37,7 +43,7 @@ FILTERS: dict[str, Callable[[Entry, str], bool]] = {
     "rule": lambda entry, start: any(rule.startswith(start) for rule in _all_rules(entry)),
     "session": lambda entry, start: entry["session"].startswith(start),
     "tool": lambda entry, start: entry["tool"].lower().startswith(start.lower()),
-    "cwd": lambda entry, folder: Path(entry["cwd"]).resolve().is_relative_to(folder),
+    "cwd": lambda entry, folder: _lies_in(entry["cwd"], folder),
     "grep": lambda entry, text: text.lower() in entry["command"].lower(),
 }
 
@@ -64,25 +70,27 @@ def log(last: int | None, summary: bool, as_json: bool, **filters: str | None) -
     """
     host = Host()
     tests = [(FILTERS[name], wanted) for name, wanted in filters.items() if wanted]
-    entries = [entry for entry in _entries(host) if all(test(entry, wanted) for test, wanted in tests)]
+    entries = (entry for entry in _latest_first(host) if all(test(entry, wanted) for test, wanted in tests))
     if summary:
-        totals = tally([entry for entry in entries if "event" not in entry])
+        totals = tally([entry for entry in entries if "event" not in entry][::-1])
         click.echo(json.dumps(totals) if as_json else summarise(totals))
-    elif not entries:
+        return
+    if last is None:
+        last = 0 if as_json else SHOWN
+    shown = [entry for _, entry in zip(range(last), entries, strict=False)] if last else entries
+    lines = [json.dumps(entry) if as_json else _line(entry) for entry in shown]
+    if lines:
+        click.echo("\n".join(reversed(lines)))
+    else:
         _, current_file = audit.files(host)
         warn([f"No matching calls in {current_file}"])
-    else:
-        if last is None:
-            last = 0 if as_json else SHOWN
-        for entry in entries[-last:] if last else entries:
-            click.echo(json.dumps(entry) if as_json else _line(entry))
 
 
-def _entries(host: Host) -> Iterator[Entry]:
-    """The oldest first. Lines that are damaged, or of another format, are passed over."""
-    for path in audit.files(host):
+def _latest_first(host: Host) -> Iterator[Entry]:
+    """Lines that are damaged, or of another format, are passed over."""
+    for path in reversed(audit.files(host)):
         text = host.read(path, -1) or ""
-        for line in text.split("\n"):
+        for line in reversed(text.split("\n")):
             with suppress(ValueError, TypeError, KeyError):
                 yield _entry(line)
 

@@ -60,6 +60,11 @@ def show_result(command: str, result: Result) -> None:
     click.echo("\n\n".join(blocks) or badge("allow"))
 
 
+def allowed_lines(result: Result) -> list[str]:
+    """What would have been asked, and what lets it through."""
+    return [f"Let through by {', '.join(one.allowed_by)}: {one.reason} [{one.rule}]" for one in result.allowed]
+
+
 def describe(command: str, finding: Finding, place: str = "") -> str:
     """The verdict and the rule, the line with its part underlined, the reason, and the way forward."""
     heading = f"{paint(place)}{badge(finding.verdict)}  {paint(finding.rule, bold=True)}"

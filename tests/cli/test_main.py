@@ -96,3 +96,11 @@ def test_trust(run, project):
 
     file.write_text("nonsense")
     assert run("trust").exit_code == 3
+
+
+def test_check_loads_no_other_subcommand_and_no_json():
+    script = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); from safeshell.cli import main; main()"
+    loaded = subprocess.check_output([sys.executable, "-c", script, "check", "ls"], text=True).split()
+    ours = {name.removeprefix("safeshell.cli.") for name in loaded if name.startswith("safeshell.cli.")}
+    assert ours == {"check", "inputs", "output"}
+    assert not {"json", "dataclasses", "hashlib"}.intersection(loaded)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from safeshell.cli.undo.moments import moment_of
+from safeshell.cli.times import moment_of
 from safeshell.net.watch import Watch
 from tests.undo.sessions import play
 

@@ -1,15 +1,10 @@
 """A moment in the past, as people type it."""
 
-import re
 import time
-from datetime import datetime, timedelta
 
 import click
 
-from safeshell.cli.times import SECONDS
-
-SPAN = re.compile(r"(\d{1,9}(?:\.\d+)?) ?(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)(?![a-z]) ?")
-CLOCK = re.compile(r"(\d?\d):(\d\d)(?::(\d\d))?")
+from safeshell.cli.times import moment_of
 
 
 def read_moment(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
@@ -22,15 +17,3 @@ def read_moment(_context: click.Context, _option: click.Parameter, text: str | N
     if moment > time.time():
         raise click.BadParameter(f"{text!r} is in the future.")
     return moment
-
-
-def moment_of(text: str, now: float) -> float:
-    """In seconds since 1970. A time of day is the last that there was. Raises ValueError."""
-    words = text.strip().lower().removesuffix(" ago")
-    if words and not SPAN.sub("", words):
-        return now - sum(float(number) * SECONDS[unit[0]] for number, unit in SPAN.findall(words))
-    if clock := CLOCK.fullmatch(words):
-        hour, minute, second = map(int, clock.groups("0"))
-        today = datetime.fromtimestamp(now).replace(hour=hour, minute=minute, second=second, microsecond=0)
-        return (today if today.timestamp() <= now else today - timedelta(days=1)).timestamp()
-    return datetime.fromisoformat(text.strip()).timestamp()
