@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell import config as configuration
 from safeshell.base.limits import LimitError, UnanswerableError
-from safeshell.base.paths import normal
+from safeshell.base.paths import normal, with_home
 from safeshell.base.tuning import FOR_ANALYSIS, with_room
 from safeshell.base.verdict import Finding, Result
 from safeshell.evaluate import evaluate
@@ -76,7 +76,7 @@ def excuse(judgement: Judgement, grants: Sequence[Grant], is_paused: bool) -> Ju
     request = judgement.trace.request
 
     def judge_entry(entry: Allowance) -> Judgement:
-        cwd = normal(host.home + entry.cwd[1:] if entry.cwd.startswith("~") else entry.cwd, host.project or host.cwd)
+        cwd = normal(with_home(entry.cwd, host.home), host.project or host.cwd)
         there = Host(cwd, host.environ, host.workspace or [host.client_directory])
         has_aliases = isinstance(request, ShellCommand) and request.in_claude_code
         shell = request.shell if isinstance(request, ShellCommand) else "bash"

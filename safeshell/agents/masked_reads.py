@@ -9,7 +9,7 @@ from safeshell import api
 from safeshell.agents import output_notes
 from safeshell.base.holes import SECRET, fill, is_known, labels
 from safeshell.base.limits import UnanswerableError
-from safeshell.base.paths import basename, normal, relative, within
+from safeshell.base.paths import basename, normal, relative, with_home, within
 from safeshell.base.verdict import printable
 from safeshell.host import Host
 from safeshell.host.read_rules import may_restrict
@@ -53,7 +53,7 @@ def masked_read(call: ToolCall, ask: Judgement) -> MaskedRead | None:
         return None
     host = trace.host
     word = from_native(word)
-    path = normal(host.home + word[1:] if word.startswith("~/") else word, host.cwd)
+    path = normal(with_home(word, host.home), host.cwd)
     try:
         if call.tool == "Grep" and host.kind(host.real(path)) == "dir":
             return _search_without_secrets(call, trace)

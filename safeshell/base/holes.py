@@ -170,5 +170,6 @@ def show(text: str) -> str:
     return "".join([piece if kind is None else f"<{_label(piece)}>" for kind, piece in pieces(text)])
 
 
+SOME_NUMBER = unknown("a number", NAME)
 UNREAD = unknown("a file's content")
 MAYBE = unknown("text that the code writes only in some cases")  # It hides nothing: it stands beside that text.

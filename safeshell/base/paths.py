@@ -15,6 +15,11 @@ def within(path: str, directory: str) -> bool:
     return path == directory or directory == "/" or path[len(directory)] == "/"
 
 
+def with_home(word: str, home: str) -> str:
+    """A leading `~` expanded, as most programs do that take a path from no shell. `~user` stays."""
+    return home + word[1:] if word == "~" or word.startswith("~/") else word
+
+
 def drive_of(path: str, drives: str) -> str:
     """The Windows drive that holds a path, as `/mnt/c`, or "". `drives` is the folder in which they are mounted."""
     if not path.startswith(drives + "/"):

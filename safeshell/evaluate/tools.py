@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import is_known, without_holes
+from safeshell.base.paths import with_home
 from safeshell.evaluate.changes import apply
 from safeshell.evaluate.process import Process
 from safeshell.world.effects import Write
@@ -24,7 +25,7 @@ def evaluate_tool(tool: FileTool, trace: Trace) -> None:
     several = tool.arguments.get("path")  # Copilot's search takes a list.
     words = [without_holes(word) for word in several if isinstance(word, str)] if isinstance(several, list) else []
     words = words or [given.get("file_path") or given.get("notebook_path") or given.get("path") or "."]
-    paths = [trace.host.home + word[1:] if word == "~" or word.startswith("~/") else word for word in words]
+    paths = [with_home(word, trace.host.home) for word in words]
     path = paths[0]
     process = Process(trace)
     process.frame = process.frame.but(sources=tuple(paths))

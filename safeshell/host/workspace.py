@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.paths import normal
+from safeshell.base.paths import normal, with_home
 from safeshell.host.client_settings import Settings
 from safeshell.host.git_folder import GitFolder
 from safeshell.host.locations import client_folder
@@ -36,7 +36,7 @@ def other_roots(host: Host) -> list[str]:
         if client.directories_setting:
             added += Settings(host, client).items(client.directories_setting)
     paths = [path for path in added if isinstance(path, str) and path not in ("", ".")]
-    paths = [host.home + path[1:] if path.startswith("~") else path for path in paths]
+    paths = [with_home(path, host.home) for path in paths]
     roots = [host.real(normal(from_native(path), host.client_directory)) for path in paths]
     if host.project:
         roots += worktrees(host, host.project)

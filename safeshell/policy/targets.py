@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known, quote, show
 from safeshell.base.options import Options
-from safeshell.base.paths import basename, lineage, normal
+from safeshell.base.paths import basename, lineage, normal, with_home
 from safeshell.host.grants import digest
 from safeshell.host.known_values import known_to
 from safeshell.known.redact import redact
@@ -64,7 +64,7 @@ def shown(text: str, host: Host) -> str:
 
 def path_of(name: str, host: Host) -> str:
     """The file that a finding's item names."""
-    return normal(host.home + name[1:] if name.startswith("~/") else name, host.project or "/")
+    return normal(with_home(name, host.home), host.project or "/")
 
 
 def _paths(rule: str, paths: list[str], trace: Trace) -> list[Target]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, is_known, quote, taints, unknown
+from safeshell.base.holes import SOME_NUMBER, is_known, quote, taints, unknown
 from safeshell.base.limits import BUDGETS
 from safeshell.programs import program
 from safeshell.programs.echo import stops_output
@@ -20,7 +20,6 @@ YES_LINES = 10  # stand for its endless output
 FLAGS = "-+ #0123456789.*"
 TEXT_LETTERS = tuple("sbqc")
 NUMBER_LETTERS = tuple("diouxXeEfFgG(")
-SOME_NUMBER = unknown("a number", NAME)
 
 
 @program("printf", style="raw")

@@ -22,7 +22,7 @@ RSYNC = """-n|--dry-run|--list-only -r|--recursive|-a|--archive|-d|--dirs -b|--b
     --link-dest|--copy-dest|--compare-dest|--partial-dir|--temp-dir|--suffix|--max-size|--min-size|--modify-window=
     --bwlimit|--timeout|--contimeout|--log-file|--out-format|--info|--password-file|--compress-level|--iconv="""
 SPARING_RULES = ("-", "exclude", "P", "protect")  # of --filter
-MANY = 500  # past this many files, only those that replace something are followed
+MOST_FOLLOWED = 500  # files; past this, only those that replace something are followed
 
 
 class Location:
@@ -110,7 +110,7 @@ def _receive(call: Call, sources: list[Location], destination: str) -> Effects:
 
 def _files_to_follow(call: Call, tree: dict[str, Kind], target: str, excluded: list[str]) -> list[str]:
     names = [name for name, kind in tree.items() if kind != "dir" and not is_selected(name, excluded)]
-    if len(names) < MANY:
+    if len(names) < MOST_FOLLOWED:
         return names
     return [name for name in names if call.disk.kind(child(target, name))]
 

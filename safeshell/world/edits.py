@@ -6,13 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from safeshell.world.call import Call
     from safeshell.world.disk import Disk
-
-
-def from_home(word: str, call: Call) -> str:
-    """No shell sees a tool's path, but most tools expand a leading `~` themselves."""
-    return call.disk.host.home + word[1:] if word == "~" or word.startswith("~/") else word
 
 
 def after_edit(disk: Disk, word: str, cwd: str, edit: Callable[[str], str | None]) -> str | None:

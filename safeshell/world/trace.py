@@ -105,9 +105,8 @@ class Trace:
         self.parsed = True
         self.loads_settings = False  # whether it sources a file such as .env, which we never read
         self.leaves_running = False  # whether something may go on after the command has ended, as with `&` or nohup
-        self.definitions: list[
-            Node | None
-        ] = []  # the user's aliases and functions that it runs; None for an unread one
+        # The user's aliases and functions that it runs, with None for one that is unread.
+        self.definitions: list[Node | None] = []
         self.calls: list[tuple[Call, Context]] = []
         self.effects: list[Effect] = []
         self.hard_links: list[HardLink] = []  # those of the effects

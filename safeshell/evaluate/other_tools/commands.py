@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from safeshell.base.holes import quote, without_holes
+from safeshell.base.paths import with_home
 from safeshell.evaluate.other_tools.places import place_of
 from safeshell.evaluate.other_tools.uses import words_of
 from safeshell.known.tool_words import ARGUMENT_KEYS, BROWSER_WORDS, CODE_KEYS, COMMAND_KEYS, LINES_KEYS, PROGRAMS
 from safeshell.programs.index import module_of
-from safeshell.world.edits import from_home
 from safeshell.world.effects import Code, Run
 
 TYPE_CHECKING = False
@@ -34,7 +34,7 @@ def effects(use: Use, call: Call) -> Effects:
         return
     place = place_of(use)
     folder = use.text(*FOLDER_KEYS)
-    cwd = (folder if place else from_home(folder, call)) or None
+    cwd = (folder if place else with_home(folder, call.disk.host.home)) or None
     language, code = _code(use) if use.has(*CODE_KEYS) else ("", "")
     if language:
         yield Code(cwd=cwd, place=place).of(language, code)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from safeshell.base.paths import lineage
+from safeshell.base.paths import lineage, with_home
 from safeshell.evaluate.other_tools.places import place_of
 from safeshell.known import tool_words as known
-from safeshell.world.edits import after_edit, from_home
+from safeshell.world.edits import after_edit
 from safeshell.world.effects import Delete, Run, Send, Write
 from safeshell.world.trace import Edit
 
@@ -35,7 +35,7 @@ def effects(use: Use, call: Call) -> Effects:
 
 
 def local_path(word: str, call: Call) -> str:
-    return from_home(word.removeprefix("file://"), call)
+    return with_home(word.removeprefix("file://"), call.disk.host.home)
 
 
 def is_here(path: str, call: Call) -> bool:
@@ -51,7 +51,7 @@ def _on_file(use: Use, verb: str, path: str, call: Call) -> Effects:
         is_folder = call.disk.kind(call.path(path, follow=False)) == "dir"
         yield Delete(path, recursive=is_folder and use.arguments.get("recursive") is not False)
     elif verb in ("move", "rename", "copy"):
-        if destination := from_home(use.text(*known.DESTINATION_KEYS), call):
+        if destination := with_home(use.text(*known.DESTINATION_KEYS), call.disk.host.home):
             yield Run([*(["cp", "-R"] if verb == "copy" else ["mv"]), "--", path, destination])
     elif verb in known.WRITING:
         if not use.says("directory", "directories", "dir", "folder"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.world.edits import from_home
+from safeshell.base.paths import with_home
 from safeshell.world.effects import Run
 
 TYPE_CHECKING = False
@@ -24,4 +24,7 @@ def effects(use: Use, call: Call) -> Effects:
         words = ["--force", use.text("remote") or "origin", use.text("branch") or "HEAD"]
     else:
         return
-    yield Run(["git", subcommand, *words], cwd=from_home(use.text("repopath", "path", "directory"), call) or None)
+    yield Run(
+        ["git", subcommand, *words],
+        cwd=with_home(use.text("repopath", "path", "directory"), call.disk.host.home) or None,
+    )

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, UNKNOWN, actual, is_known, unknown
+from safeshell.base.holes import NAME, SOME_NUMBER, UNKNOWN, actual, is_known, unknown
 from safeshell.base.paths import basename, parent
 from safeshell.base.wording import made_from, part
 from safeshell.evaluate.powershell.expressions import evaluate, store
 from safeshell.evaluate.powershell.session import CONTENT, LOCAL
 from safeshell.evaluate.powershell.values import (
-    SOME_NUMBER,
     Item,
     Loose,
     Moment,

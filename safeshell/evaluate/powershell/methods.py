@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, is_known
+from safeshell.base.holes import NAME, SOME_NUMBER, is_known
 from safeshell.evaluate.powershell.members import in_any_order, member, put_entry
 from safeshell.evaluate.powershell.operators import SECONDS
 from safeshell.evaluate.powershell.session import CONTENT, FUNCTION, LOCAL, StatementError
 from safeshell.evaluate.powershell.values import (
     EITHER,
-    SOME_NUMBER,
     Block,
     Loose,
     Moment,

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, taints
+from safeshell.base.holes import NAME, SOME_NUMBER, taints
 from safeshell.evaluate.powershell.expressions import evaluate, store
 from safeshell.evaluate.powershell.values import (
     EITHER,
-    SOME_NUMBER,
     Loose,
     Moment,
     Mutable,

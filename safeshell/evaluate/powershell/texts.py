@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, actual, fill, is_known
+from safeshell.base.holes import NAME, SOME_NUMBER, actual, fill, is_known
 from safeshell.base.wording import joined, made_from
 from safeshell.evaluate.powershell.comparisons import real
 from safeshell.evaluate.powershell.session import LOCAL
 from safeshell.evaluate.powershell.values import (
     EITHER,
-    SOME_NUMBER,
     Block,
     Loose,
     chained,

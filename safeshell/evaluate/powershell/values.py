@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, UNKNOWN, actual, fill, is_known, taints, unknown
+from safeshell.base.holes import NAME, SOME_NUMBER, UNKNOWN, actual, fill, is_known, taints, unknown
 from safeshell.base.limits import LimitError
 from safeshell.base.wording import joined
 from safeshell.evaluate.state import Inherited
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     RecordKind = Literal["object", "type", "instance", "process", "managed", "job", "match", "writer"]
 
 EITHER = unknown("a condition", NAME)
-SOME_NUMBER = unknown("a number", NAME)
 LONGEST_NUMBER = 30  # characters
 LONGEST_VALUE = 10_000_000  # characters of a text, or of all in an array
 MOST_ITEMS = 500_000  # of an array, with those of the arrays in it

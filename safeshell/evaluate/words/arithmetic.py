@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, actual, is_known, unknown
+from safeshell.base.holes import NAME, SOME_NUMBER, actual, is_known, unknown
 from safeshell.evaluate.words.expand import expand_again
 from safeshell.evaluate.words.parameters import split_subscript, values_of
 from safeshell.evaluate.words.variables import store
@@ -93,7 +93,7 @@ def is_nonzero(sh: Shell, text: str) -> bool | None:
 
 def number_text(sh: Shell, text: str) -> str:
     value = calculate(sh, text)
-    return unknown("a number", NAME) if value is None else str(value)
+    return SOME_NUMBER if value is None else str(value)
 
 
 def _tokens(text: str) -> list[str]:

@@ -6,7 +6,7 @@ Doubt has three forms. A hole is text, or any other value, that we don't know. A
 
 from __future__ import annotations
 
-from safeshell.base.holes import DECODED, MAYBE, NAME, TAINTS, fill, is_known, taints, unknown
+from safeshell.base.holes import DECODED, MAYBE, NAME, SOME_NUMBER, TAINTS, fill, is_known, taints, unknown
 from safeshell.base.limits import SIZE
 
 TYPE_CHECKING = False
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     Container: TypeAlias = "list[Value] | dict[str, Value]"
 
 COMPUTED = unknown("a value that the code computes", DECODED)
-NUMBER = unknown("a number", NAME)  # also a truth value that we don't know
+NUMBER = SOME_NUMBER  # also a truth value that we don't know
 PRESENT = unknown("facts about a file that is there", DECODED)
 # These two are holes only to the code itself. See `outgoing`. As they are no taints, `vague` puts a lasting
 # hole in their place.

@@ -6,7 +6,7 @@ import re
 
 from safeshell.base import limits
 from safeshell.base.holes import is_known, unknown
-from safeshell.base.paths import normal, parent
+from safeshell.base.paths import normal, parent, with_home
 from safeshell.languages.just.reader import read
 from safeshell.languages.just.tree import Assignment, Expression, Operation, Recipe, Source, Text
 
@@ -87,7 +87,7 @@ class Module:
     def _path(self, written: Expression, file: str) -> str:
         match written:
             case Text(value):
-                path = with_home(value, self._call.environment())
+                path = with_home(value, self._call.environment().get("HOME", "~"))
             case Operation("x", [Text(value)]):
                 path = shell_expanded(value, self._call.environment())
             case _:
@@ -124,10 +124,6 @@ def justfiles_in(call: Call, directory: str) -> list[str]:
     return [name for name in call.disk.entries(call.path(directory)) if name.lower() in ("justfile", ".justfile")]
 
 
-def with_home(path: str, environment: dict[str, str]) -> str:
-    return environment.get("HOME", "~") + path[1:] if path.partition("/")[0] == "~" else path
-
-
 def shell_expanded(text: str, environment: dict[str, str]) -> str:
     """The value of `x'text'`."""
 
@@ -137,4 +133,4 @@ def shell_expanded(text: str, environment: dict[str, str]) -> str:
             return "$"
         return environment.get(name, unknown(f"${name}") if found["default"] is None else found["default"])
 
-    return VARIABLE.sub(value, with_home(text, environment))
+    return VARIABLE.sub(value, with_home(text, environment.get("HOME", "~")))

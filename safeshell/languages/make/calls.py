@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import is_known, taints, unknown
-from safeshell.base.paths import normal
+from safeshell.base.paths import normal, with_home
 from safeshell.languages.make.expansion import FatalError
 from safeshell.languages.make.functions import FUNCTIONS
 from safeshell.languages.make.text import split_arguments
@@ -74,7 +74,7 @@ def paths(expander: Expander, function: str, word: str) -> list[str]:
     if function == "realpath":
         found = [call.path(word)] if call.kind(word) else []
     else:
-        pattern = call.environment().get("HOME", "~") + word[1:] if word.partition("/")[0] == "~" else word
+        pattern = with_home(word, call.environment().get("HOME", "~")) if word.startswith("~") else word
         found = call.disk.glob(pattern.replace("**", "*"), call.cwd)
     expander.has_missed_a_file |= not found
     return found

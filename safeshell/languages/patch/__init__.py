@@ -6,9 +6,9 @@ No patch is rejected here: what one client refuses, another applies. `sections` 
 from __future__ import annotations
 
 from safeshell.base.holes import is_known
-from safeshell.base.paths import normal, parent
+from safeshell.base.paths import normal, parent, with_home
 from safeshell.languages.patch.sections import added_text, sections_of
-from safeshell.world.edits import after_edit, from_home
+from safeshell.world.edits import after_edit
 from safeshell.world.effects import Delete, MakeDirectory, Move, Unread, Write
 from safeshell.world.trace import Edit
 
@@ -47,7 +47,7 @@ def effects_of(section: Section, call: Call, before: Disk) -> Effects:
 
 def _readings(word: str, call: Call) -> list[str]:
     """Where a name may lead. A client may take `link/..` out before the kernel sees it."""
-    word = from_home(word, call)
+    word = with_home(word, call.disk.host.home)
     if ".." not in word.split("/") or not is_known(word + call.cwd):
         return [word]
     tidied = normal(word, call.cwd)

@@ -6,7 +6,7 @@ import re
 import shlex
 
 from safeshell.base.holes import SECRET, labels, quote, taints, unknown
-from safeshell.base.paths import normal, parent
+from safeshell.base.paths import normal, parent, with_home
 from safeshell.known.secrets import is_secret_variable
 from safeshell.programs.containers.inside import (
     Container,
@@ -174,7 +174,7 @@ class Project:
         for volume in as_list(self.services[name].get("volumes")):
             if isinstance(volume, str):
                 text = self.filled(volume)
-                sources |= writable_volume(self._environment.get("HOME", "") + text[1:] if text[:1] == "~" else text)
+                sources |= writable_volume(with_home(text, self._environment.get("HOME", "")))
             elif text_at(volume, "source") and text_at(volume, "read_only") != "true":
                 source = self.filled(text_at(volume, "source"))
                 if text_at(volume, "type") == "bind":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, actual, taints, unknown
+from safeshell.base.holes import NAME, SOME_NUMBER, actual, taints, unknown
 from safeshell.base.paths import basename
 from safeshell.evaluate.powershell import variables
 from safeshell.evaluate.powershell.cmdlets import cmdlet
@@ -20,7 +20,6 @@ from safeshell.evaluate.powershell.paths import (
 )
 from safeshell.evaluate.powershell.values import (
     EITHER,
-    SOME_NUMBER,
     Item,
     Loose,
     Record,

@@ -31,6 +31,7 @@ from safeshell.evaluate.powershell.paths import (
 )
 from safeshell.evaluate.powershell.session import StatementError
 from safeshell.evaluate.powershell.values import Item, text_of
+from safeshell.programs.deleting import MANY, condensed
 from safeshell.world.effects import Copy, Delete, Link, MakeDirectory, Move, Write
 
 TYPE_CHECKING = False
@@ -43,7 +44,6 @@ if TYPE_CHECKING:
 
 CARRY = f"Path=0 {LITERAL} Destination=1 Force {FILTERS} PassThru Credential="
 NEW = "Path=0 Name= ItemType|Type= Value|Target= Force Credential="
-MANY = 1_000  # paths, past which those in a tool's own folder are judged as that folder
 
 
 def _on_other_store(ps: Session, use: Use, word: str) -> bool:
@@ -67,8 +67,6 @@ def remove_item(ps: Session, use: Use) -> Value:
             note_unset(ps, spelled(ps, target.word))
             paths += _removed(ps, use, target)
     if len(paths) > MANY:
-        from safeshell.programs.deleting import condensed  # lazy
-
         folders, paths = condensed(paths, ps.host.project)
         for folder in folders:
             affect(ps, Delete(folder, recursive=True))

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import NAME, taints, unknown
+from safeshell.base.holes import NAME, SOME_NUMBER, taints, unknown
 from safeshell.evaluate.powershell.cmdlets import cmdlet
-from safeshell.evaluate.powershell.values import SOME_NUMBER, Loose, Moment, Record, chained, is_counted, vague
+from safeshell.evaluate.powershell.values import Loose, Moment, Record, chained, is_counted, vague
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from safeshell.base.holes import DOWNLOADED, UNKNOWN, fill, is_known, labels, unknown
+from safeshell.base.holes import DOWNLOADED, SOME_NUMBER, UNKNOWN, fill, is_known, labels, unknown
 from safeshell.evaluate.children import REMOTE_HOME
 from safeshell.evaluate.powershell.blocks import invoke
 from safeshell.evaluate.powershell.cmdlets import cmdlet
 from safeshell.evaluate.powershell.code import Job, apart, as_job, import_module, run_script, run_text
 from safeshell.evaluate.powershell.commands import positional
 from safeshell.evaluate.powershell.paths import inner_spelling, located, open_for_writing
-from safeshell.evaluate.powershell.values import SOME_NUMBER, Block, Record, chained, text_of, vague
+from safeshell.evaluate.powershell.values import Block, Record, chained, text_of, vague
 from safeshell.evaluate.state import CWD, ELSEWHERE, VARIABLE
 from safeshell.world.effects import Place, Unread
 
