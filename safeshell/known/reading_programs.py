@@ -35,4 +35,11 @@ GIT_FULLY_DESCRIBED = GIT_LOCAL_READERS.union(
     "ls-remote for-each-ref diff-tree name-rev cherry branch tag remote stash worktree config".split()
 )
 GIT_SHOWS_NO_CONTENT = _GIT_NAMING | {"add"}
-GH_READERS = ("view", "list", "status", "checks", "diff", "watch")  # after a noun, as in `gh pr view`
+
+# The subcommands of other tools that change no file here, whatever they do to a server. `*` is any word.
+NO_LOCAL_CHANGE = {
+    "gh": "api, search, * view, * list, * status, * checks, * diff, * watch, * comment, * review, * edit, * ready, "
+    "* reopen, issue create, issue close, label create, release create",
+    "npm": "view, info, search, whoami, ls, outdated, config get",
+    "go": "version",
+}

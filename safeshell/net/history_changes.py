@@ -159,11 +159,19 @@ class HistoryChanges:
         if pruned:
             self._pruned.add(root)
         for item in [*_refs_in(root, old), *_stashes_in(root, old), *pruned[:MOST_PRUNED]]:
-            fate = "kept" if item.oid in staying else self._fate(item, pushed)
+            fate = "kept" if item.oid in staying or self._has_advanced(item, new) else self._fate(item, pushed)
             if fate != "kept":
                 self.items.append(item)
             if fate == "lost" and (isinstance(item, Stash) or item.name.startswith(USERS_REFS)):
                 self.lost.append(item)
+
+    def _has_advanced(self, item: InGit, new: History) -> bool:
+        """Whether a ref has only moved forward, as with each commit. That is much quicker to tell than its fate."""
+        tip = new["refs"].get(item.name) if isinstance(item, Ref) else None
+        try:
+            return bool(tip) and self._host.git(item.root).is_ancestor(item.oid, str(tip))
+        except (LimitError, UnanswerableError):
+            return False
 
     def _fate(self, item: InGit, pushed: list[str]) -> Fate:
         from safeshell.net.stranded import Fates  # lazy

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from safeshell.known.reading_programs import FULLY_DESCRIBED, GH_READERS, GIT_FULLY_DESCRIBED
+from safeshell.known.reading_programs import FULLY_DESCRIBED, GIT_FULLY_DESCRIBED, NO_LOCAL_CHANGE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,8 @@ def _is_described(call: Call) -> bool:
     """Whether all that the call changes is among its effects."""
     if call.name == "git":
         return call.operand(0) in GIT_FULLY_DESCRIBED
-    if call.name == "gh":
+    if call.name in NO_LOCAL_CHANGE:
         words = [word for word in call.args if not word.startswith("-")]
-        return words[:1] in (["api"], ["search"]) or any(word in GH_READERS for word in words[1:2])
+        starts = [words[:1], words[:2], ["*", *words[1:2]]]
+        return any(start.split() in starts for start in NO_LOCAL_CHANGE[call.name].split(","))
     return call.name in FULLY_DESCRIBED

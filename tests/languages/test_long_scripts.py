@@ -18,3 +18,17 @@ def test_only_a_settled_script_tires_early(tmp_path):
     assert operations("python3 long.py", COMMITTED) < 3_000
     assert operations("python3 long.py", COMMITTED + "; echo >> long.py") > 15_000
     assert operations("rm -f $(python3 long.py)", COMMITTED) > 15_000
+
+
+def test_only_a_long_and_settled_test_file_is_left_to_the_net(tmp_path):
+    world = World(tmp_path)
+
+    def verdict(name, lines, then="true"):
+        write = f"(echo 'import shutil; shutil.rmtree(\"notes\")'; yes 'pass' | head -{lines}) > {name}"
+        setup = f"{write}; git add {name}; git commit -qm t; {then}"
+        return world.judge({"command": f"python3 {name}", "setup": setup}).verdict
+
+    assert verdict("test_all.py", 1_000) == "allow"
+    assert verdict("test_all.py", 10) == "ask"
+    assert verdict("test_all.py", 1_000, then="echo >> test_all.py") == "ask"
+    assert verdict("latest_all.py", 1_000) == "ask"

@@ -11,6 +11,7 @@ The rule throughout: a value is the one that the real language gives, or a set o
 from __future__ import annotations
 
 from safeshell.base.limits import LimitError
+from safeshell.base.paths import basename
 from safeshell.languages.interpreter.machine import Machine
 
 TYPE_CHECKING = False
@@ -19,9 +20,14 @@ if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
+# A longer test file that is committed and unchanged is left to the net, as it would be if a runner started it.
+LONGEST_TEST = 4_000  # characters
+
 
 def interpret(language: Language, parse: Parse, code: str, call: Call) -> Effects:
     machine = Machine(language, parse, code, call)
+    if len(code) > LONGEST_TEST and _is_test_file(call.script) and machine.is_settled:
+        return
     try:
         machine.run(code)
         if machine.secrets_read:
@@ -32,3 +38,9 @@ def interpret(language: Language, parse: Parse, code: str, call: Call) -> Effect
         raise LimitError(f"too many levels of nesting in {language} code") from None
     finally:
         yield from machine.effects  # Those found before a limit was met count too.
+
+
+def _is_test_file(path: str) -> bool:
+    """As runners find them: `test_a.py`, `test-a.js`, `a_test.rb` and `a.spec.ts`."""
+    stem = basename(path).rpartition(".")[0]
+    return stem.startswith(("test_", "test-")) or stem.endswith(("_test", ".test", "_spec", ".spec"))
