@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from safeshell.base.limits import UnanswerableError
-from safeshell.host.processes import ProcessTable, Running, Socket
+from safeshell.host.process_records import Running, Socket
+from safeshell.host.processes import ProcessTable
 
 APP = "/home/dev/work/app"
 HOOK = 131

@@ -6,83 +6,20 @@ import os
 import subprocess
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Protocol
 from weakref import WeakKeyDictionary
 
 from safeshell.base import limits
 from safeshell.base.holes import without_holes
-from safeshell.host.programs import search_path
 from safeshell.system import IS_WINDOWS
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from safeshell.host import Host
+    from safeshell.host.process_records import Running, Socket
 
-Transport = Literal["tcp", "udp"]
 SYSTEM_FOLDERS = ("/bin", "/usr/sbin")  # where macOS has ps and lsof
-PANE_FORMAT = (
-    "#{pane_pid} #{session_attached} #{session_id} #{window_id} #{window_index} #{window_active} "
-    "#{pane_id} #{pane_index} #{pane_active} #{session_name}:#{window_name}"  # A session's name has no colon.
-)
-NO_TMUX_SERVER = ("no server running", "No such file or directory")
-
-
-@dataclass(frozen=True)
-class Running:
-    """One process. `name` is the kernel's, which Linux cuts to 15 bytes."""
-
-    pid: int
-    parent: int
-    name: str
-    words: tuple[str, ...]
-    user: str
-    uid: int
-    group: int = 0
-    session: int = 0
-    terminal: str = ""  # as "pts/0"
-    state: str = "S"
-    age: float = 0  # seconds
-    cpu: float = 0  # per cent
-    memory: float = 0  # per cent
-    resident: int = 0  # KiB
-
-    @property
-    def command_line(self) -> str:
-        return " ".join(self.words) or self.name
-
-
-@dataclass(frozen=True)
-class Socket:
-    """`pid` is None if its holder is hidden from us, as another user's is."""
-
-    pid: int | None
-    transport: Transport
-    port: int
-    peer_port: int = 0
-    is_listening: bool = False
-
-
-@dataclass(frozen=True)
-class Slot:
-    """Where a window of tmux is in its session, or a pane in its window."""
-
-    id: str = ""  # as "@3" or "%7"
-    index: str = "0"
-    is_active: bool = True
-    name: str = ""
-
-
-@dataclass(frozen=True)
-class Pane:
-    """A pane of tmux, by the first process in it."""
-
-    pid: int
-    is_attached: bool
-    session_id: str
-    session_name: str
-    window: Slot = Slot()
-    slot: Slot = Slot()
 
 
 class Source(Protocol):
@@ -145,21 +82,12 @@ def open_table(host: Host) -> ProcessTable:
     if IS_WINDOWS:
         raise limits.UnanswerableError("the processes of Windows can't be listed")
     if host.bsd:
-        from safeshell.host.processes_macos import Listings  # circular
+        from safeshell.host.processes_macos import Listings  # lazy
 
         return ProcessTable(Listings(lambda words: ask(SYSTEM_FOLDERS, words)))
-    from safeshell.host.processes_linux import Proc  # circular
+    from safeshell.host.processes_linux import Proc  # lazy
 
     return ProcessTable(Proc())
-
-
-def user_name(uid: int) -> str:
-    import pwd  # lazy, and not on Windows
-
-    try:
-        return pwd.getpwuid(uid).pw_name
-    except KeyError:
-        return str(uid)
 
 
 def ask(folders: Sequence[str], words: Sequence[str], **variables: str) -> subprocess.CompletedProcess[str]:
@@ -183,18 +111,3 @@ def ask(folders: Sequence[str], words: Sequence[str], **variables: str) -> subpr
         raise limits.UnanswerableError(f"{name} gave no answer") from error
     done.stdout = without_holes(done.stdout)
     return done
-
-
-def tmux_panes(host: Host, server_options: Sequence[str], variables: dict[str, str]) -> list[Pane]:
-    """Only the server knows its sessions' names. Asking never starts one."""
-    done = ask(search_path(host), ["tmux", *server_options, "list-panes", "-a", "-F", PANE_FORMAT], **variables)
-    if done.returncode and not any(complaint in done.stderr for complaint in NO_TMUX_SERVER):
-        raise limits.UnanswerableError("tmux does not list its panes")
-    return [_pane(line) for line in done.stdout.split("\n") if line]
-
-
-def _pane(line: str) -> Pane:
-    pid, attached, session_id, window_id, window_index, window_active, pane_id, index, active, *names = line.split(" ")
-    session_name, _, window_name = " ".join(names).partition(":")
-    window = Slot(window_id, window_index, window_active == "1", window_name)
-    return Pane(int(pid), attached != "0", session_id, session_name, window, Slot(pane_id, index, active == "1"))

@@ -8,7 +8,7 @@ from functools import cache
 from safeshell.base.holes import without_holes
 from safeshell.base.limits import UnanswerableError
 from safeshell.host import failure
-from safeshell.host.processes import Running, Socket, Transport, user_name
+from safeshell.host.process_records import Running, Socket, Transport, user_name
 
 LONGEST_RECORD = 1 << 17  # bytes of a command line or an environment
 # The process has ended, or is another user's, which the command can't look into either.

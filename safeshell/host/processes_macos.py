@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from safeshell.base.limits import UnanswerableError
 from safeshell.base.paths import basename
-from safeshell.host.processes import Running, Socket, Transport, user_name
+from safeshell.host.process_records import Running, Socket, Transport, user_name
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator

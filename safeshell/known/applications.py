@@ -19,9 +19,7 @@ BROWSERS = frozenset(
 )
 AUTOMATION = ("--headless", "-headless", "--remote-debugging", "--enable-automation", "--marionette", "-juggler-pipe")
 INTERPRETERS = ("node", "bun", "deno", "python")
-CLIENT_PACKAGES = ("/@anthropic-ai/claude-code/", "/@openai/codex/", "/@google/gemini-cli/", "/@github/copilot/")
 OTHER_CLIENTS = ("copilot", "cursor-agent", "aider")  # besides the `programs` of `clients`
-SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")  # A client gives these to all that it starts.
 LAUNCHERS = frozenset("env timeout nice uv uvx pipx".split())  # They may stand between a client and its hook.
 ADOPTERS = ("systemd", "init", "launchd", "tini", "dumb-init", "docker-init")  # They take over everyone's orphans.
 

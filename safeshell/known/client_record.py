@@ -256,6 +256,8 @@ class Client:
         managed: Managed | None = None,
         core_tools: Sequence[str] = (),
         programs: Sequence[str] = (),
+        package: str = "",
+        session_variable: str = "",
         notes: Sequence[str] = (),
         credentials: Sequence[str] = (),
         token_commands: Sequence[str] = (),
@@ -284,6 +286,8 @@ class Client:
         self.managed = managed
         self.core_tools = core_tools  # those that an entry of any version covers, where it lists them
         self.programs = programs  # the names that it runs under
+        self.package = package  # on npm
+        self.session_variable = session_variable  # has the id of the session, in all that it starts
         self.notes = notes  # what it may rewrite in `folder`: a file, or a folder ending in `/`. `*` is any one name.
         self.credentials = credentials  # how the paths of the files with its login end
         self.token_commands = token_commands  # its subcommands that print a secret

@@ -162,6 +162,8 @@ CLAUDE = Client(
     ),
     core_tools=("Bash", "Monitor", "Read", "Grep", "Write", "Edit", "NotebookEdit"),
     programs=("claude", "claude-code"),
+    package="@anthropic-ai/claude-code",
+    session_variable="CLAUDE_CODE_SESSION_ID",
     notes=("plans/", "todos/", "tasks/", "teams/", "projects/*/memory/", "CLAUDE.md"),
     credentials=("/.claude/.credentials.json",),
     token_commands=("setup-token",),
@@ -215,6 +217,8 @@ RECORDS = (
         ),
         core_tools=("Bash",),
         programs=("codex",),
+        package="@openai/codex",
+        session_variable="CODEX_THREAD_ID",
         notes=("AGENTS.md",),
         credentials=("/.codex/auth.json",),
     ),
@@ -253,6 +257,7 @@ RECORDS = (
         ),
         core_tools=("run_shell_command", "read_file", "write_file", "replace"),
         programs=("gemini", "gemini-cli"),
+        package="@google/gemini-cli",
         notes=("GEMINI.md",),
         credentials=("/.gemini/oauth_creds.json",),
         env_files=(".env", ".gemini/.env"),
@@ -300,6 +305,7 @@ RECORDS = (
         managed=Managed(
             "/etc/github-copilot", "policy.d/safeshell.json", withstands=("disableAllHooks",), needs_root=True
         ),
+        package="@github/copilot",
         as_claude={"timestamp": COPILOT_PROTOCOL},
     ),
     Client(

@@ -13,13 +13,16 @@ from safeshell.known.clients import RECORDS
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from safeshell.host.processes import ProcessTable, Running
+    from safeshell.host.process_records import Running
+    from safeshell.host.processes import ProcessTable
     from safeshell.losses.zones import Zones
 
     Role = Literal["this session's client", "an agent's client", "an editor", "a terminal", "a shell", "a browser", ""]
     Owner = Role | Literal["other work"]  # "" for what is the agent's to stop
 
 CLIENTS = frozenset(name for client in RECORDS for name in client.programs).union(applications.OTHER_CLIENTS)
+CLIENT_PACKAGES = [f"/{client.package}/" for client in RECORDS if client.package]
+SESSION_VARIABLES = [client.session_variable for client in RECORDS if client.session_variable]
 FIRST_PID = 1
 
 
@@ -35,7 +38,7 @@ def _role(process: Running) -> Role:
     code = [word for word in process.words if not word.startswith("-")][: 2 if is_interpreter else 1]
     paths = " ".join(code).lower()
     names = {program, *map(basename, code)}
-    if not CLIENTS.isdisjoint(names) or any(package in paths for package in applications.CLIENT_PACKAGES):
+    if not CLIENTS.isdisjoint(names) or any(package in paths for package in CLIENT_PACKAGES):
         return "an agent's client"
     editor_folders = applications.EDITOR_FOLDERS + applications.EDITOR_FOLDERS_ON_MACOS
     if program in applications.EDITORS or any(folder in paths for folder in editor_folders):
@@ -141,7 +144,7 @@ class Owners:
 
     def _has_our_session(self, process: Running) -> bool | None:
         """Whether the session in its environment is ours. None if either has none."""
-        for name in applications.SESSION_VARIABLES:
+        for name in SESSION_VARIABLES:
             ours = self.zones.host.environ.get(name)
             if ours and (its := self.table.source.variable(process.pid, name)):
                 return its == ours

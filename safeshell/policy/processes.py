@@ -14,7 +14,7 @@ from safeshell.policy.process_owners import Owners, program_of
 from safeshell.world.process_effects import Listed, Signal, Unlisted
 
 if TYPE_CHECKING:
-    from safeshell.host.processes import Running
+    from safeshell.host.process_records import Running
     from safeshell.policy.judge import Judge
     from safeshell.world.process_effects import OnProcesses
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from safeshell.known.applications import BOURNE_SHELLS
 from safeshell.programs.index import module_of
 
 TYPE_CHECKING = False
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
     from safeshell.world.call import Call
     from safeshell.world.trace import Context
 
-SHELLS = frozenset("sh bash dash zsh ksh mksh ash rbash fish".split())
+READ_AS_BASH = BOURNE_SHELLS | {"rbash", "fish"}  # by the same grammar of options
 # With no other words than these flags, each of them waits for what is typed.
 REPLS = frozenset(
     """python pypy ipython bpython node nodejs deno tsx ts-node irb pry php lua pwsh csh tcsh nu tmux screen script
@@ -64,7 +65,7 @@ def _opens_prompt(call: Call) -> bool:
     name = module_of(call.name)[0] or call.name  # without a version, as in python3.12
     if "--help" in call.args or "--version" in call.args:
         return False
-    if name in SHELLS:
+    if name in READ_AS_BASH:
         return not call.has("-c", "-n", "-D") and (call.has("-s") or not call.operands)
     if name in ("ssh", "autossh"):
         is_forge = any(word.startswith("git@") for word in call.args)

@@ -5,7 +5,7 @@ from subprocess import CompletedProcess
 import pytest
 
 from safeshell.base.limits import UnanswerableError
-from safeshell.host.processes import Socket
+from safeshell.host.process_records import Socket
 from safeshell.host.processes_linux import Proc
 from safeshell.host.processes_macos import Listings
 

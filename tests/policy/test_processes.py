@@ -3,8 +3,8 @@
 import pytest
 
 from safeshell.base.options import Grammar
-from safeshell.host import processes
-from safeshell.host.processes import Pane, Slot
+from safeshell.host import tmux
+from safeshell.host.tmux import Pane, Slot
 from safeshell.programs import PROGRAMS
 from safeshell.programs.machine.holders import kill_port
 from tests.desktop import APP, QUIET, Started
@@ -54,7 +54,7 @@ PANES = [
 
 @pytest.fixture(autouse=True)
 def panes(monkeypatch):
-    monkeypatch.setattr(processes, "tmux_panes", lambda *_: PANES)
+    monkeypatch.setattr(tmux, "list_panes", lambda *_: PANES)
 
 
 def findings(world, command, running=BUSY):

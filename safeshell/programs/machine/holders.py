@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
-    from safeshell.host.processes import Socket
+    from safeshell.host.process_records import Socket
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 

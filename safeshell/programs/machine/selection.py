@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from safeshell.host.processes import Running
+    from safeshell.host.process_records import Running
     from safeshell.world.call import Call
 
 NAME_LENGTH = 15  # Linux cuts a process's name to this.

@@ -9,7 +9,7 @@ from safeshell.world.process_effects import Listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.host.processes import Running, Socket
+    from safeshell.host.process_records import Running, Socket
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 

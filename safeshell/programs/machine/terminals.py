@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.base.patterns import matches
-from safeshell.host import processes
+from safeshell.host import processes, tmux
 from safeshell.known.applications import EDITORS, SHELLS
 from safeshell.world.process_effects import Signal
 
@@ -12,7 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from safeshell.host.processes import Pane, Running, Slot
+    from safeshell.host.process_records import Running
+    from safeshell.host.tmux import Pane, Slot
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
 
@@ -107,7 +108,7 @@ def _panes(call: Call) -> list[Pane]:
     if not servers or not is_known("".join(options)):
         return []
     variables = {name: host.environ[name] for name in ("TMUX", "TMUX_TMPDIR") if name in host.environ}
-    return processes.tmux_panes(host, options, variables)
+    return tmux.list_panes(host, options, variables)
 
 
 def _session(call: Call, panes: list[Pane], target: str) -> list[Pane]:
