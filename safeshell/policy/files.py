@@ -308,9 +308,10 @@ def _is_among_work(zones: Zones, path: str) -> bool:
 
 
 def _is_edit_of_other_work(judge: Judge, effect: OnPath, path: str) -> bool:
-    """A tool's edit in another of the user's repositories is as ordinary as one here. An only copy is saved first."""
-    leaves_text = isinstance(effect, Write) and bool((effect.text or "").strip())
-    if not leaves_text or not judge.trace.is_tool_edit(effect) or is_precious(path):
+    """An edit in another of the user's repositories is as ordinary as one here. An only copy is saved first."""
+    if not isinstance(effect, Write) or effect.mode != "edit" or is_precious(path):
+        return False
+    if effect.text is not None and not effect.text.strip():
         return False
     root = judge.host.git_root(parent(path))
     return bool(root) and judge.host.can_be_project(root) and _is_among_work(judge.zones, root)

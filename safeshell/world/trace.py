@@ -112,7 +112,7 @@ class Trace:
         self.hard_links: list[HardLink] = []  # those of the effects
         self.spend = host.budget.spend
 
-    def is_tool_edit(self, effect: Effect) -> bool:
+    def _is_tool_edit(self, effect: Effect) -> bool:
         """Whether an effect is a tool's edit, which names the text that it replaces."""
         is_edit = isinstance(effect, Write) and effect.mode == "edit"
         return isinstance(effect, Edit) or (is_edit and isinstance(self.request, FileTool))
@@ -121,7 +121,7 @@ class Trace:
         """Whether an effect only appends, or is a tool's edit. One in another repository has no checkpoint, though."""
         if not isinstance(effect, Write):
             return False
-        return effect.mode == "append" or (self.is_tool_edit(effect) and not self._is_in_other_repository(effect.path))
+        return effect.mode == "append" or (self._is_tool_edit(effect) and not self._is_in_other_repository(effect.path))
 
     def _is_in_other_repository(self, path: str) -> bool:
         if (self.host.project and within(path, self.host.project)) or not self.host.git_root(parent(path)):
