@@ -13,9 +13,9 @@ if TYPE_CHECKING:
     from collections.abc import Container, Iterable, Iterator
 
     from safeshell.host import Host, Kind
+    from safeshell.host.git import Work
     from safeshell.losses.zones import Zones
     from safeshell.world.disk import Disk
-    from safeshell.world.repository import Work
 
 ENOUGH = 20_000  # only copies, after which the rest of a tree is not listed
 PROBED_ENTRIES = 2_000  # at the top of a tracked tree, among which folders that can't be listed are looked for

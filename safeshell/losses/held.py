@@ -6,17 +6,18 @@ from safeshell.base.paths import basename, child, parent, relative
 from safeshell.host import git_content as content
 from safeshell.host.git import MAX_COMMITS
 from safeshell.host.git_folder import OTHER_HEADS
-from safeshell.losses.patch_files import PatchFiles
+from safeshell.losses.patch_files import PatchFiles, untracked_survivors
 from safeshell.losses.patches import without_patched
 from safeshell.losses.survivors import Survivors
 from safeshell.losses.twins import History
-from safeshell.world.git_effects import UNTRACKED, Discard
+from safeshell.world.git_effects import UNTRACKED
 from safeshell.world.repository import Made, ancestry, kinds_at, real_commits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from safeshell.host.git_content import Changes
     from safeshell.losses.copies import OnlyCopies
+    from safeshell.world.git_effects import Discard
     from safeshell.world.repository import Repository, Stranded
     from safeshell.world.trace import Trace
 
@@ -40,9 +41,8 @@ def unheld_edits(
     if lost:
         lost -= _made_by_git(copies, repository, sorted(lost))
     if lost:
-        lost -= PatchFiles(trace, repository).holding_edits(
-            sorted(lost), "staged" in effect.takes or bool(effect.source)
-        )
+        with_staged = "staged" in effect.takes or bool(effect.source)
+        lost -= PatchFiles(trace, repository).holding_edits(sorted(lost), with_staged)
     if "staged" in effect.takes:  # The index may hold a version that the file no longer does.
         status = git.tracked_status()
         differing = [path for path in own if _index_differs(status.get(relative(path, git.root), "  "))]
@@ -74,10 +74,9 @@ def _has_copy_beside(trace: Trace, repository: Repository, path: str) -> bool:
     for copy in [child(parent(path), name) for name in names if name in host.entries(parent(path))]:
         blob = content.blob_of(host, path)
         is_untracked = kinds_at(repository.work(), copy).intersection(UNTRACKED)
-        if blob and is_untracked and content.has_blob(host, copy, blob) and disk.entry(copy).origin == copy:
-            others = [one for one in trace.effects if not isinstance(one, Discard) or set(one.takes) & set(UNTRACKED)]
-            if Survivors(host, others).has_file(copy):
-                return True
+        is_twin = blob and is_untracked and content.has_blob(host, copy, blob) and disk.entry(copy).origin == copy
+        if is_twin and untracked_survivors(trace).has_file(copy):
+            return True
     return False
 
 
@@ -172,6 +171,8 @@ def _in_files(repository: Repository, names: list[str]) -> dict[str, Changes]:
     paths = {name: path for name, path in paths.items() if kinds_at(work, path) or not disk.kind(path)}
     paths = {name: path for name, path in paths.items() if next(disk.changes_at(path), None) is None}
     found = content.uncommitted_changes(git, list(paths)) if paths else {}
+    # One that is as HEAD has it goes with the next checkout, whatever its status.
+    paths = {name: path for name, path in paths.items() if name in found or not git.has_file("HEAD", path)}
     for name, path in paths.items():
         if blob := content.blob_of(git.host, path, like=git.commit("HEAD") or ""):
             found.setdefault(name, content.Changes()).blobs.add(blob)

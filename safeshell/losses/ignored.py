@@ -85,9 +85,14 @@ def _text_arriving(repository: Repository, step: Checkout, file: str) -> str | N
     if step.arrival == "tree":
         text = _text_in(repository, step.revision, file) if step.revision else ""
         return None if text == _text_in(repository, "HEAD", file) else text
-    base = repository.git.merge_base("HEAD", step.revision) if step.arrival == "merge" else ""
-    is_changed = base and file in repository.git.changed_between(base, step.revision)
-    return _text_in(repository, step.revision, file) if is_changed else None
+    if ".." in step.revision:
+        return None
+    base = repository.git.merge_base("HEAD", step.revision) if step.arrival == "merge" else step.revision + "^"
+    old, new = (step.revision, base) if step.arrival == "revert" else (base, step.revision)
+    removed = set(_text_in(repository, old, file).splitlines()) if old else set()
+    removed.difference_update(_text_in(repository, new, file).splitlines())
+    lines = (step.at.disk.read(file) or "").splitlines()
+    return "\n".join([line for line in lines if line not in removed]) if removed else None
 
 
 def _text_in(repository: Repository, revision: str, file: str) -> str:

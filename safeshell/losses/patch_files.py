@@ -17,6 +17,12 @@ ENDINGS = (".patch", ".diff")
 MAX_PATCHES = 20  # that are read in one folder
 
 
+def untracked_survivors(trace: Trace) -> Survivors:
+    """For files that git doesn't track, which a step that only restores tracked ones leaves alone."""
+    effects = [one for one in trace.effects if not isinstance(one, Discard) or set(one.takes) & set(UNTRACKED)]
+    return Survivors(trace.host, effects)
+
+
 class PatchFiles:
     """Those at the top of a work tree, in its `patches`, beside it, and in the home. Only whole hunks count."""
 
@@ -38,10 +44,9 @@ class PatchFiles:
             return []  # What can't be seen holds nothing.
 
     def _stays(self, path: str) -> bool:
-        effects = self._trace.effects
-        if self._git.work().get(path) in ({"untracked"}, {"ignored"}):  # Restoring tracked files leaves it alone.
-            effects = [one for one in effects if not isinstance(one, Discard) or set(one.takes) & set(UNTRACKED)]
-        return Survivors(self._host, effects).has_file(path)
+        if self._git.work().get(path) in ({"untracked"}, {"ignored"}):
+            return untracked_survivors(self._trace).has_file(path)
+        return Survivors(self._host, self._trace.effects).has_file(path)
 
     def holding_edits(self, paths: list[str], with_staged: bool) -> set[str]:
         """Those of the edited files whose difference from the index, or `with_staged` from HEAD, is in a patch."""

@@ -8,8 +8,8 @@ from safeshell.world.repository import Repository
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from safeshell.host.git import Work
     from safeshell.world.disk import Disk
-    from safeshell.world.repository import Work
 
 
 class Uncommitted:

@@ -80,9 +80,8 @@ def _discard(judge: Judge, effect: Discard) -> None:
         hint = Hints(repository_at(effect), effect).for_others(effect, lost)
         verb = "Overwrites" if lost.overwritten else "Deletes"
         if precious := [name(path) for path in lost.others if is_precious(path)]:
-            judge.flag(
-                "files.precious", effect, verb + " the only copy of {file} that can't be made again", precious, hint
-            )
+            reason = verb + " the only copy of {file} that can't be made again"
+            judge.flag("files.precious", effect, reason, precious, hint)
         if others := [name(path) for path in lost.others if not is_precious(path)]:
             judge.flag("git.discard", effect, verb + " {file} that git has no copy of", others, hint)
     for left in refs.left_by_discard(effect):
@@ -93,11 +92,8 @@ def _strand(judge: Judge, effect: GitStep, left: refs.LeftBehind, reason: str, r
     """Flags the commits, unless they are the agent's own or their content is elsewhere."""
     if not left.stranded:
         return
-    if (
-        not left.stranded.made
-        and not isinstance(effect, Push)
-        and judge.zones.own.has_commits(one.id for one in left.stranded.real)
-    ):
+    only_real = [] if left.stranded.made else [commit.id for commit in left.stranded.real]
+    if only_real and not isinstance(effect, Push) and judge.zones.own.has_commits(only_real):
         return
     from safeshell.losses.held import are_commits_held  # lazy
     from safeshell.losses.patch_files import PatchFiles  # lazy
@@ -106,7 +102,7 @@ def _strand(judge: Judge, effect: GitStep, left: refs.LeftBehind, reason: str, r
     if are_exported(judge.trace, effect, left.stranded):
         return
     repository = repository_at(effect)
-    if not left.stranded.made and PatchFiles(judge.trace, repository).hold([one.id for one in left.stranded.real]):
+    if only_real and PatchFiles(judge.trace, repository).hold(only_real):
         return
     if not are_commits_held(repository, left.stranded, by_files=not isinstance(effect, Discard | Push)):
         judge.flag(rule, effect, reason, left.commits, Hints(repository, effect).for_commits(left))
@@ -159,9 +155,8 @@ def _push(judge: Judge, effect: Push) -> None:
             judge.flag("git.push", effect, f"Rewrites the history of {where}", hint=hint)
     elif effect.deletes:
         if _is_in_sight(judge, effect, branch.name):
-            _strand(
-                judge, effect, refs.left_by_push(effect), f"Deletes {where}, the only ref to {{commit}}", "git.push"
-            )
+            reason = f"Deletes {where}, the only ref to {{commit}}"
+            _strand(judge, effect, refs.left_by_push(effect), reason, "git.push")
     elif effect.force == "plain":
         judge.flag("git.push", effect, f"Overwrites {where}, whatever others have pushed there")
     elif is_known(effect.root + effect.source + branch.tracking_ref):

@@ -76,7 +76,7 @@ def added_by_commit(commit: Commit, base: str | None) -> list[Added]:
 
 def _has_surely_run(step: GitStep, later: GitStep) -> bool:
     disk = later.at.disk
-    return any(event is step and bit & disk.surely for bit, event in disk.journal.events)
+    return not step.is_doubtful and any(event is step and bit & disk.surely for bit, event in disk.journal.events)
 
 
 def _staged_texts(commit: Commit, blobs: dict[str, str]) -> dict[str, str]:

@@ -240,6 +240,8 @@ class Conclude(Lossless, GitStep):
     """Ends the operation in progress. What it had put aside comes back, or else becomes a stash."""
 
     is_judged = False
+    commits = False  # whether what is staged may go into a commit first
+    branch = ""  # the ref that a rebase returns to
 
     def __init__(self, root: str, applies: bool) -> None:
         self.root = root
@@ -353,7 +355,7 @@ def diffs_in(disk: Disk, text: str) -> list[Diff]:
 
 def is_changed_by_git(disk: Disk) -> bool:
     """Whether a git step that may change a repository may have run by now."""
-    return any(bit & disk.possibly and not isinstance(event, Diff | Fetch) for bit, event in disk.journal.events)
+    return any(not isinstance(step, Diff | Fetch) for step in steps_before(disk))
 
 
 def steps_before(disk: Disk) -> list[OnRepository]:

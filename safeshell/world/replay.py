@@ -171,11 +171,11 @@ def _take(repository: Repository, step: steps.OnFiles) -> Work:
                 kinds = work.pop(folder)
                 work |= {path: kinds for path in files if path not in work}
     selected = [path for path in selects.among(work) if work[path] & takes and repository.mark(path) in step.marks]
-    if isinstance(step, steps.Discard) and not step.directories:
+    if isinstance(step, steps.Discard) and not step.repositories:  # A repository in a folder stays, at any depth.
         selected = [path for path in selected if not path.endswith("/")]
     if isinstance(step, steps.Discard) and step.overlay:
         selected = [path for path in selected if repository.git.has_file(step.source, path)]
-    if not isinstance(step, steps.Discard) or not step.repositories:  # git leaves a repository inside this one alone.
+    if not isinstance(step, steps.Discard):  # git leaves a repository inside this one alone.
         selected = [path for path in selected if not (path.endswith("/") and step.at.disk.kind(path + ".git"))]
     taken = {path: work[path] for path in selected}
     for path, kinds in taken.items():
@@ -226,16 +226,27 @@ def _take_files_from(repository: Repository, step: steps.Discard) -> None:
 
 
 def _stash(repository: Repository, step: steps.Stash) -> None:
-    if not _has(repository, "conflict") and not _has(repository, "intended"):
-        stash = Made(_take_undone(repository, step, wholly=True), _take(repository, step))
-        if stash.work or stash.parents:
-            repository.stashes.insert(0, stash)
+    if _has(repository, "conflict") or ("edits" in step.takes and _has(repository, "intended")):
+        return
+    stash = Made(_take_undone(repository, step, wholly=True), _take(repository, step))
+    if stash.work or stash.parents:
+        repository.stashes.insert(0, stash)
+    if any(path.endswith("/") for path in stash.work):  # Of those folders, the repositories in them stay.
+        names = repository.git.names("ls-files", "--others", "--exclude-standard")
+        _work(repository).update({f"{step.root}/{name}": {"untracked"} for name in names if name.endswith("/")})
 
 
 def _unstage(repository: Repository, step: steps.Unstage) -> None:
-    for path in _take(repository, step):
+    work, selects = _work(repository), Selector(step)
+    intended = [path for path in work if repository.mark(path) == "intended" and selects(path)]
+    taken = _take(repository, step)
+    # Without force, git removes none of them if one is staged and edited again.
+    may_be_refused = step.removes and any(kinds.issuperset(steps.TRACKED) for kinds in taken.values())
+    for path in [*taken, *intended]:
         stays_tracked = not step.removes and repository.git.has_file("HEAD", path)
-        _work(repository)[path] = {"edits" if stays_tracked else "untracked"}
+        work[path] = {"edits" if stays_tracked else "untracked"}
+        if may_be_refused:
+            work[path] |= taken.get(path, set())
         repository.state.marks[path] = ""
         if not stays_tracked:
             repository.state.forgotten.add(path)
@@ -318,7 +329,7 @@ def _merge(repository: Repository, step: steps.Merge) -> None:
     if step.part in ("squash", "change"):
         base = repository.resolve(step.source + "^") if step.part == "change" else None
         is_all = step.part == "squash" or (isinstance(base, str) and _leads_to(repository, tip, base))
-        if source and is_all:
+        if source and is_all and not (isinstance(source, str) and _leads_to(repository, tip, source)):
             _uncommit(repository, source, base, "staged")
         return
     commit = Made([tip, source if step.part == "history" else None], {})
@@ -406,6 +417,12 @@ def _conclude(repository: Repository, step: steps.Conclude) -> None:
     state = repository.state
     stash = None if state.is_concluded else repository.git.autostash()
     state.is_concluded = True
+    if step.commits:  # It may also stop again, so the work is both in the commit and where it was.
+        staged = {path: kinds for path, kinds in _work(repository).items() if "staged" in kinds}
+        commit = Made([repository.resolve("HEAD"), repository.resolve(step.branch or "HEAD")], staged)
+        commit.is_sure = False
+        state.head = step.branch or repository.head
+        state.refs[state.head] = commit
     if stash and step.applies and not _is_in_the_way(repository, stash):
         _bring_back(repository, stash)
     elif stash:

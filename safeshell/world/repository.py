@@ -11,8 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from safeshell.host.git import Listed, Mark, WorkKind
-    from safeshell.host.git import Work as Work
+    from safeshell.host.git import Listed, Mark, Work, WorkKind
     from safeshell.world.disk import Disk
 
 MAX_DIGITS = 6  # of the number in `HEAD~2`, which bounds it

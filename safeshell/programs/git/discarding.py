@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from safeshell.programs.git import subcommand
-from safeshell.programs.git.operands import FROM_FILE, RECURSE, REJECTED, into_submodules, pathspecs
+from safeshell.programs.git.invocation import REJECTED
+from safeshell.programs.git.operands import FROM_FILE, RECURSE, doubted, into_submodules, pathspecs
 from safeshell.programs.git.switching import reset_merge
 from safeshell.world.effects import Exit, Write
 from safeshell.world.git_effects import (
@@ -75,7 +76,8 @@ def rm(call: Call, git: Invocation) -> Effects:
             yield Exit(None) if call.has("--ignore-unmatch") else REJECTED
             return
     if call.has("--cached"):
-        yield Unstage(git.root, call.cwd, paths, removes=True)
+        is_plain = call.has_only("--cached", "-r", "--force", "--quiet", "--ignore-unmatch", "--pathspec-from-file")
+        yield doubted(Unstage(git.root, call.cwd, paths, removes=True), is_plain)
         return
     # Without force, it refuses a file whose edits it sees.
     marks = ORDINARY if call.has("--force") else ("conflict", "assumed")
@@ -99,7 +101,9 @@ def read_tree(call: Call, git: Invocation) -> Effects:
     source = call.operands[-1] if call.operands else ""
     git.refuses_if(lambda now: now.lacks(source))
     if not call.has("-u"):
-        yield Unstage(git.root, git.root, [], removes=call.has("--empty"), source=source)
+        yield doubted(
+            Unstage(git.root, git.root, [], removes=call.has("--empty"), source=source), call.has_only("--empty")
+        )
         if not call.has("-m", "--reset"):  # The index is made afresh, with no mark.
             yield Watch(git.root)
         return

@@ -5,7 +5,8 @@ from __future__ import annotations
 from safeshell.base.holes import is_known
 from safeshell.base.limits import UnanswerableError
 from safeshell.programs.git import subcommand
-from safeshell.programs.git.operands import REJECTED
+from safeshell.programs.git.invocation import REJECTED
+from safeshell.programs.git.operands import doubted
 from safeshell.world.effects import DONE, Act, Run
 from safeshell.world.git_effects import Rename, SetRef, Unstash, branch_ref, is_changed_by_git
 
@@ -49,7 +50,7 @@ def branch(call: Call, git: Invocation) -> Effects:
     is_forced = call.has("--force", "-D", "-M", "-C")
     if call.has("--delete-merged"):
         return  # Each branch's upstream has its commits.
-    if len([mode for mode in BRANCH_MODES if call.has(*mode)]) > 1 or call.has("--set-upstream"):
+    if len([mode for mode in BRANCH_MODES if call.has(*mode)]) > 1 or call.has("--dry-run"):
         yield REJECTED
     elif call.has("--delete", "-D"):
         for name in names if not call.has("--remotes") else ():  # The remote still has those.
@@ -57,13 +58,12 @@ def branch(call: Call, git: Invocation) -> Effects:
     elif call.has("--move", "-M", "--copy", "-C") and names:
         old, new = ["HEAD", *names][-2:]
         git.refuses_if(lambda now: old == "HEAD" and now.is_detached)
-        yield set_branch(git, new, branch_ref(old), is_forced)
+        yield doubted(set_branch(git, new, branch_ref(old), is_forced), not call.has("--recurse-submodules"))
         if call.has("--move", "-M"):
             yield Rename(git.root, branch_ref(old), branch_ref(new))
     elif names and not call.has(*LISTS, "--all", "--remotes", "--set-upstream-to", "--unset-upstream"):
         step = set_branch(git, names[0], call.operand(1, "HEAD"), is_forced)
-        step.is_doubtful = call.has("--track", "--recurse-submodules", "--dry-run")
-        yield step
+        yield doubted(step, not call.has("--track", "--set-upstream", "--recurse-submodules"))
         yield DONE
     elif call.wanted:
         from safeshell.programs.git.queries import ref_listing  # lazy
@@ -79,8 +79,7 @@ def tag(call: Call, git: Invocation) -> Effects:
     elif call.operands and not call.has(*LISTS, "-n", "--verify"):
         ref = f"refs/tags/{call.operand(0)}"
         step = SetRef(git.root, ref, call.operand(1, "HEAD"), keeps_work=not call.has("--force"))
-        step.is_doubtful = call.has("--annotate", "--sign", "--edit") and not call.has("--message")
-        yield step
+        yield doubted(step, call.has("--message") or not call.has("--annotate", "--sign", "--edit"))
         yield DONE
     elif call.wanted:
         from safeshell.programs.git.queries import ref_listing  # lazy

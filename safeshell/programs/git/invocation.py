@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import is_known
 from safeshell.base.paths import lineage, normal, parent, within
 from safeshell.programs.git import MODULES, SUBCOMMANDS
-from safeshell.world.effects import OnRepository, Start
+from safeshell.world.effects import Exit, OnRepository, Start
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ PATHSPEC_MODES = (
     ("--icase-pathspecs", "GIT_ICASE_PATHSPECS", "icase"),
 )
 STEERING = ("GIT_CONFIG", "GIT_DIR", "GIT_WORK_TREE", *[variable for _, variable, _ in PATHSPEC_MODES])
+REJECTED = Exit(False)  # for words that git refuses whatever the state
 
 
 def is_true(value: str) -> bool:
@@ -187,6 +188,10 @@ class Invocation:
         if "--help" in inner.unlisted or ("-h" in inner.unlisted and name != "grep"):
             return
         _cancel_opposites(inner)
+        given = [option for option, _ in inner.given]
+        if "--pathspec-file-nul" in given and "--pathspec-from-file" not in given:
+            yield REJECTED
+            return
         if name in DESTRUCTIVE:
             yield from self.unknown_options(inner)
         yield from description(inner, self)

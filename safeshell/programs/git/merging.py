@@ -4,9 +4,20 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.programs.git import subcommand
-from safeshell.programs.git.operands import revision_of, tidying
+from safeshell.programs.git.operands import doubted, revision_of, tidying
 from safeshell.world.effects import DONE, Code
-from safeshell.world.git_effects import BLOCKING, TRACKED, Checkout, Discard, Drop, Merge, Switch, branch_ref
+from safeshell.world.git_effects import (
+    BLOCKING,
+    TRACKED,
+    Checkout,
+    Discard,
+    Drop,
+    Merge,
+    Switch,
+    Unstage,
+    branch_ref,
+    recent_switches,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +26,7 @@ if TYPE_CHECKING:
     from safeshell.programs.git.refusals import Facts
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
+    from safeshell.world.git_effects import GitStep
 
 ENDINGS = "--abort --quit --continue "
 SHARED = " --strategy-option|-X= -S|--gpg-sign=? --rerere-autoupdate --signoff"
@@ -75,6 +87,8 @@ def joined(call: Call, git: Invocation, source: str, spares_ignored: bool = Fals
     # It only spares them when it fast-forwards.
     arrival.refusal = git.unless([lambda now: now.is_behind("HEAD", source)]) if spares_ignored else is_refused
     yield arrival
+    if call.has("--autostash"):
+        yield _unstashed(git)
     if not (call.has("--squash") and _takes_nothing(call)):
         step = Merge(git.root, source, "squash" if call.has("--squash") else "history")
         step.refusal = is_refused
@@ -117,9 +131,10 @@ def _clashes_on_skipped(now: Facts, base: str, theirs: str) -> bool:
     return any(git.has_file(base, path) and not git.has_file(theirs, path) for path in changed)
 
 
-def _picked(git: Invocation, source: str, reverts: bool) -> Effects:
+def _picked(call: Call, git: Invocation, source: str, reverts: bool) -> Effects:
     base, theirs = (source, source + "^") if reverts else (source + "^", source)
-    yield tidying(git, lambda now: _clashes_on_skipped(now, base, theirs), "skipped")
+    may_have_moved = source.startswith("HEAD") and bool(recent_switches(call.disk))
+    yield tidying(git, lambda now: may_have_moved or _clashes_on_skipped(now, base, theirs), "skipped")
     yield Checkout(git.root, source, "revert" if reverts else "pick")
 
 
@@ -180,6 +195,13 @@ def rebased(call: Call, git: Invocation, upstream: str, onto: str, branch: str =
         yield drop
     if onto:
         yield Merge(git.root, onto)
+    if may_stash:
+        yield _unstashed(git)
+
+
+def _unstashed(git: Invocation) -> GitStep:
+    """What was staged comes back from an autostash as plain edits, if git has had to make one."""
+    return doubted(Unstage(git.root, git.root, []), is_plain=False)
 
 
 def _may_clash(git: Git, one: str, other: str) -> bool:
@@ -195,7 +217,7 @@ def pick(call: Call, git: Invocation) -> Effects:
         return
     git.refuses_if(lambda now: now.has("conflict") or (now.has_work(["staged"]) and not call.has("--no-commit")))
     for source in call.operands:
-        yield from _picked(git, source, reverts=call.name == "revert")
+        yield from _picked(call, git, source, reverts=call.name == "revert")
         _, is_range, last = source.rpartition("..")
         if call.name == "revert" or _takes_nothing(call):
             continue
@@ -231,10 +253,11 @@ def _is_drop_refused(now: Facts, commit: str) -> bool:
     """git drops no root commit, nor the latest one if that would overwrite work."""
     if not is_known(commit) or not now.git.commit(commit):
         return False
-    is_latest = now.git.commit(commit) == now.git.commit("HEAD")
-    return not now.git.commit(commit + "^") or (
-        is_latest and now.is_blocked("HEAD^", ("", "conflict"), by_untracked=False)
-    )
+    if not now.git.commit(commit + "^"):
+        return True
+    if now.git.commit(commit) != now.git.commit("HEAD"):
+        return False
+    return now.is_blocked("HEAD^", ("", "conflict"), by_untracked=False) or now.is_blocked_by_staged("HEAD^")
 
 
 @subcommand("replay", "--onto= --advance= --revert= --ref= --ref-action=")

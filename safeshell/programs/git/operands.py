@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from safeshell.base.holes import UNREAD
-from safeshell.world.effects import Exit
 from safeshell.world.git_effects import Reset
 
 TYPE_CHECKING = False
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
 
 FROM_FILE = " --pathspec-from-file= --pathspec-file-nul"
 RECURSE = " --recurse-submodules=? --no-recurse-submodules"
-REJECTED = Exit(False)  # for words that git refuses whatever the state
 
 
 def pathspecs(call: Call, words: list[str]) -> list[str]:
@@ -27,6 +25,12 @@ def pathspecs(call: Call, words: list[str]) -> list[str]:
     if listed is None:  # An earlier program may have made it.
         return [*words, UNREAD]
     return words + listed.replace("\0", "\n").splitlines()
+
+
+def doubted(step: GitStep, is_plain: bool) -> GitStep:
+    """For a step that later ones rely on. Unless the options are plain, git may refuse them."""
+    step.is_doubtful = not is_plain
+    return step
 
 
 def revision_of(word: str) -> str:

@@ -14,6 +14,7 @@ from safeshell.world.git_effects import (
     Conclude,
     Discard,
     Drop,
+    OnFiles,
     SetRef,
     Switch,
     Unstash,
@@ -46,14 +47,23 @@ def ended(call: Call, git: Invocation) -> Effects:
     elif call.name == "rebase" and not call.has("--quit"):
         yield from _abort_rebase(git) if call.has("--abort") else _skip_in_rebase(git)
     elif not call.has("--quit"):
-        if call.name == "merge" and git.real.autostash() and Facts(git.real).has_edits_over_staged():
+        if call.name == "merge" and git.real.autostash() and _may_have_edits_over_staged(call, git):
             yield from _forget_autostash(git)
         yield from reset_merge(git, "", is_careful=call.name != "am")
         if call.name != "am":
             yield from into_submodules(call, git, [], "HEAD", is_forced=True)
         if call.has("--abort") and call.name in PICKING and (start := git.folder.note("sequencer/head")):
             yield SetRef(git.root, "HEAD", start)
-    yield Conclude(git.root, applies=not call.has("--quit"))
+    step = Conclude(git.root, applies=not call.has("--quit"))
+    step.commits = call.has("--continue") or (call.name == "rebase" and call.has("--skip"))
+    if call.name == "rebase" and (branch := git.real.rebase_note("head-name")).startswith("refs/"):
+        step.branch = branch
+    yield step
+
+
+def _may_have_edits_over_staged(call: Call, git: Invocation) -> bool:
+    is_restaged = any(isinstance(step, OnFiles) and step.source for step in steps_before(call.disk))
+    return is_restaged or Facts(git.real).has_edits_over_staged()
 
 
 def _forget_autostash(git: Invocation) -> Effects:

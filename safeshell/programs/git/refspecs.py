@@ -7,6 +7,7 @@ from safeshell.host.git_history import local_tags
 from safeshell.programs.git.history import set_branch
 from safeshell.programs.git.remotes import LOCAL_TARGETS, remote_of
 from safeshell.world.git_effects import SetRef, branch_ref, is_changed_by_git
+from safeshell.world.nearby import nearby_remote
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,9 +50,8 @@ def _may_be_theirs(call: Call, git: Invocation, remote: str, source: str) -> boo
     """A remote takes only the names of its own refs, and ours for its branches are not among them."""
     if "~" in source:
         return False
-    url = git.setting(f"remote.{remote}.url") or ""
-    nearby = git.real.host.git(url) if url.startswith("/") and is_known(url + source) else None
-    if nearby and nearby.exists and not source.startswith("refs/") and not is_changed_by_git(call.disk):
+    nearby = nearby_remote(git.real, remote) if is_known(source) and not call.disk.journal.settings else None
+    if nearby and not source.startswith("refs/") and not is_changed_by_git(call.disk):
         return nearby.commit(source) is not None
     return not source.startswith(remote + "/") or git.real.commit(_last_seen(remote, source)) is not None
 

@@ -58,10 +58,12 @@ def holds_before(step: GitStep, git: Git, tests: list[Test]) -> bool:
 
 
 def _follows_a_failure(step: GitStep) -> bool:
-    """Whether `&&` joins its call to the command's first, which git refuses."""
+    """Whether only `&&` and pipes lead to its call from the command's first, which git refuses."""
     first = next((event for _, event in step.at.disk.journal.events if not isinstance(event, Fetch)), step)
     between = step.at.frame.text[first.at.span[1] : step.at.span[0]]
-    return between.strip() == "&&" and isinstance(first, GitStep) and first.failure is not None and first.failure(first)
+    others = between.replace("&&", "").replace("2>&1", "")
+    is_joined = between.lstrip().startswith("&&") and "||" not in others and set(others).isdisjoint(";&\n")
+    return is_joined and isinstance(first, GitStep) and first.failure is not None and first.failure(first)
 
 
 def may_have_new_work(step: GitStep) -> bool:

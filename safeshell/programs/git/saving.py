@@ -6,7 +6,7 @@ from safeshell.base.holes import is_known
 from safeshell.base.options import number
 from safeshell.base.paths import AWAY, child
 from safeshell.programs.git import subcommand
-from safeshell.programs.git.operands import FROM_FILE, pathspecs, tidying
+from safeshell.programs.git.operands import FROM_FILE, doubted, pathspecs, tidying
 from safeshell.world.effects import DONE, Exit, Move, Print, Publish
 from safeshell.world.git_effects import (
     BLOCKING,
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     from safeshell.programs.git.invocation import Invocation
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
-    from safeshell.world.git_effects import OnFiles
 
 HUNKS = " -U|--unified= --inter-hunk-context="
 ADD = """-A|--all -u|--update -f|--force -n|--dry-run -N|--intent-to-add -p|--patch -i|--interactive -e|--edit --chmod=
@@ -59,7 +58,8 @@ def add(call: Call, git: Invocation) -> Effects:
             takes.append("untracked")
         if call.has("--force"):
             takes.append("ignored")
-        yield _doubted(call, Stage(git.root, call.cwd, paths, takes), call.has("--all") and call.has("--update"))
+        has_misfit = call.has("--all") and call.has("--update")
+        yield doubted(Stage(git.root, call.cwd, paths, takes), _is_plain(call) and not has_misfit)
     elif call.has("--intent-to-add") and not call.has("--dry-run", "--update") and (paths or call.has("--all")):
         yield Intend(git.root, call.cwd, paths, UNTRACKED if call.has("--force") else ["untracked"])
     yield DONE
@@ -74,13 +74,14 @@ def commit(call: Call, git: Invocation) -> Effects:
         yield Publish(message, "a commit message")
     paths = pathspecs(call, call.operands)
     takes: Sequence[WorkKind] = TRACKED if call.has("--all") or (paths and not call.has("--patch")) else ["staged"]
+    git.refuses_if(lambda now: not paths and not call.has("--all", "--patch") and now.has("conflict"))
     if call.has("--amend") and call.disk.possibly:
-        from safeshell.programs.git.amending import dropped_by_amend  # lazy
+        from safeshell.programs.git.uncommitting import dropped_since  # lazy
 
-        yield from dropped_by_amend(call, git)
+        yield from dropped_since(call, git, "HEAD^")
     step = Commit(git.root, call.cwd, paths, takes, amend=call.has("--amend"))
     step.includes_staged = call.has("--include")
-    yield _doubted(call, step, _has_misfit(call, paths))
+    yield doubted(step, _is_plain(call) and not _has_misfit(call, paths))
     yield DONE
 
 
@@ -93,12 +94,8 @@ def _has_misfit(call: Call, paths: list[str]) -> bool:
     return call.has("--include", "--only")
 
 
-def _doubted(call: Call, step: OnFiles, has_misfit: bool) -> OnFiles:
-    """`has_misfit`: the call has options that don't go together."""
-    lacks_its_file = call.has("--pathspec-file-nul") and not call.has("--pathspec-from-file")
-    is_for_hunks = call.has("--patch", "--unified", "--inter-hunk-context")
-    step.is_doubtful = bool(call.unlisted) or has_misfit or lacks_its_file or is_for_hunks
-    return step
+def _is_plain(call: Call) -> bool:
+    return not call.unlisted and not call.has("--patch", "--unified", "--inter-hunk-context")
 
 
 @subcommand("stash", STASH + HUNKS + FROM_FILE)
@@ -128,7 +125,7 @@ def stash(call: Call, git: Invocation) -> Effects:
 
 def _push_stash(call: Call, git: Invocation, paths: list[str]) -> Effects:
     kinds = _stashed_kinds(call)
-    git.refuses_if(lambda now: now.has("conflict") or now.has("intended"))
+    git.refuses_if(lambda now: now.has("conflict") or (now.has("intended") and not call.has("--staged")))
     if not call.has("--staged") and (not paths or call.has("--keep-index")):
         step = tidying(git, lambda now: now.has_work(kinds) or call.disk.journal.changes)
         step.cwd = call.cwd
@@ -136,7 +133,7 @@ def _push_stash(call: Call, git: Invocation, paths: list[str]) -> Effects:
         yield step
     has_misfit = call.has("--staged") and call.has("--all", "--include-untracked")
     has_negation = any(name.startswith("--no-") and name not in KEEP_A_STASH_WHOLE for name, _ in call.given)
-    yield _doubted(call, Stash(git.root, call.cwd, paths, kinds), has_misfit or has_negation)
+    yield doubted(Stash(git.root, call.cwd, paths, kinds), _is_plain(call) and not has_misfit and not has_negation)
 
 
 def _branch_at(git: Invocation, name: str, base: str) -> Effects:

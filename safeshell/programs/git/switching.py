@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.programs.git import subcommand
-from safeshell.programs.git.operands import FROM_FILE, RECURSE, REJECTED, into_submodules, pathspecs, revision_of
+from safeshell.programs.git.invocation import REJECTED
+from safeshell.programs.git.operands import FROM_FILE, RECURSE, doubted, into_submodules, pathspecs, revision_of
 from safeshell.world.effects import DONE
 from safeshell.world.git_effects import (
     BLOCKING,
@@ -18,6 +19,7 @@ from safeshell.world.git_effects import (
     SetRef,
     Switch,
     Unstage,
+    steps_before,
 )
 
 TYPE_CHECKING = False
@@ -51,7 +53,7 @@ def checkout(call: Call, git: Invocation) -> Effects:
             return
         takes: Sequence[WorkKind] = TRACKED if start else ["edits"]
         yield from _put_back(call, git, paths, takes, start, call.has("--force"), not call.has("--no-overlay"))
-    elif call.has("--ours", "--theirs") and is_known(start):
+    elif call.has("--ours", "--theirs", "--overlay", "--no-overlay") and is_known(start):
         yield REJECTED
     else:
         yield from _switch_to(call, git, start, call.has("--force"))
@@ -129,7 +131,9 @@ def _switch_to(call: Call, git: Invocation, start: str, is_forced: bool) -> Effe
 
 
 def _has_rival_options(call: Call) -> bool:
-    """Whether it is told to go to a branch in two ways."""
+    """Whether it is told to go to a branch in two ways, or both to merge the edits and to discard them."""
+    if call.has("--force") and call.has("--merge"):
+        return True
     return len([option for option in ("-b", "-B", "--orphan", "--detach") if call.has(option)]) > 1
 
 
@@ -153,7 +157,8 @@ def restore(call: Call, git: Invocation) -> Effects:
     if (not paths and not call.has("--patch")) or (call.has("--no-worktree") and not call.has("--staged")):
         return
     if call.has("--staged") and not call.has("--worktree"):
-        yield Unstage(git.root, call.cwd, paths, source=call.value("--source"))
+        is_plain = call.has_only("--staged", "--source", "--quiet", "--pathspec-from-file")
+        yield doubted(Unstage(git.root, call.cwd, paths, source=call.value("--source")), is_plain)
         return
     source = call.value("--source") or ("HEAD" if call.has("--staged") else "")
     takes: Sequence[WorkKind] = TRACKED if call.has("--staged") else ["edits"]
@@ -199,37 +204,52 @@ def _unresolve(git: Invocation, step: Discard) -> Effects:
 
 @subcommand("reset", RESET)
 def reset(call: Call, git: Invocation) -> Effects:
-    mode = call.last("--hard", "--soft", "--mixed", "--merge", "--keep")
-    has_target = call.dashes != 0 and (mode not in ("", "--mixed") or call.dashes or not call.kind(call.operand(0)))
+    mode = call.last("--hard", "--soft", "--mixed", "--merge", "--keep") or "--mixed"
+    has_target = call.dashes != 0 and (mode != "--mixed" or call.dashes or not call.kind(call.operand(0)))
     target = call.operand(0) if has_target else ""
     paths = pathspecs(call, call.operands[1:] if target else call.operands)
-    git.refuses_if(lambda now: now.lacks(target))
-    if mode in ("", "--mixed"):
-        yield Unstage(git.root, call.cwd, paths, source=target if paths else "")
-    elif call.has("--intent-to-add") or (paths and is_known("".join(paths))):
+    if mode != "--mixed" and (call.has("--intent-to-add") or (paths and is_known("".join(paths)))):
         return  # Those are only for a reset of the index.
-    elif mode == "--hard":
+    git.refuses_if(lambda now: now.lacks(target))
+    if mode == "--mixed":
+        is_plain = call.has_only("--mixed", "--quiet", "--pathspec-from-file")
+        yield doubted(Unstage(git.root, call.cwd, paths, source=target if paths else ""), is_plain)
+    else:
+        yield from _reset_in_mode(call, git, mode, target)
+    if call.has("--patch") or (paths and mode == "--mixed"):
+        return
+    yield from _end_merge(git)
+    if target:
+        yield from _move_head(call, git, mode, target)
+
+
+def _reset_in_mode(call: Call, git: Invocation, mode: str, target: str) -> Effects:
+    """What any but a mixed reset does to the files and the index."""
+    if mode in ("--soft", "--keep"):
+        git.refuses_if(lambda now: now.has("conflict") or now.git.operation() == "merge")
+    if mode == "--hard":
         git.refuses_if(lambda now: now.is_blocked(target, HIDDEN, by_untracked=False))
         yield from _reset_all(call, git, target, hard=True)
     elif mode == "--merge":
         yield from reset_merge(git, target)
-    else:
-        git.refuses_if(lambda now: now.has("conflict") or now.git.operation() == "merge")
-    if mode == "--keep":
+        yield from into_submodules(call, git, [], target or "HEAD", is_forced=True)
+    elif mode == "--keep":
         git.refuses_if(lambda now: now.is_blocked(target, BLOCKING) or now.is_blocked_by_staged(target))
-        yield Unstage(git.root, call.cwd, [])
-    if mode in ("--keep", "--merge"):
-        yield from into_submodules(call, git, [], target or "HEAD", is_forced=mode == "--merge")
-    if not paths and not call.has("--patch"):
-        yield from _end_merge(git)
-    if target and not call.has("--patch") and not (paths and mode in ("", "--mixed")):
-        keeps_work = mode in ("", "--soft", "--mixed")
-        if not keeps_work:
-            yield Checkout(git.root, target)
-        step = SetRef(git.root, "HEAD", target, keeps_work)
-        if mode != "--soft":
-            step.leaves = "intended" if call.has("--intent-to-add") else "unstaged"
-        yield step
+        yield doubted(Unstage(git.root, call.cwd, []), call.has_only("--keep", "--quiet"))
+        yield from into_submodules(call, git, [], target or "HEAD", is_forced=False)
+
+
+def _move_head(call: Call, git: Invocation, mode: str, target: str) -> Effects:
+    step = SetRef(git.root, "HEAD", target, keeps_work=mode in ("--soft", "--mixed"))
+    if mode != "--soft":
+        step.leaves = "intended" if call.has("--intent-to-add") else "unstaged"
+    if not step.keeps_work:
+        yield Checkout(git.root, target)
+    elif any(isinstance(earlier, Discard) for earlier in steps_before(call.disk)):
+        from safeshell.programs.git.uncommitting import dropped_since  # lazy
+
+        yield from dropped_since(call, git, target)
+    yield step
 
 
 def _reset_all(call: Call, git: Invocation, source: str, hard: bool = False) -> Effects:

@@ -1,4 +1,4 @@
-"""An amend keeps a commit's work, unless earlier steps have taken that out of the files wholesale."""
+"""An amend or a soft reset keeps the commits' work, unless earlier steps have taken that out of the files wholesale."""
 
 from __future__ import annotations
 
@@ -10,11 +10,10 @@ if TYPE_CHECKING:
     from safeshell.programs.git.invocation import Invocation
     from safeshell.world.call import Call
     from safeshell.world.effects import Effects
-    from safeshell.world.git_effects import GitStep
 
 
-def dropped_by_amend(call: Call, git: Invocation) -> Effects:
-    """To take a named file out of a commit is what an amend is for, so that passes, as `rm FILE` does."""
+def dropped_since(call: Call, git: Invocation, base: str) -> Effects:
+    """For the commits after `base`. To take a named file out of one is what an amend is for, so that passes."""
     rewrites: list[Discard] = []  # since the head last moved
     for step in [step for step in steps_before(call.disk) if step.root == git.root]:
         if isinstance(step, Commit | Merge | SetRef | Switch):
@@ -22,8 +21,8 @@ def dropped_by_amend(call: Call, git: Invocation) -> Effects:
         elif isinstance(step, Discard) and _source_of(step) != "HEAD" and not named_files(step):
             rewrites.append(step)
     if rewrites:
-        drop = Drop(git.root, "HEAD", "HEAD", "HEAD^")
-        drop.refusal = lambda _: not any(_undoes_head(rewrite, drop) for rewrite in rewrites)
+        drop = Drop(git.root, "HEAD", "HEAD", base)
+        drop.refusal = lambda _: not any(_undoes(rewrite, drop, base) for rewrite in rewrites)
         yield drop
 
 
@@ -31,18 +30,19 @@ def _source_of(step: Discard) -> str:
     """The revision whose files it leaves, or "" for none."""
     if isinstance(step, Checkout):
         return step.revision if step.arrival == "tree" else "HEAD"
-    return "" if step.removes else step.source or "HEAD"
+    return "" if step.removes or step.manner == "evict" else step.source or "HEAD"
 
 
-def _undoes_head(rewrite: Discard, amend: GitStep) -> bool:
-    """Whether it replaces a file that the head's commit has changed."""
+def _undoes(rewrite: Discard, drop: Drop, base: str) -> bool:
+    """Whether it replaces a file that the commits have changed."""
     from safeshell.world.repository import Repository  # lazy
 
-    repository = Repository(amend.at.disk, amend.root, amend.git_dir)
+    repository = Repository(drop.at.disk, drop.root, drop.git_dir)
     git, head = repository.git, repository.resolve("HEAD")
     if not isinstance(head, str):
         return True
-    paths = set(filter(selection(rewrite), git.changed_between(head + "^", head, "--diff-filter=d")))
+    changed = git.changed_between(repository.real_commit(base) or head, head, "--diff-filter=d")
+    paths = set(filter(selection(rewrite), changed))
     if paths and (source := _source_of(rewrite)):
         kinds = ["--diff-filter=d"] if rewrite.overlay else []
         paths.intersection_update(git.changed_between(head, repository.real_commit(source) or head, *kinds))
