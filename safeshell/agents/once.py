@@ -102,7 +102,10 @@ class Shared:
     def waiting(self, descriptor: int) -> Record | None:
         """What another entry has just answered to this event, if any has."""
         try:
-            line = os.pread(descriptor, os.fstat(descriptor).st_size, 0).partition(b"\n")[0]
+            found = os.fstat(descriptor)
+            if self._host.age(found) > TIMEOUT:  # To read it would also cost a write, of its time of access.
+                return None
+            line = os.pread(descriptor, found.st_size, 0).partition(b"\n")[0]
             if self.key.encode() not in line:
                 return None
             record: Record = jsontext.loads(line.decode())

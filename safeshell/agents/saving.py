@@ -27,8 +27,8 @@ def save_for(call: ToolCall, judgement: Judgement, can_ask: bool) -> tuple[Prote
         notices: list[str] = []
         if only and not judgement.findings and "/.git/" not in only and root_of(trace, only):
             protection = Protection(judgement)  # The checkpoint has asked git already, and nearly always has the file.
-            look = _take_checkpoint(call, trace, protection, notices, ahead)
-            if (look and look.now.covers(only)) or not _may_lose(judgement):
+            taken = _take_checkpoint(call, trace, protection, notices, ahead)
+            if (taken and taken.now.covers(only)) or not _may_lose(judgement):
                 return protection, notices
         protection = Protection(judgement)
         if _may_lose(judgement):
@@ -47,13 +47,13 @@ def _take_checkpoint(
 
     try:
         with Watch(trace.host, trace.config, call.session, ahead) as watch:
-            look = watch.before(pending_for(call, trace, protection))
+            taken = watch.before(pending_for(call, trace, protection))
     except Exception as error:
         if not protection.statement:
             protection.statement = printable(f"No checkpoint was taken before this call: {cause_of(error)}.")
         return None
     notices += watch.notices
-    return look
+    return taken
 
 
 def _may_lose(judgement: Judgement) -> bool:

@@ -52,7 +52,7 @@ class Git(GitRunner):
         self._files: dict[str, set[str]] = {}  # by revision
         self._statuses: dict[str, dict[str, str]] = {}  # by scope
         self._tracked_status: dict[str, str] | None = None
-        self._works: dict[int, Work] = {}  # by the identity of a status
+        self._works: dict[tuple[str, bool], Work] = {}  # by the arguments of `work`
         self._refs: dict[str, str] | None = None
 
     def with_directory(self, git_dir: str) -> Git:
@@ -85,11 +85,12 @@ class Git(GitRunner):
 
     def work(self, scope: str = "", tracked_only: bool = False) -> Work:
         """The same by path, as what could be lost. The caller must not change it."""
-        status = self.tracked_status() if tracked_only else self.status(scope)
-        if id(status) not in self._works:
+        key = ("" if "" in self._statuses else scope, tracked_only)
+        if key not in self._works:
+            status = self.tracked_status() if tracked_only else self.status(scope)
             found = {f"{self.root}/{name}": _kinds_of(code) for name, code in status.items()}
-            self._works[id(status)] = {path: kinds for path, kinds in found.items() if kinds}
-        return self._works[id(status)]
+            self._works[key] = {path: kinds for path, kinds in found.items() if kinds}
+        return self._works[key]
 
     def _status(self, options: list[str], only: list[str]) -> dict[str, str]:
         if not self.exists or self.folder.path == self.root or not self.host.kind(self.root):
@@ -243,12 +244,6 @@ class Git(GitRunner):
             return self.ask("rev-list", "--max-count=1", "--all") == "" and not self.names("ls-files")
         except limits.UnanswerableError:
             return False  # It has not said so.
-
-    def may_have_unpushed_commits(self) -> bool:
-        """Whether deleting `root` takes commits that no remote has: on a branch, a tag, a stash or a detached head."""
-        from safeshell.host.git_history import has_unpushed_commits  # lazy
-
-        return self.exists and has_unpushed_commits(self)
 
     def stashes(self) -> list[str]:
         """Their commits' ids, the latest first."""

@@ -17,6 +17,8 @@ MAKE_NO_COMMIT = ("clone", "checkout", "reset")  # how such entries of a reflog 
 def has_unpushed_commits(git: Git, pushed: Sequence[str] = ()) -> bool:
     """`pushed` are commits that a remote will have, besides those that it had at the last fetch."""
     folder = git.folder
+    if not git.exists:
+        return False
     if within(folder.common, git.root):
         return has_own_commits(git, pushed) or any(map(has_own_commits, modules_in(git, folder.common + "/modules")))
     if folder.path == folder.common:

@@ -5,13 +5,9 @@ from __future__ import annotations
 import time
 
 from safeshell.base import jsontext
+from safeshell.base.blake import blake2b
 from safeshell.host import FileError, state_files
-from safeshell.system import lock, os
-
-try:  # `hashlib` loads OpenSSL, which is slow. What it wraps is private, so it may go.
-    from _blake2 import blake2b
-except ImportError:
-    from hashlib import blake2b
+from safeshell.system import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -118,8 +114,8 @@ class Changing:
         self._host = host
 
     def __enter__(self) -> Consent:
-        self._lock = state_files.open_private(self._host, f"{FOLDER}.lock", os.O_RDWR)
-        lock(self._lock)
+        self._lock = state_files.Lock(self._host, FOLDER)
+        self._lock.__enter__()
         self._consent = load(self._host)
         return self._consent
 
@@ -128,4 +124,4 @@ class Changing:
             if error is None:
                 state_files.save(self._host, _file(self._host.project), self._consent)
         finally:
-            os.close(self._lock)
+            self._lock.__exit__()

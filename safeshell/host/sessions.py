@@ -69,6 +69,15 @@ def save(host: Host, name: str, session: Session) -> None:
     state_files.save(host, file_of(state_files.file_name(name)), session)
 
 
+def save_credit(host: Host, name: str, session: Session) -> None:
+    """As `save`, but the refusals stay that other calls of the same turn have met since the session was loaded."""
+    with state_files.Lock(host, FOLDER):
+        stored = load(host, name)
+        if stored["prompts"][:1] == session["prompts"][:1]:
+            session["refused"] = stored["refused"]
+        save(host, name, session)
+
+
 def has_sources(host: Host, session: Session, made: Made) -> bool:
     """Whether the user's files that went into it are still there. If not, it may be their last copy."""
     found = map(host.stat, session["sources"].get(made["call"], ()))

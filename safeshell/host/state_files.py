@@ -6,7 +6,7 @@ from safeshell.base import jsontext
 from safeshell.base.paths import parent
 from safeshell.host import FileError
 from safeshell.host.locations import state_dir
-from safeshell.system import native, os
+from safeshell.system import lock, native, os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -100,3 +100,16 @@ def make_private(folder: str) -> None:
     """Makes the folder if need be, and closes it to other users."""
     os.makedirs(folder, 0o700, exist_ok=True)
     os.chmod(folder, 0o700)
+
+
+class Lock:
+    """Inside `with`, no other hook holds the lock of this name. Raises OSError."""
+
+    def __init__(self, host: Host, name: str) -> None:
+        self._file = open_private(host, f"{name}.lock", os.O_RDWR)
+
+    def __enter__(self) -> None:
+        lock(self._file)
+
+    def __exit__(self, *_: object) -> None:
+        os.close(self._file)

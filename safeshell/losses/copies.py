@@ -195,7 +195,9 @@ def _holds_history(disk: Disk, root: str) -> bool:
     if disk.host.kind(child(root, ".git")) != "dir":
         return False
     if not any(step.root == root for _, step in disk.journal.events):
-        return disk.host.git(root).may_have_unpushed_commits()
+        from safeshell.host.git_history import has_unpushed_commits  # lazy
+
+        return has_unpushed_commits(disk.host.git(root))
     from safeshell.losses.histories import has_unpushed_by_then  # lazy
 
     return has_unpushed_by_then(disk, root)

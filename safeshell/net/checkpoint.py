@@ -5,16 +5,16 @@ from __future__ import annotations
 import stat
 import time
 
-from safeshell.base.limits import LimitError, UnanswerableError, cause_of
-from safeshell.base.paths import within
-from safeshell.host import locations
+from safeshell.base.limits import LimitError, cause_of
+from safeshell.net.histories import Histories, differs
+from safeshell.net.pointed import Pointers
 from safeshell.net.stamps import TOO_FRESH, all_hold, look_at, stamp_of, stamp_to_keep
 from safeshell.net.status import start_status
 from safeshell.net.survey import Survey
 from safeshell.net.worth import EDITED, VALUABLE
 from safeshell.system import os
 from safeshell.undo import databases
-from safeshell.undo.checkpoints import Checkpoint
+from safeshell.undo.checkpoints import NO_TIME, Checkpoint
 from safeshell.undo.store import MB
 from safeshell.undo.versions import UNSAVED
 
@@ -25,16 +25,14 @@ if TYPE_CHECKING:
     from safeshell.config import Config
     from safeshell.host import Host
     from safeshell.net.status import Ahead
-    from safeshell.undo.checkpoints import History, Seen
+    from safeshell.undo.checkpoints import Seen
     from safeshell.undo.items import File, OnDisk, Symlink
     from safeshell.undo.store import Writer
 
 SECONDS = 2.0  # for saving in one call. The next call goes on from there.
-HISTORY_SECONDS = 2.0  # for packing one repository's history, after which that is a gap
 SHARE = 0.5  # of the store, that one project's checkpoint may fill
 SHARE_ASIDE = 0.1  # and that of a root in which no call runs
 LARGE = 10 * MB  # Such a file waits for all smaller ones, whatever it is worth.
-NO_TIME = "there has been no time to save it yet"
 WITHHELD = "it was to be shredded"
 
 
@@ -47,12 +45,9 @@ class Checkpointer:
         self._host = host
         self._config = config
         self._writer = writer
-        self._state = locations.state_dir(host)
         self.earlier = self.now = Checkpoint(root)
         self.ranks: dict[str, int] = {}  # of the files that were looked at
         self._withheld: list[File | Symlink] = []  # the earlier copies of what is to be shredded
-        self._pointers: dict[str, dict[str, str]] = {}  # LFS's, by root and path
-        self._hashing_ends = time.monotonic() + SECONDS
         self._found: dict[str, os.stat_result | None] = {}
 
     def take(self, only: str = "", withheld: Collection[str] = (), ahead: Ahead | None = None) -> None:
@@ -75,7 +70,8 @@ class Checkpointer:
         self._save(withheld)
         self._withheld = list(filter(None, map(self.earlier.item, withheld)))
         if not is_one_enough:
-            self._save_histories()
+            histories = Histories(self._host, self._writer, self.earlier, self.now)
+            histories.update(self._room(), largest=self._config.undo_max_mb * MB)
 
     def take_after_edit(self, path: str, copy: str = "") -> None:
         """Looks at the one file that a call has written, which needs no git. A `copy` has it as the call left it."""
@@ -99,7 +95,7 @@ class Checkpointer:
     @property
     def has_new_history(self) -> bool:
         """Whether anything may have left a repository."""
-        return any(_differs(old, self.now.histories.get(root)) for root, old in self.earlier.histories.items())
+        return any(differs(old, self.now.histories.get(root)) for root, old in self.earlier.histories.items())
 
     def commit(self) -> None:
         if self.now.as_record() != self.earlier.as_record():
@@ -129,6 +125,8 @@ class Checkpointer:
         due: dict[str, os.stat_result] = {}
         groups = databases.groups_among(self.ranks)
         self.ranks |= {path: VALUABLE for group in groups for path in group if path not in self.ranks}
+        edited = {path for path, rank in self.ranks.items() if rank == EDITED}
+        pointers = Pointers(self._host, self.earlier, self.now.statuses, edited, self._config.undo_max_mb * MB)
         for path in self.ranks:
             found = self._found.get(path) or look_at(path)
             seen = self.earlier.files.get(path)
@@ -136,7 +134,7 @@ class Checkpointer:
                 self.now.gaps[path] = WITHHELD
             elif seen and seen["stamp"] == stamp_of(found) and seen["version"] != UNSAVED:
                 self.now.files[path] = seen
-            elif found and self._is_in_lfs(path, found):
+            elif found and pointers.stand_for(path, found):
                 self.now.pointed[path] = stamp_to_keep(found)
             elif found and (stat.S_ISREG(found.st_mode) or stat.S_ISLNK(found.st_mode)):
                 due[path] = found
@@ -145,24 +143,6 @@ class Checkpointer:
         for group in groups:
             if not due.keys().isdisjoint(group):
                 self._settle_database(group)
-
-    def _is_in_lfs(self, path: str, found: os.stat_result) -> bool:
-        """Git is asked with its filters off, so it takes an LFS file for edited once its time has changed."""
-        if self.ranks[path] != EDITED or not stat.S_ISREG(found.st_mode):
-            return False
-        if self.earlier.pointed.get(path) == stamp_of(found):
-            return True
-        root = max([root for root in self.now.statuses if within(path, root)], key=len, default="")
-        if not root or found.st_size > self._config.undo_max_mb * MB:
-            return False
-        if not self._host.kind(self._host.git(root).folder.common + "/lfs/objects"):
-            return False
-        from safeshell.undo import lfs  # lazy
-
-        if root not in self._pointers:
-            edited = [one for one, rank in self.ranks.items() if rank == EDITED and within(one, root)]
-            self._pointers[root] = lfs.staged_pointers(root, edited, self._writer.deadline)
-        return time.monotonic() < self._hashing_ends and lfs.stands_for(self._pointers[root].get(path, ""), path)
 
     def _settle_database(self, group: list[str]) -> None:
         """Its files are saved as they were at one moment, or not at all."""
@@ -208,34 +188,6 @@ class Checkpointer:
                 if not isinstance(error, OSError) or error.filename != path:  # The store is at fault.
                     halt = cause_of(error)
 
-    def _save_histories(self) -> None:
-        """The project's own comes first. One in which nothing has changed costs only a few looks at files."""
-        deadline = time.monotonic() + SECONDS
-        histories = self.now.histories
-        for root in dict.fromkeys([*self.now.statuses, *self.earlier.histories]):
-            history = self.earlier.histories.get(root)
-            is_due = _is_due(history) if history else look_at(root + "/.git")
-            if is_due and not within(root, self._state):
-                history = self._updated(root, history, deadline)
-            if history:
-                histories[root] = history
-            if history and history["gap"]:
-                self.now.gaps[root + "/.git"] = history["gap"]
-
-    def _updated(self, root: str, earlier: History | None, deadline: float) -> History | None:
-        from safeshell.net.history import Historian  # lazy
-
-        others = self.now.histories.values()
-        room = min(self._room() - sum([one["size"] for one in others]), self._config.undo_max_mb * MB)
-        try:
-            if time.monotonic() > deadline and not earlier:
-                raise LimitError(NO_TIME)
-            historian = Historian(self._host, self._writer, root, time.monotonic() + HISTORY_SECONDS, room)
-            return historian.update(earlier, taken=[one["common"] for one in others])
-        except (LimitError, UnanswerableError) as error:
-            self.now.gaps[root + "/.git"] = cause_of(error)
-            return earlier
-
     def _room(self) -> float:
         """What the saved files leave of the project's share of the store."""
         used = sum([seen["size"] for seen in self.now.files.values() if seen["version"] != UNSAVED])
@@ -254,16 +206,6 @@ class Checkpointer:
         from safeshell.undo.save import item_at  # lazy
 
         return item_at(path, self._writer.keep)
-
-
-def _differs(old: History, new: History | None) -> bool:
-    """In more than its stamps, which any `git status` changes."""
-    return new is not old and (new is None or new != {**old, "stamps": new["stamps"], "ref_stamps": new["ref_stamps"]})
-
-
-def _is_due(history: History) -> bool:
-    is_worth_retrying = bool(history["gap"]) and time.time() > history["retry"]
-    return is_worth_retrying or not all_hold(history["stamps"]) or not all_hold(history["ref_stamps"])
 
 
 def _with_version(seen: Seen, version: str) -> Seen:

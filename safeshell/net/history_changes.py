@@ -7,7 +7,7 @@ from safeshell.base.paths import child, parent
 from safeshell.system import os
 from safeshell.undo.items import File, InGit, OnDisk, Ref, Staged, Stash, item_from, staged_from
 from safeshell.undo.save import version_at
-from safeshell.undo.store import MB, digest_of
+from safeshell.undo.store import digest_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from safeshell.net.stranded import Fate
     from safeshell.undo.checkpoints import Checkpoint, History
     from safeshell.undo.items import Item
-    from safeshell.undo.packs import Kit
     from safeshell.undo.snapshots import Snapshot
     from safeshell.undo.store import Writer
 
@@ -36,7 +35,7 @@ class HistoryChanges:
         self._writer = writer
         self._earlier = earlier
         self._now = now
-        self._pruned: set[str] = set()  # the roots that have lost a remote's branch, whose commits were never packed
+        self.pruned: set[str] = set()  # the roots that have lost a remote's branch, whose commits were never packed
         self.items: list[Item] = []
         self.lost: list[Item] = []
         self.gone: list[str] = []  # the roots of the repositories that were lost whole
@@ -93,50 +92,6 @@ class HistoryChanges:
         self.lost = [item for item in self.lost if item.key not in keys]
         self.gone = [root for root in self.gone if ("path", root + "/.git/HEAD") not in keys]
 
-    def packs(self, foreseen: Snapshot | None) -> dict[str, str]:
-        """For the snapshot."""
-        from safeshell.undo.packs import keep_kit, kit_of  # lazy
-
-        packs = dict(foreseen.packs) if foreseen else {}
-        in_git = [item for item in self.items if isinstance(item, InGit)]
-        for root in {item.root for item in in_git}.intersection(self._earlier.histories):
-            kit = self._kit(self._earlier.histories[root], [item for item in in_git if item.root == root], root)
-            for digest in filter(None, [packs.get(root), self._pack_now(root, in_git)]):
-                more = kit_of(self._writer.store, digest)
-                kit["packs"] += more["packs"]
-                kit["files"] += more["files"]
-            packs |= keep_kit(root, kit, self._writer)
-        return packs if in_git else {}
-
-    def _pack_now(self, root: str, items: Sequence[InGit]) -> str:
-        """What a remote used to have is not in the checkpoint, but the repository may still have it on no ref."""
-        from safeshell.undo.packs import keep_packs  # lazy
-
-        if root not in self._pruned:
-            return ""
-        try:
-            in_root = [item for item in items if item.root == root]
-            return keep_packs(in_root, (), self._writer, room=self._config.undo_max_mb * MB)[root]
-        except (OSError, LimitError):
-            self.has_gap = True
-            return ""
-
-    def _kit(self, old: History, items: Sequence[InGit], root: str) -> Kit:
-        is_gone = root not in self._now.histories or root in self.gone
-        files = [file for path, file in old["files"].items() if is_gone or path in old["large"]]
-        return {
-            "packs": list(old["packs"]),
-            "files": files,
-            "layout": {
-                "git_dir": old["git_dir"],
-                "head": old["head"],
-                "commit": old["commit"],
-                "staged": old["staged"],
-                "remotes": old["remotes"],
-                "tips": {item.name: item.oid for item in items if not isinstance(item, Staged)},
-            },
-        }
-
     def _whole(self, root: str, old: History) -> None:
         if old["common"] != old["git_dir"]:  # A linked work tree's history lives elsewhere.
             return
@@ -157,7 +112,7 @@ class HistoryChanges:
         pushed = [oid for name, oid in old["remotes"].items() if name in new["remotes"]]
         pruned = [Ref(root, name, oid) for name, oid in old["remotes"].items() if name not in new["remotes"]]
         if pruned:
-            self._pruned.add(root)
+            self.pruned.add(root)
         for item in [*_refs_in(root, old), *_stashes_in(root, old), *pruned[:MOST_PRUNED]]:
             fate = "kept" if item.oid in staying or self._has_advanced(item, new) else self._fate(item, pushed)
             if fate != "kept":

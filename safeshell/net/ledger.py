@@ -9,6 +9,7 @@ from safeshell.net.endings import Losses
 from safeshell.undo.databases import files_of
 from safeshell.undo.items import OnDisk, label
 from safeshell.undo.save import folder_modes, new_snapshot, version_at
+from safeshell.undo.store import MB
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -119,11 +120,13 @@ class Ledger:
         return history
 
     def _fill(self, snapshot: Snapshot, history: HistoryChanges, foreseen: Snapshot | None) -> None:
+        from safeshell.net.history_packs import packs_for  # lazy
+
         known = {item.key for item in snapshot.items}
         items = [item for item in history.items if item.key not in known]
         snapshot.items = [*snapshot.items, *items]
         snapshot.left |= {item.path: version_at(item.path) for item in items if isinstance(item, OnDisk)}
-        snapshot.packs = history.packs(foreseen)
+        snapshot.packs = packs_for(history, self._look, foreseen, self._writer, self._config.undo_max_mb * MB)
         if snapshot.outcome != "between":
             snapshot.lost = list(dict.fromkeys([*snapshot.lost, *history.lost_paths()]))
 

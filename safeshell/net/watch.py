@@ -262,4 +262,4 @@ class Watch:
         return self._sessions[name]
 
     def _save_session(self, name: str) -> None:
-        sessions.save(self._host, name, self._sessions[name])
+        sessions.save_credit(self._host, name, self._sessions[name])

@@ -77,6 +77,7 @@ if TYPE_CHECKING:
         gaps: dict[str, str]
 
 
+NO_TIME = "there has been no time to save it yet"  # as the cause of a gap
 TOO_LARGE = "it is too large (undo_max_mb, undo_store_mb)"  # as the cause of a history's gap
 
 

@@ -13,17 +13,13 @@ import sys
 import time
 
 from safeshell.base import jsontext
+from safeshell.base.blake import blake2b
 from safeshell.base.limits import LimitError
 from safeshell.base.paths import parent
 from safeshell.host import locations, state_files
 from safeshell.known.redact import redact
 from safeshell.system import native, os, try_lock
 from safeshell.undo.checkpoints import Checkpoint, read_checkpoint
-
-try:  # `hashlib` loads OpenSSL, which is slow. What it wraps is private, so it may go.
-    from _blake2 import blake2b
-except ImportError:
-    from hashlib import blake2b
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

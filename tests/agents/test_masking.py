@@ -9,6 +9,7 @@ import pytest
 
 from safeshell.agents.respond import respond
 from safeshell.host import Host, settings_files
+from safeshell.host.known_values import KnownValues
 from safeshell.known.secrets import SECRET_MASK, is_secret_variable
 
 KEY = "Zq8Secret4f9Kd2Lm7Xv1Tb"
@@ -222,6 +223,14 @@ def test_a_password_in_a_remotes_url_is_masked(project, login, shown):
     assert (after(project, output, "git remote -v") or output)[
         "stdout"
     ] == f"hub https://{shown}@example.com/shop.git (fetch)"
+
+
+def test_a_linked_work_tree_knows_its_remotes_passwords(project):
+    project.put(project.home / "main/.git/config", f"url = https://me:{OTHER}@example.com/shop.git\n")
+    project.put(project.home / "main/.git/worktrees/side/commondir", "../..")
+    project.put(project.home / "side/.git", f"gitdir: {project.home}/main/.git/worktrees/side")
+    side = project.home / "side"
+    assert list(KnownValues(Host(side, workspace=[str(side)])).found_in(OTHER)) == [OTHER]
 
 
 def test_a_crowded_folder_is_not_listed_whole_and_its_env_file_is_still_found(project, monkeypatch):

@@ -1,9 +1,14 @@
 """Asking git runs nothing that the repository names, takes no failure for an answer, and is done sparingly."""
 
+import os
+import resource
+from contextlib import ExitStack
+
 import pytest
 
 from safeshell.base import limits
 from safeshell.base.limits import UnanswerableError
+from safeshell.host.git_history import has_unpushed_commits
 from tests.world import rules_of
 
 
@@ -66,7 +71,7 @@ COMMIT = "echo x > x; git add x; git commit -qm x; "
 )
 def test_which_commits_go_with_a_clone_or_its_work_tree(world, setup, place, has_own):
     host = world.judge({"command": "true", "setup": f"git clone -q /srv/origin.git ../c; cd ../c; {setup}"}).trace.host
-    assert host.git(str(world.project.parent / place)).may_have_unpushed_commits() == has_own
+    assert has_unpushed_commits(host.git(str(world.project.parent / place))) == has_own
 
 
 def questions(world, command, setup=""):
@@ -115,3 +120,13 @@ def test_a_revision_that_is_still_to_be_fetched_is_no_failure(world, revision, s
     ]
     commands = [f"git fetch && git {form.replace('R', revision)}" for form in [*forms, "checkout R -- docs", "reset R"]]
     assert [command for command in commands if world.judge({"command": command, "setup": setup}).findings] == []
+
+
+def test_git_answers_in_a_program_with_many_open_files(world):
+    world.prepare()
+    if resource.getrlimit(resource.RLIMIT_NOFILE)[0] < 2_000:
+        pytest.skip("this process may not open so many files")
+    with ExitStack() as files:
+        for _ in range(1_100):
+            files.enter_context(open(os.devnull))
+        assert [finding.rule for finding in world.judge({"command": "git reset --hard"}).findings] == ["git.discard"]

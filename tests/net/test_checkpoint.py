@@ -133,3 +133,17 @@ def test_a_look_at_the_status_is_no_change_to_the_history(agent, desk, monkeypat
     assert not compared
     agent.program(lambda: desk.git("branch", "topic"))
     assert compared
+
+
+def test_git_refreshes_only_our_copy_of_its_index(agent, desk):
+    index = desk.project / ".git/index"
+    os.utime(desk.project / "README.md", (1, 1))  # Git must read it to see that it is unchanged.
+    time.sleep(stamps.FINE_TICK / stamps.SECOND)
+    before = index.read_bytes()
+    agent.program()
+    (copy,) = (desk.store.parent / "indexes").iterdir()
+    assert index.read_bytes() == before != copy.read_bytes()
+    copy.write_bytes(b"damaged")
+    desk.put("README.md", "edited")
+    agent.program()
+    assert agent.covered() == ONLY_COPIES | {"README.md"}

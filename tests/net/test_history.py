@@ -7,7 +7,7 @@ import time
 import pytest
 
 from safeshell.host.git_runner import GitRunner
-from safeshell.net import checkpoint
+from safeshell.net import histories
 from safeshell.undo import git as plumbing
 
 PRUNE = ["reflog expire --expire=now --all", "gc -q --prune=now"]
@@ -181,7 +181,7 @@ def test_an_unchanged_history_starts_no_git_and_a_commit_packs_only_itself(desk,
 @pytest.mark.long
 def test_a_history_that_takes_too_long_is_a_gap_and_later_commits_are_still_saved(desk, agent, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(checkpoint, "HISTORY_SECONDS", -1)
+        patch.setattr(histories, "SECONDS", -1)
         agent.program()
     assert "take too long" in agent.checkpoint().gaps[f"{desk.project}/.git"]
     agent.program(lambda: desk.commit("later.py"))

@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from safeshell.host import Host, sessions
 from tests.net.agent import Agent
 
 IDEAS = "notes/ideas.md"
@@ -166,3 +167,12 @@ def test_an_approval_ends_it(agent, desk):
     agent.call("git reset --hard", lambda: desk.git("reset", "--hard"), approved=True)
     desk.put("src/main.py", "edited again")
     assert agent.call("rm src/main.py") == "pass"
+
+
+def test_a_refusal_outlasts_the_books_of_a_call_that_ran_beside_it(agent, desk):
+    loaded_before = sessions.load(Host(), agent.session)
+    assert agent.call("rm -r notes") == "ask"
+    sessions.save_credit(Host(), agent.session, loaded_before)
+    assert agent.call("rm notes/ideas.md") == "ask"
+    agent.prompt()
+    assert agent.call("rm notes/ideas.md") == "pass"
