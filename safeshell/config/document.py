@@ -4,7 +4,7 @@ import re
 import tomllib
 
 from safeshell.config.files import SIZE
-from safeshell.config.schema import Settings, validate
+from safeshell.config.schema import Assignments, validate
 
 # Before each line that begins with a [table] or a key.
 STATEMENT = re.compile(r"""^(?=[ \t]*+(?:\[|[\w."'-]++[ \t]*+[=:]))""", re.MULTILINE)
@@ -21,12 +21,12 @@ FIXES = {  # by the start of tomllib's message
 }
 
 
-def read(text: str | None) -> tuple[Settings, list[str]]:
+def read(text: str | None) -> tuple[Assignments, list[str]]:
     """`text` is None for a file that could not be read."""
     if text is None:
-        return Settings(), ["can't be read. Check that it is a regular file, and its permissions."]
+        return Assignments(), ["can't be read. Check that it is a regular file, and its permissions."]
     if len(text.encode(errors="replace")) > SIZE:
-        return Settings(), [f"is longer than {SIZE:,} bytes. Use globs to shorten it."]
+        return Assignments(), [f"is longer than {SIZE:,} bytes. Use globs to shorten it."]
     text = text.removeprefix("\ufeff")
     if stray := re.search("[\0\udc80-\udcff]", text):
         line = text.count("\n", 0, stray.start()) + 1

@@ -10,7 +10,7 @@ from safeshell.known.rules import LOSING_FILES, RULES, loss_of
 
 if TYPE_CHECKING:
     from safeshell.base.verdict import Verdict
-    from safeshell.config.schema import Settings
+    from safeshell.config.schema import Assignments
 
 UNDO_LIMITS = ("undo_max_mb", "undo_max_files", "undo_days", "undo_store_mb")
 ON_IS_SAFER = ("undo", "audit", "audit_mcp")
@@ -21,9 +21,9 @@ ENFORCERS = {  # the rules without which each list would protect nothing
 
 
 class Floor:
-    """With no managed file, its `Settings` are empty and it admits everything."""
+    """With no managed file, its `Assignments` are empty and it admits everything."""
 
-    def __init__(self, managed: Settings) -> None:
+    def __init__(self, managed: Assignments) -> None:
         self._values = dict(managed.values)
         self._rules = _least_verdicts(managed)
         self.locked = [*self._rules, *[str(rule["id"]) for rule in managed.custom]]  # no consent passes these
@@ -53,7 +53,7 @@ class Floor:
         return rule not in self.locked and self._values.get("may_allow") is not False
 
 
-def _least_verdicts(managed: Settings) -> dict[str, Verdict]:
+def _least_verdicts(managed: Assignments) -> dict[str, Verdict]:
     implied = [rule for key, rules in ENFORCERS.items() if managed.lists.get(key) for rule in rules]
     profile = str(managed.values.get("profile"))
     if profile == "strict":

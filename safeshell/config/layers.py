@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from safeshell.base.verdict import SEVERITY, printable
 from safeshell.config.document import read
 from safeshell.config.floor import Floor
-from safeshell.config.schema import DEFAULTS, PERMISSIONS, STRICTEST, Settings
+from safeshell.config.schema import DEFAULTS, PERMISSIONS, STRICTEST, Assignments
 from safeshell.known.rules import RULES
 
 if TYPE_CHECKING:
@@ -28,8 +28,8 @@ class Refusal(NamedTuple):
 
 def combine(layers: Iterable[Layer]) -> dict[str, object]:
     """The arguments of `Config` that the layers give, as plain data."""
-    combined = Settings()
-    floor = Floor(Settings())
+    combined = Assignments()
+    floor = Floor(Assignments())
     is_floor_broken = False
     problems = []
     ignored = []
@@ -64,7 +64,7 @@ def combine(layers: Iterable[Layer]) -> dict[str, object]:
     }
 
 
-def _lay_over(below: Settings, above: Settings, floor: Floor, may_loosen: bool) -> list[Refusal]:
+def _lay_over(below: Assignments, above: Assignments, floor: Floor, may_loosen: bool) -> list[Refusal]:
     """Adds `above` to `below`, and gives the assignments that were refused because they would loosen it."""
     refused = []
 
@@ -95,16 +95,16 @@ def _lay_over(below: Settings, above: Settings, floor: Floor, may_loosen: bool) 
     return refused
 
 
-def _in_force(settings: Settings, key: str) -> object:
+def _in_force(settings: Assignments, key: str) -> object:
     return settings.values.get(key, DEFAULTS[key])
 
 
-def _adding_tightens(settings: Settings, key: str) -> bool:
+def _adding_tightens(settings: Assignments, key: str) -> bool:
     if key == "wrappers":  # With approval on, a wrapper could be approved for the sake of what it wraps.
         return _in_force(settings, "approve") == "never"
     return key in PROTECTIONS
 
 
-def _is_as_strict(settings: Settings, rule: str, verdict: Verdict) -> bool:
+def _is_as_strict(settings: Assignments, rule: str, verdict: Verdict) -> bool:
     """The profile may still be made strict, by a later file or by an option, so that one's verdict counts."""
     return SEVERITY[verdict] >= SEVERITY[settings.rules.get(rule, RULES[rule].strict)]

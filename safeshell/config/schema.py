@@ -30,7 +30,7 @@ PERMISSIONS = ("may_allow", "may_pause", "may_loosen")
 STRICTEST = {"profile": "strict", "approve": "never", "on_loss": "ask", **dict.fromkeys(PERMISSIONS, False)}
 
 
-class Settings:
+class Assignments:
     """What a file validly sets, grouped by how it is laid over another's."""
 
     def __init__(self) -> None:
@@ -148,9 +148,9 @@ def outrank(config: Config, profile: str | None, parser: str | None) -> None:
         raise ValueError("\n".join(problems))
 
 
-def validate(document: Mapping[str, object]) -> tuple[Settings, list[str]]:
+def validate(document: Mapping[str, object]) -> tuple[Assignments, list[str]]:
     """The settings that are valid, and a message for each that isn't."""
-    settings = Settings()
+    settings = Assignments()
     problems: list[str] = []
     keys = [*SETTINGS, "rules", "custom", "allow"]
     for spelling, value in _entries(document, keys):

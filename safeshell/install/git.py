@@ -9,11 +9,10 @@ from pathlib import Path
 from safeshell.base.limits import DEADLINE, UnanswerableError
 from safeshell.base.paths import lineage, parent, within
 from safeshell.host import Host, programs, state_files
+from safeshell.host.agent_signs import is_run_by_agent
 from safeshell.known import places
 from safeshell.system import GIT, PROGRAM_VARIABLES, from_native, native, os
 
-# The clients set these for the commands that their agents run.
-AGENT_VARIABLES = "CLAUDECODE CODEX_THREAD_ID CODEX_SANDBOX GEMINI_CLI CURSOR_AGENT COPILOT_CLI OPENCODE".split()
 # Between them they read the settings, the refs and the index, and no file that would go through a filter.
 TRIALS = (("rev-parse", "--git-dir"), ("for-each-ref", "--count=1"), ("ls-files", "--unmerged"))
 HOMEBREW = ("/opt/homebrew/", "/home/linuxbrew/")  # It keeps itself in a repository.
@@ -34,7 +33,7 @@ def remember(host: Host) -> list[str]:
     """Notes the git on PATH and the folders of its helpers. Gives what the user should know. Raises OSError."""
     folders = list(dict.fromkeys(map(from_native, host.environ.get("PATH", "").split(os.pathsep))))
     with_git = [folder for folder in folders if programs.has_git(folder or ".")]
-    if any(host.environ.get(name) for name in AGENT_VARIABLES):
+    if is_run_by_agent(host):
         is_in_use = with_git[:1] == [folder for folder in programs.search_path(host) if programs.has_git(folder)][:1]
         return [] if is_in_use else [f"An agent can't choose the git that the guard runs. {REMEDY}"]
     notices = []

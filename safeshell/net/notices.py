@@ -38,7 +38,7 @@ def of_files(snapshot: Snapshot, lost: Sequence[Change]) -> str:
 def of_history(snapshot: Snapshot, history: HistoryChanges) -> str:
     names = [f"the repository {relative(root + '/.git', snapshot.project)}" for root in history.gone]
     names += [_name_in_git(snapshot, item) for item in history.lost]
-    shown = ", ".join(names[:NAMED]) + (f" and {len(names) - NAMED:,} more" if len(names) > NAMED else "")
+    shown = _listed(names[:NAMED], len(names))
     parts = [f"safeshell: {_during(snapshot)}, work in git was lost: {shown}.", _undo(snapshot.id)]
     if history.has_gap:
         parts.append("Some of that history was not saved (see `safeshell doctor`).")
@@ -71,4 +71,8 @@ def _names(snapshot: Snapshot, paths: Sequence[str]) -> str:
     names = [relative(path, snapshot.project) for path in paths]
     firsts = {name.partition("/")[0]: name for name in reversed(names)}
     shown = sorted(list(dict.fromkeys([*firsts.values(), *names]))[:NAMED])
-    return ", ".join(shown) + (f" and {len(names) - NAMED:,} more" if len(names) > NAMED else "")
+    return _listed(shown, len(names))
+
+
+def _listed(shown: Sequence[str], total: int) -> str:
+    return ", ".join(shown) + (f" and {total - len(shown):,} more" if total > len(shown) else "")

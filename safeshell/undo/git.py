@@ -7,7 +7,18 @@ from safeshell.base.paths import child
 from safeshell.host import Host
 from safeshell.system import Child, os
 from safeshell.undo.git_state import is_sound
-from safeshell.undo.items import Absent, File, GitKey, Ref, Staged, Stash, Symlink, staged_from
+from safeshell.undo.items import (
+    DELETION_MODE,
+    SUBMODULE_MODE,
+    Absent,
+    File,
+    GitKey,
+    Ref,
+    Staged,
+    Stash,
+    Symlink,
+    staged_from,
+)
 from safeshell.undo.store import CHUNK, NEVER, TOO_SLOW
 
 TYPE_CHECKING = False
@@ -18,10 +29,7 @@ if TYPE_CHECKING:
     from safeshell.undo.items import InGit, Item
     from safeshell.undo.save import Digester
 
-# Modes in git's trees.
-SUBMODULE = "160000"
-LINK = "120000"
-ABSENT = "000000"
+LINK_MODE = "120000"  # in git's trees
 PERMISSIONS = 0o777  # the part of such a mode that a file has
 
 
@@ -134,11 +142,11 @@ def checkout(ref: Ref, keep: Digester) -> list[Item]:
         old_mode, mode, _old_oid, oid, _status = change.lstrip(":").split()
         path = child(root, name)
         others.append(Staged(root, name, mode, oid))
-        if mode == LINK:
+        if mode == LINK_MODE:
             others.append(Symlink(path, run(root, "cat-file", "blob", oid)))
-        elif mode == ABSENT and old_mode != SUBMODULE:
+        elif mode == DELETION_MODE and old_mode != SUBMODULE_MODE:
             removals.append(Absent(path))
-        elif mode not in (ABSENT, SUBMODULE):
+        elif mode not in (DELETION_MODE, SUBMODULE_MODE):
             digest = keep(stream(root, "cat-file", "--filters", f"--path={name}", oid))
             others.append(File(path, int(mode, 8) & PERMISSIONS, digest))
     steps = removals + others  # A file may stand where a folder has to be made.

@@ -5,11 +5,11 @@ from typing import NamedTuple
 from safeshell.base.paths import within
 from safeshell.system import native, os
 from safeshell.undo.compare import is_missing, is_wiped, never_unlinked
-from safeshell.undo.history import History, is_ours
 from safeshell.undo.items import File, InGit, Item, OnDisk, label
 from safeshell.undo.likeness import is_binary, is_replaced
 from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.store import CHUNK, digest_of
+from safeshell.undo.story import Story
 from safeshell.undo.versions import GONE
 
 EMPTY = digest_of([])
@@ -23,11 +23,11 @@ class Harm(NamedTuple):
     edited: list[Item]
 
 
-def harm_of(history: History, snapshot: Snapshot) -> Harm:
+def harm_of(story: Story, snapshot: Snapshot) -> Harm:
     harm = Harm([], [])
-    if is_ours(snapshot) or snapshot.outcome == "between":
+    if snapshot.is_undoing or snapshot.outcome == "between":
         return harm
-    may_have_run = history.may_have_run(snapshot)
+    may_have_run = story.may_have_run(snapshot)
     spared = set() if snapshot.outcome == "ran" else never_unlinked(snapshot)
     spared.update(snapshot.doubted)
     lost = set(snapshot.lost)
@@ -40,7 +40,7 @@ def harm_of(history: History, snapshot: Snapshot) -> Harm:
             harm.lost.append(item)
         elif may_have_run and item.path not in spared:
             is_foreseen = snapshot.outcome == "awaited" or item.path in foreseen
-            if _is_loss(history, snapshot, item, is_foreseen):
+            if _is_loss(story, snapshot, item, is_foreseen):
                 harm.lost.append(item)
             elif snapshot.outcome == "ran" or not snapshot.was_asked:
                 harm.edited.append(item)
@@ -60,7 +60,7 @@ def is_scratch(snapshot: Snapshot, lost: list[Item]) -> bool:
     return bool(snapshot.own) and set(snapshot.own).issuperset(label(item) for item in lost if item.kind != "dir")
 
 
-def _is_loss(history: History, snapshot: Snapshot, item: Item, is_foreseen: bool) -> bool:
+def _is_loss(story: Story, snapshot: Snapshot, item: Item, is_foreseen: bool) -> bool:
     """For an item that was neither deleted nor emptied, or whose content is elsewhere too."""
     if snapshot.version == 1:  # It saved nothing but losses.
         return True
@@ -77,24 +77,24 @@ def _is_loss(history: History, snapshot: Snapshot, item: Item, is_foreseen: bool
         return False
     if not isinstance(item, File):
         return is_foreseen
-    old = _start_of(history, item.digest)
-    new = _start_of_next(history, item, after)
+    old = _start_of(story, item.digest)
+    new = _start_of_next(story, item, after)
     if old is None or new is None:
         return is_foreseen
     return (is_foreseen and is_binary(old)) or is_replaced(old, new)
 
 
-def _start_of(history: History, digest: str) -> bytes | None:
+def _start_of(story: Story, digest: str) -> bytes | None:
     try:
-        return history.store.archive.start_of(digest)
+        return story.store.archive.start_of(digest)
     except OSError:
         return None
 
 
-def _start_of_next(history: History, file: File, version: str | None) -> bytes | None:
+def _start_of_next(story: Story, file: File, version: str | None) -> bytes | None:
     """Of what took a file's place. A version that was never stored may still be there."""
-    if version and history.is_stored(version):
-        return _start_of(history, version)
+    if version and story.is_stored(version):
+        return _start_of(story, version)
     if os.path.islink(file.path) or not os.path.isfile(file.path):
         return None
     try:

@@ -27,8 +27,9 @@ if TYPE_CHECKING:
 
 
 SHORT_OID = 8  # characters of a git object's id that people are shown
-# Modes in git's trees that stand for no object of the repository's own: a submodule's commit, and a deletion.
-NO_OBJECT = ("160000", "000000")
+# Modes in git's trees that stand for no object of the repository's own.
+SUBMODULE_MODE = "160000"
+DELETION_MODE = "000000"
 NOUNS: dict[Kind, str] = {
     "file": "file",
     "link": "link",
@@ -177,7 +178,8 @@ class Staged(InGit):
         return self.sides or [f"{self.mode} {self.oid} 0"]
 
     def objects(self) -> list[str]:
-        return [oid for mode, oid, _ in map(str.split, self.entries()) if mode not in NO_OBJECT]
+        entries = map(str.split, self.entries())
+        return [oid for mode, oid, _ in entries if mode not in (SUBMODULE_MODE, DELETION_MODE)]
 
 
 def staged_from(root: str, name: str, entries: Sequence[str]) -> Staged:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.limits import LimitError, UnanswerableError, cause_of
 from safeshell.undo import databases
-from safeshell.undo.save import item_at, new_snapshot, stamp_of
+from safeshell.undo.save import item_at, new_snapshot, stamp_at
 from safeshell.undo.store import MB, Store, Writer, check_deadline, check_size
 
 TYPE_CHECKING = False
@@ -70,7 +70,7 @@ class Keeper:
 
         items = databases.at_one_moment(group[0], copy) if len(group) > 1 else filter(None, map(copy, group))
         for item in items:
-            item.stamp = stamp_of(item.path) if self._stakes.files.get(item.path) else None
+            item.stamp = stamp_at(item.path) if self._stakes.files.get(item.path) else None
             self._items.append(item)
         self._size += size
 

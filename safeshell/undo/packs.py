@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from safeshell.base import jsontext
 from safeshell.base.limits import LimitError
+from safeshell.host import Host
 from safeshell.host.git import revision_list
-from safeshell.system import native
-from safeshell.undo import git, lfs
+from safeshell.undo import git, git_state, lfs
 from safeshell.undo.checkpoints import TOO_LARGE
 from safeshell.undo.save import item_at
 
@@ -70,7 +70,8 @@ def keep_packs(
     packs = {}
     for root in {item.root for item in items}:
         wanted = git.present(root, [oid for item in items if item.root == root for oid in item.objects()])
-        staying = [oid for name, oid in _refs(root, writer.deadline).items() if name not in moving]
+        refs = git_state.refs_of(Host().git(root))
+        staying = [oid for name, oid in refs.items() if name.startswith("refs/") and name not in moving]
         revisions = revision_list(wanted, staying)
         packs[root] = Pack(root, revisions, writer, writer.deadline, room).digest
         large = [item_at(path, writer.keep) for path in lfs.contents_of(root, revisions, writer.deadline)]
@@ -91,26 +92,3 @@ def kit_of(store: Store, digest: str) -> Kit:
         return {"packs": [digest], "files": []}
     kit: Kit = jsontext.loads(b"".join(store.archive.read(digest)).decode())
     return kit
-
-
-def unpack(store: Store, digest: str, root: str) -> None:
-    """Gives a repository its objects back, and makes it again if it is gone. Raises OSError."""
-    from safeshell.undo import rebuild  # lazy
-
-    kit = kit_of(store, digest)
-    layout = kit.get("layout")
-    if layout:
-        rebuild.make_folder(root, layout)
-    rebuild.put_missing(store, kit["files"])
-    for pack in kit["packs"]:
-        store.archive.verify(pack)
-        with open(native(store.object_path(pack)), "rb") as file:
-            git.run(root, "unpack-objects", "-q", given=file)
-    if layout:
-        rebuild.complete(root, layout, rebuild.saved_settings(store, kit["files"]))
-
-
-def _refs(root: str, deadline: float) -> dict[str, str]:
-    """Each ref's object, by name."""
-    listing = git.run(root, "for-each-ref", "--format=%(refname) %(objectname)", deadline=deadline)
-    return dict(line.split(" ") for line in listing.split("\n")[:-1])

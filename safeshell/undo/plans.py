@@ -1,5 +1,6 @@
 """All that putting a choice back would change: the items themselves, a database's journals, a moved branch's files."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,13 +9,13 @@ from safeshell.host import Host
 from safeshell.system import os
 from safeshell.undo import git
 from safeshell.undo.choosing import CHANGED_SINCE, Choice
-from safeshell.undo.compare import dropped_by, is_missing, pending
+from safeshell.undo.compare import differing, dropped_by, is_missing
 from safeshell.undo.databases import SQLITE, files_of
-from safeshell.undo.history import History, Version
 from safeshell.undo.items import Absent, File, Item, OnDisk, Ref, label
-from safeshell.undo.packs import unpack
+from safeshell.undo.rebuild import give_back_objects
 from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.store import Store, Writer, digest_of
+from safeshell.undo.story import Story, Version
 
 if TYPE_CHECKING:
     from safeshell.undo.save import Digester
@@ -58,26 +59,22 @@ class Plan:
                 self.following += [item for item in git.checkout(ref, keep) if item.key not in saved]
 
 
-def plan_for(history: History, choice: Choice, spares_later_work: bool) -> Plan:
+def plan_for(story: Story, choice: Choice, spares_later_work: bool) -> Plan:
     """Where a ref would move, its saved commits return to the repository already, on no ref, to be compared."""
-    plan = Plan(max(choice.snapshots, key=lambda snapshot: snapshot.time), is_redo=choice.redoes is not None)
+    plan = Plan(choice.latest_snapshot, is_redo=choice.redoes is not None)
     by_label = {label(version.item): version for version in choice.versions}
-    latest_first = sorted(choice.versions, key=lambda version: -version.snapshot.time)
-    for snapshot, item in [] if plan.is_redo else latest_first:
-        if parts := _whole_database(history.store, snapshot, item):
-            for part in parts:
-                by_label.pop(part.path, None)
-            by_label |= {part.path: Version(snapshot, part) for part in pending(snapshot, parts)}
+    if not plan.is_redo:
+        _complete_databases(story.store, by_label)
     for version in by_label.values():
         item = version.item
         try:
             if isinstance(item, Ref) and not is_missing(item):
-                with Writer(history.store) as writer:
+                with Writer(story.store) as writer:
                     give_back_objects(version.snapshot, item.root, writer)
                 git.check_history(item)
                 dropped = dropped_by(item)
                 if spares_later_work and (dropped or _would_overwrite(item, choice)):
-                    choice.left.append((item, CHANGED_SINCE))
+                    choice.spared.append((item, CHANGED_SINCE))
                     continue
                 plan.dropped += dropped
             plan.versions.append(version)
@@ -91,20 +88,13 @@ def plan_for(history: History, choice: Choice, spares_later_work: bool) -> Plan:
 
 def plan_elsewhere(choice: Choice, folder: str) -> Plan:
     """As if the files had been lost from below `folder`."""
-    source = max(choice.snapshots, key=lambda snapshot: snapshot.time)
-    plan = Plan(source, is_elsewhere=True, folders={folder: 0o700})  # The files may have relied on a private folder.
+    plan = Plan(choice.latest_snapshot, is_elsewhere=True)
+    plan.folders = {folder: 0o700}  # The files may have relied on a private folder.
     for snapshot, item in choice.versions:
         if isinstance(item, OnDisk) and not isinstance(item, Absent):
             moved = item.at(child(folder, relative(item.path, snapshot.project).lstrip("/")))
-            plan.versions += [Version(snapshot, one) for one in pending(snapshot, [moved])]
+            plan.versions += [Version(snapshot, one) for one in differing(snapshot, [moved])]
     return plan
-
-
-def give_back_objects(snapshot: Snapshot, root: str, writer: Writer) -> None:
-    """Raises OSError."""
-    for digest in snapshot.packs.values():
-        writer.loosen(digest)
-    unpack(writer.store, snapshot.packs[root], root)
 
 
 def _would_overwrite(ref: Ref, choice: Choice) -> bool:
@@ -113,15 +103,23 @@ def _would_overwrite(ref: Ref, choice: Choice) -> bool:
     return bool(touched) and any(child(ref.root, name) in touched for name in Host().git(ref.root).status())
 
 
-def _whole_database(store: Store, snapshot: Snapshot, item: Item) -> list[Item]:
-    """If this is one of a database's files, all of them. A journal of another time would corrupt it."""
-    if not isinstance(item, File):
-        return []
-    paths = files_of(item.path)
-    if item.path == paths[0] and not _is_database(store, item):
-        return []
-    saved = {one.path: one for one in snapshot.items if isinstance(one, File)}
-    if paths[0] not in saved or not _is_database(store, saved[paths[0]]):
+def _complete_databases(store: Store, by_label: dict[str, Version]) -> None:
+    """A journal of another time would corrupt a database, so all of its files come from one snapshot: the earliest."""
+    versions = sorted(by_label.values(), key=lambda version: -version.snapshot.time)
+    snapshots = {version.snapshot for version in versions}
+    saved = {one: {item.path: item for item in one.items if isinstance(item, File)} for one in snapshots}
+    for snapshot, item in versions:
+        parts = _whole_database(store, snapshot, saved[snapshot], item.path) if isinstance(item, File) else []
+        for part in parts:
+            by_label.pop(part.path, None)
+        by_label |= {part.path: Version(snapshot, part) for part in differing(snapshot, parts)}
+
+
+def _whole_database(store: Store, snapshot: Snapshot, saved: Mapping[str, File], file: str) -> list[Item]:
+    """If this is one of the files of a database with a journal, saved or present, all of them."""
+    database, *journals = paths = files_of(file)
+    has_journal = any(journal in saved or os.path.lexists(journal) for journal in journals)
+    if not has_journal or database not in saved or not _is_database(store, saved[database]):
         return []
     return [saved.get(path) or Absent(path) for path in paths if path in saved or not _was_left_out(path, snapshot)]
 

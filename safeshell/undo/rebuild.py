@@ -10,20 +10,41 @@ from safeshell.base.paths import child, normal, parent
 from safeshell.host import Host
 from safeshell.system import from_native, native, os
 from safeshell.undo import git
+from safeshell.undo.compare import is_through_link
 from safeshell.undo.items import SHORT_OID, File, item_from, staged_from
+from safeshell.undo.packs import kit_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from safeshell.undo.items import ItemRecord
     from safeshell.undo.packs import Layout
-    from safeshell.undo.store import Store
+    from safeshell.undo.snapshots import Snapshot
+    from safeshell.undo.store import Store, Writer
 
 SALVAGE = "refs/heads/undo-files/"  # before the name of a branch that has only the files of unpushed commits
 AUTHOR = ("-c", "user.name=safeshell", "-c", "user.email=safeshell@localhost")
 
 
-def make_folder(root: str, layout: Layout) -> None:
+def give_back_objects(snapshot: Snapshot, root: str, writer: Writer) -> None:
+    """Gives a repository its saved objects, and makes it again if it is gone. Raises OSError."""
+    store = writer.store
+    for digest in snapshot.packs.values():
+        writer.loosen(digest)
+    kit = kit_of(store, snapshot.packs[root])
+    layout = kit.get("layout")
+    if layout:
+        _make_git_folder(root, layout)
+    _put_missing(store, kit["files"])
+    for pack in kit["packs"]:
+        store.archive.verify(pack)
+        with open(native(store.object_path(pack)), "rb") as file:
+            git.run(root, "unpack-objects", "-q", given=file)
+    if layout:
+        _complete(root, layout, _saved_settings(store, kit["files"]))
+
+
+def _make_git_folder(root: str, layout: Layout) -> None:
     """The least that git takes for a repository."""
     git_dir = layout["git_dir"]
     _make(root)
@@ -39,14 +60,14 @@ def make_folder(root: str, layout: Layout) -> None:
         _write(pointer, [os.fsencode(f"gitdir: {os.path.relpath(git_dir, root)}\n")], 0o644)
 
 
-def put_missing(store: Store, files: Sequence[ItemRecord]) -> None:
+def _put_missing(store: Store, files: Sequence[ItemRecord]) -> None:
     for file in map(item_from, files):
         if isinstance(file, File) and not os.path.lexists(file.path):
             _make(parent(file.path))
             _write(file.path, store.archive.read(file.digest), file.mode)
 
 
-def saved_settings(store: Store, files: Sequence[ItemRecord]) -> bytes:
+def _saved_settings(store: Store, files: Sequence[ItemRecord]) -> bytes:
     """The repository's configuration as it was. A repository that has taken its place knows none of its remotes."""
     saved = [file for file in map(item_from, files) if isinstance(file, File) and file.path.endswith("/config")]
     return b"".join(store.archive.read(saved[0].digest)) if saved else b""
@@ -57,7 +78,7 @@ def salvaged(root: str) -> list[str]:
     return git.run(root, "for-each-ref", "--format=%(refname:short)", SALVAGE).split()
 
 
-def complete(root: str, layout: Layout, settings: bytes) -> None:
+def _complete(root: str, layout: Layout, settings: bytes) -> None:
     """Once the saved objects are back: adds the history that they rest on, the index, and the committed files."""
     tips = [*layout["tips"].values(), *filter(None, [layout["commit"]])]
     if not git.is_connected(root, tips):
@@ -70,7 +91,7 @@ def complete(root: str, layout: Layout, settings: bytes) -> None:
 
 
 def _make(folder: str) -> None:
-    if os.path.realpath(folder) != folder:
+    if is_through_link(folder):
         raise OSError(f"{folder} is now behind a symbolic link")
     os.makedirs(folder, exist_ok=True)
 

@@ -1,18 +1,20 @@
 """Carries out a plan, having first saved what it replaces."""
 
 import stat
-from collections.abc import Iterator, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
-from safeshell.base.paths import basename, lineage, parent, within
+from safeshell.base.paths import basename, lineage, parent
 from safeshell.host import Host
-from safeshell.host.workspace import other_roots
-from safeshell.system import os
+from safeshell.system import native, os
 from safeshell.undo import git
-from safeshell.undo.compare import is_behind_link
+from safeshell.undo.compare import is_through_link
 from safeshell.undo.items import Absent, File, Folder, InGit, Item, OnDisk, Ref, Symlink, label
 from safeshell.undo.packs import keep_packs
-from safeshell.undo.plans import Failure, Plan, give_back_objects
+from safeshell.undo.plans import Failure, Plan
+from safeshell.undo.rebuild import give_back_objects
 from safeshell.undo.save import item_at, new_snapshot
 from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.store import Store, Writer, write_all
@@ -21,30 +23,32 @@ from safeshell.undo.versions import FOLDER
 DRAFT = ".safeshell-draft.env"  # A crash can leave one behind, so it has a name that the guard treats as secret.
 # Linux has O_PATH, with which a folder need not be readable.
 AS_FOLDER = getattr(os, "O_PATH", os.O_RDONLY) | os.O_DIRECTORY | os.O_NOFOLLOW
+SYNCED_ONE_BY_ONE = 200  # files. For more, Linux is quicker at writing out all that waits.
+
+Progress = Callable[[Sequence[Item], str], Iterable[Item]]  # yields each item, and may show the label meanwhile
 
 
-def restore(host: Host, store: Store, plan: Plan) -> Snapshot:
-    """Gives the record of what it replaced, and adds to the plan's failures.
+class Restored(NamedTuple):
+    record: Snapshot  # of what was replaced
+    done: dict[Item, os.stat_result | None]  # what was put back, each file as it was just afterwards
 
-    Raises OSError, having replaced nothing, if what is there now can't be saved.
-    """
-    with Writer(store) as writer:
-        _prepare_repositories(plan, writer)
-        plan.follow_refs(writer.keep)
-        # Refs go last: until one moves, a rerun finds it all.
-        steps = sorted([*plan.following, *plan.items], key=lambda item: isinstance(item, Ref))
-        record = _save_replaced(host, plan, steps, writer)
-        done = []
-        for item in steps:
-            try:
-                _put(item, store, plan.folders)
-                done.append(item)
-            except OSError as error:
-                plan.failures.append(Failure(item, error))
-        with suppress(OSError):  # The work is back, and the rest is bookkeeping.
-            _mark(record, plan, done, writer)
-            _update_checkpoints(host, plan, done, writer)
-    return record
+
+def restore(host: Host, writer: Writer, plan: Plan, progress: Progress) -> Restored:
+    """Adds to the plan's failures. Raises OSError, having replaced nothing, if what is there now can't be saved."""
+    _prepare_repositories(plan, writer)
+    plan.follow_refs(writer.keep)
+    # Refs go last: until one moves, a rerun finds it all.
+    steps = sorted([*plan.following, *plan.items], key=lambda item: isinstance(item, Ref))
+    restored = Restored(_save_replaced(host, plan, steps, writer, progress), {})
+    for item in progress(steps, "Restoring"):
+        try:
+            _put(item, writer.store, plan.folders)
+            restored.done[item] = os.lstat(item.path) if isinstance(item, File | Symlink) else None
+        except OSError as error:
+            plan.failures.append(Failure(item, error))
+    with suppress(OSError):  # The work is back, and the rest is bookkeeping.
+        _mark(restored, plan, writer)
+    return restored
 
 
 def _prepare_repositories(plan: Plan, writer: Writer) -> None:
@@ -65,9 +69,11 @@ def _prepare_repositories(plan: Plan, writer: Writer) -> None:
     plan.versions = ready
 
 
-def _save_replaced(host: Host, plan: Plan, steps: Sequence[Item], writer: Writer) -> Snapshot:
-    reachable = [item for item in steps if isinstance(item, OnDisk) and not is_behind_link(item.path)]
-    found = [item_at(item.path, writer.keep) for item in reachable]
+def _save_replaced(host: Host, plan: Plan, steps: Sequence[Item], writer: Writer, progress: Progress) -> Snapshot:
+    files = [item for item in steps if isinstance(item, OnDisk)]
+    linked = {folder for folder in {parent(item.path) for item in files} if is_through_link(folder)}
+    reachable = [item for item in files if parent(item.path) not in linked]
+    found = [item_at(item.path, writer.keep) for item in progress(reachable, "Saving what is there")]
     on_disk = [item for item in found if isinstance(item, File | Symlink)]  # A folder is never replaced.
     in_git = git.current([item for item in steps if isinstance(item, InGit)])
     moving = {item.name for item in in_git if isinstance(item, Ref)} | {"refs/stash"}
@@ -80,42 +86,28 @@ def _save_replaced(host: Host, plan: Plan, steps: Sequence[Item], writer: Writer
     record.left = {folder: FOLDER for folder in above if not os.path.lexists(folder)}
     record.left |= {item.path: item.version for item in reachable}
     if record.items:
+        _sync([writer.store.object_path(digest) for digest in record.digests()])
         writer.commit(record, durable=True)
     return record
 
 
-def _mark(record: Snapshot, plan: Plan, done: Sequence[Item], writer: Writer) -> None:
+def _sync(paths: Sequence[str]) -> None:
+    """Has these files outlast a power cut."""
+    if sys.platform == "linux" and len(paths) > SYNCED_ONE_BY_ONE:
+        os.sync()
+        return
+    for path in paths:
+        with open(native(path), "r+b") as file:  # Windows flushes only what may be written.
+            os.fsync(file)
+
+
+def _mark(restored: Restored, plan: Plan, writer: Writer) -> None:
     """Only now is anything taken back, so that after a crash the same command goes on with the job."""
+    record, done = restored
     if not plan.is_redo and not plan.is_elsewhere:
-        put = set(done)
-        record.rewound = {label(item): snapshot.time for snapshot, item in plan.versions if item in put}
+        record.rewound = {label(item): snapshot.time for snapshot, item in plan.versions if item in done}
     if done or plan.is_redo:
         writer.commit(record, durable=True)
-
-
-def _update_checkpoints(host: Host, plan: Plan, done: Sequence[Item], writer: Writer) -> None:
-    """Else the next look would lay these changes at the door of some call, or of the user."""
-    store = writer.store
-    touched = [root for root in other_roots(host) if any(within(item.path, root) for item in done)]
-    for root in {*touched, *[version.snapshot.project for version in plan.versions]}:
-        checkpoint = store.checkpoint(root)
-        if not os.path.exists(store.checkpoint_path(root)):
-            continue
-        for item in done:
-            if isinstance(item, File | Symlink) and within(item.path, root):
-                if isinstance(item, File):
-                    writer.loosen(item.digest)
-                found = os.lstat(item.path)
-                mode = stat.S_IMODE(found.st_mode)
-                checkpoint.files[item.path] = {
-                    "stamp": "",
-                    "version": item.version,
-                    "mode": mode,
-                    "size": found.st_size,
-                }
-            elif isinstance(item, Absent):
-                checkpoint.files.pop(item.path, None)
-        writer.commit_checkpoint(checkpoint)
 
 
 def _put(item: Item, store: Store, folder_modes: Mapping[str, int]) -> None:
@@ -149,9 +141,10 @@ def _replace(item: File | Symlink, store: Store, folder: int) -> None:
         else:
             _write_draft(item, store, folder)
         os.rename(DRAFT, basename(item.path), src_dir_fd=folder, dst_dir_fd=folder)
-    finally:
+    except BaseException:
         with suppress(OSError):
             os.unlink(DRAFT, dir_fd=folder)
+        raise
 
 
 def _write_draft(file: File, store: Store, folder: int) -> None:
@@ -170,13 +163,22 @@ def _opened(path: str, modes: Mapping[str, int]) -> Iterator[int]:
     here = os.open("/", AS_FOLDER)
     try:
         for folder in reversed(lineage(path)):
-            if not os.path.lexists(folder):
-                os.mkdir(basename(folder), modes.get(folder, 0o777) | stat.S_IRWXU, dir_fd=here)
-            elif os.path.islink(folder):
-                raise OSError(f"{folder} is now a symbolic link")
             above = here
-            here = os.open(basename(folder), AS_FOLDER, dir_fd=above)
+            here = _step_into(folder, above, modes)
             os.close(above)
         yield here
     finally:
         os.close(here)
+
+
+def _step_into(folder: str, above: int, modes: Mapping[str, int]) -> int:
+    name = basename(folder)
+    try:
+        return os.open(name, AS_FOLDER, dir_fd=above)
+    except FileNotFoundError:
+        os.mkdir(name, modes.get(folder, 0o777) | stat.S_IRWXU, dir_fd=above)
+        return os.open(name, AS_FOLDER, dir_fd=above)
+    except OSError:
+        if os.path.islink(folder):
+            raise OSError(f"{folder} is now a symbolic link") from None
+        raise

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from safeshell.base.paths import within
 from safeshell.undo.choosing import CHANGED_SINCE, IN_DOUBT, NOT_STORED, Choice, is_below
-from safeshell.undo.compare import is_missing, is_wiped, pending, version_now
+from safeshell.undo.compare import differing, is_missing, is_wiped, version_now
 from safeshell.undo.databases import LOG_ENDS, files_of
-from safeshell.undo.history import History, Version, is_ours
 from safeshell.undo.items import Absent, File, InGit, Item, OnDisk, Ref, Staged
 from safeshell.undo.snapshots import Snapshot
+from safeshell.undo.story import Story, Version
 from safeshell.undo.versions import GONE, UNSAVED
 
 Scope = Callable[[Snapshot], bool]
@@ -25,35 +25,35 @@ class Step(NamedTuple):
     is_link: bool  # whether it is the agent's, and in scope
 
 
-def rewind(history: History, in_scope: Scope, paths: Sequence[str]) -> Choice:
+def rewind(story: Story, in_scope: Scope, paths: Sequence[str]) -> Choice:
     choice = Choice()
-    changes = _steps(history, in_scope)
+    changes = _steps(story, in_scope)
     for path, steps in changes.items():
         if not paths or any(within(path, named) for named in paths):
-            _rewind_path(history, path, steps, in_scope, choice)
+            _rewind_path(story, path, steps, in_scope, choice)
     in_use = {version for version in choice.versions if _has_later_data(version.item.path, changes)}
     choice.versions = [version for version in choice.versions if version not in in_use]
-    choice.left += [(version.item, CHANGED_SINCE) for version in in_use]
-    _rewind_git(history, in_scope, paths, choice)
+    choice.spared += [(version.item, CHANGED_SINCE) for version in sorted(in_use, key=lambda one: one.item.path)]
+    _rewind_git(story, in_scope, paths, choice)
     return choice
 
 
-def _steps(history: History, in_scope: Scope) -> dict[str, list[Step]]:
+def _steps(story: Story, in_scope: Scope) -> dict[str, list[Step]]:
     """Each path's changes that still stand, the latest first."""
     steps = defaultdict(list)
-    for snapshot in history.snapshots:
-        if is_ours(snapshot):
+    for snapshot in story.snapshots:
+        if snapshot.is_undoing:
             continue
         before = {item.path: item for item in snapshot.items if isinstance(item, OnDisk)}
         is_in_scope = in_scope(snapshot) and snapshot.outcome != "between"
         by_call = snapshot.changed_by_call()
         for path in before | snapshot.left:
             item = before.get(path)
-            if history.is_taken_back(Version(snapshot, item or Absent(path))):
+            if story.is_taken_back(Version(snapshot, item or Absent(path))):
                 continue
             if path in snapshot.left:
                 after = snapshot.left[path]
-                is_link = path in by_call or (item is not None and _was_wiped(history, after))
+                is_link = path in by_call or (item is not None and _was_wiped(story, after))
                 steps[path].append(Step(snapshot, item, after, is_in_scope and is_link))
             elif item and not steps[path] and is_wiped(item.path) and (now := version_now(path)) != item.version:
                 steps[path].append(Step(snapshot, item, now, is_in_scope))  # It was only foreseen.
@@ -63,23 +63,24 @@ def _steps(history: History, in_scope: Scope) -> dict[str, list[Step]]:
 def _has_later_data(path: str, changes: Mapping[str, Sequence[Step]]) -> bool:
     """A database goes back with its log, so neither may have been changed by anyone else."""
     database, *journals = files_of(path)
-    for other in [database, *[journal for journal in journals if journal.endswith(LOG_ENDS)]]:
+    logs = [journal for journal in journals if journal.endswith(LOG_ENDS)]
+    for other in {database, *logs} - {path}:
         steps = changes.get(other)
         is_as_left = steps and steps[0].snapshot.outcome == "ran" and steps[0].after == version_now(other)
-        if other != path and not is_as_left and not is_wiped(other):
+        if not is_as_left and not is_wiped(other):
             return True
     return False
 
 
-def _was_wiped(history: History, version: str) -> bool:
+def _was_wiped(story: Story, version: str) -> bool:
     try:
-        is_blank = history.is_stored(version) and not any(map(bytes.strip, history.store.archive.read(version)))
+        is_blank = story.is_stored(version) and not any(map(bytes.strip, story.store.archive.read(version)))
     except OSError:
         return False
     return version == GONE or is_blank
 
 
-def _rewind_path(history: History, path: str, steps: Sequence[Step], in_scope: Scope, choice: Choice) -> None:
+def _rewind_path(story: Story, path: str, steps: Sequence[Step], in_scope: Scope, choice: Choice) -> None:
     saved = [step.before for step in steps if step.before and step.is_link]
     of_calls = [step for step in steps if step.snapshot.outcome != "between" and in_scope(step.snapshot)]
     doubted = [step.before for step in of_calls if step.before]
@@ -89,13 +90,13 @@ def _rewind_path(history: History, path: str, steps: Sequence[Step], in_scope: S
     chain = _chain(steps, now)
     if not chain:
         if all(item.version != now for item in doubted):
-            choice.left.append((doubted[0], CHANGED_SINCE if saved else IN_DOUBT))
+            choice.spared.append((doubted[0], CHANGED_SINCE if saved else IN_DOUBT))
         return
     start = chain[-1]
     if start.before is None or start.before.version == now:
         return
-    if isinstance(start.before, File) and not history.is_stored(start.before.digest):
-        choice.left.append((start.before, NOT_STORED))
+    if isinstance(start.before, File) and not story.is_stored(start.before.digest):
+        choice.spared.append((start.before, NOT_STORED))
     else:
         choice.versions.append(Version(start.snapshot, start.before))
 
@@ -124,22 +125,22 @@ def _is_repeat(step: Step, follower: Step) -> bool:
     return is_same_call and step.after == follower.after and step.before.version == follower.before.version
 
 
-def _rewind_git(history: History, in_scope: Scope, paths: Sequence[str], choice: Choice) -> None:
+def _rewind_git(story: Story, in_scope: Scope, paths: Sequence[str], choice: Choice) -> None:
     """Nothing records what a call left in git, so these come back only where they can't replace later work."""
     earliest: dict[tuple[str, ...], Version] = {}
-    for snapshot in filter(in_scope, history.snapshots):
+    for snapshot in filter(in_scope, story.snapshots):
         for item in snapshot.items:
             version = Version(snapshot, item)
-            is_wanted = isinstance(item, InGit) and is_below(item, paths) and not is_ours(snapshot)
-            if is_wanted and snapshot.outcome != "between" and not history.is_taken_back(version):
+            is_wanted = isinstance(item, InGit) and is_below(item, paths) and not snapshot.is_undoing
+            if is_wanted and snapshot.outcome != "between" and not story.is_taken_back(version):
                 earliest[item.key] = version
     returning = {(version.snapshot, version.item.path) for version in choice.versions}
     for snapshot, saved in earliest.values():
-        for item in pending(snapshot, [saved]):
+        for item in differing(snapshot, [saved]):
             if _may_return(snapshot, item, with_its_file=(snapshot, item.path) in returning):
                 choice.versions.append(Version(snapshot, item))
             else:
-                choice.left.append((item, CHANGED_SINCE))
+                choice.spared.append((item, CHANGED_SINCE))
 
 
 def _may_return(snapshot: Snapshot, item: Item, with_its_file: bool) -> bool:

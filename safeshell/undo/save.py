@@ -64,7 +64,7 @@ def is_blank(path: str) -> bool:
         return False
 
 
-def stamp_of(path: str) -> Stamp:
+def stamp_at(path: str) -> Stamp:
     found = os.lstat(path)
     return Stamp(found.st_ino, found.st_ctime_ns, os.lstat(parent(path)).st_mtime_ns)
 

@@ -6,6 +6,8 @@ no longer take a disk block each. A bundle never changes: it is replaced, and is
 
 from __future__ import annotations
 
+from io import BytesIO
+
 from safeshell.base import jsontext
 from safeshell.system import native, os
 from safeshell.undo.store import on_disk, remove, size_of
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 NAME_SIZE = 8  # bytes
 DRAFT = "draft"
+MOST_UNBUNDLED = 8  # bundles that are kept in memory
 
 
 class Shelf:
@@ -26,8 +29,7 @@ class Shelf:
         self.bundles = folder + "-bundled"
         self._indexes: dict[str, dict[str, int]] = {}  # for each bundle, the size of each file in it
         self._homes: dict[str, str] = {}  # for each bundled file, its bundle
-        self._open_bundle = ""
-        self._open_files: dict[str, bytes] = {}
+        self._unbundled: dict[str, dict[str, bytes]] = {}  # the files of the bundles last read, the latest last
 
     def path(self, name: str) -> str:
         """Where it is while it is loose."""
@@ -111,22 +113,10 @@ class Shelf:
             self._homes = {name: path for path, index in self._indexes.items() for name in index}
 
     def _unbundle(self, bundle: str) -> dict[str, bytes]:
-        import zlib  # lazy
-
-        if bundle != self._open_bundle:
-            with open(native(bundle), "rb") as file:
-                file.readline()
-                try:
-                    data = zlib.decompress(file.read())
-                except zlib.error:
-                    raise DamageError from None
-            self._open_files = {}
-            start = 0
-            for name, size in self._indexes[bundle].items():
-                self._open_files[name] = data[start : start + size]
-                start += size
-            self._open_bundle = bundle
-        return self._open_files
+        self._unbundled[bundle] = self._unbundled.pop(bundle, {}) or _files_in(bundle, self._indexes[bundle])
+        if len(self._unbundled) > MOST_UNBUNDLED:
+            del self._unbundled[next(iter(self._unbundled))]
+        return self._unbundled[bundle]
 
     def _write_bundle(self, files: Mapping[str, bytes]) -> None:
         import zlib  # lazy
@@ -160,6 +150,18 @@ def _index_of(bundle: str) -> dict[str, int]:
             return {name: int(size) for name, size in jsontext.loads(file.readline().decode()).items()}
     except (FileNotFoundError, AttributeError, TypeError, ValueError):
         return {}
+
+
+def _files_in(bundle: str, index: Mapping[str, int]) -> dict[str, bytes]:
+    import zlib  # lazy
+
+    with open(native(bundle), "rb") as file:
+        file.readline()
+        try:
+            data = BytesIO(zlib.decompress(file.read()))
+        except zlib.error:
+            raise DamageError from None
+    return {name: data.read(size) for name, size in index.items()}
 
 
 def names_in(folder: str) -> list[str]:

@@ -86,6 +86,11 @@ class Snapshot:
     def file_name(self) -> str:
         return f"{self.id}.json"
 
+    @property
+    def is_undoing(self) -> bool:
+        """Whether an undo or a redo made it."""
+        return bool(self.undoes)
+
     def follow_on(self, awaited: Snapshot) -> None:
         """Takes over what was noted before its call."""
         noted = {item.path: item for item in awaited.items if isinstance(item, OnDisk)}

@@ -224,20 +224,18 @@ class Writer:
             self.keep(self.store.archive.read(digest))
 
     def commit(self, snapshot: Snapshot, *, durable: bool = False) -> None:
-        """Writes its record, after `keep` has had its contents. If `durable`, all of it outlasts a power cut.
+        """Writes its record, after `keep` has had its contents. If `durable`, the record outlasts a power cut.
 
         A full store still takes records, which are small, and without which a file's history would have gaps.
         """
         record = jsontext.dumps(snapshot.as_record()).encode()
-        contents = snapshot.digests()
         self._add_to_tally(len(record))
         self._write_draft(record, offset=0)
         if durable:
-            for written in [*map(self.store.object_path, self._kept & contents), self._draft]:
-                with open(native(written), "r+b") as file:  # Windows flushes only what may be written.
-                    os.fsync(file)
+            with open(native(self._draft), "r+b") as draft:
+                os.fsync(draft)
         self._place_draft(self.store.record_path(snapshot))
-        self._unclaimed -= contents
+        self._unclaimed -= snapshot.digests()
 
     def forget(self, snapshot: Snapshot) -> None:
         """Drops the record of a call that is still awaited. The next sweep takes its contents."""

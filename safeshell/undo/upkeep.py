@@ -16,6 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Sequence
 
+    from safeshell.undo.archive import Archive
     from safeshell.undo.items import OnDisk
     from safeshell.undo.shelves import Shelf
     from safeshell.undo.snapshots import Snapshot
@@ -30,15 +31,15 @@ REFILL = 0.9  # A sweep leaves the store at most this full, which spares the nex
 
 def bundle(store: Store, deadline: float) -> None:
     """What a checkpoint or a call under way may need stays loose."""
-    records = [
-        snapshot for name in store.archive.records.loose() if (snapshot := read_snapshot(store.archive.records, name))
-    ]
+    archive = store.archive
+    records = [snapshot for name in archive.records.loose() if (snapshot := read_snapshot(archive.records, name))]
     records.sort(key=lambda snapshot: snapshot.time)
     in_use = _in_checkpoints(store) | _digests([one for one in records if one.outcome == "awaited"])
-    _bundle(store.archive.records, [one.file_name for one in records[:-RECENT] if one.outcome != "awaited"], deadline)
-    _bundle(
-        store.archive.objects, [digest for digest in store.archive.objects.loose() if digest not in in_use], deadline
-    )
+    _bundle(archive.records, [one.file_name for one in records[:-RECENT] if one.outcome != "awaited"], deadline)
+    # An undo reads contents in the order of its records. In any other, it would unpack a bundle for each file.
+    loose = set(archive.objects.loose()) - in_use
+    named = [item.digest for one in records for item in one.items if isinstance(item, File) and item.digest in loose]
+    _bundle(archive.objects, list(dict.fromkeys([*named, *loose])), deadline)
 
 
 def _bundle(shelf: Shelf, names: Sequence[str], deadline: float) -> None:
@@ -58,18 +59,19 @@ def _bundle(shelf: Shelf, names: Sequence[str], deadline: float) -> None:
 
 def sweep(store: Store, spared: Collection[str], room: int, days: int, deadline: float) -> int:
     """Drops what is older than `days`, and then what is worth least until the rest fits. Gives the bytes used."""
+    archive = store.archive
     expiry = time.time() - days * DAY
     _remove_unused(store.checkpoints, expiry)
     _remove_unused(f"{store.state}/{sessions.FOLDER}", expiry)
-    _expire_version_1(store, expiry)
+    _expire_version_1(archive, expiry)
 
-    snapshots = [snapshot for snapshot in snapshots_on(store.archive.records, deadline) if snapshot.time >= expiry]
+    snapshots = [snapshot for snapshot in snapshots_on(archive.records, deadline) if snapshot.time >= expiry]
     stock = _Stock(store, sorted(snapshots, key=lambda snapshot: snapshot.time), {*spared, *_in_checkpoints(store)})
     stock.shrink_to(room * REFILL)
     # Records go first, so that none is left to name contents that went with it.
-    store.archive.records.keep_only({snapshot.file_name for snapshot in stock.snapshots})
-    store.archive.objects.keep_only(stock.contents)
-    return sum([shelf.size() for shelf in (store.archive.records, store.archive.objects, store.archive.checkpoints)])
+    archive.records.keep_only({snapshot.file_name for snapshot in stock.snapshots})
+    archive.objects.keep_only(stock.contents)
+    return sum([shelf.size() for shelf in (archive.records, archive.objects, archive.checkpoints)])
 
 
 class _Stock:
@@ -137,16 +139,16 @@ def erase(store: Store, copies: Sequence[OnDisk]) -> None:
     remove(map(store.object_path, digests - _digests(store.archive.snapshots()) - _in_checkpoints(store)))
 
 
-def _expire_version_1(store: Store, expiry: float) -> None:
+def _expire_version_1(archive: Archive, expiry: float) -> None:
     """Left for another day if a 0.1.0 is saving just now."""
-    if not os.path.isdir(store.archive.old_folder):
+    if not os.path.isdir(archive.old_folder):
         return
-    with open(os.open(store.archive.old_folder + "/lock", os.O_RDWR | os.O_CREAT, 0o600), "rb") as lock:
+    with open(os.open(archive.old_folder + "/lock", os.O_RDWR | os.O_CREAT, 0o600), "rb") as lock:
         if not try_lock(lock.fileno()):
             return
-        staying = [snapshot for snapshot in snapshots_on(store.archive.old_records) if snapshot.time >= expiry]
-        store.archive.old_records.keep_only({snapshot.file_name for snapshot in staying})
-        store.archive.old_objects.keep_only(_digests(staying))
+        staying = [snapshot for snapshot in snapshots_on(archive.old_records) if snapshot.time >= expiry]
+        archive.old_records.keep_only({snapshot.file_name for snapshot in staying})
+        archive.old_objects.keep_only(_digests(staying))
 
 
 def _remove_unused(folder: str, expiry: float) -> None:
@@ -155,7 +157,7 @@ def _remove_unused(folder: str, expiry: float) -> None:
 
 
 def _in_checkpoints(store: Store) -> set[str]:
-    checkpoints = [read_checkpoint(store.archive.checkpoints.path(name)) for name in store.archive.checkpoints.loose()]
+    checkpoints = [read_checkpoint(f"{store.checkpoints}/{name}") for name in names_in(store.checkpoints)]
     return {digest for checkpoint in checkpoints if checkpoint for digest in checkpoint.digests()}
 
 

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from safeshell.host import Host, programs
-from safeshell.install import git
+from safeshell.host.agent_signs import AGENT_VARIABLES
 from tests.oracle import machine
 from tests.oracle.sandbox import TOOLS, inside
 
@@ -19,7 +19,7 @@ USUAL = shutil.which("git", path=":".join(programs.PROGRAM_FOLDERS))
 @pytest.fixture
 def own_git(world, monkeypatch):
     """Puts a git first on PATH, which leaves a mark if it is run."""
-    for name in git.AGENT_VARIABLES:
+    for name in AGENT_VARIABLES:
         monkeypatch.delenv(name, raising=False)
 
     def put(folder, on_path=None):

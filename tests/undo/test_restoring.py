@@ -176,6 +176,17 @@ def test_a_deleted_repository_comes_back_whole(desk):
     assert desk.git("-C", "../other", "log", "--format=%s") == "start\n"
 
 
+def test_what_is_brought_back_stays_covered_without_being_read_again(desk, monkeypatch):
+    with desk.running("some-tool"):
+        shutil.rmtree("notes")
+    monkeypatch.setattr("safeshell.net.stamps.FINE_TICK", 0)
+    desk.undo("--yes")
+    monkeypatch.setattr("safeshell.net.checkpoint.SECONDS", -1)
+    with desk.running("some-tool"):
+        shutil.rmtree("notes")
+    assert (desk.undo("--yes").exit_code, os.path.exists(IDEAS)) == (0, True)
+
+
 def test_purge(desk):
     desk.hook("rm .env")
     assert desk.undo("--purge", typed="n\n").exit_code != 0

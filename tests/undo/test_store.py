@@ -14,6 +14,7 @@ import pytest
 from safeshell.base.limits import LimitError
 from safeshell.config import Config
 from safeshell.host import Host
+from safeshell.undo import shelves
 from safeshell.undo import store as storing
 from safeshell.undo.holdings import what_is_kept
 from safeshell.undo.store import CHUNK, DAY, FICLONE, FileChunks, Store, Writer
@@ -142,6 +143,21 @@ def test_bundled_versions_come_back(desk, monkeypatch):
     assert len(desk.snapshots()) == 7
     desk.undo("--yes", "--session")
     assert (desk.project / "src/main.py").read_text() == "edited"
+
+
+def test_an_undo_unpacks_each_bundle_once(desk, monkeypatch):
+    monkeypatch.setattr(storing, "BUNDLE_EVERY", 1)
+    monkeypatch.setattr("safeshell.undo.upkeep.BUNDLE_BYTES", 100)
+    monkeypatch.setattr(shelves, "MOST_UNBUNDLED", 1)
+    paths = [desk.put(f"notes/{number}.md") for number in range(20)]
+    with desk.running("some-tool"):
+        shutil.rmtree("notes")
+    unpacked = []
+    files_in = shelves._files_in
+    monkeypatch.setattr(shelves, "_files_in", lambda *given: unpacked.append(given[0]) or files_in(*given))
+    said = desk.undo("--diff").output
+    assert all(f"+the only copy of notes/{path.name}" in said for path in paths)
+    assert len(unpacked) == len(set(unpacked)) > 1
 
 
 @pytest.mark.long

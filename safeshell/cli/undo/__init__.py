@@ -13,13 +13,12 @@ from safeshell.net import pending
 from safeshell.system import from_native, os
 from safeshell.undo import choosing
 from safeshell.undo.choosing import Choice
-from safeshell.undo.history import History, Version
 from safeshell.undo.items import InGit, summary
 from safeshell.undo.plans import Plan, plan_elsewhere, plan_for
-from safeshell.undo.restore import restore
 from safeshell.undo.rewinding import rewind
 from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.store import Store, Writer
+from safeshell.undo.story import Story, Version
 
 LATEST = "latest"  # as a session's id
 YES = click.option("-y", "--yes", is_flag=True, help="Don't ask for confirmation.")
@@ -67,30 +66,22 @@ def undo(
         _purge(Store(Host()), yes)
         return
     scene = Scene(words[0] if words else "", everywhere)
-    history = scene.history
-    named = history.find(words[0]) if words else None
+    story = scene.story
+    named = story.find(words[0]) if words else None
     if named and is_rewind:
         raise click.UsageError("A snapshot's ID doesn't go with --session or --since.")
     paths = [_resolved(word) for word in (words[1:] if named else words)]
-    name = None if session is None else _session_named(history, session)
+    session_id = None if session is None else _session_named(story, session)
 
     def in_scope(snapshot: Snapshot) -> bool:
-        return name in (None, snapshot.session) and snapshot.time >= (since or 0)
+        return session_id in (None, snapshot.session) and snapshot.time >= (since or 0)
 
     if lists:
-        listing.show(history, [named] if named else list(filter(in_scope, history.snapshots)), paths, everywhere)
+        listing.show(story, [named] if named else list(filter(in_scope, story.snapshots)), paths, everywhere)
         return
-    if is_rewind:
-        choice = rewind(history, in_scope, paths)
-    elif named and to:
-        choice = Choice([Version(named, item) for item in named.items if choosing.is_below(item, paths)])
-    elif named:
-        choice = choosing.of_snapshot(history, named, paths)
-    else:
-        choice = choosing.of_paths(history, paths) if paths else choosing.latest(history)
-
+    choice = rewind(story, in_scope, paths) if is_rewind else _choice(story, named, paths, is_elsewhere=bool(to))
     if not choice.versions:
-        preview.show_left(scene.host, choice)
+        preview.show_spared(scene.host, choice)
         if named and any(choosing.is_below(item, paths) for item in named.items):
             click.echo(f"{preview.heading(named)}\nAll of it is already as it was saved.")
             return
@@ -100,10 +91,10 @@ def undo(
         raise SystemExit(1)
     if to and any(isinstance(version.item, InGit) for version in choice.versions):
         warn(["Staged content, refs and stashes can only go back in place."])
-    plan = plan_elsewhere(choice, from_native(to)) if to else plan_for(history, choice, spares_later_work=is_rewind)
+    plan = plan_elsewhere(choice, from_native(to)) if to else plan_for(story, choice, spares_later_work=is_rewind)
     preview.show(scene.host, choice, plan)
     if diff:
-        preview.show_diff(scene.host, history.store, plan)
+        preview.show_diff(scene.host, story.store, plan)
     else:
         _carry_out(scene, plan, yes)
 
@@ -120,14 +111,22 @@ def redo(yes: bool) -> None:
       safeshell undo --yes; safeshell redo --yes   ends where it began
     """
     scene = Scene()
-    last = next(scene.history.undos(), None)
+    last = next(scene.story.undos(), None)
     if not last:
         warn(["Nothing to redo."])
         raise SystemExit(1)
     choice = choosing.of_undo(last)
-    plan = plan_for(scene.history, choice, spares_later_work=False)
+    plan = plan_for(scene.story, choice, spares_later_work=False)
     preview.show(scene.host, choice, plan)
     _carry_out(scene, plan, yes)
+
+
+def _choice(story: Story, named: Snapshot | None, paths: Sequence[str], is_elsewhere: bool) -> Choice:
+    if not named:
+        return choosing.of_paths(story, paths) if paths else choosing.latest(story)
+    if is_elsewhere:  # A copy is wanted even of what is still in its place.
+        return Choice([Version(named, item) for item in named.items if choosing.is_below(item, paths)])
+    return choosing.of_snapshot(story, named, paths)
 
 
 def _carry_out(scene: Scene, plan: Plan, yes: bool) -> None:
@@ -136,9 +135,7 @@ def _carry_out(scene: Scene, plan: Plan, yes: bool) -> None:
         raise SystemExit(1)
     if not yes and (plan.versions or plan.is_redo):
         click.confirm("Take this undo back?" if plan.is_redo else f"Bring back {summary(plan.items)}?", abort=True)
-    record = restore(scene.host, scene.history.store, plan)
-    if any(isinstance(item, InGit) for item in plan.items):
-        scene.note_history(plan.source.project)
+    record = scene.restore(plan)
     failed = {failure.item.key for failure in plan.failures}
     if plan.is_redo:
         click.echo(f"Took back the undo {plan.source.id}.")
@@ -165,9 +162,9 @@ def _purge(store: Store, yes: bool) -> None:
     click.echo(f"Deleted {held}.")
 
 
-def _session_named(history: History, given: str) -> str:
+def _session_named(story: Story, given: str) -> str:
     """The whole id of the session that `given` begins or ends."""
-    calls = [one for one in history.snapshots if one.outcome in ("ran", "unconfirmed") or one.session]
+    calls = [one for one in story.snapshots if one.outcome in ("ran", "unconfirmed") or one.session]
     names: Sequence[str] = list(dict.fromkeys(snapshot.session for snapshot in calls))
     if given == LATEST:
         names = names[:1]

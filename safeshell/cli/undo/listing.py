@@ -9,11 +9,11 @@ import click
 from safeshell.cli.output import counted, paint, warn
 from safeshell.cli.undo.preview import heading, name_of
 from safeshell.undo.choosing import is_below
-from safeshell.undo.compare import pending
+from safeshell.undo.compare import differing
 from safeshell.undo.harm import harm_of, is_scratch
-from safeshell.undo.history import History, Version, is_ours
 from safeshell.undo.items import File, Item, summary
 from safeshell.undo.snapshots import Snapshot
+from safeshell.undo.story import Story, Version
 
 State = Literal["ran", "edit", "not run", "restored", "between", "undo", "redo"]
 ORDINARY = ("edit", "between")
@@ -25,57 +25,61 @@ SHORT_SESSION = 8  # characters
 class Row(NamedTuple):
     snapshot: Snapshot
     items: list[Item]
+    lost: list[Item]  # those of them that its call lost
     state: State
 
 
-def show(history: History, snapshots: Sequence[Snapshot], paths: Sequence[str], everywhere: bool) -> None:
+def show(story: Story, snapshots: Sequence[Snapshot], paths: Sequence[str], everywhere: bool) -> None:
     """The latest first. Unless paths are named, a run of ordinary changes is cut short."""
     rows = []
     for snapshot in snapshots:
         if items := [item for item in snapshot.items if is_below(item, paths)]:
-            rows.append(Row(snapshot, items, _state(history, snapshot, items)))
+            rows.append(_row(story, snapshot, items))
     for is_ordinary, run in groupby(rows, key=lambda row: row.state in ORDINARY and not paths):
         alike = list(run)
         shown = alike[:SHOWN_IN_A_ROW] if is_ordinary else alike
         for row in shown:
-            click.echo(_line(history, row))
+            click.echo(_line(story, row))
         if hidden := len(alike) - len(shown):
             click.echo(paint(f"  and {counted(hidden, 'more edit')}: see --list PATH", dim=True))
     if not rows:
         warn(["No snapshots." if everywhere else "No snapshots here. For those of every project, add --all."])
 
 
-def _state(history: History, snapshot: Snapshot, items: Sequence[Item]) -> State:
-    if is_ours(snapshot):
+def _row(story: Story, snapshot: Snapshot, items: list[Item]) -> Row:
+    harm = harm_of(story, snapshot)
+    all_lost = set(harm.lost)
+    lost = [item for item in items if item in all_lost]
+    return Row(snapshot, items, lost, _state(story, snapshot, items, lost, has_edits=bool(harm.edited)))
+
+
+def _state(story: Story, snapshot: Snapshot, items: Sequence[Item], lost: Sequence[Item], has_edits: bool) -> State:
+    if snapshot.is_undoing:
         return "redo" if snapshot.outcome == "redo" else "undo"
-    harm = harm_of(history, snapshot)
-    listed = set(items)
-    lost = [item for item in harm.lost if item in listed]
-    if all(history.is_taken_back(Version(snapshot, item)) for item in lost or items):
+    if all(story.is_taken_back(Version(snapshot, item)) for item in lost or items):
         return "restored"
     if snapshot.outcome == "between":
         return "between"
-    if lost and (snapshot.outcome == "ran" or snapshot.lost or pending(snapshot, lost)):
+    if lost and (snapshot.outcome == "ran" or snapshot.lost or differing(snapshot, lost)):
         return "ran"
-    return "edit" if harm.edited and snapshot.outcome != "awaited" else "not run"
+    return "edit" if has_edits and snapshot.outcome != "awaited" else "not run"
 
 
-def _contents(history: History, row: Row) -> str:
+def _contents(story: Story, row: Row) -> str:
     """Of a loss, only what was lost."""
     items = row.items
     verb = ""
     if row.state == "ran":
-        lost = set(harm_of(history, row.snapshot).lost)
-        items = [item for item in items if item in lost]
+        items = row.lost
         verb = "discarded its own " if is_scratch(row.snapshot, items) else "lost "
     named = [item for item in items if item.kind != "dir"] or items
-    names = ", ".join([name_of(history.host, item) for item in named[:NAMED]])
+    names = ", ".join([name_of(story.host, item) for item in named[:NAMED]])
     return f"{verb}{summary(items)}: {names}{', …' if len(named) > NAMED else ''}"
 
 
-def _line(history: History, row: Row) -> str:
-    notes = [_contents(history, row)]
-    if not all(history.is_stored(item.digest) for item in row.items if isinstance(item, File)):
+def _line(story: Story, row: Row) -> str:
+    notes = [_contents(story, row)]
+    if not all(story.is_stored(item.digest) for item in row.items if isinstance(item, File)):
         notes.append("dropped to make room")
     if row.snapshot.session:  # Some clients begin their ids with the time, so the end tells them apart.
         notes.append(f"session {row.snapshot.session[-SHORT_SESSION:]}")

@@ -6,16 +6,17 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-from safeshell.base.paths import relative
+from safeshell.base.paths import parent, relative
 from safeshell.cli.output import brief, counted, paint, tell
 from safeshell.host import Host
 from safeshell.host.known_values import known_to
-from safeshell.known.redact import redact
+from safeshell.known.redact import MASK, redact
 from safeshell.known.secrets import is_secret
 from safeshell.system import native, os
 from safeshell.undo.choosing import Choice
-from safeshell.undo.compare import is_behind_link, is_missing, version_now
+from safeshell.undo.compare import is_missing, is_through_link, version_now
 from safeshell.undo.items import SHORT_OID, Absent, File, Item, OnDisk, Ref, Staged, Stash
+from safeshell.undo.likeness import is_binary
 from safeshell.undo.plans import Plan
 from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.store import CHUNK, Store
@@ -23,7 +24,6 @@ from safeshell.undo.store import CHUNK, Store
 SHOWN = 40  # of the missing items that come back. All that is replaced or removed is named.
 SHOWN_CALLS = 5
 COMMAND_WIDTH = 80
-HIDDEN = "[redacted]"
 DIFF_BYTES = CHUNK // 2
 COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -47,28 +47,31 @@ def show(host: Host, choice: Choice, plan: Plan) -> None:
     added = []
     for snapshot, item in plan.versions:
         verb = _verb(item)
-        line = f"  {verb:8}{name_of(host, item)}"
         if verb == "restore":
-            added.append(line)
+            added.append(_line(host, verb, item))
         elif verb == "replace" and len(calls) == 1 and _has_changed_since(snapshot, item):
-            click.echo(f"{line}  (it has changed again since)")
+            click.echo(_line(host, verb, item, "it has changed again since"))
         else:
-            click.echo(line)
+            click.echo(_line(host, verb, item))
     _show_some(added, SHOWN)
     for item in plan.following:
         if isinstance(item, OnDisk):
-            click.echo(f"  {_verb(item):8}{name_of(host, item)}  (with the branch)")
+            click.echo(_line(host, _verb(item), item, "with the branch"))
     for commit in plan.dropped:
         click.echo(f"  {'drop':8}commit {brief(commit, COMMAND_WIDTH)}")
-    show_left(host, choice)
+    show_spared(host, choice)
     if choice.edits:
         edits = counted(choice.edits, "file")
         click.echo(f"  Its edits to {edits} stay. To undo those too: safeshell undo {plan.source.id} .")
 
 
-def show_left(host: Host, choice: Choice) -> None:
-    for item, reason in choice.left:
-        click.echo(f"  {'leave':8}{name_of(host, item)}  ({reason})")
+def show_spared(host: Host, choice: Choice) -> None:
+    for item, reason in choice.spared:
+        click.echo(_line(host, "leave", item, reason))
+
+
+def _line(host: Host, verb: str, item: Item, remark: str = "") -> str:
+    return f"  {verb:8}{name_of(host, item)}" + (f"  ({remark})" if remark else "")
 
 
 def _show_some(lines: Sequence[str], most: int) -> None:
@@ -95,9 +98,12 @@ def show_diff(host: Host, store: Store, plan: Plan) -> None:
     secrets = list(known_to(host).sources)
     for item in plan.items:
         if isinstance(item, File | Absent) and not os.path.isdir(item.path):
-            for line in _diff(host, store, item, secrets):
-                parts = [paint(part, fg=COLOURS.get(line[:1])) for part in line.split("\t")]
-                click.echo("\t".join(parts))
+            click.echo("\n".join(map(_painted, _diff(host, store, item, secrets))))
+
+
+def _painted(line: str) -> str:
+    """Tabs stay, which `paint` would escape."""
+    return "\t".join([paint(part, fg=COLOURS.get(line[:1])) for part in line.split("\t")])
 
 
 def _diff(host: Host, store: Store, item: File | Absent, secrets: Sequence[str]) -> Iterable[str]:
@@ -111,7 +117,7 @@ def _diff(host: Host, store: Store, item: File | Absent, secrets: Sequence[str])
         return [f"{name} can't be read: {error.strerror or error}."]
     if max(len(now), len(saved)) > DIFF_BYTES:
         return [f"{name} is too large to show."]
-    if b"\0" in now + saved:
+    if is_binary(now + saved):
         return [f"{name} is binary, and is not shown."]
     old, new = _lines(now, secrets), _lines(saved, secrets)
     lines = list(difflib.unified_diff(old, new, f"a/{name}", f"b/{name}", lineterm=""))
@@ -119,7 +125,7 @@ def _diff(host: Host, store: Store, item: File | Absent, secrets: Sequence[str])
 
 
 def _present(path: str) -> bytes:
-    if is_behind_link(path) or os.path.islink(path) or not os.path.isfile(path):
+    if is_through_link(parent(path)) or os.path.islink(path) or not os.path.isfile(path):
         return b""
     with open(native(path), "rb") as file:
         return file.read(DIFF_BYTES + 1)
@@ -128,5 +134,5 @@ def _present(path: str) -> bytes:
 def _lines(data: bytes, secrets: Sequence[str]) -> list[str]:
     text = data.decode(errors="replace")
     for secret in secrets:
-        text = text.replace(secret, HIDDEN)
+        text = text.replace(secret, MASK)
     return [line.removesuffix("\r") for line in redact(text).removesuffix("\n").split("\n")] if text else []

@@ -1,4 +1,4 @@
-"""What an undo starts from: the history, brought up to date, and whether an agent is the one who runs it."""
+"""What an undo starts from: the snapshots, brought up to date, and whether an agent is the one who runs it."""
 
 import sys
 import time
@@ -7,15 +7,18 @@ from contextlib import suppress
 from safeshell import config as configuration
 from safeshell.base.limits import LimitError, UnanswerableError, cause_of
 from safeshell.cli.output import warn
+from safeshell.cli.progress import progress
 from safeshell.host import Host
-from safeshell.net import pending
-from safeshell.net.checkpoint import Checkpointer
+from safeshell.host.agent_signs import is_run_by_agent
+from safeshell.net import pending, undone
 from safeshell.net.watch import SECONDS, Watch
 from safeshell.system import os
-from safeshell.undo.history import History, OpenCall, belonging_here, roots_here
+from safeshell.undo.items import InGit
+from safeshell.undo.plans import Plan
+from safeshell.undo.restore import restore
+from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.store import Store, Writer
-
-AGENT_VARIABLES = ("CLAUDECODE", "GEMINI_CLI")  # Clients set these for their commands.
+from safeshell.undo.story import OpenCall, Story, belonging_here, roots_here
 
 
 class Scene:
@@ -36,7 +39,7 @@ class Scene:
             call["snapshot"]: OpenCall(call["session"], call["was_asked"], call["time"])
             for call in pending.every(self.host)
         }
-        self.history = History(self.host, self._store, snapshots, calls)
+        self.story = Story(self.host, self._store, snapshots, calls)
 
     def is_unapproved(self) -> bool:
         """Whether this runs in an agent's call that passed unasked, on the ground that it would replace nothing."""
@@ -44,22 +47,20 @@ class Scene:
             return False
         calls = [call for call in pending.every(self.host) if pending.may_be_running(call)]
         naming_us = [call for call in calls if "safeshell" in call["command"] and " undo" in call["command"]]
-        if not naming_us and any(name in os.environ for name in AGENT_VARIABLES):  # It may be in a script.
+        if not naming_us and is_run_by_agent(self.host):  # It may be in a script.
             naming_us = [call for call in calls if not call["only"]]
         return bool(naming_us) and not naming_us[-1]["was_asked"]
 
-    def note_history(self, root: str) -> None:
-        """After an undo has changed refs or the index. Else the next look would blame some call for that."""
-        if not self._config.undo or not os.path.exists(self._store.checkpoint_path(root)):
-            return
-        with suppress(OSError, LimitError, UnanswerableError), self._writer() as writer:
-            look = Checkpointer(Host(), self._config, writer, root)
-            look.take()
-            look.earlier.histories = look.now.histories
-            writer.commit_checkpoint(look.earlier)
-
-    def _writer(self) -> Writer:
-        return Writer(self._store, self._config, time.monotonic() + SECONDS)
+    def restore(self, plan: Plan) -> Snapshot:
+        """Gives the record of what it replaced. Once the work is back, a fault in the bookkeeping is passed over."""
+        with Writer(self._store) as writer:
+            restored = restore(self.host, writer, plan, progress)
+            with suppress(OSError):
+                undone.note_files(self.host, writer, plan, restored, progress)
+        if any(isinstance(item, InGit) for item in plan.items):
+            with suppress(OSError, LimitError, UnanswerableError):
+                undone.note_history(self._store, self._config, plan.source.project)
+        return restored.record
 
     def _catch_up(self, roots: list[str], everywhere: bool) -> None:
         """Nothing may have looked at the project since the last call. Entering the store also expires what is old."""
@@ -76,5 +77,5 @@ class Scene:
                     watch.look_at(root)
             except (OSError, LimitError, UnanswerableError) as error:
                 warn([f"Can't see what has changed in {root} since the last call: {cause_of(error)}."])
-        with suppress(OSError, LimitError), self._writer():
+        with suppress(OSError, LimitError), Writer(self._store, self._config, time.monotonic() + SECONDS):
             pass

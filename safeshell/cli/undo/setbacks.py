@@ -20,7 +20,7 @@ LIKE_AN_ID = re.compile(r"[0-9a-f]{4,12}")
 def why_nothing(scene: Scene, word: str, path: str) -> str:
     """For a word that was taken for a path."""
     start = f"Nothing to undo for {word}"
-    was_saved = any(is_below(item, [path]) for snapshot in scene.history.snapshots for item in snapshot.items)
+    was_saved = any(is_below(item, [path]) for snapshot in scene.story.snapshots for item in snapshot.items)
     if _is_committed(scene.host, path):
         way_back = f"git restore --source=HEAD -- {shlex.quote(word)}"
         return f"{start}. Git has the committed version, and `{way_back}` puts that in place of what is there."

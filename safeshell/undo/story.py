@@ -29,11 +29,6 @@ class OpenCall(NamedTuple):
     time: float  # by when the calls before it had been settled
 
 
-def is_ours(snapshot: Snapshot) -> bool:
-    """Whether an undo or a redo made it."""
-    return bool(snapshot.undoes)
-
-
 def roots_here(host: Host) -> list[str]:
     """The project that the user is in, with the other work trees of its repository."""
     return list(dict.fromkeys([host.project, *worktrees(host, host.project)])) if host.project else []
@@ -55,7 +50,7 @@ def belonging_here(host: Host, snapshots: Sequence[Snapshot]) -> list[Snapshot]:
     return [snapshot for snapshot in snapshots if is_here(snapshot)]
 
 
-class History:
+class Story:
     def __init__(
         self, host: Host, store: Store, snapshots: Sequence[Snapshot], open_calls: Mapping[str, OpenCall]
     ) -> None:
@@ -78,7 +73,12 @@ class History:
         """Those that have not been taken back, the latest first."""
         redone = {snapshot.undoes for snapshot in self.snapshots if snapshot.outcome == "redo"}
         for snapshot in self.snapshots:
-            if is_ours(snapshot) and snapshot.outcome != "redo" and snapshot.id not in redone and not snapshot.restored:
+            if (
+                snapshot.is_undoing
+                and snapshot.outcome != "redo"
+                and snapshot.id not in redone
+                and not snapshot.restored
+            ):
                 yield snapshot
 
     def is_taken_back(self, version: Version) -> bool:
@@ -111,7 +111,9 @@ class History:
         for stored in reversed(snapshots):
             snapshot = self._by_id[stored.id] = copy(stored)
             if snapshot.id in open_calls and snapshot.outcome == "awaited":
-                snapshot.session, snapshot.was_asked, snapshot.time = open_calls[snapshot.id]
+                snapshot.session = open_calls[snapshot.id].session
+                snapshot.was_asked = open_calls[snapshot.id].was_asked
+                snapshot.time = open_calls[snapshot.id].time
         for snapshot in sorted(self._by_id.values(), key=lambda snapshot: snapshot.time):
             call = (snapshot.command, snapshot.cwd)
             if snapshot.id in open_calls and snapshot.outcome == "awaited":
