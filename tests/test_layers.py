@@ -34,7 +34,7 @@ IO_MODULES = {"os", "subprocess", "pathlib", "shutil", "socket", "glob", "io", "
 # These never run on Windows, or have only the system's own spelling of paths.
 WITHOUT_FACADE = """agents/bytecode.py agents/resident.py agents/worker.py host/processes.py
     host/process_records.py host/processes_linux.py""".split()
-NEVER_ON_WINDOWS = {"getuid"}
+NEVER_ON_WINDOWS = {"getuid", "sync"}
 REASONS = ("# lazy", "# circular")  # for an import inside a function: speed, or modules that call each other
 
 

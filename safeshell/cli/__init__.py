@@ -21,7 +21,7 @@ COMMANDS = {
     "explain": "explain",
     "install": "install",
     "uninstall": "install",
-    "doctor": "install",
+    "doctor": "doctor",
     "undo": "undo",
     "redo": "undo",
     "allow": "consent",

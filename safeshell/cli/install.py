@@ -1,4 +1,4 @@
-"""`install`, `uninstall` and `doctor`."""
+"""`install` and `uninstall`."""
 
 from __future__ import annotations
 
@@ -6,17 +6,15 @@ import difflib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from safeshell import config
 from safeshell.base.verdict import printable
 from safeshell.host import FileError, Host, locations, state_files
 from safeshell.host.moves import remember_move
-from safeshell.install import compiling, entries, git, link, managed, origin, protection, settings
-from safeshell.install.doctor import NOT_ON_WINDOWS, Line, examine, installed
+from safeshell.install import compiling, entries, git, link, managed, origin, settings
+from safeshell.install.doctor import NOT_ON_WINDOWS, installed, project_here
 from safeshell.install.probes import trial
 from safeshell.install.registration import Change, Registration, hook_file
 from safeshell.known.clients import CLAUDE, CLIENTS
@@ -25,8 +23,6 @@ from safeshell.undo.holdings import what_is_kept
 
 if TYPE_CHECKING:
     from safeshell.known.client_record import Scope
-
-COLOURS = {"ok": "green", "note": "yellow", "fail": "red"}
 
 agent_option = click.option("--agent", type=click.Choice(list(CLIENTS)), default=CLAUDE.name, show_default=True)
 scope_option = click.option(
@@ -101,7 +97,7 @@ def uninstall(agent: str, scope: Scope, dry_run: bool) -> None:
         click.echo(printable(f"Not installed in {registration.path}"))
     if dry_run:
         return
-    remaining = [other for client in CLIENTS.values() for other in installed(client, _project())]
+    remaining = [other for client in CLIENTS.values() for other in installed(client, project_here())]
     for other in remaining:  # Of every client: any one of them refuses each call once the package is gone.
         command = f"safeshell uninstall --agent {other.client.name} --scope {other.scope}"
         is_usual = other.path == hook_file(other.client, other.scope, other.project)
@@ -138,47 +134,6 @@ def _tell_what_is_kept() -> None:
             click.echo(printable(f"{content} kept in {folder}. Once no client has the hook, you can delete it."))
 
 
-@click.command()
-@click.option("--agent", type=click.Choice(list(CLIENTS)), help="Only this client.")
-def doctor(agent: str | None) -> None:
-    """Check that the hook really runs.
-
-    Tries it as each client has it registered, and looks for what would switch it off.
-    Checks that git can read this project, and says what the safety net covers
-    in it and which protections are turned off.
-    Exits 1 if anything is wrong, or if no client has the hook.
-
-    \b
-    Examples:
-      safeshell doctor
-      safeshell doctor --agent codex
-    """
-    loaded = config.load(Host())
-    clients = [CLIENTS[agent]] if agent else CLIENTS.values()
-    report = {client.title: lines for client in clients if (lines := examine(client, _project()))}
-    if not report:
-        fix = f"safeshell install --agent {agent}" if agent else "safeshell install"
-        report["Hook"] = [Line("fail", f"Not installed. Run `{fix}`.")]
-    report["Configuration"] = [Line("fail", problem) for problem in loaded.problems] or [Line("ok", "loads")]
-    health = git.examine(Host())
-    report["Git"] = [Line("ok" if health.works else "fail", health.text)]
-    report["Protections"] = protection.of_settings(Host(), loaded)
-    report["Safety net"] = protection.of_net(Host(), loaded)
-    for title, lines in report.items():
-        click.secho(title, bold=True)
-        for level, text in lines:
-            click.echo(f"  {click.style(f'{level:4}', fg=COLOURS[level])}  {printable(with_native_paths(text))}")
-    if any(line.level == "fail" for lines in report.values() for line in lines):
-        raise SystemExit(1)
-
-
-def _project() -> Path:
-    """A folder with Claude Code settings of its own counts, even inside a larger repository."""
-    host = Host()
-    has_own_settings = Path(native(host.cwd), CLAUDE.files["project"]).parent.is_dir()
-    return Path(native(host.cwd if has_own_settings else host.project or host.cwd))
-
-
 def _registration(agent: str, scope: Scope, resident: bool = False, source: str = "") -> Registration:
     client = CLIENTS[agent]
     host = Host()
@@ -190,7 +145,7 @@ def _registration(agent: str, scope: Scope, resident: bool = False, source: str 
         raise click.UsageError(f"--scope {scope} needs a project: run it inside one.")
     if source and not origin.is_shareable(source):
         raise click.UsageError("--source takes an address such as git+https://HOST/PATH, with no password or token.")
-    registration = Registration(client, scope, _project(), resident, origin.for_pip(source))
+    registration = Registration(client, scope, project_here(), resident, origin.for_pip(source))
     if resident and not registration.can_be_resident:
         raise click.UsageError("--resident is for Claude Code, in the user scope.")
     return registration

@@ -17,7 +17,7 @@ from safeshell.install.settings import Settings, SettingsError
 from safeshell.install.standing import standing_of
 from safeshell.known.client_record import NAME, Client, Entry
 from safeshell.known.clients import CLAUDE, CLAUDE_PLUGIN
-from safeshell.system import IS_WINDOWS
+from safeshell.system import IS_WINDOWS, native
 
 NOT_ON_WINDOWS = "safeshell can't guard {client} on native Windows. Run both under WSL."
 
@@ -25,6 +25,13 @@ NOT_ON_WINDOWS = "safeshell can't guard {client} on native Windows. Run both und
 class Line(NamedTuple):
     level: Literal["ok", "note", "fail"]
     text: str
+
+
+def project_here() -> Path:
+    """A folder with Claude Code settings of its own counts, even inside a larger repository."""
+    host = Host()
+    has_own_settings = Path(native(host.cwd), CLAUDE.files["project"]).parent.is_dir()
+    return Path(native(host.cwd if has_own_settings else host.project or host.cwd))
 
 
 def examine(client: Client, project: Path) -> list[Line]:

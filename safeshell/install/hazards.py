@@ -7,7 +7,6 @@ import json
 import os
 import re
 import subprocess
-import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,7 +16,7 @@ from typing import TYPE_CHECKING
 from safeshell.install import managed, shells
 from safeshell.install.entries import is_ours
 from safeshell.install.registration import hook_file, server_list, user_folder
-from safeshell.install.settings import Settings, SettingsError, read
+from safeshell.install.settings import Settings, SettingsError, parse_toml, read
 from safeshell.known import switches
 from safeshell.known.client_record import NAME, Client, Entry, Servers, setting_at
 from safeshell.known.switches import as_list, as_table, is_on
@@ -118,10 +117,7 @@ def _version(program: str) -> tuple[int, ...]:
 def _untrusted_by_codex(client: Client, project: Path) -> Iterator[Hazard]:
     """Codex keeps its trust for each entry, under the entry's file, event and position. A managed one needs none."""
     path = user_folder(client.folder) / "config.toml"
-    try:
-        config = tomllib.loads(read(path))
-    except tomllib.TOMLDecodeError as error:
-        raise SettingsError(f"{path} is not valid TOML: {error}") from None
+    config = parse_toml(path, read(path))
     states = {}
     for key, state in as_table(setting_at(config, client.switches.trust)).items():
         file_name, place = switches.split_trust_key(key)

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from safeshell.host import Host, locations, state_files
 from safeshell.install import entries
-from safeshell.system import IS_WINDOWS
+from safeshell.system import IS_WINDOWS, native
 
 NOTE = "hook-link"
 
 
 def _note() -> Path:
-    return Path(locations.state_dir(Host()), NOTE)
+    return Path(native(state_files.path_of(Host(), NOTE)))
 
 
 def make_for(settings: Path) -> bool:
@@ -49,5 +49,5 @@ def remove_if_unused() -> bool:
 def _relying() -> list[str]:
     """The noted files that still name the hook."""
     host = Host()
-    files = locations.read_as_client(host, str(_note())).splitlines()
+    files = locations.read_as_client(host, state_files.path_of(host, NOTE)).splitlines()
     return [file for file in files if entries.SCRIPT.name in locations.read_as_client(host, file)]

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from safeshell.install import entries
-from safeshell.install.settings import SettingsError
+from safeshell.install.settings import SettingsError, parse_toml
 from safeshell.known.client_record import NAME, Client, Managed, setting_at
 from safeshell.system import IS_WINDOWS
 
@@ -97,7 +97,7 @@ def _is_searched(folder: Path) -> bool:
 
 def with_lock(path: Path, text: str, key: str) -> str:
     """TOML in which `key`, a table and a name, is true. The rest stays as it is. Raises SettingsError."""
-    if _setting(path, text, key) is True:
+    if setting_at(parse_toml(path, text), key) is True:
         return text
     table, name = key.split(".")
     line = f"{name} = true{SIGNATURE}\n"
@@ -117,10 +117,3 @@ def without_lock(text: str) -> str:
     """Takes out the lines that we added, but not a table's header that others have put lines under."""
     text = re.sub(rf"^\w+ = true{SIGNATURE}\r?\n", "", text, flags=re.MULTILINE)
     return re.sub(rf"^\[\w+\]{SIGNATURE}\r?\n(?=\s*(\[|\Z))", "", text, flags=re.MULTILINE)
-
-
-def _setting(path: Path, text: str, key: str) -> object:
-    try:
-        return setting_at(tomllib.loads(text), key)
-    except tomllib.TOMLDecodeError as error:
-        raise SettingsError(f"{path} is not valid TOML: {error}") from None

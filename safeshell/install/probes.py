@@ -91,9 +91,14 @@ def _reason_in(reply: object, form: object) -> str:
     return reply if form == REASON and isinstance(reply, str) else ""
 
 
+def shell_tool(protocol: Protocol) -> str:
+    """The client's own name for the tool that runs commands."""
+    return next(name for name, tool in protocol.tools.items() if tool == "Bash")
+
+
 def _event(protocol: Protocol, command: str | None, cwd: str) -> Json:
     """A shell call in the client's own words."""
-    shell = next(name for name, tool in protocol.tools.items() if tool == "Bash")
+    shell = shell_tool(protocol)
     arguments = _in_their_names({"command": command}, protocol.arguments)
     call: Json = {"tool_name": shell, "tool_input": arguments} if shell else arguments
     return _in_their_names({"session_id": DOCTOR, "cwd": cwd, **call}, protocol.fields)

@@ -6,6 +6,7 @@ import json
 import os
 import re
 import tempfile
+import tomllib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -77,6 +78,13 @@ def read(path: Path) -> str:
         return path.read_bytes().decode() if path.exists() else ""
     except (OSError, UnicodeError) as error:
         raise SettingsError(f"{path} can't be read: {error}") from None
+
+
+def parse_toml(path: Path, text: str) -> Json:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise SettingsError(f"{path} is not valid TOML: {error}") from None
 
 
 def write(path: Path, text: str) -> None:

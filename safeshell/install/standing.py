@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from safeshell.install import entries
+from safeshell.install.probes import shell_tool
 from safeshell.install.registration import JUDGED_FIELDS, Found, Registration, ours
 from safeshell.install.settings import Settings, read
 from safeshell.known.client_record import Entry, Script
@@ -62,12 +63,12 @@ def _of_settings(wanted: Registration, shape: Entry, settings: Settings) -> Stan
         return _earlier(wanted, shape, before)
 
     is_foreign = wanted.commands.is_from_elsewhere(command)
+    excused = [shape.command_field] if is_foreign else []
     for place, item in items:
         want = _fields(Found(item, as_table(members(item)[0])))
         if not present[place.event]:
             return Standing(f"the {place.event} entry is missing")
         for found in present[place.event]:
-            excused = [shape.command_field] if is_foreign else []
             if fault := _difference(place, _fields(found), want, excused):
                 return Standing(fault)
     return _foreign(wanted) if is_foreign else Standing(command=command)
@@ -111,9 +112,8 @@ def _by_hand(wanted: Registration, shape: Entry, found: Found) -> Standing:
     """Only an administrator can write a managed file, so its command can be tried whatever it is."""
     matcher = found.group.get("matcher", "")
     covered = set(wanted.tools) if matcher in ("", "*", ".*") else _tools(matcher)
-    shell = next(name for name, tool in wanted.client.protocol.tools.items() if tool == "Bash")
     names = [name for name in found.entry if name not in (*shape.fields, shape.command_field, "statusMessage")]
-    if shell not in covered:
+    if shell_tool(wanted.client.protocol) not in covered:
         names.append("matcher")
     if names:
         return Standing(f"the {shape.event} entry differs from this installation's in {', '.join(names)}")

@@ -12,6 +12,8 @@ from safeshell.host import Host
 from safeshell.install import entries
 from safeshell.net import watch
 from safeshell.undo import protecting
+from safeshell.undo.items import Ref
+from safeshell.undo.packs import EMPTY_SIZE, keep_packs
 from safeshell.undo.store import DAY, Store, Writer
 
 WHOLE, PART, NOTHING = "This can be undone", "only that, not the rest", "Nothing was saved"
@@ -235,3 +237,14 @@ def test_an_edit_in_another_repository_passes_once_it_is_saved(desk):
     assert desk.after() == ""
     desk.undo("--yes", str(draft))
     assert draft.read_text() == "mine\nand more\n"
+
+
+def test_a_remotes_head_does_not_keep_the_commits_of_its_branch(desk):
+    tip = desk.commit("pushed.py").strip()
+    desk.git("update-ref", "refs/remotes/origin/main", tip)
+    desk.git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/main")
+    desk.git("reset", "-q", "--soft", "HEAD~")
+    ref = Ref(str(desk.project), "refs/remotes/origin/main", tip)
+    with Writer(Store(Host())) as writer:
+        [pack] = keep_packs([ref], {ref.name}, writer).values()
+        assert os.path.getsize(writer.store.object_path(pack)) > EMPTY_SIZE
