@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import sys
 import time
@@ -82,12 +83,17 @@ def _denial(event: object, reason: str) -> str:
 
 def _upgraded(is_thorough: bool) -> bool:
     """Whether code of ours that is in memory has been changed or removed on disk. An installer changes all of it."""
-    modules = sys.modules.items() if is_thorough else [(__name__, sys.modules[__name__])]
-    files = [module.__file__ for name, module in modules if name.startswith("safeshell")]
+    files = _loaded_files(len(sys.modules)) if is_thorough else [__file__]
     try:
-        return any(os.stat(file).st_ctime > STARTED for file in files if file)
+        return any(os.stat(file).st_ctime > STARTED for file in files)
     except OSError:
         return True
+
+
+@functools.lru_cache(maxsize=1)
+def _loaded_files(_count: int) -> list[str]:
+    """Worked out again only when the count of modules has changed."""
+    return [module.__file__ for name, module in sys.modules.items() if name.startswith("safeshell") and module.__file__]
 
 
 def _in_new_process(event: object) -> str:

@@ -6,9 +6,10 @@ import stat
 import time
 
 from safeshell.base.limits import LimitError, cause_of
-from safeshell.net.histories import Histories, differs
+from safeshell.base.paths import lineage, within
+from safeshell.net.histories import Histories, differs, has_stayed
 from safeshell.net.pointed import Pointers
-from safeshell.net.stamps import TOO_FRESH, all_hold, look_at, stamp_of, stamp_to_keep
+from safeshell.net.stamps import TOO_FRESH, all_hold, is_unchanged_since, look_at, stamp_of, stamp_to_keep
 from safeshell.net.status import start_status
 from safeshell.net.survey import Survey
 from safeshell.net.worth import EDITED, VALUABLE
@@ -51,16 +52,18 @@ class Checkpointer:
         self._found: dict[str, os.stat_result | None] = {}
 
     def take(self, only: str = "", withheld: Collection[str] = (), ahead: Ahead | None = None) -> None:
-        """With `only`, the call can change just that file. If it is covered or new, nothing else is looked at."""
+        """With `only`, the call can change just that file. If we know how that stands, git is not asked."""
         root = self.now.root
         stored = look_at(self._writer.store.checkpoint_path(root))
         status = ahead.take(root, stored.st_mtime if stored else 0) if ahead and not only else None
         self.earlier = self._writer.store.checkpoint(root)
         self.now = Checkpoint(root)
         is_new = bool(only and self.earlier.statuses) and not look_at(only)
-        is_one_enough = is_new or only in self.earlier.files
+        is_one_enough = is_new or only in self.earlier.files or self._is_still_clean(only)
         if is_one_enough:
             self._take_one(only)
+            if only not in self.earlier.files:
+                self.ranks = {}
         else:
             status = status or start_status(self._host, root)
             self._found = {path: look_at(path) for path in self.earlier.files}  # while git is at work
@@ -104,6 +107,15 @@ class Checkpointer:
             from safeshell.undo.upkeep import erase  # lazy
 
             erase(self._writer.store, self._withheld)
+
+    def _is_still_clean(self, path: str) -> bool:
+        """Whether git did not name a file when last asked, and neither it nor its repository has changed since."""
+        root = max([root for root in self.earlier.statuses if within(path, root)], key=len, default="")
+        history = self.earlier.histories.get(root)
+        if not history or not self.earlier.covers(path) or not has_stayed(history):
+            return False
+        since = self.earlier.statuses[root]["since"]
+        return all(is_unchanged_since(one, since) for one in lineage(path) if within(one, root))
 
     def _take_one(self, path: str) -> None:
         self.now.trees = self.earlier.trees

@@ -67,4 +67,9 @@ def differs(old: History, new: History | None) -> bool:
 
 def _is_due(history: History) -> bool:
     is_worth_retrying = bool(history["gap"]) and time.time() > history["retry"]
-    return is_worth_retrying or not all_hold(history["stamps"]) or not all_hold(history["ref_stamps"])
+    return is_worth_retrying or not has_stayed(history)
+
+
+def has_stayed(history: History) -> bool:
+    """Whether the repository's refs, index and settings are as they were."""
+    return all_hold(history["stamps"]) and all_hold(history["ref_stamps"])

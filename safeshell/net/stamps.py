@@ -28,11 +28,18 @@ def stamp_of(found: os.stat_result | None) -> str:
 
 def stamp_to_keep(found: os.stat_result | None) -> str:
     """For what is about to be read. If it could change again with no trace, it will be read next time too."""
-    if found:
-        tick = FINE_TICK if found.st_ctime_ns % SECOND else COARSE_TICK
-        if abs(time.time_ns() - found.st_ctime_ns) < tick:
-            return TOO_FRESH
+    if found and abs(time.time_ns() - found.st_ctime_ns) < _tick_of(found):
+        return TOO_FRESH
     return stamp_of(found)
+
+
+def is_unchanged_since(path: str, nanoseconds: int) -> bool:
+    found = look_at(path)
+    return found is not None and found.st_ctime_ns + _tick_of(found) < nanoseconds
+
+
+def _tick_of(found: os.stat_result) -> int:
+    return FINE_TICK if found.st_ctime_ns % SECOND else COARSE_TICK
 
 
 def may_share_inode(one: str, other: str) -> bool:

@@ -25,6 +25,7 @@ class StatusRun:
     """Git's status of one repository. Whoever makes one must ask for its `reply`, or `stop` it."""
 
     def __init__(self, host: Host, root: str) -> None:
+        self.started = time.time_ns()
         self._git = GitRunner(host, root)
         self._copy = index_copy.copy_of(host, self._git.folder.path + "/index")
         self._index = self._copy and state_files.path_of(host, self._copy)

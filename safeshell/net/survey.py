@@ -76,6 +76,8 @@ class Survey:
         else:
             is_answered = reply and not reply.status
             status = self._read(root, reply.output, earlier) if reply and is_answered else self._without_git(root)
+            if process and is_answered and not status["since"]:
+                status["since"] = process.started
         self._now.statuses[root] = status
         ignored = {path for path, is_ignored in status["folders"].items() if is_ignored}
         for folder in status["folders"]:
@@ -133,7 +135,7 @@ class Survey:
         files = [path for path in is_ignored if not path.endswith("/")]
         ignored = {path.rstrip("/") for path, answer in is_ignored.items() if answer}
         tree = self.walk.files(root, files, ignored)
-        return {"digest": "", "head": "", "index": "", "unwatched": [], "tree": tree, "folders": folders}
+        return {"digest": "", "since": 0, "head": "", "index": "", "unwatched": [], "tree": tree, "folders": folders}
 
     def _folder(self, root: str, folder: str, ignored: Container[str]) -> None:
         trees = self._earlier_trees(root, folder, folder in ignored)

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
         """What git said of a repository. It holds for as long as git says the same."""
 
         digest: str  # of git's words
+        since: int  # when git was first asked and said them, in nanoseconds
         head: str
         index: str  # the stamp of git's index
         unwatched: list[str]  # files whose edits git would not show
@@ -68,6 +69,7 @@ if TYPE_CHECKING:
         retry: float  # the time from which that is tried again
 
     class CheckpointRecord(TypedDict):
+        format: int
         root: str
         files: dict[str, Seen]
         trees: dict[str, Tree]
@@ -77,6 +79,7 @@ if TYPE_CHECKING:
         gaps: dict[str, str]
 
 
+FORMAT = 1  # A checkpoint in any other is dropped.
 NO_TIME = "there has been no time to save it yet"  # as the cause of a gap
 TOO_LARGE = "it is too large (undo_max_mb, undo_store_mb)"  # as the cause of a history's gap
 
@@ -117,6 +120,7 @@ class Checkpoint:
 
     def as_record(self) -> CheckpointRecord:
         return {
+            "format": FORMAT,
             "root": self.root,
             "files": self.files,
             "trees": self.trees,
@@ -137,6 +141,8 @@ def read_checkpoint(path: str) -> Checkpoint | None:
 
 
 def _checkpoint_from(record: CheckpointRecord) -> Checkpoint:
+    if record["format"] != FORMAT:
+        raise ValueError("another format")
     checkpoint = Checkpoint(record["root"])
     checkpoint.files = dict(record["files"])
     checkpoint.trees = dict(record["trees"])

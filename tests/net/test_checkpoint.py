@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from safeshell.net import stamps
+from safeshell.net import checkpoint, stamps
 from safeshell.net.history_changes import HistoryChanges
 from safeshell.undo import save
 
@@ -147,3 +147,28 @@ def test_git_refreshes_only_our_copy_of_its_index(agent, desk):
     desk.put("README.md", "edited")
     agent.program()
     assert agent.covered() == ONLY_COPIES | {"README.md"}
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "is_saved"),
+    [
+        (lambda desk: None, False),
+        (lambda desk: desk.put("docs/guide.md", "the user's"), True),
+        (lambda desk: desk.git("reset", "-q", "HEAD~"), True),
+        (lambda desk: (os.rename("docs", "../old"), os.rename("../drafts", "docs")), True),
+    ],
+)
+def test_the_first_edit_of_a_file_asks_git_only_if_it_may_have_become_an_only_copy(
+    agent, desk, monkeypatch, meanwhile, is_saved
+):
+    desk.commit("docs/guide.md")
+    desk.put("../drafts/guide.md", "a draft")
+    time.sleep(2 * stamps.FINE_TICK / stamps.SECOND)
+    agent.program()
+    meanwhile(desk)
+    asked = []
+    start = checkpoint.start_status
+    monkeypatch.setattr(checkpoint, "start_status", lambda *where: asked.append(where) or start(*where))
+    edit = {"file_path": str(desk.project / "docs/guide.md"), "old_string": "e", "new_string": "E"}
+    assert agent.call(edit, tool="Edit", ends=None) == "pass"
+    assert (bool(asked), "docs/guide.md" in agent.covered()) == (is_saved, is_saved)
