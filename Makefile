@@ -35,6 +35,7 @@ bench: $(VENV)/ready peers
 	$(BIN)/python -m compileall -q safeshell
 	$(BIN)/python -m benchmarks.scoreboard $(if $(COMMANDS),--commands $(COMMANDS))
 	$(BIN)/python -m benchmarks.speed $(if $(COMMANDS),--commands $(COMMANDS))
+	$(BIN)/python -m benchmarks.extremes $(if $(COMMANDS),--commands $(COMMANDS))
 	$(BIN)/pytest -q benchmarks/test_stages.py --benchmark-columns=median,iqr --benchmark-sort=name
 
 # A peer that doesn't install is left out of the scoreboard.
