@@ -1,7 +1,7 @@
 """What a transcript tells of past files, and which verdicts rest on what it doesn't tell."""
 
 from safeshell.base.holes import is_known
-from safeshell.base.limits import UnanswerableError
+from safeshell.base.limits import LimitError, UnanswerableError
 from safeshell.base.paths import basename, lineage, normal, within
 from safeshell.base.verdict import Finding
 from safeshell.cli.transcripts import ToolUse, Turn
@@ -42,7 +42,7 @@ def may_have_lost(turn: Turn, trace: Trace) -> bool:
     """Whether a call that passes today removed something in bulk, of which there is no telling what it held."""
     try:
         return any(_removes_unseen(effect, turn, trace) for effect in trace.effects if not effect.at.frame.probe)
-    except UnanswerableError:
+    except (LimitError, UnanswerableError):
         return True
 
 

@@ -16,7 +16,7 @@ def progress(steps: Collection[Step], label: str) -> Iterator[Step]:
     """Yields each step. If they take a while, and standard error is a terminal, a bar there counts them."""
     is_watched = sys.stderr.isatty()
     show_from = time.monotonic() + PATIENCE
-    with click.progressbar(steps, label=label, file=sys.stderr, show_pos=True, width=0, hidden=True) as bar:
+    with click.progressbar(steps, label=label, file=sys.stderr, show_pos=True, show_eta=False, hidden=True) as bar:
         for step in bar:
             yield step
             bar.hidden = not is_watched or time.monotonic() < show_from
