@@ -43,7 +43,7 @@ BLURRED = -1  # in place of a pick: there is no room for more readings, so one v
 # The TEXT budget stands for time. Its unit is expanding one character, and other work is weighed against that.
 PARSING_COST = 20  # of a character
 COPIED_PER_UNIT = 64  # characters that are only copied, as when a text is appended to
-NAMES_PER_STEP = 256  # of the exported ones, which are gone through for each program that asks for them
+NAMES_PER_STEP = 64  # of the exported ones, which are gone through for each program that asks for them
 
 
 class Reading:
@@ -98,6 +98,7 @@ class Process:
         self.active: tuple[tuple[str, int], ...] = ()  # each function or script being run, with `forks` at its start
         self.disturbed = False  # a program that we don't fully model has run, so missing files may now exist
         self._disk = Disk(self.host, trace.journal, 0, 0)  # as it was last asked for
+        self._exports: tuple[Names, dict[str, Value]] = self.state.names, {}  # the same
 
     def take_over(self, other: Process) -> None:
         """Carries on from where another stands. This is how one reader hands over to another, and back."""
@@ -219,12 +220,19 @@ class Process:
             is_temp_named = any("TMPDIR" in source for source in self.frame.sources)  # Finding it out takes time.
             if is_temp_named and (temp := self._from_client("TMPDIR")):
                 variables["TMPDIR"] = without_holes(temp)
-        for name in self.exported():
-            value = self.variable(name)
+        for name, value in self._exported_values().items():
             variables.pop(name, None)
             if isinstance(value, str):
                 variables[name] = value
         return variables
+
+    def _exported_values(self) -> dict[str, Value]:
+        """A program may ask several times, and so may the next."""
+        names, values = self._exports
+        if names is not self.state.names:
+            values = {name: self.variable(name) for name in self.exported()}
+            self._exports = self.state.names, values  # These names have one value for each, since they were picked.
+        return values
 
     def exported(self) -> list[str]:
         """The variables that the command has set, and that a program may get."""

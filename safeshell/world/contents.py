@@ -37,6 +37,20 @@ def _taints_of_file(disk: Disk, path: str) -> str:
 
 
 def origins_below(disk: Disk, path: str) -> list[str]:
+    found: list[str] = []
+    places = [(disk, path)]
+    seen: set[tuple[int, str]] = set()  # A chain of moves leads to one change in many ways.
+    while places:
+        disk, path = places.pop()
+        found += _origins_now_below(disk, path)
+        for change in reversed(list(disk.changes_at(path))):  # A tree that was moved here may have had others moved in.
+            if change.source and (change.bit, path) not in seen:
+                seen.add((change.bit, path))
+                places.append((change.before, change.source_of(path)))
+    return list(dict.fromkeys(found))
+
+
+def _origins_now_below(disk: Disk, path: str) -> list[str]:
     found = [entry.origin for entry in disk.versions(path) if entry.origin]
     pending = [path]
     while pending:
@@ -46,10 +60,7 @@ def origins_below(disk: Disk, path: str) -> list[str]:
             pending.append(below)
             if any(change.source for change in disk.journal.changes.get(below, ())):
                 found += [entry.origin for entry in disk.versions(below) if entry.origin]
-    for change in disk.changes_at(path):  # A tree that was moved here may have had others moved into it.
-        if change.source:
-            found += origins_below(change.before, change.source_of(path))
-    return list(dict.fromkeys(found))
+    return found
 
 
 def holds_last_copy(disk: Disk, origin: str, path: str) -> bool:

@@ -30,6 +30,7 @@ MAX_LINKS = 40  # as Linux
 KEPT_CHARACTERS = 20_000_000  # of the files that have been read, after which those are forgotten
 LONG_PATH = 256  # characters
 SETTINGS_COST = 20  # in the TEXT budget, of a character that is searched for secrets
+FEW_CHANGES = 16  # of a path, which are quicker to go through than to search
 RECENT_CHANGES = 4  # of a path, among which a change that another branch made alike is looked for
 
 
@@ -63,10 +64,20 @@ class Change:
         self.entry = entry
         self.before = before
         self.source = source
+        self._brought: dict[str, list[Entry]] = {}
 
     def source_of(self, path: str) -> str:
         """Where something at or below this change's path has come from."""
         return self.source + path[len(self.path) :]
+
+    def brings(self, path: str) -> list[Entry]:
+        """What it may put at or below its path. It is remembered, as a chain of moves leads here in many ways."""
+        if self.entry:
+            return [self.entry] if self.path == path or self.entry is MISSING else []
+        if path not in self._brought:
+            versions = dict.fromkeys(self.before.versions(self.source_of(path)))
+            self._brought[path] = [entry for entry in versions if entry.kind]
+        return self._brought[path]
 
     def is_like(self, other: Change) -> bool:
         mine, theirs = self.entry, other.entry
@@ -257,7 +268,7 @@ class Disk:
         changes = self.journal.changes
         if len(path) > LONG_PATH:  # Each folder on the way is looked up.
             self.host.budget.spend("LOOKUPS", path.count("/"))
-        lists = [changes[above] for above in lineage(path) if above in changes]
+        lists = [self._so_far(changes[above]) for above in lineage(path) if above in changes]
         if len(lists) == 1:
             ordered = lists[0]
         else:
@@ -271,27 +282,37 @@ class Disk:
                 yield change
         self.host.budget.spend("LOOKUPS", passed)
 
+    def _so_far(self, changes: list[Change]) -> list[Change]:
+        """Without those that come after this point. The policy looks back from the command's end."""
+        if len(changes) <= FEW_CHANGES or changes[-1].bit <= self.possibly:
+            return changes
+        from bisect import bisect_right  # lazy
+
+        return changes[: bisect_right(changes, self.possibly, key=lambda change: change.bit)]
+
     def versions(self, path: str) -> list[Entry]:
         """What may be at a path, latest first."""
-        found: list[Entry] = []
+        return list(self._versions(path))
+
+    def _versions(self, path: str) -> Iterator[Entry]:
         for change in self.changes_at(path) if self.possibly else ():
-            if change.entry is None:
-                here = change.before.versions(change.source_of(path))
-                here = [entry for entry in here if entry.kind]
-            else:
-                here = [change.entry] if change.path == path or change.entry is MISSING else []
-            found += here
+            here = change.brings(path)
+            yield from here
             if here and change.bit & self.surely:
-                return found
+                return
         try:
             kind = self.host.kind(path)
         except ForbiddenError:  # A file comes first, as that is what a command could destroy.
-            return [*found, Entry("file", path), Entry("dir", path), MISSING]
-        return [*found, Entry(kind, path) if kind else MISSING]
+            yield from (Entry("file", path), Entry("dir", path), MISSING)
+        else:
+            yield Entry(kind, path) if kind else MISSING
 
     def entry(self, path: str) -> Entry:
         """The latest version that exists."""
-        return next((entry for entry in self.versions(path) if entry.kind), MISSING)
+        for entry in self._versions(path):
+            if entry.kind:
+                return entry
+        return MISSING
 
     def kind(self, path: str) -> Kind:
         """Of the latest version that exists. In a closed folder, the worst case: a file."""

@@ -86,11 +86,12 @@ def test_a_chain_that_is_piped_to_the_screen_is_followed_once(world):
     assert [call.name for call, _ in result.trace.calls].count("make-a") == 1
 
 
-def test_so_is_a_costly_one_whose_output_is_kept(world, monkeypatch):
-    command = "{ python3 -c 'import os; os.remove(\"dist/a\")' && make-b && make-c; } > run.log"
-    assert [call.name for call, _ in world.judge({"command": command}).trace.calls].count("python3") > 1
+def test_what_takes_a_costly_output_is_followed_once_too(world, monkeypatch):
+    command = "use $(python3 -c 'import os; os.remove(\"dist/a\")' && make-b && make-c)"
+    names = [call.name for call, _ in world.judge({"command": command}).trace.calls]
+    assert names.count("use") > names.count("python3") == 1
     monkeypatch.setattr(process, "COSTLY", 0)
-    assert [call.name for call, _ in world.judge({"command": command}).trace.calls].count("python3") == 1
+    assert [call.name for call, _ in world.judge({"command": command}).trace.calls].count("use") == 1
 
 
 @pytest.mark.parametrize(("then", "rules"), [("git add long.py; git commit -qm long", set()), ("", {"shell.limit"})])

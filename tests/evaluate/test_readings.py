@@ -55,3 +55,11 @@ def test_a_file_is_judged_with_each_text_that_it_may_get(follow):
 )
 def test_readings_that_differ_are_kept_apart(follow, command, names):
     assert deleted(follow(command)) == names
+
+
+@pytest.mark.parametrize(
+    ("step", "count"), [("echo {n} > same", 1_100), ("test -t {n} && mv a b; test -t {n} && mv b a", 20)]
+)
+def test_many_changes_of_one_file_stay_within_the_look_ups(follow, tmp_path, step, count):
+    (tmp_path / "a").touch()
+    assert follow("\n".join(step.format(n=number) for number in range(count))).parsed
