@@ -17,7 +17,8 @@ def test_only_a_settled_script_tires_early(tmp_path):
 
     assert operations("python3 long.py", COMMITTED) < 3_000
     assert operations("python3 long.py", COMMITTED + "; echo >> long.py") > 15_000
-    assert operations("rm -f $(python3 long.py)", COMMITTED) > 15_000
+    assert operations("python3 long.py > /tmp/log", COMMITTED) < 3_000
+    assert world.judge({"command": "rm -rf $(python3 long.py)", "setup": COMMITTED}).verdict == "ask"
 
 
 def test_only_a_long_and_settled_test_file_is_left_to_the_net(tmp_path):

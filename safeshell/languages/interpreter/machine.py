@@ -124,13 +124,13 @@ class Machine:
 
     @property
     def is_settled(self) -> bool:
-        """Whether the code is a script that is committed and unchanged, and of whose output nothing is made."""
+        """Whether the code is a script that is committed and unchanged."""
         if self._is_settled is None:
             from safeshell.host.settled import is_settled  # lazy
 
             disk = self.call.disk
             path = disk.resolve(self.call.script, self.call.cwd) if self.call.script else ""
-            is_on_disk = bool(path) and not self.call.wanted and disk.host.read(path) == self._code
+            is_on_disk = bool(path) and disk.host.read(path) == self._code
             self._is_settled = is_on_disk and is_settled(disk.host, path)
         return self._is_settled
 
@@ -143,6 +143,8 @@ class Machine:
         self.evaluate(self.parse(code))
         self.jump = None
         self.catch_up(is_end=True)
+        if self.call.wanted and self.is_tired:
+            self.print(COMPUTED)  # for all that the calls which were left out may have printed
 
     def spend(self, steps: int) -> None:
         self.steps += steps

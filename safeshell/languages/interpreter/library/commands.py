@@ -108,6 +108,12 @@ def start(machine: Machine, arguments: Arguments, words: list[str], in_shell: bo
     return Handle(output, feed)
 
 
+def _unless_none(word: Value) -> Value:
+    """Python starts nothing if a word is None, so of a word's choices only the others count."""
+    others = [choice for choice in choices_of(word) if choice is not None]
+    return either(others) if len(others) not in (0, len(choices_of(word))) else word
+
+
 @acts("""os.system|popen|execv|execvp|execl|execlp pty.spawn subprocess.run|call|check_call|check_output|Popen
     subprocess.getoutput|getstatusoutput asyncio.create_subprocess_shell|create_subprocess_exec system ` shell_exec
     child_process.exec|execSync|execFile|execFileSync|spawn|spawnSync execa.execa|execaSync|execaCommand|$ shelljs.exec
@@ -125,6 +131,8 @@ def run(machine: Machine, arguments: Arguments) -> Value:
     for first in choices_of(arguments.get(0, "args")):
         given = [first, *arguments[1:]] if takes_many else [first]
         items = [item for value in given for item in (value if isinstance(value, list) else [value])]
+        if is_python:
+            items = list(map(_unless_none, items))
         for words in spellings([item for item in items if not isinstance(item, dict | Function | Bound | None)]):
             if is_python and name.startswith("exec"):
                 del words[1:2]  # the program's name for itself

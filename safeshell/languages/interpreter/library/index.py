@@ -57,7 +57,7 @@ WORDS = {
     "path_parts": """basename os.dirname os.split path realpath sys_get_temp_dir URL url .absolute .abspath .basename
         .expand_path .expanduser .expandvars .extname .gettempdir .name .normpath .parents .parts .path .pathname
         .relative .relpath
-        .realpath .realpathSync .relative_to .resolve .splitext .stem .suffix .tmpdir .with_name .with_suffix""",
+        .realpath .realpathSync .relative_to .resolve .splitext .stem .suffix .tmpdir .which .with_name .with_suffix""",
     "paths": """$0 / __DIR__ __dir__ __dirname __FILE__ __file__ __filename catfile cwd dirname File.join getcwd os.join
         Pathname .catfile .cwd .dir .dirname .filename .getcwd .getwd .home .homedir .joinpath .parent .Path .PosixPath
         .PurePath .pwd .sep .url""",

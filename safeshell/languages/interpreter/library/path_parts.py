@@ -9,7 +9,16 @@ from safeshell.base.paths import basename, child, normal, within
 from safeshell.languages.interpreter.arguments import Arguments
 from safeshell.languages.interpreter.library import acts, attribute_of, computes
 from safeshell.languages.interpreter.library.paths import home, joined_parts, like, parent_of, slashed, tidy
-from safeshell.languages.interpreter.values import COMPUTED, Fixed, Handle, PathText, UnmodelledError, Unplaced, vague
+from safeshell.languages.interpreter.values import (
+    COMPUTED,
+    Fixed,
+    Handle,
+    PathText,
+    UnmodelledError,
+    Unplaced,
+    either,
+    vague,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +32,12 @@ MAX_PARENTS = 8
 @computes("tempfile.gettempdir os.tmpdir Dir.tmpdir sys_get_temp_dir", takes=0)
 def temp_directory(machine: Machine, arguments: Arguments) -> Value:
     return machine.call.environment().get("TMPDIR", "/tmp").rstrip("/")
+
+
+@computes("shutil.which", takes=1)
+def program_on_path(machine: Machine, arguments: Arguments) -> Value:
+    """Where it lies is unknown, but not which program it is."""
+    return either([f"{unknown('a folder on PATH')}/{arguments.string(0)}", None])
 
 
 @computes("URL url.URL", takes=2)
