@@ -86,11 +86,13 @@ def _staged_in_another_place(effect: Discard, work: Work) -> list[str]:
     """The work that the command has moved or copied, and has staged where the effect takes it."""
     disk, root = effect.at.disk, effect.root
     places = [change.path for changes in disk.journal.copies.values() for change in changes]
-    stages = [Selector(step) for step in steps_before(disk) if places and isinstance(step, Stage) and step.root == root]
+    if not places:
+        return []
+    stages = [Selector(step) for step in steps_before(disk) if isinstance(step, Stage) and step.root == root]
     staged = [path for path in places if within(path, root) and any(selects(path) for selects in stages)]
     origins = {origin for path in staged if Selector(effect)(path) for origin in disk.origins(path)}
     takes = set(effect.takes).intersection(TRACKED)
-    moved = [path for path in work if work[path] & takes and not origins.isdisjoint(lineage(path))] if origins else []
+    moved = [path for path in work if work[path] & takes and not origins.isdisjoint(lineage(path))]
     return [path for path in moved if disk.loses(path, root)]
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from safeshell.base.holes import is_known
+from safeshell.world import exchanges
 from safeshell.world import git_effects as steps
 from safeshell.world.pathspecs import Selector
-from safeshell.world.repository import Made, Repository, State, ancestry, real_commits
+from safeshell.world.repository import Made, Repository, State
 from safeshell.world.tracking import retracked
 
 TYPE_CHECKING = False
@@ -71,10 +72,9 @@ def _adds_risk(step: steps.GitStep) -> bool:
         return step.target is None
     if isinstance(step, steps.Unstash):
         return step.drop
-    is_deleting_push = isinstance(step, steps.Push) and step.deletes
-    return is_deleting_push or isinstance(
-        step, steps.Unstage | steps.Intend | steps.Watch | steps.Conclude | steps.Fetch
-    )
+    if isinstance(step, steps.Push):
+        return step.deletes
+    return isinstance(step, steps.Unstage | steps.Intend | steps.Watch | steps.Conclude | steps.Fetch)
 
 
 def _replay(repository: Repository, step: steps.GitStep) -> None:
@@ -140,10 +140,9 @@ def _apply(repository: Repository, step: steps.GitStep) -> None:
         case steps.Merge():
             _merge(repository, step)
         case steps.Fetch() if step.prunes:
-            _prune(repository, step)
+            exchanges.prune(repository, step)
         case steps.Push():
-            for single in _single_pushes(repository, step):
-                _push(repository, single)
+            exchanges.push(repository, step)
 
 
 def _work(repository: Repository) -> Work:
@@ -328,57 +327,14 @@ def _merge(repository: Repository, step: steps.Merge) -> None:
     tip, source = repository.resolve("HEAD"), repository.resolve(step.source)
     if step.part in ("squash", "change"):
         base = repository.resolve(step.source + "^") if step.part == "change" else None
-        is_all = step.part == "squash" or (isinstance(base, str) and _leads_to(repository, tip, base))
-        if source and is_all and not (isinstance(source, str) and _leads_to(repository, tip, source)):
+        is_all = step.part == "squash" or (isinstance(base, str) and repository.leads_to(tip, base))
+        if source and is_all and not (isinstance(source, str) and repository.leads_to(tip, source)):
             _uncommit(repository, source, base, "staged")
         return
     commit = Made([tip, source if step.part == "history" else None], {})
     commit.is_sure = False
     commit.copy_of = source if isinstance(source, str) else ""
     repository.state.refs[repository.head] = commit
-
-
-def _prune(repository: Repository, step: steps.Fetch) -> None:
-    """A ref whose work the same fetch brings in another branch is left, to stand for that."""
-    from safeshell.world.nearby import has_landed, pruned_by  # lazy
-
-    for ref, theirs in (pruned_by(step) or {}).items():
-        if not has_landed(theirs, repository.git.refs()[ref]):
-            repository.state.refs.setdefault(ref, None)
-
-
-def _single_pushes(repository: Repository, step: steps.Push) -> list[steps.Push]:
-    """A push of all the branches or all the tags, as one for each."""
-    if "*" not in step.source:
-        return [step]
-    folder = {"*": "refs/heads/", "refs/tags/*": "refs/tags/"}.get(step.source)
-    names = [name for name in repository.refs() if name.startswith(folder)] if folder and not step.target else []
-    return [steps.Push(step.root, step.remote, name, name, step.force) for name in names]
-
-
-def _push(repository: Repository, step: steps.Push) -> None:
-    ref = repository.destination(step).tracking_ref
-    old, new = repository.resolve(ref), None if step.deletes else repository.resolve(step.source)
-    if step.source == "HEAD" and step.target in ("", "HEAD") and not _has_destination(repository, step, old):
-        return
-    may_be_refused = not step.force or step.needs_inclusion
-    if may_be_refused and isinstance(old, str) and new and not _leads_to(repository, new, old):
-        return  # The remote refuses it.
-    repository.state.refs[ref] = new
-
-
-def _leads_to(repository: Repository, tip: Tip | None, commit: str) -> bool:
-    return any(repository.git.is_ancestor(commit, base) for base in real_commits(ancestry([tip])))
-
-
-def _has_destination(repository: Repository, step: steps.Push, old: Tip | None) -> bool:
-    """git refuses to guess where a detached head should go, and by default a branch that has never been pushed."""
-    if repository.head == "HEAD":
-        return False
-    if step.target or old:
-        return True
-    config = repository.git.config
-    return config.get("push.default") == "current" or config.get("push.autosetupremote") == "true"
 
 
 def _unstash(repository: Repository, step: steps.Unstash) -> None:

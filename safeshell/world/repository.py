@@ -147,6 +147,9 @@ class Repository:
             tip = tip.parents[0] if tip.parents else None
         return tip or ""
 
+    def leads_to(self, tip: Tip | None, commit: str) -> bool:
+        return any(self.git.is_ancestor(commit, base) for base in real_commits(ancestry([tip])))
+
     def refs(self) -> dict[str, Tip]:
         """The refs and the detached heads, by name."""
         git = self.git

@@ -22,7 +22,8 @@ GLOBAL_OPTIONS = """-C= -c= --git-dir= --work-tree= --namespace= --config-env= -
 FAMILIES = {
     "switching": "checkout switch restore reset",
     "discarding": "clean rm read-tree checkout-index update-index merge-file",
-    "saving": "add stage commit stash mv",
+    "saving": "add stage commit mv",
+    "stashing": "stash",
     "merging": "merge rebase cherry-pick revert am history replay",
     "trees": "init clone worktree submodule",
     "sparse": "sparse-checkout",

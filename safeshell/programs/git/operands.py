@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from safeshell.world.git_effects import GitStep
 
 FROM_FILE = " --pathspec-from-file= --pathspec-file-nul"
+HUNKS = " -U|--unified= --inter-hunk-context="
 RECURSE = " --recurse-submodules=? --no-recurse-submodules"
 
 
@@ -31,6 +32,11 @@ def doubted(step: GitStep, is_plain: bool) -> GitStep:
     """For a step that later ones rely on. Unless the options are plain, git may refuse them."""
     step.is_doubtful = not is_plain
     return step
+
+
+def takes_whole_files(call: Call) -> bool:
+    """Whether a call that saves work has no option for hunks, nor one that we don't know."""
+    return not call.unlisted and not call.has("--patch", "--unified", "--inter-hunk-context")
 
 
 def revision_of(word: str) -> str:

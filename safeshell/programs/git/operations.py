@@ -16,6 +16,7 @@ from safeshell.world.git_effects import (
     Drop,
     OnFiles,
     SetRef,
+    Stage,
     Switch,
     Unstash,
     steps_before,
@@ -31,14 +32,12 @@ PICKING = ("cherry-pick", "revert")  # Either ends the other.
 
 
 def ended(call: Call, git: Invocation) -> Effects:
-    """One that the command itself has started holds no work from before it, as git starts none on top of any."""
     if not is_known(git.root) or git.root.startswith(AWAY):
         return
     operation = git.real.operation()
     is_merge_inside = call.name == "merge" and git.folder.has("MERGE_HEAD")  # A rebase may be replaying one.
     if not (operation == call.name or is_merge_inside or (operation in PICKING and call.name in PICKING)):
-        if call.name == "rebase" and call.has("--skip"):
-            yield from _skip_in_own_rebase(call, git)
+        yield from _end_own(call, git) if call.has("--abort", "--skip") else ()
         return
     if call.has("--continue"):
         git.refuses_if(lambda now: now.has("conflict"))
@@ -87,11 +86,20 @@ def _skip_in_rebase(git: Invocation) -> Effects:
     yield from _drop_stopped_commit(git)
 
 
-def _skip_in_own_rebase(call: Call, git: Invocation) -> Effects:
-    """It may stop at any of the commits that it replays."""
-    arrivals = [step for step in steps_before(call.disk) if isinstance(step, Checkout) and step.root == git.root]
-    for replayed in [step.revision for step in arrivals if step.arrival == "revert" and ".." in step.revision][-1:]:
-        yield Drop(git.root, "HEAD", "HEAD", replayed.partition("..")[0])
+def _end_own(call: Call, git: Invocation) -> Effects:
+    """Backs out of one that the command itself may have started."""
+    steps = [step for step in steps_before(call.disk) if step.root == git.root]
+    starts = [step for step in steps if isinstance(step, Checkout) and step.arrival != "tree"]
+    if not starts:
+        return
+    start = starts[-1]
+    upstream, is_rebase, _ = start.revision.partition("..")
+    # Only `revert --no-commit` starts on top of staged work.
+    is_staged_since = any(isinstance(step, Stage) for step in steps[steps.index(start) :])
+    if is_staged_since or (start.arrival == "revert" and call.name in PICKING):
+        yield Discard(git.root, git.root, [], ["staged"], marks=[""])
+    if call.name == "rebase" and call.has("--skip") and is_rebase:  # It may stop at any of the commits.
+        yield Drop(git.root, "HEAD", "HEAD", upstream)
 
 
 def _resets_all(step: OnRepository, root: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import is_known
 from safeshell.programs.git import subcommand
 from safeshell.programs.git.invocation import REJECTED
-from safeshell.programs.git.operands import FROM_FILE, RECURSE, doubted, into_submodules, pathspecs, revision_of
+from safeshell.programs.git.operands import FROM_FILE, HUNKS, RECURSE, doubted, into_submodules, pathspecs, revision_of
 from safeshell.world.effects import DONE
 from safeshell.world.git_effects import (
     BLOCKING,
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 SHARED = " -q|--quiet --progress -m|--merge --conflict=" + RECURSE
 TO_A_BRANCH = """ -f|--force --orphan= -t|--track=? --no-track -d|--detach --guess --no-overwrite-ignore
     --ignore-other-worktrees"""
-BY_HUNK = " -p|--patch -U|--unified= --inter-hunk-context= --auto-advance" + FROM_FILE
+BY_HUNK = " -p|--patch --auto-advance" + HUNKS + FROM_FILE
 OF_PATHS = " --ours|-2 --theirs|-3 --overlay --no-overlay --ignore-skip-worktree-bits" + BY_HUNK
 CHECKOUT = "-b= -B= -l" + TO_A_BRANCH + OF_PATHS + SHARED
 SWITCH = "-b|-c|--create= -B|-C|--force-create= --discard-changes" + TO_A_BRANCH + SHARED
