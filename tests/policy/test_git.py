@@ -2,6 +2,7 @@
 
 import pytest
 
+from safeshell.base.limits import BUDGETS
 from tests.oracle import machine
 from tests.oracle.sandbox import each_inside
 
@@ -87,3 +88,27 @@ def test_the_way_forward_may_go_into_the_same_command(world, command):
 def test_the_way_forward_from_one_file_leaves_the_other_edits(world):
     (finding,) = world.judge({"command": "git restore src/main.py", "setup": "echo x >> README.md"}).findings
     assert finding.hint == "To keep them: git stash push -- src/main.py"
+
+
+@pytest.mark.parametrize(
+    ("command", "starts"),
+    [
+        ("git diff src/main.py", 0),
+        ("git diff src", 1),
+        ("git add src/main.py", 0),
+        ("git commit -m x", 1),
+        ("git add src/main.py && git commit -m x", 1),
+    ],
+)
+def test_everyday_commands_seldom_start_git(world, command, starts):
+    result = world.judge({"command": command, "setup": "git add notes"})
+    allowed, _ = BUDGETS["QUESTIONS"]
+    assert (result.verdict, allowed - result.trace.host.budget.left["QUESTIONS"]) == ("allow", starts)
+
+
+@pytest.mark.parametrize("then", ["true", "echo clean >new.py"])
+def test_a_commit_is_judged_by_the_index_whatever_the_file_holds(world, then):
+    setup = f"grep API_KEY .env >new.py; git add new.py; {then}"
+    assert [finding.rule for finding in world.judge({"command": "git commit -m x", "setup": setup}).findings] == [
+        "secret.publish"
+    ]
