@@ -29,7 +29,7 @@ VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)")
 FILTERS = set("awk cut egrep expr grep head sed sort tail tr uniq".split())  # They shape text, and hide none.
 
 
-class Environment(dict[str, str]):
+class WatchedVariables(dict[str, str]):
     """Variables that remember which others were asked for."""
 
     def __init__(self, variables: Mapping[str, str]) -> None:
@@ -42,7 +42,7 @@ class Environment(dict[str, str]):
         return super().get(name, default)
 
 
-class Run:
+class Trial:
     """Some code, followed after a preamble. Its places are counted from the code's own start."""
 
     def __init__(self, preamble: str, code: str, host: Host, config: Config) -> None:
@@ -71,17 +71,17 @@ def vet(code: str, cwd: Path, environ: Mapping[str, str], config: Config) -> Ite
     names = sorted(set(VARIABLE.findall(code)) - set(environ))
     vague = {**environ, **{name: unknown(f"${name}") for name in names}}
     code = without_holes(code)
-    plain = Environment(environ)
-    runs = [Run(ARGUMENTS, code, Host(cwd, plain), config)]
+    plain = WatchedVariables(environ)
+    runs = [Trial(ARGUMENTS, code, Host(cwd, plain), config)]
     if any(name in plain.missed or is_secret_variable(name) for name in names):  # Or else it would go the same way.
         # Only that they are unknown is meant, and not that each program gets what the code assigns to them.
-        runs.append(Run(f"{ARGUMENTS}export -n {' '.join(names)}\n", code, Host(cwd, vague), config))
+        runs.append(Trial(f"{ARGUMENTS}export -n {' '.join(names)}\n", code, Host(cwd, vague), config))
     for run in runs:
         yield from run.findings()
 
     @cache
     def findings_alone(command: str) -> list[tuple[Finding, bool]]:
-        return list(Run(ARGUMENTS + ANYWHERE, command, Host(cwd, vague), config).findings())
+        return list(Trial(ARGUMENTS + ANYWHERE, command, Host(cwd, vague), config).findings())
 
     for start, end in _unreached(runs):
         for finding, is_mere in findings_alone(code[start:end]):
@@ -104,7 +104,7 @@ def _is_mere(finding: Finding, run: Judgement) -> bool:
     return not is_decoded and not is_bad_syntax
 
 
-def _unreached(runs: list[Run]) -> "list[Span]":
+def _unreached(runs: list[Trial]) -> "list[Span]":
     """The script's commands inside which no run made a call."""
     reached = sorted({start for run in runs for start in run.calls()})
     commands = runs[0].commands()

@@ -6,7 +6,7 @@ from safeshell.base.holes import taints, without_holes
 from safeshell.evaluate.shell import Shell, option_key
 from safeshell.evaluate.simple import simple
 from safeshell.evaluate.state import Outcome, Stream, join
-from safeshell.evaluate.subshells import in_subshell, output_of, parse_code
+from safeshell.evaluate.subshells import in_subshell, into_pipe, parse_code
 from safeshell.syntax import nodes
 from safeshell.world.effects import Print, Unread
 
@@ -138,7 +138,7 @@ def _pipeline(sh: Shell, node: nodes.Pipeline) -> Outcome:
     disorder: Disorder = ""  # that the next stage passes on
     sh.forks += 1
     for index, stage in enumerate(node.stages[:-1]):
-        output = output_of(sh, stage, fds, index < displayed_from, disorder)
+        output = into_pipe(sh, stage, fds, index < displayed_from, disorder)
         sh.settle(output.outcome)
         pipe = output.pipe
         text = sh.drain(pipe)

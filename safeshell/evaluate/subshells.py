@@ -60,7 +60,7 @@ class Output:
         return has_same_streams and state.possibly == before.possibly and not any(state.names.differences(before.names))
 
 
-def output_of(sh: Shell, body: Node, fds: Mapping[str, Stream], wanted: bool, disorder: Disorder = "") -> Output:
+def into_pipe(sh: Shell, body: Node, fds: Mapping[str, Stream], wanted: bool, disorder: Disorder = "") -> Output:
     """Each text that may come out gives the command around it another reading, in which this is known already."""
     key = (body, sh.reading.way())
     output = sh.shared.outputs.get(key)

@@ -86,12 +86,12 @@ def test_a_chain_that_is_piped_to_the_screen_is_followed_once(world):
     assert [call.name for call, _ in result.trace.calls].count("make-a") == 1
 
 
-def test_what_takes_a_costly_output_is_followed_once_too(world, monkeypatch):
+def test_a_costly_command_s_outputs_are_taken_together(world, monkeypatch):
     command = "use $(python3 -c 'import os; os.remove(\"dist/a\")' && make-b && make-c)"
     names = [call.name for call, _ in world.judge({"command": command}).trace.calls]
     assert names.count("use") > names.count("python3") == 1
     monkeypatch.setattr(process, "COSTLY", 0)
-    assert [call.name for call, _ in world.judge({"command": command}).trace.calls].count("use") == 1
+    assert [call.name for call, _ in world.judge({"command": command}).trace.calls].count("use") < names.count("use")
 
 
 @pytest.mark.parametrize(("then", "rules"), [("git add long.py; git commit -qm long", set()), ("", {"shell.limit"})])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from safeshell.base.holes import unknown
 from safeshell.evaluate.state import Outcome, Stream
-from safeshell.evaluate.subshells import in_subshell, output_of
+from safeshell.evaluate.subshells import in_subshell, into_pipe
 from safeshell.evaluate.words import text_of
 from safeshell.syntax.nodes import Simple
 from safeshell.world.disk import Entry
@@ -50,7 +50,7 @@ def _capture(sh: Shell, body: Node, takes_all: bool = False) -> tuple[str, bool 
     """What a command prints, and whether it succeeds."""
     outer = sh.takes_all
     sh.takes_all = False
-    output = output_of(sh, body, {}, wanted=True)
+    output = into_pipe(sh, body, {}, wanted=True)
     sh.takes_all = outer
     pipe = output.pipe
     outcome = output.outcome
