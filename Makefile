@@ -30,10 +30,13 @@ lint: $(VENV)/ready
 	$(BIN)/ruff format --check --quiet .
 	$(BIN)/mypy
 
-# COMMANDS=file.jsonl times your own commands in place of the corpus's harmless ones.
+# SESSIONS, CASES and COMMANDS name JSON lines files of your own, in place of the corpus's.
 bench: $(VENV)/ready peers
 	$(BIN)/python -m compileall -q safeshell
-	$(BIN)/python -m benchmarks.scoreboard $(if $(COMMANDS),--commands $(COMMANDS))
+	$(BIN)/python -m benchmarks.scoreboard $(if $(SESSIONS),--sessions $(SESSIONS)) $(if $(CASES),--cases $(CASES))
+	$(BIN)/python -m benchmarks.sessions --resident $(SESSIONS)
+	$(BIN)/python -m benchmarks.calls
+	$(BIN)/python -m benchmarks.checkpoints
 	$(BIN)/python -m benchmarks.speed $(if $(COMMANDS),--commands $(COMMANDS))
 	$(BIN)/python -m benchmarks.extremes $(if $(COMMANDS),--commands $(COMMANDS))
 	$(BIN)/pytest -q benchmarks/test_stages.py --benchmark-columns=median,iqr --benchmark-sort=name

@@ -8,13 +8,19 @@ import sys
 import time
 import venv
 from pathlib import Path
+from unittest.mock import patch
 
+from click.testing import CliRunner
+
+from safeshell.cli import main
+from safeshell.install import entries
 from tests.oracle import machine
+from tests.oracle.sessions import BYTECODE
 
-OURS, BASHLEX, BARE = "safeshell", "safeshell (bashlex)", "python -I -c pass"
+OURS = "safeshell"
+LIBRARIES = "/srv/site-packages"
 NAH = "/code/.peers/python"
 SAFETY_NET = "/code/.peers/node_modules/.bin/cc-safety-net"
-FASTEST_PEER = [SAFETY_NET, "hook", "--coding-cli"]
 
 
 def python():
@@ -24,27 +30,38 @@ def python():
     return "/srv/venv/bin/python"
 
 
-def registered(config):
+def registered(config, number):
     """The command that `safeshell install` registers, with a config file of its own."""
-    home = Path(f"/srv/bench/{len(config)}")
+    home = Path(f"/srv/bench/{number}")
     (home / "safeshell").mkdir(parents=True, exist_ok=True)
     (home / "safeshell/config.toml").write_text(config)
-    env = os.environ | machine.ENVIRON | {"XDG_CONFIG_HOME": str(home), "XDG_STATE_HOME": str(home / "state")}
-    subprocess.run([sys.executable, "-m", "safeshell", "install"], env=env, check=True, capture_output=True)
+    env = machine.ENVIRON | {"XDG_CONFIG_HOME": str(home), "XDG_STATE_HOME": str(home / "state")}
+    if LIBRARIES not in sys.path:  # An installed hook finds its libraries by this folder's name.
+        sys.path.append(LIBRARIES)
+    if not os.path.exists(LIBRARIES):
+        os.symlink("/site", LIBRARIES)
+    with patch.dict(os.environ, env), patch.object(entries, "bytecode_folder", return_value=BYTECODE):
+        assert CliRunner().invoke(main, ["install"]).exit_code == 0
     settings = Path(machine.HOME, ".claude/settings.json")
     command = json.loads(settings.read_text())["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
     shutil.rmtree(settings.parent)
-    # Our libraries are at /site here, which `install` doesn't take for a site-packages.
-    return ["/bin/sh", "-c", command.replace("launch.py /python", "launch.py /site:/python")]
+    return ["/bin/sh", "-c", command]
+
+
+def peers():
+    """Those that `make peers` has installed."""
+    hooks = {}
+    if os.path.exists(SAFETY_NET):
+        hooks["cc-safety-net 2.4.5"] = [SAFETY_NET, "hook", "--coding-cli"]
+    if os.path.exists(NAH):
+        hooks["nah 0.11.0"] = ["/usr/bin/env", f"PYTHONPATH={NAH}", python(), f"{NAH}/bin/nah", "_claude-hook"]
+    return hooks
 
 
 def contenders():
-    hooks = {OURS: registered('protected_branches = ["release/*"]\n'), BASHLEX: registered('parser = "bashlex"\n')}
-    if os.path.exists(SAFETY_NET):
-        hooks["cc-safety-net 2.4.5"] = FASTEST_PEER
-    if os.path.exists(NAH):
-        hooks["nah 0.11.0"] = ["/usr/bin/env", f"PYTHONPATH={NAH}", python(), f"{NAH}/bin/nah", "_claude-hook"]
-    return hooks | {"grep blocklist": ["/code/benchmarks/grep-hook"]}
+    ours = {OURS: "", f"{OURS}, strict": 'profile = "strict"\n', f"{OURS}, bashlex": 'parser = "bashlex"\n'}
+    hooks = {name: registered(config, number) for number, (name, config) in enumerate(ours.items())}
+    return hooks | peers() | {"grep blocklist": ["/code/benchmarks/grep-hook"]}
 
 
 def call(hook, command, cwd=machine.PROJECT):

@@ -1,4 +1,4 @@
-"""Stops and time over whole sessions: all our hooks together, beside a peer's in the same run.
+"""Stops and time over whole sessions: all our hooks together, beside the peers' in the same run.
 
     python -m benchmarks.sessions [FILE.jsonl ...]
 
@@ -19,6 +19,7 @@ from benchmarks import hooks
 from tests.oracle import machine, sandbox, sessions
 from tests.world import CORPUS, read_cases
 
+OUR_SESSIONS = sorted((CORPUS / "sessions").glob("*.jsonl"))
 ROOM = 1 << 30  # bytes, for a clone
 STUBS = Path("/srv/stubs")
 NEED_THE_NETWORK = (
@@ -35,28 +36,34 @@ SECONDS = 1.5  # for a real session's command
 
 
 class TimedClient(sessions.Client):
+    """Each peer is given the event before each call. Only our own answer is heeded."""
+
     def __init__(self, is_real):
         super().__init__()
         self.is_real = is_real
-        self.tally = Counter()
-        self.stops = []
+        self.peers = hooks.peers()
+        self.seconds = Counter()  # by hook
+        self.stop_counts = Counter()
+        self.stops = []  # ours
+        self.notices = 0
 
     def answer(self, entry, event):
         started = time.perf_counter()
         reply = super().answer(entry, event)
-        self.tally["ours"] += time.perf_counter() - started
+        self.seconds[hooks.OURS] += time.perf_counter() - started
         return reply
 
     def fire(self, name, **fields):
-        if name == "PreToolUse" and os.path.exists(hooks.SAFETY_NET):
+        for peer, command in self.peers.items() if name == "PreToolUse" else ():
             event = {"session_id": self.session, "hook_event_name": name, "permission_mode": "default"} | fields
             started = time.perf_counter()
-            self.tally["peer's stops"] += hooks.is_stop(sessions.start(hooks.FASTEST_PEER, event))
-            self.tally["peer"] += time.perf_counter() - started
+            self.stop_counts[peer] += hooks.is_stop(sessions.start(command, event))
+            self.seconds[peer] += time.perf_counter() - started
         reply = super().fire(name, **fields)
         if reply.get("permissionDecision") in ("ask", "deny"):
+            self.stop_counts[hooks.OURS] += 1
             self.stops.append(f"{fields['tool_input']}: {reply['permissionDecisionReason'].splitlines()[0]}")
-        self.tally["notices"] += "safeshell undo --yes" in reply.get("systemMessage", "")
+        self.notices += "safeshell undo --yes" in reply.get("systemMessage", "")
         return reply
 
     def call(self, step):
@@ -91,9 +98,8 @@ def enter_clone(session, *options):
 
 
 def play_all(given, options):
-    """Inside the sandbox: the sums over these sessions, and their stops."""
-    tally = Counter()
-    stops = []
+    """Inside the sandbox: the sums over these sessions."""
+    sums = {"calls": 0, "notices": 0, "stops": [], "seconds": Counter(), "stop_counts": Counter()}
     for session in given:
         if "repo" in session:
             enter_clone(session, *options)
@@ -101,34 +107,38 @@ def play_all(given, options):
             sessions.enter(session.get("setup", ""), *options)
         client = TimedClient("repo" in session)
         client.play(session["steps"])
-        tally.update(client.tally, calls=client.calls)
-        stops += client.stops
-    return tally, stops
+        for name in sums:
+            sums[name] += getattr(client, name)
+    return sums
+
+
+def measure(files, is_resident=False):
+    """Prints a table. Gives, by hook, its stops in 1,000 calls and its milliseconds a call."""
+    given = [session for file in files for session in read_cases(file)]
+    repositories = {session["repo"] for session in given if "repo" in session}
+    options = ["--resident"] if is_resident else []
+    sums = sandbox.inside(play_all, given, options, folders=repositories, room=ROOM)
+    calls = sums["calls"]
+    rows = {
+        name: (1000 * sums["stop_counts"].get(name, 0) / calls, 1000 * seconds / calls)
+        for name, seconds in sorted(sums["seconds"].items(), key=lambda item: item[0] != hooks.OURS)
+    }
+    print(*sums["stops"] if repositories else (), sep="\n")
+    print(f"{len(given)} sessions, {calls:,} calls, {sums['notices']} notices of a loss")
+    print(f"{'':22}{'Stops in 1,000':>16}{'A call':>12}{'Ours over that':>16}")
+    for name, (stops, milliseconds) in rows.items():
+        print(f"{name:22}{stops:16.1f}{milliseconds:9.1f} ms{rows[hooks.OURS][1] / milliseconds:16.2f}")
+    return rows
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("files", nargs="*", default=sorted((CORPUS / "sessions").glob("*.jsonl")))
+    parser.add_argument("files", nargs="*", default=OUR_SESSIONS)
     parser.add_argument("--resident", action="store_true", help="install the resident guard")
-    parser.add_argument("--stops", action="store_true", help="print each stop")
     options = parser.parse_args()
     if sandbox.obstacle():
         sys.exit(sandbox.obstacle())
-    given = [session for file in options.files for session in read_cases(file)]
-    repositories = {session["repo"] for session in given if "repo" in session}
-    installing = ["--resident"] if options.resident else []
-    tally, stops = sandbox.inside(play_all, given, installing, folders=repositories, room=ROOM)
-    calls = tally["calls"]
-    for stop in stops if options.stops else ():
-        print(stop)
-    print(f"{len(given)} sessions, {calls:,} calls, {tally['notices']} notices of a loss")
-    print(f"safeshell: {len(stops)} stops, or {1000 * len(stops) / calls:.1f} in 1,000 calls", end="; ")
-    print(f"{1000 * tally['ours'] / calls:.1f} ms a call")
-    if "peer" in tally:
-        peer_stops = tally["peer's stops"]
-        print(f"cc-safety-net: {peer_stops} stops, or {1000 * peer_stops / calls:.1f} in 1,000 calls", end="; ")
-        print(f"{1000 * tally['peer'] / calls:.1f} ms a call")
-        print(f"Our hooks take {tally['ours'] / tally['peer']:.2f} of its time.")
+    measure(options.files, options.resident)
 
 
 if __name__ == "__main__":
