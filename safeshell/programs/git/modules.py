@@ -31,12 +31,15 @@ def recorded_commit(git: Invocation, module: str, revision: str) -> str:
     return (git.real.ask("rev-parse", "--verify", "--quiet", "--end-of-options", name) or "").strip()
 
 
-def recursed(call: Call, git: Invocation, pathspecs: list[str], source: str, is_forced: bool) -> Effects:
-    """What a command that brings in `source` does to the submodules, if it has been told to enter them."""
+def recursed(call: Call, git: Invocation, pathspecs: list[str], source: str, is_forced: bool, overlay: bool) -> Effects:
+    """What a command that brings in `source` does to the submodules, if it has been told to enter them.
+
+    One that the source lacks is emptied, unless the command is an `overlay`.
+    """
     modules = selected_modules(call, git, pathspecs)
     for module in modules if modules and _recurses(call, git) else ():
         recorded = recorded_commit(git, module, source)
-        if not recorded and not pathspecs:
+        if not recorded and not overlay:
             yield Discard(module, module, [], TRACKED if is_forced else [], manner="evict")
             yield Switch(module, "origin/HEAD", detaches=True)
         elif recorded and (is_forced or recorded != recorded_commit(git, module, "HEAD")):

@@ -44,12 +44,14 @@ def revision_of(word: str) -> str:
     return "@{-1}" if word == "-" else word
 
 
-def into_submodules(call: Call, git: Invocation, paths: list[str], source: str, is_forced: bool) -> Effects:
+def into_submodules(
+    call: Call, git: Invocation, paths: list[str], source: str, is_forced: bool, overlay: bool = False
+) -> Effects:
     """What bringing in `source` does to submodules. The call's grammar must include `RECURSE`."""
     if call.kind(git.root + "/.gitmodules"):
         from safeshell.programs.git.modules import recursed  # lazy
 
-        yield from recursed(call, git, paths, source, is_forced)
+        yield from recursed(call, git, paths, source, is_forced, overlay)
 
 
 def tidying(git: Invocation, is_needed: Test, mark: Mark = "assumed") -> Reset:

@@ -191,7 +191,7 @@ def _put_back(
         yield skipped
     if call.has("--merge", "--conflict") and not source and is_known(git.root):
         yield from _unresolve(git, step)
-    yield from into_submodules(call, git, paths or [":/"], source, is_forced=True)
+    yield from into_submodules(call, git, paths or [":/"], source, is_forced=True, overlay=overlay or not source)
 
 
 def _unresolve(git: Invocation, step: Discard) -> Effects:
