@@ -79,6 +79,10 @@ class Reading:
             return choices[index]
         return blur(choices) if blur else choices[-1]
 
+    def choose_version(self, versions: Choices[T]) -> T:
+        """Of a file. With too many, the latest must do, which comes first."""
+        return self.choose(versions, blur=lambda versions: versions[0])
+
 
 class Process:
     """`state` belongs to the command being followed just now. Branches are passed theirs explicitly."""
@@ -123,20 +127,22 @@ class Process:
 
     def each_way(self, follow: Callable[[], Outcome], span: Span, state: State) -> Outcome:
         """Follows a command once for each combination of the possible values that it turns out to use."""
-        outer = self.reading, self.span
+        journal = self.trace.journal
+        outer = self.reading, self.span, journal.choose
         queue: list[list[int]] = [[]]
         outcome = NEVER
         directories_made = 0
         for picks in queue:  # It grows as the command makes choices.
             self.trace.spend("STEPS")
             self.reading = Reading(picks, queue, self.host.budget.left["OPERATIONS"])
+            journal.choose = self.reading.choose_version
             self.state = state
             self.span = self.frame.span or span
             one = follow()
             outcome = one if outcome is NEVER else outcome | one
             if one.ok and len(queue) > 1:
-                directories_made |= one.ok.surely & self.trace.journal.directories
-        self.reading, self.span = outer
+                directories_made |= one.ok.surely & journal.directories
+        self.reading, self.span, journal.choose = outer
         if outcome.ok and directories_made:  # After `mkdir "$dir"` it is there, whichever of its values `dir` has.
             return Outcome(outcome.ok.with_change(directories_made), outcome.failed)
         return outcome

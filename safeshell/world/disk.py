@@ -106,6 +106,8 @@ class Journal:
         self.unread: dict[str, FileError] = {}  # the host's files that couldn't be read
         self.reads_settings = False  # whether settings files are judged by content, and not by name
         self.settings_texts: dict[str, str | None] = {}  # by path, with holes; None if the name has to do
+        # Picks one of a file's possible versions, and has the command followed again for each of the others.
+        self.choose: Callable[[tuple[Entry, ...]], Entry] | None = None
         self._hidden: Hidden | None = None
 
     @property
@@ -391,6 +393,9 @@ class Disk:
         entry = self.entry(path)
         if not entry.kind:
             return self._secret(path) or (self.filling(path) if is_known(path) else UNREAD) or None
+        if entry.kind == "file" and self.journal.choose and self.surely != self.possibly and not skim:
+            files = {(one.origin, one.text, one.edited): one for one in self._versions(path) if one.kind == "file"}
+            entry = self.journal.choose(tuple(files.values()))
         return None if entry.kind == "dir" else self.text_of(entry, skim)
 
     def text_of(self, entry: Entry, skim: bool = False) -> str:
