@@ -11,7 +11,7 @@ from safeshell.base import jsontext
 from safeshell.base.limits import cause_of
 from safeshell.base.verdict import printable
 from safeshell.host import sessions
-from safeshell.net import pending
+from safeshell.net import edits, pending
 from safeshell.system import with_native_paths
 
 TYPE_CHECKING = False
@@ -59,6 +59,10 @@ def _after(call: ToolCall) -> list[str]:
     host = call.host()
     awaited = pending.find(host, call.session, call.id)
     if not awaited:
+        return []
+    if awaited["is_plain_edit"]:
+        if not edits.has_run(host, awaited):
+            edits.finish(host, awaited)
         return []
     from safeshell.net.status import Ahead  # lazy
 

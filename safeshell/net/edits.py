@@ -9,7 +9,7 @@ from __future__ import annotations
 from safeshell.host import state_files
 from safeshell.net import awaiting
 from safeshell.net.stamps import look_at
-from safeshell.system import os
+from safeshell.system import native, os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +19,14 @@ if TYPE_CHECKING:
 
 def expect(host: Host, call: Pending) -> None:
     state_files.write(host, _note(call), os.fsencode(call["only"]) + b"\n")
+
+
+def finish(host: Host, call: Pending) -> None:
+    """The part of sh, for the entries that have none. The books wait all the same, for a formatter may be at work."""
+    if os.path.isfile(call["only"]):
+        with open(native(call["only"]), "rb") as file:
+            state_files.write(host, _copy(call), file.read())
+    state_files.write(host, _note(call), b"")
 
 
 def has_run(host: Host, call: Pending) -> bool:

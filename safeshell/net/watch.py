@@ -124,6 +124,8 @@ class Watch:
             copy = edits.copy_of(self._host, call)
             if found := look_at(copy):
                 look = self._look_at_edit(call, copy)
+                if not look.main.is_current and _is_formatted(self._host, call, found.st_mtime):
+                    look = self._look_at_edit(call)
                 call["ended"] = found.st_mtime
                 is_same_turn = call["turn"] in self._session_of(call["session"])["prompts"]
                 self._book(call, look, is_as_left=is_same_turn and look.main.is_current)
@@ -263,3 +265,9 @@ class Watch:
 
     def _save_session(self, name: str) -> None:
         sessions.save_credit(self._host, name, self._sessions[name])
+
+
+def _is_formatted(host: Host, call: Pending, ended: float) -> bool:
+    from safeshell.net.formatters import has_formatted  # lazy
+
+    return has_formatted(host, call, ended)

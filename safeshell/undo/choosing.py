@@ -92,6 +92,9 @@ def _of_path(story: Story, path: str) -> Choice:
     def changed(snapshot: Snapshot, harm: Harm) -> Sequence[Item]:
         if story.may_have_run(snapshot) and snapshot.outcome != "awaited":
             return snapshot.items
+        if snapshot.outcome == "between":  # The user's edits are passed over, but not a delete or a discard.
+            is_ended = is_wiped(path) or not story.is_stored(snapshot.left.get(path, ""))
+            return [item for item in snapshot.items if item.path == path and is_ended]
         return [*harm.lost, *harm.edited]
 
     found = _latest(story, lost_below, path) or _latest(story, changed, path, steps_back=True)

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from safeshell.base.paths import within
+from safeshell.base.limits import LimitError, UnanswerableError
+from safeshell.base.paths import child, within
 from safeshell.undo.choosing import CHANGED_SINCE, IN_DOUBT, NOT_STORED, Choice, is_below
 from safeshell.undo.compare import differing, is_missing, is_wiped, version_now
 from safeshell.undo.databases import LOG_ENDS, files_of
@@ -12,6 +13,8 @@ from safeshell.undo.items import Absent, File, InGit, Item, OnDisk, Ref, Staged
 from safeshell.undo.snapshots import Snapshot
 from safeshell.undo.story import Story, Version
 from safeshell.undo.versions import GONE, UNSAVED
+
+IN_GIT = "git has it: `git restore`"
 
 Scope = Callable[[Snapshot], bool]
 
@@ -35,7 +38,26 @@ def rewind(story: Story, in_scope: Scope, paths: Sequence[str]) -> Choice:
     choice.versions = [version for version in choice.versions if version not in in_use]
     choice.spared += [(version.item, CHANGED_SINCE) for version in sorted(in_use, key=lambda one: one.item.path)]
     _rewind_git(story, in_scope, paths, choice)
+    left = [path for path in _left_to_git(story, changes) if is_below(Absent(path), paths)]
+    choice.spared += [(Absent(path), IN_GIT) for path in left]
     return choice
+
+
+def _left_to_git(story: Story, changes: Mapping[str, Sequence[Step]]) -> list[str]:
+    """The committed files that the agent has changed, and those that are missing, of which nothing is on record."""
+    root = story.host.git_root(story.host.real(story.host.cwd))
+    try:
+        status = story.host.git(root).tracked_status() if root else {}
+    except (LimitError, UnanswerableError):
+        return []
+    left = []
+    for name, code in status.items():
+        path = child(root, name)
+        steps = changes.get(path, ())
+        chain = _chain(steps, version_now(path))
+        if "A" not in code and (chain[-1].before is None if chain else "D" in code and not steps):
+            left.append(path)
+    return left
 
 
 def _steps(story: Story, in_scope: Scope) -> dict[str, list[Step]]:

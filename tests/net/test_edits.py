@@ -10,7 +10,7 @@ import pytest
 from safeshell.host import Host, locations
 from safeshell.install import shortcuts
 from safeshell.known.clients import CLAUDE
-from safeshell.net import pending
+from safeshell.net import formatters, pending
 from safeshell.undo.store import Store
 from tests.net.agent import Agent
 
@@ -136,3 +136,50 @@ def test_an_interrupted_delete_of_its_own_file_is_no_loss(agent):
     agent.write("scratch.md")
     assert agent.call("rm scratch.md", lambda: agent.remove("scratch.md"), ends=None) == "pass"
     assert agent.prompt() == ""
+
+
+@pytest.mark.parametrize("kind", [ShellAgent, Agent])
+@pytest.mark.parametrize(
+    ("matcher", "seconds", "verdict"), [("Edit|Write", 5, "pass"), ("Bash", 5, "ask"), ("Write", -1, "ask")]
+)
+def test_what_the_users_formatter_makes_of_an_edit_is_part_of_it(desk, monkeypatch, kind, matcher, seconds, verdict):
+    group = {"matcher": matcher, "hooks": [{"type": "command", "command": "ruff format"}]}
+    desk.put("../.claude/settings.json", json.dumps({"hooks": {"PostToolUse": [group]}}))
+    monkeypatch.setattr(formatters, "SECONDS", seconds)
+    agent = kind(desk)
+    agent.write("scratch/a.py", "x=1")
+    desk.put("scratch/a.py", "x = 1\n")
+    assert agent.call("rm -r scratch") == verdict
+
+
+def edit(agent, desk, name, text):
+    given = {"file_path": str(desk.project / name), "old_string": (desk.project / name).read_text(), "new_string": text}
+    assert agent.call(given, lambda: desk.put(name, text), tool="Edit") == "pass"
+
+
+def test_a_named_file_comes_back_as_it_was_deleted_and_then_as_before_the_edit(agent, desk):
+    ideas = desk.project / "notes/ideas.md"
+    first = ideas.read_text()
+    edit(agent, desk, "notes/ideas.md", "edited")
+    ideas.unlink()
+    for text in ("edited", first):
+        assert desk.undo("--yes", "notes/ideas.md").exit_code == 0
+        assert ideas.read_text() == text
+
+
+def test_a_file_is_known_by_a_link_to_it(agent, desk):
+    desk.put("AGENTS.md", "mine")
+    (desk.project / "CLAUDE.md").symlink_to("AGENTS.md")
+    edit(agent, desk, "CLAUDE.md", "theirs")
+    assert desk.undo("--yes", "CLAUDE.md").exit_code == 0
+    assert (desk.project / "AGENTS.md").read_text() == "mine"
+
+
+def test_a_sessions_undo_names_the_committed_files_that_it_leaves_to_git(agent, desk):
+    desk.commit("guide.md")
+    desk.commit("users.md")
+    desk.put("users.md", "the user's edit")
+    edit(agent, desk, "README.md", "broken")
+    agent.program(lambda: agent.remove("guide.md"))
+    left = [line.split()[1] for line in desk.undo("--yes", "--session").output.splitlines() if "git restore" in line]
+    assert sorted(left) == ["README.md", "guide.md"]

@@ -70,7 +70,7 @@ def undo(
     named = story.find(words[0]) if words else None
     if named and is_rewind:
         raise click.UsageError("A snapshot's ID doesn't go with --session or --since.")
-    paths = [_resolved(word) for word in (words[1:] if named else words)]
+    paths = [_resolved(story, word) for word in (words[1:] if named else words)]
     session_id = None if session is None else _session_named(story, session)
 
     def in_scope(snapshot: Snapshot) -> bool:
@@ -85,7 +85,9 @@ def undo(
         if named and any(choosing.is_below(item, paths) for item in named.items):
             click.echo(f"{preview.heading(named)}\nAll of it is already as it was saved.")
             return
-        reasons = [] if named or is_rewind else [setbacks.why_nothing(scene, word, _resolved(word)) for word in words]
+        reasons = (
+            [] if named or is_rewind else [setbacks.why_nothing(scene, word, _resolved(story, word)) for word in words]
+        )
         asked_for = f" for {' '.join(words)}" if words else ""
         warn(reasons or [f"Nothing to undo{asked_for}. See `safeshell undo --list --all`."])
         raise SystemExit(1)
@@ -181,7 +183,9 @@ def _session_named(story: Story, given: str) -> str:
     return names[0]
 
 
-def _resolved(word: str) -> str:
-    """As a snapshot names it: the last part is not followed, since it may be the link that was lost."""
+def _resolved(story: Story, word: str) -> str:
+    """As a snapshot names it. A link is followed, unless it may itself be what was lost."""
     folder, name = os.path.split(os.path.abspath(word))
-    return os.path.join(os.path.realpath(folder), name)
+    path = os.path.join(os.path.realpath(folder), name)
+    is_saved = any(item.path == path for snapshot in story.snapshots for item in snapshot.items)
+    return path if is_saved else os.path.realpath(path)
