@@ -130,10 +130,11 @@ def _judge_once(request: Request, host: Host, config: Config) -> Judgement:
         from safeshell.policy.discretion import remove_secrets  # lazy
 
         remove_secrets(finding, host)
-        if isinstance(request, ShellCommand) and request.shell == "powershell":
-            from safeshell.policy.powershell_hints import in_powershell  # lazy
+        if isinstance(request, ShellCommand) and request.shell != "bash":
+            from safeshell.policy.windows_hints import in_cmd, in_powershell  # lazy
 
-            finding.hint = in_powershell(finding.hint, host)
+            respell = in_cmd if request.shell == "cmd" else in_powershell
+            finding.hint = respell(finding.hint, host)
     return Judgement(findings, trace)
 
 

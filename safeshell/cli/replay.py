@@ -62,13 +62,13 @@ def replay(checker: Checker, paths: tuple[Path, ...], since: str | None, last: i
     source = counted(len(transcripts) - len(unread), "transcript")
     doubts = [call["verdict"] for call in calls if call["uncertain"]]
     passes = doubts.count("allow")
-    warn(
-        [
-            f"From {source}, judged against the files as they are now. Replay can't know how they were then.",
+    notes = [f"From {source}, judged against the files as they are now. Replay can't know how they were then."]
+    if doubts:
+        notes.append(
             f"So {counted(len(doubts) - passes, 'stop')} might have passed, and {counted(passes, 'other call')} that"
-            " removed files or edits might have been stopped.",
-        ]
-    )
+            " removed files or edits might have been stopped."
+        )
+    warn(notes)
 
 
 def _default_folder() -> Path:

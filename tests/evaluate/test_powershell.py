@@ -19,7 +19,7 @@ from safeshell.evaluate.powershell.command_lines import split_line
 from safeshell.evaluate.powershell.names import FAMILIES, MODULE_OF
 from safeshell.host import Host
 from safeshell.net.reading import only_reads
-from safeshell.policy.powershell_hints import in_powershell
+from safeshell.policy.windows_hints import in_powershell
 from safeshell.world.requests import ShellCommand
 from tests.world import CORPUS, World, read_cases, rules_of
 

@@ -1,4 +1,4 @@
-"""Respells the command in a hint for PowerShell, in a form that both 5.1 and 7 run."""
+"""Respells the command in a hint for cmd, or for PowerShell in a form that both 5.1 and 7 run."""
 
 from __future__ import annotations
 
@@ -10,14 +10,29 @@ if TYPE_CHECKING:
 
 LEADS = (": mv ", ": cp ", ": git ", ": mkdir ", ": safeshell ", ": chmod ", ": chown ", ": sudo ")
 PLAIN_SIGNS = "/._-+=:"  # These need no quotes.
+CMD_SIGNS = "^&|<>()"
 QUOTES = "'\u2018\u2019\u201a\u201b"  # PowerShell takes each for a single quote.
 
 
 def in_powershell(hint: str, host: Host) -> str:
-    """A hint ends in its command, if it has one. 5.1 has no `&&`, so each step tests the one before."""
+    """5.1 has no `&&`, so each step tests the one before."""
+    lead, steps = _steps_of(hint, host)
+    if not steps:
+        return hint
+    first, *rest = map(_step, steps)
+    return lead + first + "".join([f"; if ($?) {{ {step}" for step in rest]) + " }" * len(rest)
+
+
+def in_cmd(hint: str, host: Host) -> str:
+    lead, steps = _steps_of(hint, host)
+    return lead + " && ".join(map(_cmd_step, steps))
+
+
+def _steps_of(hint: str, host: Host) -> tuple[str, list[list[str]]]:
+    """A hint ends in its command, if it has one. This gives the text before that, and the words of each step."""
     starts = [hint.index(lead) + len(": ") for lead in LEADS if lead in hint]
     if not starts:
-        return hint
+        return hint, []
     import shlex  # lazy
 
     start = min(starts)
@@ -25,15 +40,39 @@ def in_powershell(hint: str, host: Host) -> str:
     try:
         words = shlex.split(hint[start:])
     except ValueError:
-        return hint
+        return hint, []
     for word in words:
         if word == "&&":
             steps.append([])
         else:
             is_on_a_drive = host.windows and root_of(word, host.drives)
             steps[-1].append(outside(word, host.drives) if is_on_a_drive else word)
-    first, *rest = map(_step, steps)
-    return hint[:start] + first + "".join([f"; if ($?) {{ {step}" for step in rest]) + " }" * len(rest)
+    return hint[:start], steps
+
+
+def _cmd_step(words: list[str]) -> str:
+    match words:
+        case ["mv" | "cp" as program, *operands, destination]:
+            verb = "move" if program == "mv" else "copy"
+            sources = [source for source in operands if source != "-p"]
+            return " && ".join([f"{verb} {_cmd_path(source)} {_cmd_path(destination)}" for source in sources])
+        case ["mkdir", *_, folder]:
+            return f"mkdir {_cmd_path(folder)}"
+        case ["echo", line, ">>", file]:
+            return f">>{_cmd_path(file)} echo " + "".join([f"^{sign}" if sign in CMD_SIGNS else sign for sign in line])
+    return " ".join(map(_cmd_word, words))
+
+
+def _cmd_path(text: str) -> str:
+    """To cmd's own commands, a slash starts an option."""
+    return _cmd_word(text if text.startswith("~/") else text.replace("/", "\\"))
+
+
+def _cmd_word(text: str) -> str:
+    if text.startswith("~/"):
+        return '"%USERPROFILE%' + text[1:].replace("/", "\\") + '"'
+    is_plain = all(sign.isalnum() or sign in PLAIN_SIGNS + "\\" for sign in text)
+    return text if text and is_plain else f'"{text}"'
 
 
 def _step(words: list[str]) -> str:
