@@ -136,7 +136,7 @@ class Commands:
 
     def later(self, event: Later) -> str:
         """It never fails and is silent about a missing copy. It starts Python only if there is something to do."""
-        start = f"{self._mark}exec 2>/dev/null; "
+        start = f"{self._mark}exec 2>/dev/null; {shortcuts.AS_SH}; "
         if_awaited = f"{shortcuts.unless_any_call_waits()}; " if event.moment == "after" else ""
         options = ("--event", event.name)
         powershell = f"{self._powershell_start(*options)}; exit 0"

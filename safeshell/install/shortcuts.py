@@ -17,9 +17,12 @@ if TYPE_CHECKING:
 
     from safeshell.known.client_record import Protocol
 
+# Codex runs an entry in the user's own shell, and zsh gives up at a pattern that matches no file.
+AS_SH = 'test -z "$ZSH_VERSION" || emulate -R sh'
 # A client may complain of a hook that leaves its event unread. `exec` saves a process, and C the locale's files.
 DONE = "{ test -x /bin/cat && LC_ALL=C exec /bin/cat >/dev/null; command -p cat >/dev/null; exit 0; }"
-READ_EVENT = "event=$(LC_ALL=C command -p cat)"
+# If the variable came exported, no program could be started with a large event in it.
+READ_EVENT = "unset event; event=$(LC_ALL=C command -p cat)"
 ANY_USERS_STATE = ('"$HOME"/.local/state/safeshell', '"$XDG_STATE_HOME"/safeshell')
 
 
@@ -37,9 +40,9 @@ def after_call(states: Sequence[str]) -> str:
         "is_due=",
         f"for note in {_after_notes(quoted)}",
         'do test -s "$note" || continue',
-        'case $event in *"${note##*.}"\\"*) ;; *) continue;; esac',
+        'case $event in *"${note##*.}"\\"*) ;; *) continue;; esac',  # Is the call's id in the event?
         "case ${note##*/} in after.edit.*) ;; *) is_due=yes; continue;; esac",
-        'IFS= read -r file <"$note" || continue',
+        'IFS= read -r file <"$note" || continue',  # An edit's note names its file, which is copied to beside it.
         'test ! -f "$file" || LC_ALL=C command -p cat <"$file" >"${note%/*}/.edit.${note##*/after.edit.}" || continue',
         'true >"$note"',
         "done",

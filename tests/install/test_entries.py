@@ -132,6 +132,26 @@ def test_a_committed_entry_is_for_every_shell(world, shell, status):
     assert world.run([*start, commands(world, "project").later(prompt)], "event").returncode == 0
 
 
+@pytest.mark.parametrize("shell", ["sh", "bash", "zsh"])
+@pytest.mark.parametrize("scope", ["user", "project"])
+def test_a_later_entry_hands_on_an_awaited_event_in_the_users_own_shell(world, monkeypatch, shell, scope):
+    program = shutil.which(shell, path=USERS_PATH) or pytest.skip(f"there is no {shell}")
+    hook = world.put(world.home / ".local/bin/safeshell-hook", "#!/bin/sh\nwc -c")
+    monkeypatch.setattr(entries, "launch", lambda *_, **__: [str(hook)])
+    state = world.home / ".local/state/safeshell"
+    state.mkdir(parents=True, exist_ok=True)
+    entry = commands(world, scope, "codex").later(CLAUDE.protocol.later["PostToolUse"])
+    event = json.dumps({"tool_use_id": "call1", "tool_response": "x" * 200_000})
+
+    def run():
+        done = world.run(["env", "event=the user's", program, "-c", entry], event)
+        return done.returncode, done.stdout.strip()
+
+    assert run() == (0, "")
+    world.put(state / "pending/after.output.one.call1", "[]")
+    assert run() == (0, str(len(event)))
+
+
 @pytest.mark.parametrize(
     ("entry", "is_ours"),
     [
