@@ -82,18 +82,24 @@ class Checkpointer:
         self.now = Checkpoint(self.now.root)
         self._take_one(path)
         self._save(withheld=())
-        left = self._copy(copy) if copy else None
+        if copy:
+            self._go_back_to(copy, path)
+
+    def _go_back_to(self, copy: str, path: str) -> None:
+        """If a file no longer is as its copy has it, `now` takes the copy. The next look finds what happened since."""
+        try:
+            version = self._keep(copy)
+        except LimitError as error:  # Every later hook would meet the same copy, and fail at it again.
+            version = UNSAVED
+            self.now.gaps[path] = cause_of(error)
         seen = self.now.files.get(path)
-        if left and not (seen and seen["version"] == left.version):  # The next look finds what has happened since.
-            self.is_current = False
-            model = self.earlier.files.get(path) or seen
-            mode = model["mode"] if model else stat.S_IMODE(os.lstat(copy).st_mode)
-            self.now.files[path] = {
-                "stamp": TOO_FRESH,
-                "version": left.version,
-                "mode": mode,
-                "size": os.lstat(copy).st_size,
-            }
+        if seen and seen["version"] == version != UNSAVED:
+            return
+        self.is_current = False
+        found = os.lstat(copy)
+        model = self.earlier.files.get(path) or seen
+        mode = model["mode"] if model else stat.S_IMODE(found.st_mode)
+        self.now.files[path] = {"stamp": TOO_FRESH, "version": version, "mode": mode, "size": found.st_size}
 
     @property
     def has_new_history(self) -> bool:

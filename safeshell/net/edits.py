@@ -44,6 +44,14 @@ def forget(host: Host, call: Pending) -> None:
     state_files.remove(host, _copy(call))
 
 
+def forget_all_but(host: Host, calls: list[Pending]) -> None:
+    """A second entry may copy a file after its books are done, and a damaged call leaves its copy too."""
+    kept = {name for call in calls for name in (_note(call), _copy(call))}
+    for name in awaiting.names(host, "edit"):
+        if name not in kept:
+            state_files.remove(host, name)
+
+
 def _note(call: Pending) -> str:
     return awaiting.name_of("after", "edit", call["session"], call["id"])
 

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from safeshell.net.pending import Pending
 
 SECONDS = 5  # after the edit, within which such a hook has written the file
-EDITING = ("edit", "write", "patch", "replace", "*")  # One of these is in a matcher that covers edits.
+EDITING = ("edit", "write", "patch", "replace")  # One of these is in the name of each tool that edits.
+OTHER_TOOLS = ("mcp_", "todo", "notebook")  # how those start that have such a word, but make no plain edit
+ANY_TOOL = ("*", ".*", ".+")
 
 
 def has_formatted(host: Host, call: Pending, ended: float) -> bool:
@@ -42,4 +44,8 @@ def _is_on_edits(group: object) -> bool:
     matcher = str(group.get("matcher") or "*").lower()
     entries = group.get("hooks")
     is_anothers = isinstance(entries, list) and any(NAME not in str(entry).lower() for entry in entries)
-    return is_anothers and any(word in matcher for word in EDITING)
+    return is_anothers and any(_names_an_edit(choice.strip("^($)")) for choice in matcher.split("|"))
+
+
+def _names_an_edit(pattern: str) -> bool:
+    return pattern in ANY_TOOL or (any(word in pattern for word in EDITING) and not pattern.startswith(OTHER_TOOLS))

@@ -100,6 +100,7 @@ class Watch:
 
     def prompt(self, text: str, is_users: bool) -> None:
         """The user speaks, or else the client says that something in the background has ended."""
+        edits.forget_all_but(self._host, self._calls)
         if is_users:
             self.end([call for call in self._own_calls() if not call["is_background"] or call["leaves_running"]])
         else:

@@ -140,7 +140,8 @@ def test_an_interrupted_delete_of_its_own_file_is_no_loss(agent):
 
 @pytest.mark.parametrize("kind", [ShellAgent, Agent])
 @pytest.mark.parametrize(
-    ("matcher", "seconds", "verdict"), [("Edit|Write", 5, "pass"), ("Bash", 5, "ask"), ("Write", -1, "ask")]
+    ("matcher", "seconds", "verdict"),
+    [("^(Edit|Write)$", 5, "pass"), ("Bash|mcp__.*|TodoWrite", 5, "ask"), ("Write", -1, "ask")],
 )
 def test_what_the_users_formatter_makes_of_an_edit_is_part_of_it(desk, monkeypatch, kind, matcher, seconds, verdict):
     group = {"matcher": matcher, "hooks": [{"type": "command", "command": "ruff format"}]}
@@ -183,3 +184,22 @@ def test_a_sessions_undo_names_the_committed_files_that_it_leaves_to_git(agent, 
     agent.program(lambda: agent.remove("guide.md"))
     left = [line.split()[1] for line in desk.undo("--yes", "--session").output.splitlines() if "git restore" in line]
     assert sorted(left) == ["README.md", "guide.md"]
+
+
+def test_an_edit_too_large_for_the_store_does_not_block_later_checkpoints(agent, desk):
+    desk.configure("undo_max_mb = 1")
+    agent.write("dump/big.txt", "x" * 1_100_000)
+    assert agent.started == []
+    desk.put("draft.md")
+    assert "draft.md" in agent.program(lambda: agent.remove("draft.md"))
+    assert not list((desk.store.parent / "pending").iterdir())
+
+
+@pytest.mark.parametrize("clear", [lambda desk: Agent(desk, "next"), lambda desk: desk.undo("--purge", "--yes")])
+def test_the_copy_of_an_edit_does_not_outlive_its_call(agent, desk, clear):
+    agent.write("plan.md", "the plan")
+    waiting = desk.store.parent / "pending"
+    (call,) = waiting.glob(".call.*")
+    call.unlink()
+    clear(desk)
+    assert not list(waiting.iterdir())

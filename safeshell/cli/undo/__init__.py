@@ -9,7 +9,7 @@ from safeshell.cli.undo import listing, preview, setbacks
 from safeshell.cli.undo.moments import read_moment
 from safeshell.cli.undo.scene import Scene
 from safeshell.host import Host
-from safeshell.net import pending
+from safeshell.net import edits, pending
 from safeshell.system import from_native, os
 from safeshell.undo import choosing
 from safeshell.undo.choosing import Choice
@@ -161,6 +161,7 @@ def _purge(store: Store, yes: bool) -> None:
         for call in pending.every(Host()):
             if call["is_plain_edit"]:  # Its copy is not yet in the store.
                 pending.drop(Host(), call)
+        edits.forget_all_but(Host(), [])
     click.echo(f"Deleted {held}.")
 
 
