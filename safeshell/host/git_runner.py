@@ -65,13 +65,14 @@ class GitRunner:
         environment |= {**ENVIRONMENT, "HOME": native(git_home(host)), "PATH": path}
         return [native(program), *options, "--no-pager", "-C", native(directory), *args], environment
 
-    def _without_filters(self) -> list[str]:
-        """The settings that keep git from running any filter."""
-        if not self.folder.may_set("[filter"):
+    def _without_programs(self) -> list[str]:
+        """The settings that keep git from running any filter, or a hook that its settings define."""
+        if not self.folder.may_set("[filter", "[hook"):
             return []
-        keys = [key for key in self.config if key.startswith("filter.")]
+        hooks = [key for key in self.config if key.startswith("hook.") and key.endswith(".event")]
+        keys = [key for key in self.config if key.startswith("filter.")] + hooks
         if any("=" in key for key in keys):  # `-c` cuts a key at its first `=`.
-            raise limits.UnanswerableError(f"a filter in {self.root} can't be switched off")
+            raise limits.UnanswerableError(f"a filter or a hook in {self.root} can't be switched off")
         return [f"{key}=false" if key.endswith(".required") else f"{key}=" for key in keys]
 
     def _reply(self, args: tuple[str, ...], cwd: str = "", reads_files: bool = False, given: str = "") -> Reply:
@@ -86,7 +87,7 @@ class GitRunner:
         `index` is a file of ours that stands in for the repository's index, and that git may write.
         """
         self.host.budget.spend("QUESTIONS")
-        settings = self._without_filters() if reads_files else []
+        settings = self._without_programs() if reads_files else []
         argv, environment = self.command(*args, cwd=cwd, settings=settings + (OWN_INDEX if index else []))
         if index:
             environment |= {"GIT_INDEX_FILE": native(index), "GIT_OPTIONAL_LOCKS": "1"}

@@ -33,6 +33,8 @@ class StatusRun:
 
     def stop(self) -> None:
         self._process.stop()
+        if self._copy:  # A lock that is left would keep git from ever refreshing the copy.
+            state_files.remove(self._git.host, self._copy + ".lock")
 
     def reply(self) -> Reply:
         """If the copy of the index has been damaged or cleared away, git is asked again with its own."""

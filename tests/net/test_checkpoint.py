@@ -1,12 +1,16 @@
 import os
 import time
+from pathlib import Path
 
 import pytest
 
+from safeshell.host import Host, git_runner
 from safeshell.net import checkpoint, stamps
 from safeshell.net.history_changes import HistoryChanges
+from safeshell.net.status import StatusRun
 from safeshell.undo import save
 
+RECENT_PROGRAMS = Path(__file__).parents[2] / ".tools/programs/bin"
 ONLY_COPIES = {"src/main.py", "notes/ideas.md", ".env"}
 
 
@@ -133,6 +137,28 @@ def test_a_look_at_the_status_is_no_change_to_the_history(agent, desk, monkeypat
     assert not compared
     agent.program(lambda: desk.git("branch", "topic"))
     assert compared
+
+
+def test_git_runs_no_hook_from_its_settings_as_it_writes_our_copy(agent, desk, monkeypatch):
+    if not (RECENT_PROGRAMS / "git").exists():
+        pytest.skip("only a recent git has such hooks: use `make tools`")
+    monkeypatch.setattr(git_runner, "search_path", lambda _: [str(RECENT_PROGRAMS), "/usr/bin", "/bin"])
+    desk.git("config", "hook.note.event", "post-index-change")
+    desk.git("config", "hook.note.command", "touch ../ran")
+    os.utime(desk.project / "README.md", (1, 1))
+    time.sleep(stamps.FINE_TICK / stamps.SECOND)
+    assert StatusRun(Host(), str(desk.project)).reply().status == 0
+    assert not (desk.home / "ran").exists()
+
+
+def test_a_status_that_is_stopped_leaves_no_lock_on_our_copy(agent, desk):
+    time.sleep(stamps.FINE_TICK / stamps.SECOND)
+    status = StatusRun(Host(), str(desk.project))
+    copy = min((desk.store.parent / "indexes").iterdir())
+    lock = Path(f"{copy}.lock")
+    lock.touch()
+    status.stop()
+    assert not lock.exists()
 
 
 def test_git_refreshes_only_our_copy_of_its_index(agent, desk):
