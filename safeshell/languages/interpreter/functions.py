@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from safeshell.languages.interpreter.values import Value
 
 
+CALLERS_TOLD_APART = 2  # above a call, in a settled script that has tired
 MAX_RECURSION = 2
 
 
@@ -81,7 +82,10 @@ def call(machine: Machine, function: Function, arguments: Arguments, this: Value
 
 def _enter(machine: Machine, function: Function, arguments: Arguments, this: Value) -> Value:
     body = function.definition.body
-    place = (body, machine.invoked)
+    # Where a loss may follow, `clean("a"); clean("b")` must each reach the helper that `clean` calls.
+    callers = machine.call_sites[-CALLERS_TOLD_APART:] if machine.is_risky else []
+    site = machine.invoked
+    place = (body, *callers, site)
     if machine.active.count(body) >= MAX_RECURSION or body in machine.finished or place in machine.repeated:
         machine.memory.forget(arguments.everything())
         return vague(arguments)
@@ -99,9 +103,11 @@ def _enter(machine: Machine, function: Function, arguments: Arguments, this: Val
     caller, possible_jumps = machine.frame, machine.possible_jumps
     machine.frame, machine.possible_jumps = frame, set()
     machine.active.append(body)
+    machine.call_sites.append(site)
     _bind_parameters(machine, function, arguments)
     last = machine.evaluate(body)
     machine.active.pop()
+    machine.call_sites.pop()
     machine.frame = caller
     if not machine.jump:
         frame.returns.append({"python": None, "javascript": UNDEFINED}.get(machine.language, last))

@@ -95,7 +95,8 @@ class Machine:
         self.catching = 0  # how many `try` blocks are open
         self.active: list[Node] = []  # the bodies of the functions being followed
         self.finished: set[Node] = set()  # those that are followed no more
-        self.repeated: set[tuple[Node, Node | None]] = set()  # the same for a body and the place that calls it
+        self.repeated: set[tuple[Node | None, ...]] = set()  # the same for a body and the places that call it
+        self.call_sites: list[Node | None] = []  # where each of the active bodies was called
         self.steps = 0
         self._code = code
         self._is_settled: bool | None = None
