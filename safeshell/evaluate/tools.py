@@ -36,7 +36,7 @@ def evaluate_tool(tool: FileTool, trace: Trace) -> None:
     elif tool.name == "Write":
         apply(process, Write(path, given.get("content")), process.cwd)
     else:
-        apply(process, Write(path, _after_edit(process, path, tool), "edit"), process.cwd)
+        apply(process, Write(path, _text_left_by(tool, path, process), "edit"), process.cwd)
 
 
 def _texts_of(arguments: Mapping[str, object]) -> dict[str, str]:
@@ -58,28 +58,25 @@ def _globs(text: str) -> list[str]:
     return [glob for word in text.split() for glob in ([word] if "{" in word else word.split(",")) if glob]
 
 
-def _after_edit(process: Process, path: str, tool: FileTool) -> str | None:
-    """The text to replace may reach into a secret, so a settings file is edited as it really is."""
-    journal = process.trace.journal
+def _text_left_by(tool: FileTool, path: str, process: Process) -> str | None:
     text = process.disk.content(path, process.cwd)
-    if text is None or not journal.hides_in(text):
+    if text is None:  # The edit makes the file.
+        return _texts_of(tool.arguments).get("new_string")
+    if is_known(text):
         return _edited(text, tool.arguments)
-    text = journal.hidden.real(text).replace("\r\n", "\n")  # Clients match whatever the line ends are.
-    several = tool.arguments.get("edits")
-    for edit in several if isinstance(several, list) else [tool.arguments]:
-        old = _texts_of(edit).get("old_string") if isinstance(edit, dict) else None
+    from safeshell.world.edits import after_edit  # lazy
+
+    return after_edit(process.disk, path, process.cwd, lambda real: _edited(real, tool.arguments))
+
+
+def _edited(text: str, arguments: Mapping[str, object]) -> str | None:
+    """A file's text after one edit or several, or None if we can't tell."""
+    text = text.replace("\r\n", "\n")  # Clients match whatever the line ends are.
+    several = arguments.get("edits")
+    for edit in several if isinstance(several, list) else [arguments]:
+        given = _texts_of(edit) if isinstance(edit, dict) else {}
+        old = given.get("old_string")
         if not old or old not in text:  # A client may then try a looser match.
             return None
-        text = _edited(text, edit) or ""
-    return journal.hidden.hide(process.disk.resolve(path, process.cwd, follow=False), text, process.trace.host)
-
-
-def _edited(text: str | None, edit: Mapping[str, object]) -> str | None:
-    """A file's text after an edit, or None if we can't tell."""
-    given = _texts_of(edit)
-    if text is None:  # The edit makes the file.
-        return given.get("new_string")
-    old = given.get("old_string")
-    if not text or not old or not is_known(text):
-        return None
-    return text.replace(old, given.get("new_string", ""), -1 if edit.get("replace_all") else 1)
+        text = text.replace(old, given.get("new_string", ""), -1 if edit.get("replace_all") else 1)
+    return text

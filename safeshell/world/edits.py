@@ -18,4 +18,4 @@ def after_edit(disk: Disk, word: str, cwd: str, edit: Callable[[str], str | None
     if not journal.hides_in(text):
         return edit(text)
     edited = edit(journal.hidden.real(text))  # The edit may reach into a secret.
-    return edited and journal.hidden.hide(disk.resolve(word, cwd, follow=False), edited)
+    return edited and journal.hidden.hide(disk.resolve(word, cwd, follow=False), edited, disk.host)
