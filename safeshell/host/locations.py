@@ -25,6 +25,10 @@ PINNED = (HOME_VARIABLE, "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", 
 PACKAGE = from_native(__file__).removesuffix("/host/locations.py")  # our own code
 PYTHON = from_native(sys.executable)  # and what runs it
 HOOK_LINK = ".local/bin/safeshell-hook"  # in the home: where a project's entry looks for the hook
+# The analysis of `safeshell undo` reads the store too, and can't import `undo`.
+STORE = "undo/v2"  # in the state directory
+SNAPSHOTS = STORE + "/snapshots"
+SNAPSHOT_ID_SIZE = 8  # hexadecimal digits
 
 _pins: dict[str, str] = {}
 inherited: dict[str, str] = {}  # what the pins replaced

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from safeshell.base import jsontext
 from safeshell.base.holes import is_known
-from safeshell.host import locations
+from safeshell.host.locations import SNAPSHOT_ID_SIZE, SNAPSHOTS, state_dir
 from safeshell.known.secrets import is_secret
 
 TYPE_CHECKING = False
@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from safeshell.host import Host
     from safeshell.world.call import Call
 
-RECORDS = "undo/v2/snapshots"  # in the state directory
-ID_SIZE = 8
 HEX_DIGITS = "0123456789abcdef"
 MAY_REPLACE = "Restores from the guard's store, which may replace what is there now"
 
@@ -50,7 +48,7 @@ def objection_to(call: Call) -> str:
         return f"Asks for the saved content of {secrets[0]}, which may hold secrets" if secrets else ""
     if call.has("--to"):
         return "Copies files out of the guard's store, which holds secrets too"
-    is_id = bool(words) and len(words[0]) == ID_SIZE and not words[0].strip(HEX_DIGITS)
+    is_id = bool(words) and len(words[0]) == SNAPSHOT_ID_SIZE and not words[0].strip(HEX_DIGITS)
     paths = words[1:] if is_id else words
     if paths and not call.has("--session"):  # Its value looks like a path.
         return MAY_REPLACE if any(call.kind(path, follow=False) for path in paths) else ""
@@ -64,13 +62,13 @@ def objection_to(call: Call) -> str:
 
 
 def _latest(host: Host) -> Record | None:
-    records = filter(None, [_record(host, name) for name in host.entries(f"{locations.state_dir(host)}/{RECORDS}")])
+    records = filter(None, [_record(host, name) for name in host.entries(f"{state_dir(host)}/{SNAPSHOTS}")])
     here = [record for record in records if record.project == host.project and record.may_be_a_loss]
     return max(here, key=lambda record: record.time, default=None)
 
 
 def _record(host: Host, name: str) -> Record | None:
     try:
-        return Record(host.read(f"{locations.state_dir(host)}/{RECORDS}/{name}", -1) or "")
+        return Record(host.read(f"{state_dir(host)}/{SNAPSHOTS}/{name}", -1) or "")
     except (AttributeError, KeyError, TypeError, ValueError):
         return None

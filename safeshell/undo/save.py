@@ -6,6 +6,7 @@ import stat
 import time
 
 from safeshell.base.paths import lineage, parent
+from safeshell.host.locations import SNAPSHOT_ID_SIZE
 from safeshell.system import native, os
 from safeshell.undo.items import File, Folder, OnDisk, Stamp, Symlink
 from safeshell.undo.snapshots import Snapshot
@@ -20,8 +21,6 @@ if TYPE_CHECKING:
     from safeshell.undo.items import Item
 
     Digester = Callable[[Iterable[bytes]], str]  # `digest_of`, or a writer's `keep`, which stores them too
-
-ID_SIZE = 4  # bytes
 
 
 def item_at(path: str, digester: Digester) -> OnDisk | None:
@@ -71,7 +70,7 @@ def stamp_at(path: str) -> Stamp:
 
 def new_snapshot(host: Host, command: str, items: Sequence[Item], packs: dict[str, str]) -> Snapshot:
     return Snapshot(
-        id=os.urandom(ID_SIZE).hex(),
+        id=os.urandom(SNAPSHOT_ID_SIZE // 2).hex(),
         time=time.time(),
         project=host.project,
         cwd=host.real(host.cwd),

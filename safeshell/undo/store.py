@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from safeshell.undo.archive import Archive
     from safeshell.undo.snapshots import Snapshot
 
-VERSION = 2  # of the format
+VERSION = 2  # of the format. Each has a folder of its own, which `locations.STORE` names.
 DAY = 86_400  # seconds
 MB = 1_000_000
 BLOCK = 4_096  # bytes that the smallest file takes on a disk
@@ -113,8 +113,8 @@ class Store:
 
     def __init__(self, host: Host) -> None:
         self.state = locations.state_dir(host)
-        self.folder = f"{self.state}/undo/v{VERSION}"
-        self.records = self.folder + "/snapshots"
+        self.folder = f"{self.state}/{locations.STORE}"
+        self.records = f"{self.state}/{locations.SNAPSHOTS}"
         self.objects = self.folder + "/objects"
         self.checkpoints = self.folder + "/checkpoints"
         self._archive: Archive | None = None
