@@ -71,7 +71,7 @@ def _call_may_show(trace: Trace, call: Call, at: Context, known: KnownValues) ->
     if known.may_be_in(given) or reads_a_file or not is_known("".join(call.args)):
         return True
     if call.name == "git":
-        return call.operand(0) not in GIT_SHOWS_NO_CONTENT
+        return _git_may_show(call)
     if call.name not in FILTERS:
         return call.name not in SHOW_NO_CONTENT
     words = call.operands if call.name in GREPS else [word for word in call.args if not word.startswith("-")]
@@ -82,6 +82,12 @@ def _call_may_show(trace: Trace, call: Call, at: Context, known: KnownValues) ->
         searches_here = call.stdin is None if call.name == "rg" else call.has("-r")
         words = words or (["."] if searches_here else [])
     return len(words) > MOST_FILES or any(_may_hold(trace, call.path(word), known) for word in words)
+
+
+def _git_may_show(call: Call) -> bool:
+    showing = GIT_SHOWS_NO_CONTENT.get(call.operand(0))
+    options = [word[:3] if word.startswith("--") else word for word in call.operands if word.startswith("-")]
+    return showing is None or any(letter in option for option in options for letter in showing)
 
 
 def _may_hold(trace: Trace, path: str, known: KnownValues) -> bool:

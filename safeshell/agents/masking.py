@@ -26,9 +26,9 @@ def masked_reply(call: ToolCall, host: Host, how: Replacement, approved: list[st
     if not secrets:
         return {}, ""
     masked = _masked(output, sorted(secrets, key=len, reverse=True))
-    notice = (
-        f"safeshell: The call ran. In its output, {SECRET_MASK} stands for the value of {_names(secrets)}. The real"
-        " value is still in place: edit around it, and never write the mask."
+    notice = (  # Both the user and the model read it.
+        f"safeshell: The call ran. In what the model is shown, {SECRET_MASK} stands for the value of {_names(secrets)}."
+        " The real value is still in place, so an edit must go around it and never write the mask."
     )
     return filled(how.reply, "\n".join(_shown_texts(masked, how)), masked), notice
 
@@ -40,7 +40,7 @@ def notice_of_leak(call: ToolCall, host: Host, approved: list[str]) -> list[str]
         return []
     return [
         f"safeshell: The call failed, so its output could not be masked, and the model was shown {_names(secrets)}."
-        " Don't repeat the value. The user may want to replace it."
+        " The value must not be repeated, and may need replacing."
     ]
 
 

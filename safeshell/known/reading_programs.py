@@ -34,7 +34,8 @@ GIT_LOCAL_READERS = _GIT_NAMING.union("log diff show blame shortlog grep cat-fil
 GIT_FULLY_DESCRIBED = GIT_LOCAL_READERS.union(
     "ls-remote for-each-ref diff-tree name-rev cherry branch tag remote stash worktree config".split()
 )
-GIT_SHOWS_NO_CONTENT = _GIT_NAMING | {"add"}
+# Each with the letters of the options that have it show a diff after all. Their long names start with the same.
+GIT_SHOWS_NO_CONTENT = dict.fromkeys(_GIT_NAMING, "") | {"status": "v", "add": "pie"}
 
 # The subcommands of other tools that change no file here, whatever they do to a server. `*` is any word.
 NO_LOCAL_CHANGE = {

@@ -99,6 +99,10 @@ def test_only_what_was_approved_is_shown(project, command, shown):
     [
         ("ls -l | wc -l", False),
         ("git status", False),
+        ("git status -sb --porcelain=v2; git -C . add -Av .", False),
+        ("git status -bv", True),
+        ("git status --verbose", True),
+        ("git add -p", True),
         ("cat notes/ideas.md | head", False),
         ("cat run.log", True),
         ("head < run.log", True),
