@@ -27,7 +27,7 @@ def respond_later(event: Json, protocol: Protocol, later: Later) -> Json:
         if later.moment == "after":
             call = ToolCall(event, protocol)
             replacement, notices = _masked(call, later)
-            notices += _after(call)
+            notices += _after(call, protocol)
         else:
             notices = _prompt(Event(event, protocol), protocol)
     except Exception as error:
@@ -54,7 +54,7 @@ def _masked(call: ToolCall, later: Later) -> tuple[Json, list[str]]:
     return reply, [notice] if notice else []
 
 
-def _after(call: ToolCall) -> list[str]:
+def _after(call: ToolCall, protocol: Protocol) -> list[str]:
     ended = time.time()
     host = call.host()
     awaited = pending.find(host, call.session, call.id)
@@ -70,7 +70,7 @@ def _after(call: ToolCall) -> list[str]:
         from safeshell.net.watch import Watch  # lazy
 
         with Watch(host, configuration.load(host), call.session, ahead) as watch:
-            watch.after(call.id, _runs_on(call), ended, _seconds_of(call))
+            watch.after(call.id, _runs_on(call, protocol), ended, _seconds_of(call))
             if awaited["was_asked"]:
                 from safeshell.agents import refusals  # lazy
 
@@ -84,16 +84,14 @@ def _seconds_of(call: ToolCall) -> float | None:
     return int(milliseconds) / 1000 if milliseconds.isdecimal() else None
 
 
-def _runs_on(call: ToolCall) -> bool:
-    response = call.fields.get("tool_response")
-    if isinstance(response, str) and "backgroundTaskId" in response and response.startswith("{"):
+def _runs_on(call: ToolCall, protocol: Protocol) -> bool:
+    """Whether the client has left the call running in the background."""
+    if call.tool == "Monitor" or any(call.arguments.get(name) == value for name, value in protocol.detaching.items()):
+        return True
+    response = call.fields.get("tool_response") if protocol.task_field else None
+    if isinstance(response, str) and protocol.task_field in response and response.startswith("{"):
         response = jsontext.loads(response)  # The resident server is given it as text.
-    is_detached = call.arguments.get("is_background") or call.arguments.get("mode") == "async"  # Gemini, Copilot
-    return (
-        call.tool == "Monitor"
-        or bool(is_detached)
-        or (isinstance(response, dict) and bool(response.get("backgroundTaskId")))
-    )
+    return isinstance(response, dict) and bool(response.get(protocol.task_field))
 
 
 def _prompt(event: Event, protocol: Protocol) -> list[str]:

@@ -103,6 +103,8 @@ class Protocol:
         later: Sequence[Later] = (),
         fails_by_status: bool = False,  # whether it takes a status other than 0 for the tool's failure
         own_prompts: tuple[str, ...] = (),
+        detaching: Json | None = None,
+        task_field: str = "",
     ) -> None:
         # Its events.
         self.tools = tools  # its names for ours. "" if the event names none, and holds the arguments.
@@ -121,6 +123,8 @@ class Protocol:
         if self.replaces_output:
             self.raw_output = "on failure" if fails_by_status else "never"
         self.own_prompts = own_prompts  # how the prompts start that the client sends in the user's place
+        self.detaching = detaching or {}  # the arguments, each with its value, that leave a call in the background
+        self.task_field = task_field  # or else the field of a call's response that says that it was left there
         # Our replies.
         self.reply = reply  # its form, with DECISION and REASON at any depth
         self.decisions = decisions or {}  # its words for our decisions, where they differ
@@ -208,6 +212,7 @@ class Switches:
         settings: Mapping[str, bool | str] | None = None,
         variables: Sequence[str] = (),
         project_variables: Sequence[str] = (),
+        moving_variables: Sequence[str] = (),
         wrappers: Sequence[str] = (),
         arguments: Sequence[str] = (),
         setting_types: Mapping[type, str] | None = None,
@@ -217,6 +222,7 @@ class Switches:
         self.settings = settings or {}  # dotted keys, each with the value or the list item that turns the hook off
         self.variables = (*variables, *project_variables)  # that turn hooks off when set
         self.project_variables = project_variables  # those of them that turn off only a project's
+        self.moving_variables = moving_variables  # that put another file in the place of the machine's settings
         self.wrappers = wrappers  # variables that name a program to run hooks through
         self.arguments = arguments  # that start it without hooks, as rows of `programs.tables` less the name
         self.setting_types = setting_types or {}  # It drops a file in which one of these settings has another type,

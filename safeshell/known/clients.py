@@ -74,6 +74,7 @@ COPILOT_PROTOCOL = Protocol(
     notice_line={"type": "progress", "message": REASON},
     drops_errors=True,
     context=COPILOT_CONTEXT,
+    detaching={"mode": "async"},
     later=(
         Later("postToolUse", "after", COPILOT_NOTICE, COPILOT_OUTPUT),
         Later("postToolUseFailure", "after", COPILOT_NOTICE),
@@ -131,6 +132,7 @@ CLAUDE = Client(
         ),
         fails_by_status=True,
         own_prompts=("<task-notification>",),
+        task_field="backgroundTaskId",
     ),
     switches=Switches(
         settings={"disableAllHooks": True, "allowManagedHooksOnly": True},
@@ -242,10 +244,13 @@ RECORDS = (
             search=Search({"dir_path": "path", "include_pattern": "glob"}, shows_lines=True),
             arguments={"dir_path": "cwd", "allow_multiple": "replace_all"},
             later=(_later("AfterTool", "after", GEMINI_OUTPUT), _later("BeforeAgent", "prompt")),
+            detaching={"is_background": True},
         ),
         after_install="Restart Gemini CLI.",
         switches=Switches(
-            settings={"hooksConfig.enabled": False, "hooksConfig.disabled": NAME}, arguments=("hooks disable*",)
+            settings={"hooksConfig.enabled": False, "hooksConfig.disabled": NAME},
+            moving_variables=("GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH"),
+            arguments=("hooks disable*",),
         ),
         managed=Managed(
             "/etc/gemini-cli",

@@ -21,8 +21,6 @@ CLIENT_OF = {name: client for client in RECORDS for name in client.programs}
 # Subcommands that start no session, and the words with which they take the guard out.
 MANAGING = ("plugin", "plugins", "mcp", "config", "extensions", "auth", "login", "doctor", "update", "install")
 REMOVALS = ("... disable|uninstall|remove|rm ... safeshell*", "... disable -a|--all")
-# These put another file in the place of the machine's settings, which may hold the hook or turn hooks off.
-MOVING_SETTINGS = {"gemini": ("GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH")}
 USERS_OWN = ("uninstall", "trust", "allow", "pause", "resume")  # of our subcommands
 OWN_NAMES = "safeshell safeshell-guard safeshell.__main__"  # as a command, a distribution and a module
 # These show the variables and headers of MCP servers unmasked, and that is where their keys are.
@@ -94,7 +92,7 @@ def _fits_any(call: Call, rows: Sequence[str]) -> bool:
 def _has_other_variables(call: Call, client: Client) -> bool:
     """Whether the command points the client at another folder, or sets a variable that turns hooks off."""
     inherited, assigned = call.disk.host.environ, call.assigned()
-    names = ("HOME", client.folder.variable, *client.switches.variables, *MOVING_SETTINGS.get(client.name, ()))
+    names = ("HOME", client.folder.variable, *client.switches.variables, *client.switches.moving_variables)
     return any(switches.is_on(assigned.get(name)) and assigned[name] != inherited.get(name) for name in names)
 
 
