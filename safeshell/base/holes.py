@@ -92,7 +92,7 @@ def _find(column: bytes, value: int, start: int, stop: int) -> int:
 
 def _lacks(text: str, kinds: tuple[int, ...]) -> bool:
     """A quick test that spares most texts the cutting. It may say no in vain, and does so if no kind is named."""
-    blocks = text.encode("utf-32-le", "surrogatepass")[1::4] if kinds else b""
+    blocks = _utf_32(text)[1::4] if kinds else b""
     for kind in kinds:
         if _FIRST_BLOCK + kind in blocks:
             return False

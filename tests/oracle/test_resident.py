@@ -41,6 +41,8 @@ def both_replies(cases):
 @pytest.mark.long
 def test_the_same_replies():
     cases = [case for path in sorted(CORPUS.glob("*.jsonl")) for case in read_cases(path)]
+    # The newest process is one of this test's, and another for each of the two.
+    cases = [case for case in cases if "pgrep -n" not in case.get("command", "")]
     cases = sample(sorted(cases, key=lambda case: case.get("setup", "")), one_in=8)
     replies = sandbox.each_inside(both_replies, cases)
     assert [case for case, (resident, once) in zip(cases, replies, strict=True) if resident != once] == []
