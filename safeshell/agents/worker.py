@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from typing import NoReturn
 
 GRACE = 2  # seconds past the deadline, after which a worker that has lost its server ends itself
+MOST_CALLS = 2_000  # Then a new worker takes over, since Python gives back little of the memory that it has used.
 
 
 class Worker:
@@ -22,12 +23,15 @@ class Worker:
         self._answer = answer
         self._seconds = seconds
         self._pid = 0
+        self._calls = 0
         self._connection: Connection | None = None
 
     def ask(self, event: object) -> str:
         """Raises TimeoutError at the deadline, and OSError if the worker dies. The next call then gets a new one."""
-        if self._connection and self._connection.poll():  # It has died while idle.
+        has_died_idle = self._connection and self._connection.poll()
+        if has_died_idle or self._calls >= MOST_CALLS:
             self.stop()
+        self._calls += 1
         connection = self._connection or self._start()
         try:
             connection.send(event)
@@ -49,6 +53,7 @@ class Worker:
             os.waitpid(self._pid, 0)
             self._connection.close()
             self._connection = None
+        self._calls = 0
 
     def _start(self) -> Connection:
         ours, theirs = Pipe()

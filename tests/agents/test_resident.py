@@ -1,11 +1,13 @@
 import fcntl
 import json
+import os
 import shutil
 import subprocess
 import sys
 
 import pytest
 
+from safeshell.agents import worker
 from safeshell.agents.respond import respond
 
 
@@ -120,3 +122,11 @@ def test_call_without_a_verdict_is_refused_and_the_next_is_served(world, command
         with open(world.home / "lock", "w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)  # The child shares it, so this waits until both are gone.
         assert [server.decide("ls"), server.decide("rm -rf notes")] == ["pass", "ask"]
+
+
+def test_a_worker_is_replaced_after_many_calls(monkeypatch):
+    monkeypatch.setattr(worker, "MOST_CALLS", 2)
+    one = worker.Worker(lambda _: str(os.getpid()), seconds=10)
+    first, second, third, fourth = [one.ask({}) for _ in range(4)]
+    one.stop()
+    assert first == second != third == fourth
