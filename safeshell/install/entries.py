@@ -124,7 +124,8 @@ class Commands:
     @property
     def without_this_copy(self) -> str:
         """What a pinned command goes on to."""
-        return self._search('"$hook" {} && exit; test $? = 2 && exit 2') + self._refusal
+        search = self._search('"$hook" {} && exit; test $? = 2 && exit 2')
+        return f"{shortcuts.AS_SH}; {search}{self._refusal}"
 
     def is_from_elsewhere(self, command: str) -> bool:
         """Whether it is `before` as another machine wrote it, for a copy that this one doesn't have."""

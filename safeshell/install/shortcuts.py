@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from safeshell.known.client_record import Protocol
 
-# Codex runs an entry in the user's own shell, and zsh gives up at a pattern that matches no file.
+# Codex runs an entry in the user's own shell, and zsh neither splits PATH nor passes over an idle pattern.
 AS_SH = 'test -z "$ZSH_VERSION" || emulate -R sh'
 # A client may complain of a hook that leaves its event unread. `exec` saves a process, and C the locale's files.
 DONE = "{ test -x /bin/cat && LC_ALL=C exec /bin/cat >/dev/null; command -p cat >/dev/null; exit 0; }"

@@ -75,6 +75,16 @@ def test_a_synced_entry_finds_this_machines_copy(world, monkeypatch, tmp_path):
     assert (report.exit_code, "this machine doesn't have" in report.output) == (0, True)
 
 
+@pytest.mark.parametrize("shell", ["sh", "bash", "zsh"])
+def test_each_folder_on_the_path_is_searched_in_the_users_own_shell(world, absent, spied, tmp_path, shell):
+    program = shutil.which(shell, path=USERS_PATH) or pytest.skip(f"there is no {shell}")
+    hook = world.put(tmp_path / "tools/safeshell-hook", SPY)
+    command = [program, "-c", commands(world, agent="codex").before]
+    assert world.decision(world.run(command, {}, PATH="/usr/bin:/bin").stdout) == "deny"
+    world.run(command, {}, PATH=f"/usr/bin:{hook.parent}:/bin")
+    assert spied() == [str(hook)]
+
+
 def test_a_pin_for_another_machines_home_is_dropped(world, tmp_path):
     world.configure('[rules]\n"files.unsaved" = "deny"')
     done = world.hook(world.event("rm -r notes"), f"HOME={tmp_path}/Users/me")
