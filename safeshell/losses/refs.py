@@ -55,7 +55,8 @@ def left_by_set_ref(effect: SetRef) -> LeftBehind:
 
 
 def _dropped(repository: Repository, effect: Drop, ref: str, target: Tip | None) -> Stranded:
-    tip, old = repository.resolve(effect.tip), None if ref.endswith("/") else repository.resolve(ref)
+    old = None if ref.endswith("/") else repository.resolve(ref)
+    tip = (repository_at(effect.seen_from) if effect.seen_from else repository).resolve(effect.tip)
     if isinstance(tip, str) and isinstance(old, str):  # Only what the branch has can be dropped from it.
         tip = repository.git.merge_base(tip, old) or None
     return repository.stranded(tip, ref, target)

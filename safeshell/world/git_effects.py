@@ -55,7 +55,7 @@ class GitStep(OnRepository):
         return f"{type(self).__name__}({', '.join(fields)})"
 
 
-UNSHOWN = ("at", "refusal", "failure", "marks")
+UNSHOWN = ("at", "seen_from", "refusal", "failure", "marks")
 
 
 class Unknown(GitStep):
@@ -272,6 +272,8 @@ class Drop(SetRef):
     A `ref` that ends in a slash is all the refs below it, and the head.
     """
 
+    seen_from: GitStep | None = None  # the earlier step that names `tip`, where the head may have been elsewhere
+
     def __init__(self, root: str, ref: str, tip: str, target: str) -> None:
         super().__init__(root, ref, target)
         self.tip = tip
@@ -312,6 +314,17 @@ class Merge(Lossless, GitStep):
         self.root = root
         self.source = source
         self.part = part
+
+
+class Revert(Lossless, GitStep):
+    """Takes the changes of some commits out of the files. If it `commits`, it makes a commit for each."""
+
+    is_judged = False
+
+    def __init__(self, root: str, revisions: Sequence[str], commits: bool) -> None:
+        self.root = root
+        self.revisions = list(revisions)  # A range is one of them.
+        self.commits = commits
 
 
 class Fetch(Lossless, GitStep):

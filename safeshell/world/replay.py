@@ -7,6 +7,7 @@ from safeshell.world import exchanges
 from safeshell.world import git_effects as steps
 from safeshell.world.pathspecs import Selector
 from safeshell.world.repository import Made, Repository, State
+from safeshell.world.reverts import revert
 from safeshell.world.tracking import retracked
 
 TYPE_CHECKING = False
@@ -139,6 +140,8 @@ def _apply(repository: Repository, step: steps.GitStep) -> None:
             _switch(repository, step)
         case steps.Merge():
             _merge(repository, step)
+        case steps.Revert() if step.commits:
+            revert(repository, step)
         case steps.Fetch() if step.prunes:
             exchanges.prune(repository, step)
         case steps.Push():

@@ -13,6 +13,7 @@ from safeshell.world.git_effects import (
     Discard,
     Drop,
     Merge,
+    Revert,
     Switch,
     Unstage,
     branch_ref,
@@ -227,6 +228,9 @@ def pick(call: Call, git: Invocation) -> Effects:
             yield step
         else:
             yield Merge(git.root, last or "HEAD", "history" if is_range else "commit")
+    if call.name == "revert":
+        reverting = Revert(git.root, call.operands, commits=not call.has("--no-commit"))
+        yield doubted(reverting, is_plain=not call.has("--edit", "--mainline"))
 
 
 @subcommand("am", ENDINGS + AM + SHARED)
