@@ -260,6 +260,11 @@ class Git(GitRunner):
         form = ("-z", "-r", "--name-only", "--no-renames", *options, "--end-of-options")
         return [f"{self.root}/{name}" for name in fields_of(self.ask("diff-tree", *form, old, new, "--") or "")]
 
+    def may_clash(self, one: str, other: str, base: str = "") -> bool:
+        """Whether both sides have changed one file since `base`, or else since they parted."""
+        base = base or self.merge_base(one, other)
+        return not base or not set(self.changed_between(base, one)).isdisjoint(self.changed_between(base, other))
+
     def beyond(self, tips: Iterable[str], kept: Iterable[str]) -> set[str]:
         """The ids of all the commits that `tips` lead to and `kept` don't."""
         return set(self.tell("rev-list", "--stdin", "--", given=revision_list(tips, kept)).split())

@@ -37,6 +37,7 @@ class Call(Options):
     is_transparent = False  # whether its effects are all that it does, as a reader says of its own commands
     command_line: str | None = None  # all after the program's name, where PowerShell built that as Windows passes it
     inner: Call | None = None  # the subcommand, once its own grammar has read it
+    outer: Call | None = None  # the call that it is a subcommand of
 
     def __init__(
         self,
@@ -77,8 +78,13 @@ class Call(Options):
         """The same call with other words and their grammar: a subcommand's, say."""
         call = Call(self.name, args, self.cwd, self.disk, self._variables, self.stdin, self.wanted)
         call.read(grammar_of(spec, style), args)
+        call.outer = self
         self.inner = call
         return call
+
+    def latest_disk(self) -> Disk:
+        """With the call's own effects so far, which a subcommand's `disk` doesn't show."""
+        return self.outer.latest_disk() if self.outer else self.disk
 
     def path(self, word: str, follow: bool = True) -> str:
         """The absolute path that the kernel would reach. Without `follow`, a final symbolic link stays."""

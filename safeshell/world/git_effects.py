@@ -85,6 +85,7 @@ class Discard(OnFiles):
     """Throws the work away."""
 
     only_differing = False  # It leaves the files that are the same in the source as in HEAD.
+    takes_ours = False  # It settles conflicts by the side that HEAD has.
 
     def __init__(
         self,
@@ -314,6 +315,15 @@ class Merge(Lossless, GitStep):
         self.root = root
         self.source = source
         self.part = part
+
+
+class Abort(Lossless, GitStep):
+    """Backs out of the command's own merges and picks, if one has stopped at a conflict."""
+
+    is_judged = False
+
+    def __init__(self, root: str) -> None:
+        self.root = root
 
 
 class Revert(Lossless, GitStep):

@@ -75,7 +75,7 @@ def _adds_risk(step: steps.GitStep) -> bool:
         return step.drop
     if isinstance(step, steps.Push):
         return step.deletes
-    return isinstance(step, steps.Unstage | steps.Intend | steps.Watch | steps.Conclude | steps.Fetch)
+    return isinstance(step, steps.Unstage | steps.Intend | steps.Watch | steps.Conclude | steps.Abort | steps.Fetch)
 
 
 def _replay(repository: Repository, step: steps.GitStep) -> None:
@@ -140,6 +140,8 @@ def _apply(repository: Repository, step: steps.GitStep) -> None:
             _switch(repository, step)
         case steps.Merge():
             _merge(repository, step)
+        case steps.Abort():
+            _abort(repository)
         case steps.Revert() if step.commits:
             revert(repository, step)
         case steps.Fetch() if step.prunes:
@@ -338,6 +340,25 @@ def _merge(repository: Repository, step: steps.Merge) -> None:
     commit.is_sure = False
     commit.copy_of = source if isinstance(source, str) else ""
     repository.state.refs[repository.head] = commit
+
+
+def _abort(repository: Repository) -> None:
+    """If any of the merges and picks at the head may conflict, none of them is sure to stay."""
+    tip = repository.resolve("HEAD")
+    head, taken = repository.real_commit("HEAD"), []
+    while isinstance(tip, Made) and not tip.is_sure and tip.parents:
+        taken.append(tip)
+        tip = tip.parents[0]
+    if any(_may_conflict(repository, commit, head) for commit in taken) or (taken and isinstance(tip, Made)):
+        repository.state.refs[repository.head] = tip
+
+
+def _may_conflict(repository: Repository, commit: Made, head: str) -> bool:
+    source = commit.parents[-1] if len(commit.parents) > 1 else commit.copy_of
+    if not isinstance(source, str) or not source:
+        return True
+    base = source + "^" if len(commit.parents) == 1 else ""
+    return repository.git.may_clash(head, source, base)
 
 
 def _unstash(repository: Repository, step: steps.Unstash) -> None:

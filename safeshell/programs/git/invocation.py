@@ -106,6 +106,10 @@ class Invocation:
                 self._given += beyond_files(self._call, self._variables)
         return self._given
 
+    def given(self, key: str) -> str:
+        """The value that the command itself gives to a key in lower case, or ""."""
+        return dict(self._unstored()).get(key, "")
+
     def may_set(self, *signs: str) -> bool:
         """Whether a setting, in lower case and spelt as `key=value`, may hold one of these texts."""
         unstored = "".join([f"{key}={value}" for key, value in self._unstored()]).lower()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import is_known
 from safeshell.programs.git import subcommand
 from safeshell.programs.git.operands import doubted, revision_of, tidying
-from safeshell.world.effects import DONE, Code
+from safeshell.world.effects import Code
 from safeshell.world.git_effects import (
     BLOCKING,
     TRACKED,
@@ -22,7 +22,6 @@ from safeshell.world.git_effects import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from safeshell.host.git import Git
     from safeshell.programs.git.invocation import Invocation
     from safeshell.programs.git.refusals import Facts
     from safeshell.world.call import Call
@@ -71,7 +70,6 @@ def merge(call: Call, git: Invocation) -> Effects:
         for source in sources:
             yield Checkout(git.root, source, "merge")
             yield Merge(git.root, source)
-    yield DONE
 
 
 def joined(call: Call, git: Invocation, source: str, spares_ignored: bool = False) -> Effects:
@@ -180,6 +178,10 @@ def rebased(call: Call, git: Invocation, upstream: str, onto: str, branch: str =
         git.refuses_if(lambda now: now.is_in_use(branch, here=False))
         yield Checkout(git.root, branch)
         yield Switch(git.root, branch)
+    if call.has("-i"):
+        from safeshell.programs.git.todo_list import dropped_by_editor  # lazy
+
+        yield from dropped_by_editor(call, git, upstream)
     if onto:
         yield Checkout(git.root, onto)
     # A file that one of the commits adds and a later one deletes is written on the way.
@@ -188,12 +190,8 @@ def rebased(call: Call, git: Invocation, upstream: str, onto: str, branch: str =
         yield Drop(git.root, "HEAD", "HEAD", onto)
     elif upstream and onto != upstream:
         yield Drop(git.root, "HEAD", upstream, onto)
-    elif "ours" in call.values("--strategy-option"):  # Where the two clash, the replayed lines go.
-        drop = Drop(git.root, "HEAD", "HEAD", onto)
-        drop.refusal = lambda step: (
-            is_known(git.root + onto + branch) and not _may_clash(step.git, branch or "HEAD", onto)
-        )
-        yield drop
+    elif "ours" in call.values("--strategy-option"):
+        yield dropped_in_clashes(git, branch or "HEAD", onto)
     if onto:
         yield Merge(git.root, onto)
     if may_stash:
@@ -205,10 +203,11 @@ def _unstashed(git: Invocation) -> GitStep:
     return doubted(Unstage(git.root, git.root, []), is_plain=False)
 
 
-def _may_clash(git: Git, one: str, other: str) -> bool:
-    """Whether both sides have changed one file, as last fetched."""
-    base = git.merge_base(one, other)
-    return not base or not set(git.changed_between(base, one)).isdisjoint(git.changed_between(base, other))
+def dropped_in_clashes(git: Invocation, branch: str, onto: str) -> Drop:
+    """For a rebase that takes the side of `onto`: where the two clash, the replayed lines go."""
+    drop = Drop(git.root, "HEAD", "HEAD", onto)
+    drop.refusal = lambda step: is_known(git.root + onto + branch) and not step.git.may_clash(branch, onto)
+    return drop
 
 
 @subcommand("cherry-pick revert", ENDINGS + PICK + SHARED)

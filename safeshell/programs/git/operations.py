@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from safeshell.base.holes import is_known
 from safeshell.base.paths import AWAY
+from safeshell.programs.git.merging import dropped_in_clashes
 from safeshell.programs.git.operands import into_submodules
 from safeshell.programs.git.refusals import Facts
 from safeshell.programs.git.switching import reset_merge
 from safeshell.world.git_effects import (
     HIDDEN,
     TRACKED,
+    Abort,
     Checkout,
     Conclude,
     Discard,
@@ -37,7 +39,7 @@ def ended(call: Call, git: Invocation) -> Effects:
     operation = git.real.operation()
     is_merge_inside = call.name == "merge" and git.folder.has("MERGE_HEAD")  # A rebase may be replaying one.
     if not (operation == call.name or is_merge_inside or (operation in PICKING and call.name in PICKING)):
-        yield from _end_own(call, git) if call.has("--abort", "--skip") else ()
+        yield from _end_own(call, git) if not call.has("--quit") else ()
         return
     if call.has("--continue"):
         git.refuses_if(lambda now: now.has("conflict"))
@@ -87,19 +89,24 @@ def _skip_in_rebase(git: Invocation) -> Effects:
 
 
 def _end_own(call: Call, git: Invocation) -> Effects:
-    """Backs out of one that the command itself may have started."""
+    """Ends one that the command itself may have started."""
     steps = [step for step in steps_before(call.disk) if step.root == git.root]
     starts = [step for step in steps if isinstance(step, Checkout) and step.arrival != "tree"]
     if not starts:
         return
     start = starts[-1]
+    since = steps[steps.index(start) + 1 :]
+    if not call.has("--continue"):
+        # Only `revert --no-commit` starts on top of staged work.
+        if any(isinstance(step, Stage) for step in since) or (start.arrival == "revert" and call.name in PICKING):
+            yield Discard(git.root, git.root, [], ["staged"], marks=[""])
+        yield Abort(git.root)
     upstream, is_rebase, _ = start.revision.partition("..")
-    # Only `revert --no-commit` starts on top of staged work.
-    is_staged_since = any(isinstance(step, Stage) for step in steps[steps.index(start) :])
-    if is_staged_since or (start.arrival == "revert" and call.name in PICKING):
-        yield Discard(git.root, git.root, [], ["staged"], marks=[""])
-    if call.name == "rebase" and call.has("--skip") and is_rebase:  # It may stop at any of the commits.
-        yield Drop(git.root, "HEAD", "HEAD", upstream)
+    if call.name == "rebase" and is_rebase:
+        if call.has("--skip"):  # It may stop at any of the commits.
+            yield Drop(git.root, "HEAD", "HEAD", upstream)
+        elif call.has("--continue") and any(isinstance(step, Discard) and step.takes_ours for step in since):
+            yield dropped_in_clashes(git, "HEAD", upstream)
 
 
 def _resets_all(step: OnRepository, root: str) -> bool:

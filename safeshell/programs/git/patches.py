@@ -5,7 +5,7 @@ from __future__ import annotations
 from safeshell.base.holes import is_known, unknown
 from safeshell.programs.git import subcommand
 from safeshell.programs.git.patch_secrets import revisions_and_paths
-from safeshell.world.git_effects import TRACKED, VISIBLE, Apply, Diff, Discard, Export, diffs_in
+from safeshell.world.git_effects import TRACKED, VISIBLE, Apply, Diff, Discard, Export, Revert, diffs_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +31,8 @@ APPLY = """-R|--reverse --check|--stat|--numstat|--summary --apply --cached --in
 
 def diff_of_work(call: Call, git: Invocation) -> Diff | None:
     """What the call prints, if that is uncommitted work or all that some commits change."""
+    if call.name == "show":
+        return _shown_commit(call, git)
     if call.name != "diff" or call.has("--no-index", "--name-only", "--stat", "--quiet"):
         return None
     revisions, paths = revisions_and_paths(call)
@@ -54,6 +56,17 @@ def _diff_of_commits(call: Call, git: Invocation) -> Export | None:
     made = Export(git.root, [span], new_patch(call))
     made.is_whole = True
     made.has_binaries = call.has("--binary")
+    return made
+
+
+def _shown_commit(call: Call, git: Invocation) -> Export | None:
+    """It is not relied on as a copy, but it may be applied in reverse."""
+    revision = call.operand(0, "HEAD")
+    if len(call.operands) > 1 or call.dashes is not None or ":" in revision or call.has("-s"):
+        return None
+    made = Export(git.root, [revision], new_patch(call))
+    made.only_reads = True
+    made.is_reversed = call.has("-R")
     return made
 
 
@@ -92,6 +105,8 @@ def applied(call: Call, files: list[str], in_reverse: bool, to_index: bool = Fal
     for made in diffs_in(call.disk, text) if not is_known(text) else ():
         if in_reverse == made.is_reversed:
             yield Apply(made)
+        elif isinstance(made, Export):
+            yield Revert(made.root, made.revisions, commits=False)
         elif made.stash is None and made.takes:
             takes = [kind for kind in made.takes if kind == "edits" or to_index]
             effect = Discard(made.root, made.cwd, made.pathspecs, takes, manner="edit", marks=made.marks)

@@ -16,6 +16,7 @@ from safeshell.world.git_effects import (
     Checkout,
     Conclude,
     Discard,
+    Revert,
     SetRef,
     Switch,
     Unstage,
@@ -181,6 +182,7 @@ def _put_back(
     if call.has("--ignore-skip-worktree-bits"):
         marks = (*marks, "skipped")
     step = Discard(git.root, call.cwd, paths, takes, source=source, marks=marks, overlay=overlay and bool(source))
+    step.takes_ours = call.has("--ours") or source == "HEAD"
     git.refuses_if(lambda now: now.lacks(source))
     if not takes_conflicts and not passes_conflicts and not call.has("--patch"):
         git.refuses_if(lambda now: now.has("conflict", among=step))
@@ -245,7 +247,7 @@ def _move_head(call: Call, git: Invocation, mode: str, target: str) -> Effects:
         step.leaves = "intended" if call.has("--intent-to-add") else "unstaged"
     if not step.keeps_work:
         yield Checkout(git.root, target)
-    elif any(isinstance(earlier, Discard) for earlier in steps_before(call.disk)):
+    elif any(isinstance(earlier, Discard | Revert) for earlier in steps_before(call.disk)):
         from safeshell.programs.git.uncommitting import dropped_since  # lazy
 
         yield from dropped_since(call, git, target)
