@@ -310,6 +310,9 @@ class Merge(Lossless, GitStep):
     """Takes a revision's work into the current branch."""
 
     is_judged = False
+    since = ""  # For a range of commits: the revision that it starts after.
+    stays_open = False  # It stops short of the commit.
+    prefers_ours = False  # Where a picked commit clashes, its lines are left out.
 
     def __init__(self, root: str, source: str, part: Part = "history") -> None:
         self.root = root
@@ -330,6 +333,7 @@ class Revert(Lossless, GitStep):
     """Takes the changes of some commits out of the files. If it `commits`, it makes a commit for each."""
 
     is_judged = False
+    mainline = ""  # the number of the parent that a merge is taken back to
 
     def __init__(self, root: str, revisions: Sequence[str], commits: bool) -> None:
         self.root = root

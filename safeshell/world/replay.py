@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from safeshell.base.holes import is_known
-from safeshell.world import exchanges
+from safeshell.world import exchanges, merges
 from safeshell.world import git_effects as steps
 from safeshell.world.pathspecs import Selector
 from safeshell.world.repository import Made, Repository, State
@@ -138,10 +138,12 @@ def _apply(repository: Repository, step: steps.GitStep) -> None:
             _rename(repository, step)
         case steps.Switch():
             _switch(repository, step)
+        case steps.Merge(part="squash" | "change"):
+            _stage_changes(repository, step)
         case steps.Merge():
-            _merge(repository, step)
+            merges.merge(repository, step)
         case steps.Abort():
-            _abort(repository)
+            merges.abort(repository)
         case steps.Revert() if step.commits:
             revert(repository, step)
         case steps.Fetch() if step.prunes:
@@ -328,37 +330,12 @@ def _rename(repository: Repository, step: steps.Rename) -> None:
         state.refs[old] = None
 
 
-def _merge(repository: Repository, step: steps.Merge) -> None:
+def _stage_changes(repository: Repository, step: steps.Merge) -> None:
     tip, source = repository.resolve("HEAD"), repository.resolve(step.source)
-    if step.part in ("squash", "change"):
-        base = repository.resolve(step.source + "^") if step.part == "change" else None
-        is_all = step.part == "squash" or (isinstance(base, str) and repository.leads_to(tip, base))
-        if source and is_all and not (isinstance(source, str) and repository.leads_to(tip, source)):
-            _uncommit(repository, source, base, "staged")
-        return
-    commit = Made([tip, source if step.part == "history" else None], {})
-    commit.is_sure = False
-    commit.copy_of = source if isinstance(source, str) else ""
-    repository.state.refs[repository.head] = commit
-
-
-def _abort(repository: Repository) -> None:
-    """If any of the merges and picks at the head may conflict, none of them is sure to stay."""
-    tip = repository.resolve("HEAD")
-    head, taken = repository.real_commit("HEAD"), []
-    while isinstance(tip, Made) and not tip.is_sure and tip.parents:
-        taken.append(tip)
-        tip = tip.parents[0]
-    if any(_may_conflict(repository, commit, head) for commit in taken) or (taken and isinstance(tip, Made)):
-        repository.state.refs[repository.head] = tip
-
-
-def _may_conflict(repository: Repository, commit: Made, head: str) -> bool:
-    source = commit.parents[-1] if len(commit.parents) > 1 else commit.copy_of
-    if not isinstance(source, str) or not source:
-        return True
-    base = source + "^" if len(commit.parents) == 1 else ""
-    return repository.git.may_clash(head, source, base)
+    base = repository.resolve(step.source + "^") if step.part == "change" else None
+    is_all = step.part == "squash" or (isinstance(base, str) and repository.leads_to(tip, base))
+    if source and is_all and not (isinstance(source, str) and repository.leads_to(tip, source)):
+        _uncommit(repository, source, base, "staged")
 
 
 def _unstash(repository: Repository, step: steps.Unstash) -> None:

@@ -21,6 +21,7 @@ class Made:
     """A commit or a stash that the command itself makes, with the only copies that go into it."""
 
     is_sure = True  # A merge may stop at a conflict, and then makes none.
+    is_open = False  # The merge waits for a commit, so an abort takes it back.
     copy_of = ""  # the commit whose change it repeats
 
     def __init__(self, parents: Iterable[Tip | None], work: Work) -> None:

@@ -26,10 +26,10 @@ def _sure_commits(repository: Repository, step: Revert, head: str) -> int:
     commits = _named_commits(repository, step)
     latest = head  # of the commits whose changes still stand
     for count, commit in enumerate(commits):
-        if not _reverts_cleanly(repository, commit, latest):
+        if not _reverts_cleanly(repository, commit, latest, step.mainline):
             return count
         if commit == latest:
-            latest = repository.real_commit(commit + "^")
+            latest = repository.real_commit(f"{commit}^{step.mainline}")
     return len(commits)
 
 
@@ -43,11 +43,11 @@ def _named_commits(repository: Repository, step: Revert) -> list[str]:
     return commits if commits == tips else []
 
 
-def _reverts_cleanly(repository: Repository, commit: str, latest: str) -> bool:
+def _reverts_cleanly(repository: Repository, commit: str, latest: str, mainline: str) -> bool:
     git = repository.git
-    if git.commit(commit + "^2") or not git.is_ancestor(commit, latest):
+    if (git.commit(commit + "^2") and not mainline) or not git.is_ancestor(commit, latest):
         return False
-    changed = set(git.changed_between(commit + "^", commit))
+    changed = set(git.changed_between(f"{commit}^{mainline}", commit))
     if not changed or any(kinds_at(repository.work(), path) for path in changed):
         return False
     return changed.isdisjoint(git.changed_between(commit, latest))

@@ -30,9 +30,9 @@ if TYPE_CHECKING:
 
 ENDINGS = "--abort --quit --continue "
 SHARED = " --strategy-option|-X= -S|--gpg-sign=? --rerere-autoupdate --signoff"
-JOINING = """ --stat -n --summary --compact-summary --log=? --squash --commit -e|--edit --cleanup= --ff --no-ff
-    --ff-only --verify --verify-signatures -s|--strategy= -v|--verbose -q|--quiet --allow-unrelated-histories --progress
-    --autostash --no-autostash"""
+JOINING = """ --stat -n --summary --compact-summary --log=? --squash --commit --no-commit -e|--edit --cleanup= --ff
+    --no-ff --ff-only --verify --verify-signatures -s|--strategy= -v|--verbose -q|--quiet --allow-unrelated-histories
+    --progress --autostash --no-autostash"""
 MERGE = "-m|--message= -F|--file= --into-name= --no-overwrite-ignore" + JOINING + SHARED
 REBASE = """--skip --onto= -x|--exec= -s|--strategy= --keep-base --no-verify -q|--quiet -v|--verbose -n|--no-stat -C=
     --trailer= --committer-date-is-author-date --reset-author-date --ignore-date --ignore-whitespace --whitespace=
@@ -90,6 +90,7 @@ def joined(call: Call, git: Invocation, source: str, spares_ignored: bool = Fals
         yield _unstashed(git)
     if not (call.has("--squash") and _takes_nothing(call)):
         step = Merge(git.root, source, "squash" if call.has("--squash") else "history")
+        step.stays_open = call.has("--no-commit")
         step.refusal = is_refused
         yield step
 
@@ -218,7 +219,7 @@ def pick(call: Call, git: Invocation) -> Effects:
     git.refuses_if(lambda now: now.has("conflict") or (now.has_work(["staged"]) and not call.has("--no-commit")))
     for source in call.operands:
         yield from _picked(call, git, source, reverts=call.name == "revert")
-        _, is_range, last = source.rpartition("..")
+        first, is_range, last = source.rpartition("..")
         if call.name == "revert" or _takes_nothing(call):
             continue
         if call.has("--no-commit"):
@@ -226,10 +227,14 @@ def pick(call: Call, git: Invocation) -> Effects:
             step.refusal = git.unless([lambda now: now.has_work() or now.is_blocked(call.operand(0), ())])
             yield step
         else:
-            yield Merge(git.root, last or "HEAD", "history" if is_range else "commit")
+            step = Merge(git.root, last or "HEAD", "commit")
+            step.since = (first or "HEAD") if is_range else ""
+            step.prefers_ours = "ours" in call.values("--strategy-option")
+            yield step
     if call.name == "revert":
         reverting = Revert(git.root, call.operands, commits=not call.has("--no-commit"))
-        yield doubted(reverting, is_plain=not call.has("--edit", "--mainline"))
+        reverting.mainline = call.value("--mainline")
+        yield doubted(reverting, is_plain=not call.has("--edit"))
 
 
 @subcommand("am", ENDINGS + AM + SHARED)

@@ -13,9 +13,11 @@ from safeshell.world.git_effects import (
     ORDINARY,
     TRACKED,
     UNCONFLICTED,
+    Abort,
     Checkout,
     Conclude,
     Discard,
+    Merge,
     Revert,
     SetRef,
     Switch,
@@ -221,6 +223,8 @@ def reset(call: Call, git: Invocation) -> Effects:
     if call.has("--patch") or (paths and mode == "--mixed"):
         return
     yield from _end_merge(git)
+    if mode in ("--hard", "--merge") and any(isinstance(step, Merge) for step in steps_before(call.disk)):
+        yield Abort(git.root)
     if target:
         yield from _move_head(call, git, mode, target)
 
