@@ -40,7 +40,9 @@ def after_call(states: Sequence[str]) -> str:
         "is_due=",
         f"for note in {_after_notes(quoted)}",
         'do test -s "$note" || continue',
-        'case $event in *"${note##*.}"\\"*) ;; *) continue;; esac',  # Is the call's id in the event?
+        # The id may be empty, and bash 5.2 fails to match an empty quoted word that a backslash follows.
+        'quoted_id=${note##*.}\\"',
+        'case $event in *"$quoted_id"*) ;; *) continue;; esac',
         "case ${note##*/} in after.edit.*) ;; *) is_due=yes; continue;; esac",
         'IFS= read -r file <"$note" || continue',  # An edit's note names its file, which is copied to beside it.
         'test ! -f "$file" || LC_ALL=C command -p cat <"$file" >"${note%/*}/.edit.${note##*/after.edit.}" || continue',

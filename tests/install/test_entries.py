@@ -10,6 +10,7 @@ import pytest
 from safeshell.install import entries, origin, shells
 from safeshell.install.registration import Registration
 from safeshell.known.clients import CLAUDE, CLIENTS
+from safeshell.net import awaiting
 from tests.home import ROOT
 
 SOURCE = "git+https://example.com/team/safeshell.git"
@@ -144,7 +145,8 @@ def test_a_committed_entry_is_for_every_shell(world, shell, status):
 
 @pytest.mark.parametrize("shell", ["sh", "bash", "zsh"])
 @pytest.mark.parametrize("scope", ["user", "project"])
-def test_a_later_entry_hands_on_an_awaited_event_in_the_users_own_shell(world, monkeypatch, shell, scope):
+@pytest.mark.parametrize("call", ["call1", pytest.param("#digest", id="no id from the client")])
+def test_a_later_entry_hands_on_an_awaited_event_in_the_users_own_shell(world, monkeypatch, shell, scope, call):
     program = shutil.which(shell, path=USERS_PATH) or pytest.skip(f"there is no {shell}")
     hook = world.put(world.home / ".local/bin/safeshell-hook", "#!/bin/sh\nwc -c")
     monkeypatch.setattr(entries, "launch", lambda *_, **__: [str(hook)])
@@ -158,7 +160,7 @@ def test_a_later_entry_hands_on_an_awaited_event_in_the_users_own_shell(world, m
         return done.returncode, done.stdout.strip()
 
     assert run() == (0, "")
-    world.put(state / "pending/after.output.one.call1", "[]")
+    world.put(state / awaiting.name_of("after", "output", "one", call), "[]")
     assert run() == (0, str(len(event)))
 
 

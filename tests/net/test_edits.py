@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import time
 
@@ -16,8 +17,9 @@ from tests.net.agent import Agent
 
 
 class ShellAgent(Agent):
-    def __init__(self, desk, session="one"):
+    def __init__(self, desk, session="one", shell="sh"):
         self.started = []
+        self.shell = shell
         super().__init__(desk, session)
 
     def send(self, name, **fields):
@@ -27,7 +29,8 @@ class ShellAgent(Agent):
         is_prompt = name == "UserPromptSubmit"
         shortcut = shortcuts.on_prompt(state, CLAUDE.protocol) if is_prompt else shortcuts.after_call([state])
         event = json.dumps({"session_id": self.session, "hook_event_name": name} | fields)
-        done = subprocess.run(["sh", "-c", shortcut + "; echo python"], input=event, capture_output=True, text=True)
+        script = f"{shortcuts.AS_SH}; {shortcut}; echo python"
+        done = subprocess.run([self.shell, "-c", script], input=event, capture_output=True, text=True)
         assert (done.returncode, done.stderr) == (0, "")
         if not done.stdout:
             return {}
@@ -35,9 +38,9 @@ class ShellAgent(Agent):
         return super().send(name, **fields)
 
 
-@pytest.fixture
-def agent(desk):
-    agent = ShellAgent(desk)
+@pytest.fixture(params=["sh", "bash", "zsh"])
+def agent(desk, request):
+    agent = ShellAgent(desk, shell=shutil.which(request.param) or pytest.skip(f"there is no {request.param}"))
     agent.started.clear()  # A session's first prompt has a file to make.
     return agent
 
