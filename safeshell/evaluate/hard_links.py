@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from itertools import islice
 
-from safeshell.base.paths import within
-from safeshell.host import FileError
+from safeshell.base.holes import is_known
+from safeshell.base.paths import parent, within
+from safeshell.host import ForbiddenError
 from safeshell.known.artefacts import CACHES
 
 TYPE_CHECKING = False
@@ -39,8 +40,10 @@ def _stored_names(disk: Disk, file: str) -> list[str]:
     names = []
     for path, kind in islice(disk.walk(host.project, CACHES | {".git"}), SEARCHED):
         try:
+            if not is_known(path):  # It stands for a folder's names, and the host says why they are unknown.
+                host.entries(parent(path))
             its = host.stat(path) if kind == "file" else None
-        except FileError:
+        except ForbiddenError:
             continue  # What is closed to us can't be told from another file.
         if its and (its.st_dev, its.st_ino) == (found.st_dev, found.st_ino):
             names.append(path)

@@ -82,6 +82,10 @@ def test_failures_reach_the_host(world):
             assert rules_of(world.judge(case)) in (["files.unknown"], ["shell.unread"]), lookup
 
 
+def test_the_search_for_hard_links(world):
+    assert faults(world, {"command": "echo x > docs/settings", "setup": "ln .env docs/settings"}) == []
+
+
 def test_sample(world):
     chance = random.Random(1)
 
