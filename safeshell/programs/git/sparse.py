@@ -40,26 +40,35 @@ def _narrowed(call: Call, git: Invocation, verb: str, words: list[str]) -> Effec
     is_sparse = git.is_on("core.sparsecheckout", default=False)
     needs_a_cone = verb in ("add", "reapply", "clean") and not is_sparse and not may_be_new
     has_cone = call.has("--cone") or not is_sparse or git.is_on("core.sparsecheckoutcone", default=False)
-    if verb == "disable" or needs_a_cone or call.has("--no-cone") or not has_cone or not is_known(git.root):
+    if verb == "disable" or needs_a_cone or not is_known(git.root):
         return
     if verb == "clean" and not call.has("--force") and git.is_on("clean.requireforce", default=True):
         return
     words = call.lines("-") if call.has("--stdin") else words
+    if call.has("--no-cone") or not has_cone:  # The words are then patterns as in .gitignore, for the files that stay.
+        is_plain = verb == "set" and all(is_known(word) and not word.startswith("!") for word in words)
+        yield _staged_alone(git, [], staying=words if is_plain else [])
+        return
     cone = {normal(word.lstrip("/"), call.path(".")) for word in words if is_known(word)}
     if verb != "set" and is_sparse:
         cone.update(normal(line, git.root) for line in git.real.tell("sparse-checkout", "list").splitlines())
     takes: Sequence[WorkKind] = ("edits", "ignored", "untracked") if verb == "clean" else ("edits", "ignored")
     folders = _outside(call, git, cone)
-    if folders:  # What is staged in them is then in the index alone.
-        staged = Discard(git.root, git.root, [f":(literal){folder}" for folder in folders], ["staged"], marks=[""])
-        staged.refusal = lambda step: not any(isinstance(later, Unstage) for later in steps_after(step.at.disk))
-        yield staged
+    if folders:
+        yield _staged_alone(git, [f":(literal){folder}" for folder in folders])
     for folder in folders:
         step = Discard(git.root, git.root, [f":(literal){folder}"], takes, marks=["skipped"], directories=True)
         step.manner = "evict"
         if verb != "clean":
             step.refusal = git.unless([partial(_is_left_alone, folder)])
         yield step
+
+
+def _staged_alone(git: Invocation, pathspecs: list[str], staying: Sequence[str] = ()) -> Discard:
+    """What is staged in the files that leave is then in the index alone, so it goes if a later step resets that."""
+    staged = Discard(git.root, git.root, pathspecs, ["staged"], marks=[""], excluded=staying)
+    staged.refusal = lambda step: not any(isinstance(later, Unstage) for later in steps_after(step.at.disk))
+    return staged
 
 
 def _outside(call: Call, git: Invocation, cone: set[str]) -> list[str]:
